@@ -1,0 +1,18 @@
+# Settings for kernelbind's own code. They are scoped to its folders, so a project that takes it in
+# with add_subdirectory is not affected.
+
+set(CMAKE_C_STANDARD 99)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+
+# The build tree has the shape of an installed one.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
+
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow)
+if(KERNELBIND_WARNINGS_AS_ERRORS)
+  add_compile_options(-Werror)
+endif()

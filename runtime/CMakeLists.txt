@@ -1,0 +1,4 @@
+find_package(OpenCL REQUIRED)
+find_package(Threads REQUIRED)
+
+add_subdirectory(core)

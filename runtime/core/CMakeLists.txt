@@ -1,0 +1,21 @@
+# Always shared: the modules of all of a process's libraries must meet in one runtime, and a C
+# program can then link it without knowing that it is written in C++.
+add_library(kernelbind_runtime SHARED version.cpp)
+add_library(kernelbind::runtime ALIAS kernelbind_runtime)
+
+set_target_properties(kernelbind_runtime PROPERTIES
+  OUTPUT_NAME kernelbind
+  EXPORT_NAME runtime
+  VERSION ${PROJECT_VERSION}
+  SOVERSION 0
+  CXX_VISIBILITY_PRESET hidden
+  VISIBILITY_INLINES_HIDDEN ON)
+target_include_directories(kernelbind_runtime
+  PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/runtime/include>"
+         "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>"
+  PRIVATE "${PROJECT_SOURCE_DIR}/runtime")
+target_compile_definitions(kernelbind_runtime PRIVATE
+  CL_TARGET_OPENCL_VERSION=300
+  CL_USE_DEPRECATED_OPENCL_1_2_APIS
+  KERNELBIND_VERSION="${PROJECT_VERSION}")
+target_link_libraries(kernelbind_runtime PUBLIC OpenCL::OpenCL PRIVATE Threads::Threads)

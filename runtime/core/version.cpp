@@ -1,0 +1,3 @@
+#include <kernelbind/base.h>
+
+const char *kb_version() { return KERNELBIND_VERSION; }

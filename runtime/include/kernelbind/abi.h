@@ -1,0 +1,129 @@
+/* The contract between generated code and the runtime: tables, and the functions that take them.
+ * Programs do not need to use any of this by name. */
+#ifndef KERNELBIND_ABI_H
+#define KERNELBIND_ABI_H
+
+#include <kernelbind/launch.h>
+#include <kernelbind/module.h>
+
+/* The versions of the tables that this runtime reads. A table never changes its layout: a later
+ * version adds to it through `extension`. */
+#define KB_ABI_OLDEST 1
+#define KB_ABI_VERSION 1
+
+KB_BEGIN_C
+
+/* kb_parameter.kind, and what kb_arg.value points to. */
+enum {
+  KB_PARAMETER_VALUE,    /* `size` bytes */
+  KB_PARAMETER_GLOBAL,   /* a cl_mem, or a pointer under KB_IDENTITY_SVM */
+  KB_PARAMETER_CONSTANT, /* the same */
+  KB_PARAMETER_LOCAL,    /* a size_t count of elements */
+  KB_PARAMETER_IMAGE,    /* a cl_mem */
+  KB_PARAMETER_SAMPLER,  /* a cl_sampler */
+  KB_PARAMETER_PIPE      /* a cl_mem */
+};
+
+typedef struct kb_parameter {
+  const char *name;
+  const char *type; /* as the kernel spells it */
+  size_t size;      /* of the value, element or packet; 1 for void, 0 for images and samplers */
+  uint8_t kind;
+  uint8_t declared_access;       /* what the qualifiers allow */
+  uint8_t access;                /* what the body may do under the flags given at generation */
+  cl_mem_object_type image_type; /* images only */
+  size_t max_local_bytes;        /* zero for no limit */
+} kb_parameter;
+
+/* OpenCL C to append to a program's source. It compiles only if the device agrees with the host on
+ * one kernel's signature or one type's layout, and it defines no code or data. Each check stands
+ * alone. */
+typedef struct kb_check {
+  const char *subject;     /* "the parameters of kernel 'saxpy'", "the layout of 'struct Grid'" */
+  const char *const *text; /* pieces to join, up to a null */
+} kb_check;
+
+/* kb_program.dialect */
+enum { KB_DIALECT_STANDARD, KB_DIALECT_INTEL, KB_DIALECT_XILINX, KB_DIALECT_TI };
+
+/* Each list of strings ends with a null. */
+typedef struct kb_program {
+  const char *file;
+  const char *variant; /* "" for none */
+  uint32_t dialect;
+  const char *const *source;       /* pieces to join; includes are in place */
+  const char *const *options;      /* whole flags, unquoted: "-DT=unsigned int" */
+  const char *const *fixed_macros; /* they chose an #include, so they cannot be changed */
+  const kb_check *checks;
+  uint32_t check_count;
+  const void *extension;
+} kb_program;
+
+/* kb_kernel.flags */
+enum {
+  KB_KERNEL_SINGLE_WORK_ITEM = 1 << 0,
+  KB_KERNEL_FORBIDS_OFFSET = 1 << 1,
+  KB_KERNEL_USES_FP64 = 1 << 2
+};
+
+/* Zero is no limit. These are the values at generation: run-time options may change them. */
+typedef struct kb_group_limits {
+  size_t required_size[3];
+  size_t max_size[3];
+  size_t max_items;
+} kb_group_limits;
+
+struct kb_kernel {
+  const kb_module *module;
+  uint32_t index;           /* in module->kernels */
+  uint32_t program;         /* in module->programs */
+  const char *name;         /* in the program */
+  const char *wrapper_name; /* for kb_find_kernel */
+  const char *location;     /* "blas.cl:12" */
+  const kb_parameter *parameters;
+  uint32_t parameter_count;
+  uint32_t flags;
+  const kb_group_limits *limits; /* null for none */
+  const uint32_t *checks;        /* those of the program's checks that it depends on */
+  uint32_t check_count;
+  const void *extension;
+};
+
+struct kb_module {
+  uint32_t abi_version;
+  const char *name;
+  void **state; /* the runtime's; null until the module's first use */
+  const kb_program *programs;
+  uint32_t program_count;
+  const kb_kernel *kernels;
+  uint32_t kernel_count;
+  const void *extension;
+};
+
+/* kb_arg.identity. Drivers reuse the handles of released objects, so an equal handle does not let
+ * the runtime skip an argument. An equal identity from kb_new_identity() does. */
+enum { KB_IDENTITY_UNKNOWN = 0, KB_IDENTITY_SVM = 1 };
+
+typedef struct kb_arg {
+  const void *value; /* null if it was never given, which is an error */
+  uint64_t identity;
+} kb_arg;
+
+/* A number above KB_IDENTITY_SVM that this process has not seen before. Its holder pairs it with
+ * one object, and keeps that object alive while it uses the number. */
+KB_API uint64_t kb_new_identity(void);
+
+/* `args` has an entry for each parameter. */
+KB_API cl_int kb_enqueue(const kb_kernel *kernel, const kb_launch *how, const kb_arg *args);
+
+/* The same for a C struct of arguments, where a null handle is taken for a forgotten member. */
+KB_API cl_int kb_enqueue_named(const kb_kernel *kernel, const kb_launch *how, const kb_arg *args);
+
+KB_API cl_int kb_bind(const kb_kernel *kernel, kb_bound **bound, const kb_arg *args);
+
+/* Called as the module's tables go away: when its library is unloaded, and at exit. */
+KB_API void kb_unregister_module(const kb_module *module);
+
+KB_END_C
+
+#endif

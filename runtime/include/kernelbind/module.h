@@ -1,0 +1,45 @@
+/* Modules and their programs. A module registers itself and builds at its first launch, so none of
+ * this is required. Wherever a function takes a queue, it stands for that queue's context and
+ * device, and null is the default queue. */
+#ifndef KERNELBIND_MODULE_H
+#define KERNELBIND_MODULE_H
+
+#include <kernelbind/base.h>
+
+KB_BEGIN_C
+
+/** What a generated NAME_module() returns. */
+typedef struct kb_module kb_module;
+
+/** One kernel of a module, on no device in particular. */
+typedef struct kb_kernel kb_kernel;
+
+/** What a kernel may do to a buffer, image or pipe: a set of bits. */
+enum { KB_ACCESS_NONE = 0, KB_ACCESS_READ = 1, KB_ACCESS_WRITE = 2, KB_ACCESS_READ_WRITE = 3 };
+
+/** Sets the module's run-time build options, in place of any set before. They follow the flags
+ *  given at generation, and a -D overrides one of the same name. Later launches build again. */
+KB_API cl_int kb_set_options(const kb_module *module, const char *options);
+
+/** Builds the module's programs now, and checks each kernel against its wrapper. */
+KB_API cl_int kb_build(const kb_module *module, cl_command_queue queue);
+
+/** Releases the module's programs and kernels on every device. A later launch builds again. */
+KB_API cl_int kb_release_module(const kb_module *module);
+
+/** Finds a kernel by its wrapper's name less the module's: "saxpy", or "f32_saxpy" in a variant.
+ *  Null on failure. */
+KB_API const kb_kernel *kb_find_kernel(const kb_module *module, const char *name);
+
+/** The built program that holds a kernel, retained: you release it. */
+KB_API cl_int kb_get_program(const kb_kernel *kernel, cl_command_queue queue, cl_program *program);
+
+/** A new cl_kernel for your own use, which you release. Launches never touch its arguments. */
+KB_API cl_int kb_create_kernel(const kb_kernel *kernel, cl_command_queue queue, cl_kernel *created);
+
+/** What the kernel may do to its parameter `index` under the module's present options. */
+KB_API cl_int kb_get_access(const kb_kernel *kernel, cl_uint index, cl_uint *access);
+
+KB_END_C
+
+#endif

@@ -1,0 +1,6 @@
+find_package(fmt REQUIRED)
+include("${PROJECT_SOURCE_DIR}/cmake/FindClangLibraries.cmake")
+include("${PROJECT_SOURCE_DIR}/cmake/EmbedFiles.cmake")
+
+add_subdirectory(ir)
+add_subdirectory(frontend)

@@ -1,0 +1,37 @@
+// The frontend's whole interface: one kernel file in, one ir::Program out.
+#pragma once
+
+#include "ir/module.hpp"
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace kernelbind::frontend {
+
+struct Request {
+  std::string path;
+  /// Compiler flags in the user's order, as Clang spells them, joined or in two words: -D, -U, -I,
+  /// -include, -cl-* and any other.
+  std::vector<std::string> flags;
+  /// Detected from the source when absent.
+  std::optional<ir::Dialect> dialect;
+  /// Passes over function bodies and their errors.
+  bool signatures_only = false;
+  bool colour = false;
+  /// Files by path that are read in place of the disk's.
+  std::map<std::string, std::string> memory_files;
+};
+
+struct Result {
+  /// Absent after an error.
+  std::optional<ir::Program> program;
+  /// Errors, warnings and notes in a compiler's style, ready to print.
+  std::string messages;
+};
+
+/// Prints nothing, and may run on several threads at once.
+Result parse(const Request &request);
+
+} // namespace kernelbind::frontend

@@ -1,0 +1,111 @@
+// What kernelbind knows about kernels, as plain data that outlives the parse:
+//
+//   kernel files --frontend::parse--> Program ... Module --emit::render--> NAME.kb.{h,hpp,c}
+#pragma once
+
+#include "ir/type.hpp"
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace kernelbind::ir {
+
+enum class ParameterKind { Value, Global, Constant, Local, Image, Sampler, Pipe };
+
+enum class ImageKind {
+  Image1D,
+  Image1DArray,
+  Image1DBuffer,
+  Image2D,
+  Image2DArray,
+  Image2DDepth,
+  Image2DArrayDepth,
+  Image2DMsaa,
+  Image2DArrayMsaa,
+  Image2DMsaaDepth,
+  Image2DArrayMsaaDepth,
+  Image3D
+};
+
+/// A set of two bits. Write does not promise that every element is written.
+enum class Access { None = 0, Read = 1, Write = 2, ReadWrite = 3 };
+
+constexpr Access operator|(Access a, Access b) {
+  return static_cast<Access>(static_cast<int>(a) | static_cast<int>(b));
+}
+
+struct Parameter {
+  std::string name; ///< Empty where the definition gives none.
+  ParameterKind kind = ParameterKind::Value;
+  /// The value, what a pointer points to, or a pipe's packet. Void for images and samplers.
+  TypeId type = 0;
+  ImageKind image = ImageKind::Image2D;
+  /// The type as the user wrote it, for people: `global const real *`.
+  std::string written_type;
+  /// The whole type in the manner of Type::device_spelling, with the qualifiers that a
+  /// redeclaration of the kernel must repeat: `__global const float *`, `__read_only image2d_t`.
+  std::string device_spelling;
+  /// What the qualifiers allow. None for values, samplers and local memory.
+  Access declared_access = Access::None;
+  /// What the kernel may do, from its body and the functions it calls. Errs towards more.
+  Access access = Access::None;
+  /// Intel FPGA: the most bytes that a local pointer may be given.
+  std::optional<std::uint64_t> local_mem_size;
+  /// Intel FPGA: the memory that the buffer should live in.
+  std::string buffer_location;
+};
+
+using Extent = std::array<std::uint64_t, 3>;
+
+struct Kernel {
+  std::string name;
+  std::string doc; ///< The doc comment without its markers: valid UTF-8, lines joined by '\n'.
+  Location location;
+  std::vector<Parameter> parameters;
+
+  std::optional<Extent> required_group_size;
+  std::optional<Extent> max_group_size;         ///< max_work_group_size with three values.
+  std::optional<std::uint64_t> max_group_items; ///< max_work_group_size with one value.
+  std::optional<Extent> compute_units;
+  bool single_work_item = false;
+  bool forbids_offset = false;
+  bool autorun = false; ///< Starts by itself, so it has no wrapper.
+  bool uses_fp64 = false;
+  /// The channels and program-scope pipes that it uses, itself or through functions.
+  std::vector<std::string> channels_read;
+  std::vector<std::string> channels_written;
+};
+
+enum class Dialect { Standard, Intel, Xilinx, Ti };
+
+/// One source file under one set of macros: what becomes a cl_program.
+struct Program {
+  std::string file;    ///< The file's name, without folders.
+  std::string variant; ///< Empty without --variant.
+  Dialect dialect = Dialect::Standard;
+  /// The text for the driver: includes are in place, with #line directives, and macros are not
+  /// expanded.
+  std::string source;
+  /// The flags that the driver must see again, each whole: `-DT=unsigned int`, `-cl-std=CL2.0`.
+  std::vector<std::string> options;
+  /// Macros that chose the file of an #include, and so cannot be changed at run time.
+  std::vector<std::string> fixed_macros;
+  /// The user's macros that are still defined at the end of the source.
+  std::vector<std::string> final_macros;
+  /// Every file that was read, as a path that opens from the working folder.
+  std::vector<std::string> dependencies;
+  /// Each type comes after the types that it is made of.
+  std::vector<Type> types;
+  std::vector<Alias> aliases;
+  std::vector<Kernel> kernels;
+};
+
+struct Module {
+  std::string name; ///< As given or as the file's stem; not yet an identifier.
+  std::vector<Program> programs;
+};
+
+} // namespace kernelbind::ir

@@ -1,0 +1,45 @@
+#include "ir/spelling.hpp"
+
+#include <array>
+
+namespace kernelbind::ir {
+
+std::string_view spelling(Scalar scalar) {
+  static constexpr std::array words{"bool", "char", "uchar", "short", "ushort", "int",
+                                    "uint", "long", "ulong", "half",  "float",  "double"};
+  return words.at(static_cast<std::size_t>(scalar));
+}
+
+std::string_view spelling(ParameterKind kind) {
+  static constexpr std::array words{"value", "global",  "constant", "local",
+                                    "image", "sampler", "pipe"};
+  return words.at(static_cast<std::size_t>(kind));
+}
+
+std::string_view spelling(ImageKind kind) {
+  static constexpr std::array words{"image1d",
+                                    "image1d_array",
+                                    "image1d_buffer",
+                                    "image2d",
+                                    "image2d_array",
+                                    "image2d_depth",
+                                    "image2d_array_depth",
+                                    "image2d_msaa",
+                                    "image2d_array_msaa",
+                                    "image2d_msaa_depth",
+                                    "image2d_array_msaa_depth",
+                                    "image3d"};
+  return words.at(static_cast<std::size_t>(kind));
+}
+
+std::string_view spelling(Access access) {
+  static constexpr std::array words{"none", "read", "write", "read_write"};
+  return words.at(static_cast<std::size_t>(access));
+}
+
+std::string_view spelling(Dialect dialect) {
+  static constexpr std::array words{"standard", "intel", "xilinx", "ti"};
+  return words.at(static_cast<std::size_t>(dialect));
+}
+
+} // namespace kernelbind::ir

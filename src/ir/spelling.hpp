@@ -1,0 +1,16 @@
+// The words that OpenCL C, the command line and `inspect` use for the IR's enumerations.
+#pragma once
+
+#include "ir/module.hpp"
+
+#include <string_view>
+
+namespace kernelbind::ir {
+
+std::string_view spelling(Scalar scalar);      ///< `uchar`
+std::string_view spelling(ParameterKind kind); ///< `global`
+std::string_view spelling(ImageKind kind);     ///< `image2d_array`
+std::string_view spelling(Access access);      ///< `read_write`
+std::string_view spelling(Dialect dialect);    ///< `intel`
+
+} // namespace kernelbind::ir

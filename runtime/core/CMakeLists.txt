@@ -19,3 +19,6 @@ target_compile_definitions(kernelbind_runtime PRIVATE
   CL_USE_DEPRECATED_OPENCL_1_2_APIS
   KERNELBIND_VERSION="${PROJECT_VERSION}")
 target_link_libraries(kernelbind_runtime PUBLIC OpenCL::OpenCL PRIVATE Threads::Threads)
+
+add_subdirectory(cache)
+add_subdirectory(trace)

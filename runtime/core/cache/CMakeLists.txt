@@ -1,0 +1,1 @@
+target_sources(kernelbind_runtime PRIVATE cache.cpp digest.cpp)

@@ -1,0 +1,70 @@
+// What the rest of the runtime tells the trace.
+#pragma once
+
+#include <kernelbind/launch.h>
+
+#include <atomic>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace kernelbind::trace {
+
+/// Nanoseconds on the host's steady clock.
+using Time = std::int64_t;
+
+[[gnu::visibility("hidden")]] extern std::atomic<bool> recording;
+
+/// All that the trace costs while it is off.
+inline bool on() noexcept { return recording.load(std::memory_order_relaxed); }
+
+/// What to add to the properties of every queue that the runtime makes.
+inline cl_command_queue_properties queue_properties() noexcept {
+  return on() ? CL_QUEUE_PROFILING_ENABLE : 0;
+}
+
+/// Call when on(), before preparing a command. Throws the runtime's error if the file that
+/// KERNELBIND_TRACE names cannot be written.
+Time begin_command();
+
+enum class Kind : std::uint8_t { kernel, transfer, marker };
+
+/// A command that was enqueued. Nothing in it need outlive record().
+struct Command {
+  Kind kind = Kind::marker;
+  std::string_view name = {};   ///< a kernel's wrapper name, or "write", "read", "copy"...
+  std::string_view module = {}; ///< kernels only
+  cl_command_queue queue = nullptr;
+  cl_event event = nullptr;            ///< required; the trace takes a reference of its own
+  std::span<const cl_event> wait = {}; ///< as the caller gave it, events of other contexts too
+  kb_range global = {}, local = {}, offset = {};
+  std::size_t bytes = 0; ///< transfers only
+  Time began = 0;        ///< from begin_command()
+};
+
+/// Call straight after the enqueue and before any wait, as the time since `began` is reported as
+/// the host's overhead.
+void record(const Command &command) noexcept;
+
+/// Host work, from construction to destruction. It does nothing while the trace is off.
+class Span {
+public:
+  /// With a `queue` it is shown with that queue's commands, else in the calling thread's row.
+  Span(std::string_view category, std::string_view name, cl_command_queue queue = nullptr) noexcept;
+  Span(const Span &) = delete;
+  Span &operator=(const Span &) = delete;
+  ~Span();
+
+  /// Adds a detail, such as "from": "cache".
+  void note(std::string_view key, std::string_view value) noexcept;
+};
+
+/// Lets go of the events and queues of `context`, after recording those that have finished.
+void release_context(cl_context context) noexcept;
+
+/// Writes out all that has finished. The trace does so itself at exit; call it after waiting for
+/// work at exit, so that the work is shown whichever handler runs first.
+void flush() noexcept;
+
+} // namespace kernelbind::trace

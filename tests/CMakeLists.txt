@@ -1,1 +1,5 @@
 add_subdirectory(support)
+
+if(KERNELBIND_BUILD_BENCHMARKS)
+  add_subdirectory(bench)
+endif()

@@ -13,12 +13,70 @@ else()
   target_link_libraries(kernelbind_test_support INTERFACE Catch2::Catch2WithMain)
 endif()
 
-# kernelbind_add_test(<name> [ON_DEVICES] SOURCES ... [LIBRARIES ...])
+set(KERNELBIND_TEST_PLATFORMS pocl oclgrind intel-cpu intel-fpga CACHE STRING
+    "The platforms that device tests run on; see tests/support/on-platform")
+configure_file(on-platform "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/on-platform" COPYONLY)
+
+# What the sanitizer presets build. Its tests have the label "runtime".
+add_custom_target(runtime_tests)
+
+function(_kernelbind_register_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" LABELS)
+  if(CMAKE_CURRENT_SOURCE_DIR MATCHES "/tests/(runtime|memory|cache|trace|faults)$")
+    list(APPEND arg_LABELS runtime)
+    get_directory_property(targets BUILDSYSTEM_TARGETS)
+    if(targets)
+      add_dependencies(runtime_tests ${targets})
+    endif()
+  endif()
+  set_tests_properties(${name} PROPERTIES LABELS "${arg_LABELS}" TIMEOUT 600)
+endfunction()
+
+# kernelbind_add_device_test(<name> [PLATFORMS ...] COMMAND <program or target> ...)
 #
-# Builds the Catch2 program test_<name>. With ON_DEVICES it runs once on each OpenCL platform.
+# Adds the test <name>.<platform> for each platform. The default is KERNELBIND_TEST_PLATFORMS.
+function(kernelbind_add_device_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "PLATFORMS;COMMAND")
+  if(NOT arg_PLATFORMS)
+    set(arg_PLATFORMS ${KERNELBIND_TEST_PLATFORMS})
+  endif()
+  list(POP_FRONT arg_COMMAND program)
+  if(TARGET ${program})
+    set(program "$<TARGET_FILE:${program}>")
+  endif()
+  foreach(platform IN LISTS arg_PLATFORMS)
+    add_test(NAME ${name}.${platform}
+             COMMAND "${PROJECT_BINARY_DIR}/bin/on-platform" ${platform} "${program}" ${arg_COMMAND})
+    set_tests_properties(${name}.${platform} PROPERTIES
+      SKIP_RETURN_CODE 77
+      ENVIRONMENT "KERNELBIND_TEST_DIR=${PROJECT_BINARY_DIR}/test-runs")
+    _kernelbind_register_test(${name}.${platform} LABELS device ${platform})
+  endforeach()
+endfunction()
+
+# kernelbind_add_test(<name> [ON_DEVICES | PLATFORMS ...] SOURCES ... [LIBRARIES ...])
+#
+# Builds the Catch2 program test_<name>. With ON_DEVICES it runs once on each OpenCL platform, and
+# with PLATFORMS on those named.
 function(kernelbind_add_test name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg ON_DEVICES "" "SOURCES;LIBRARIES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg ON_DEVICES "" "PLATFORMS;SOURCES;LIBRARIES")
   add_executable(test_${name} ${arg_SOURCES})
   target_link_libraries(test_${name} PRIVATE kernelbind_test_support ${arg_LIBRARIES})
-  add_test(NAME ${name} COMMAND test_${name})
+  if(arg_ON_DEVICES OR arg_PLATFORMS)
+    kernelbind_add_device_test(${name} PLATFORMS ${arg_PLATFORMS} COMMAND test_${name})
+  else()
+    add_test(NAME ${name} COMMAND test_${name})
+    _kernelbind_register_test(${name})
+  endif()
+  if(arg_ON_DEVICES)
+    set_property(GLOBAL APPEND PROPERTY KERNELBIND_DEVICE_PROGRAMS test_${name})
+  endif()
 endfunction()
+
+function(_kernelbind_write_device_test_runner)
+  get_property(programs GLOBAL PROPERTY KERNELBIND_DEVICE_PROGRAMS)
+  list(JOIN programs " " programs)
+  configure_file("${CMAKE_CURRENT_FUNCTION_LIST_DIR}/run-device-tests.in"
+                 "${PROJECT_BINARY_DIR}/bin/run-device-tests" @ONLY)
+endfunction()
+cmake_language(DEFER DIRECTORY "${PROJECT_SOURCE_DIR}" CALL _kernelbind_write_device_test_runner)

@@ -1,6 +1,13 @@
 # Always shared: the modules of all of a process's libraries must meet in one runtime, and a C
 # program can then link it without knowing that it is written in C++.
-add_library(kernelbind_runtime SHARED version.cpp)
+add_library(kernelbind_runtime SHARED
+  context.cpp
+  device.cpp
+  error.cpp
+  events.cpp
+  process.cpp
+  submit.cpp
+  version.cpp)
 add_library(kernelbind::runtime ALIAS kernelbind_runtime)
 
 set_target_properties(kernelbind_runtime PROPERTIES
@@ -19,6 +26,12 @@ target_compile_definitions(kernelbind_runtime PRIVATE
   CL_USE_DEPRECATED_OPENCL_1_2_APIS
   KERNELBIND_VERSION="${PROJECT_VERSION}")
 target_link_libraries(kernelbind_runtime PUBLIC OpenCL::OpenCL PRIVATE Threads::Threads)
+# The library stays loaded once it is: threads and drivers hold pointers to its functions. The
+# version script hides the standard library's templates, which visibility does not.
+target_link_options(kernelbind_runtime PRIVATE
+  "LINKER:-z,nodelete" "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
+set_property(TARGET kernelbind_runtime APPEND PROPERTY
+  LINK_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
 
 add_subdirectory(cache)
 add_subdirectory(trace)

@@ -1,0 +1,72 @@
+#include "core/process.hpp"
+
+#include "core/context.hpp"
+#include "core/trace/trace.hpp"
+
+#include <unistd.h>
+
+#include <chrono>
+#include <cstdlib>
+#include <future>
+#include <thread>
+
+namespace kernelbind::core {
+namespace {
+
+// Work can be stuck for good: behind a user event, or in a kernel that never returns.
+constexpr std::chrono::seconds exit_patience{10};
+constexpr int max_exit_handlers = 16;
+
+std::atomic<pid_t> driver_process = 0;
+std::atomic<bool> exiting = false;
+std::atomic<bool> gave_up = false;
+
+void finish_queues() {
+  for (const std::shared_ptr<Queue> &queue : known_queues())
+    clFinish(queue->handle());
+  trace::flush();
+}
+
+void finish_work() noexcept {
+  // A forked child has none of the driver's threads.
+  if (driver_process != getpid() || gave_up)
+    return;
+  try {
+    // On another thread, to bound the wait, and because exit has destroyed this thread's
+    // thread_local objects, which Oclgrind uses in every call.
+    std::packaged_task<void()> task(finish_queues);
+    const std::future<void> finished = task.get_future();
+    std::thread worker(std::move(task));
+    gave_up = finished.wait_for(exit_patience) == std::future_status::timeout;
+    gave_up ? worker.detach() : worker.join();
+  } catch (const std::exception &) {
+    gave_up = true;
+  }
+}
+
+// A driver that compiles in the background, as PoCL does at a first launch, adds exit handlers
+// after ours, which would run before it. The main thread's thread_local objects go before them all.
+[[gnu::constructor]] void watch_main_thread() {
+  struct Watch {
+    ~Watch() { finish_work(); }
+  };
+  if (gettid() == getpid()) {
+    thread_local const Watch watch;
+  }
+}
+
+} // namespace
+
+void protect_exit() {
+  static std::atomic<int> handlers = 0;
+  driver_process = getpid();
+  if (handlers < max_exit_handlers && ++handlers <= max_exit_handlers)
+    std::atexit([] {
+      if (!exiting.exchange(true))
+        finish_work();
+    });
+}
+
+bool is_exiting() { return exiting; }
+
+} // namespace kernelbind::core

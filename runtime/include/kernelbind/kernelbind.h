@@ -8,6 +8,7 @@
 #include <kernelbind/base.h>
 #include <kernelbind/device.h>
 #include <kernelbind/launch.h>
+#include <kernelbind/memory.h>
 #include <kernelbind/module.h>
 
 #endif

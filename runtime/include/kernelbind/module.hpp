@@ -1,0 +1,59 @@
+// Building modules by hand, and reaching their OpenCL objects. None of this is required.
+#ifndef KERNELBIND_MODULE_HPP
+#define KERNELBIND_MODULE_HPP
+
+#include <kernelbind/detail/handle.hpp>
+#include <kernelbind/module.h>
+
+#include <string>
+
+namespace kb {
+
+/// One reference to a cl_program or a cl_kernel, which handle() gives.
+using program_handle = detail::object<cl_program>;
+using kernel_handle = detail::object<cl_kernel>;
+
+/// Sets the module's run-time build options, in place of any set before.
+inline void set_options(const kb_module *which, const std::string &options) {
+  detail::check(kb_set_options(which, options.c_str()));
+}
+
+/// Builds the module's programs now, for the context and device of the queue `target`.
+inline void build(const kb_module *which, detail::any<cl_command_queue> target = {}) {
+  detail::check(kb_build(which, target.raw));
+}
+
+/// Releases the module's programs and kernels on every device. A later launch builds again.
+inline void release_module(const kb_module *which) { detail::check(kb_release_module(which)); }
+
+/// Finds a kernel by its wrapper's name less the module's.
+inline const kb_kernel *find_kernel(const kb_module *which, const std::string &name) {
+  return detail::check_result(kb_find_kernel(which, name.c_str()));
+}
+
+/// The built program that holds a kernel.
+inline program_handle get_program(const kb_kernel *which,
+                                  detail::any<cl_command_queue> target = {}) {
+  cl_program built = nullptr;
+  detail::check(kb_get_program(which, target.raw, &built));
+  return program_handle(built);
+}
+
+/// A new cl_kernel for your own use. Launches never touch its arguments.
+inline kernel_handle create_kernel(const kb_kernel *which,
+                                   detail::any<cl_command_queue> target = {}) {
+  cl_kernel made = nullptr;
+  detail::check(kb_create_kernel(which, target.raw, &made));
+  return kernel_handle(made);
+}
+
+/// What the kernel may do to its parameter `index`, as KB_ACCESS_ bits.
+inline cl_uint get_access(const kb_kernel *which, cl_uint index) {
+  cl_uint bits = KB_ACCESS_NONE;
+  detail::check(kb_get_access(which, index, &bits));
+  return bits;
+}
+
+} // namespace kb
+
+#endif

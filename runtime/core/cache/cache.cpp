@@ -1,12 +1,177 @@
 #include "core/cache/cache.hpp"
 
-namespace kernelbind::cache {
+#include "core/error.hpp"
+#include "core/process.hpp"
 
-bool enabled() noexcept { return false; }
-std::optional<Bytes> load(const Key &) noexcept { return std::nullopt; }
-void store(const Key &, std::span<const unsigned char>) noexcept {}
-void evict(const Key &) noexcept {}
-KeyLock::KeyLock(const Key &) noexcept {}
-KeyLock::~KeyLock() = default;
+#include <kernelbind/cache.h>
+
+#include <atomic>
+#include <cctype>
+#include <charconv>
+#include <cstdlib>
+#include <limits>
+#include <map>
+#include <mutex>
+
+namespace kernelbind::cache {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::uint64_t default_limit = std::uint64_t{1} << 30;
+constexpr std::chrono::minutes build_patience{2};
+
+struct State {
+  std::mutex mutex;
+  const fs::path *chosen_root = nullptr;
+  /// Never erased, so that kb_cache_dir() can hand them out.
+  std::map<std::string, fs::path> roots;
+  std::atomic<std::uint64_t> hits = 0, stores = 0, failed_stores = 0;
+};
+
+State &state() { return core::immortal<State>(); }
+
+/// A program with raised privileges takes no path from its caller.
+std::string root_from_environment() {
+  if (const char *folder = secure_getenv("KERNELBIND_CACHE_DIR"))
+    return folder;
+  if (const char *folder = secure_getenv("XDG_CACHE_HOME"); folder && *folder == '/')
+    return fs::path(folder) / "kernelbind";
+  if (const char *home = secure_getenv("HOME"); home && *home)
+    return fs::path(home) / ".cache/kernelbind";
+  return {};
+}
+
+/// A relative path keeps the meaning that it first had, wherever the process goes later.
+const fs::path &settle(const std::string &folder) {
+  const std::lock_guard lock(state().mutex);
+  if (const auto found = state().roots.find(folder); found != state().roots.end())
+    return found->second;
+  std::error_code error;
+  const fs::path absolute = fs::absolute(folder, error);
+  return state().roots[folder] = error ? fs::path(folder) : absolute;
+}
+
+/// Empty for no cache.
+const fs::path &root() {
+  if (const std::lock_guard lock(state().mutex); state().chosen_root)
+    return *state().chosen_root;
+  return settle(root_from_environment());
+}
+
+std::uint64_t limit() {
+  const char *variable = secure_getenv("KERNELBIND_CACHE_SIZE");
+  if (!variable || !*variable)
+    return default_limit;
+  const std::string_view text = variable;
+  std::uint64_t number = 0;
+  const auto [rest, error] = std::from_chars(text.begin(), text.end(), number);
+  std::string unit(rest, text.end());
+  for (char &letter : unit)
+    letter = static_cast<char>(std::toupper(static_cast<unsigned char>(letter)));
+
+  unsigned shift = 0;
+  for (const std::string prefix : {"", "K", "M", "G", "T"}) {
+    const bool matches = unit == prefix || unit == prefix + "B" || unit == prefix + "IB";
+    if (error == std::errc() && matches &&
+        number <= std::numeric_limits<std::uint64_t>::max() >> shift)
+      return number << shift;
+    shift += 10;
+  }
+  core::fail(CL_INVALID_VALUE, "KERNELBIND_CACHE_SIZE is '", text,
+             "', which is not a size such as 500M or 2G");
+}
+
+/// Calls `action` with the folder, if there is one, and says whether all went well.
+bool attempt(auto action) noexcept {
+  try {
+    if (const fs::path &folder = root(); !folder.empty())
+      action(Folder(folder));
+    return true;
+  } catch (const std::exception &) {
+    return false;
+  }
+}
+
+/// For the public functions, whose callers do want to know what went wrong.
+cl_int report(const char *function, auto body) noexcept {
+  return core::guard(function, [&] {
+    try {
+      body();
+    } catch (const std::system_error &error) {
+      core::fail(CL_INVALID_OPERATION, error.what());
+    }
+  });
+}
+
+} // namespace
+
+bool enabled() { return !root().empty() && limit() > 0; }
+
+std::optional<Bytes> load(const Key &key) noexcept {
+  std::optional<Bytes> bytes;
+  attempt([&](const Folder &folder) {
+    bytes = folder.read(key.digest());
+    state().hits += bytes.has_value();
+  });
+  return bytes;
+}
+
+void store(const Key &key, std::span<const unsigned char> bytes) noexcept {
+  const bool stored = attempt([&](const Folder &folder) {
+    folder.write(key.digest(), bytes, limit());
+    ++state().stores;
+  });
+  state().failed_stores += !stored;
+}
+
+void evict(const Key &key) noexcept {
+  attempt([&](const Folder &folder) { folder.remove(key.digest()); });
+}
+
+KeyLock::KeyLock(const Key &key) noexcept {
+  attempt([&](const Folder &folder) { lock_ = folder.lock(key.digest(), build_patience); });
+}
 
 } // namespace kernelbind::cache
+
+using namespace kernelbind::cache;
+
+cl_int kb_set_cache_dir(const char *folder) {
+  return report(__func__, [&] {
+    const fs::path *chosen = nullptr;
+    if (folder)
+      chosen = &settle(*folder ? fs::absolute(folder) : "");
+    if (chosen && !chosen->empty())
+      const Folder usable(*chosen);
+    const std::lock_guard lock(state().mutex);
+    state().chosen_root = chosen;
+  });
+}
+
+const char *kb_cache_dir() {
+  return kernelbind::core::guard_pointer(__func__, [] { return root().c_str(); });
+}
+
+cl_int kb_get_cache_info(kb_cache_info *info) {
+  return report(__func__, [&] {
+    kernelbind::core::require(info, "info");
+    *info = {};
+    info->hits = state().hits;
+    info->stores = state().stores;
+    info->failed_stores = state().failed_stores;
+    if (const fs::path &folder = root(); !folder.empty()) {
+      info->max_bytes = limit();
+      const Usage usage = Folder(folder).usage();
+      info->entries = usage.entries;
+      info->bytes = usage.bytes;
+    }
+  });
+}
+
+cl_int kb_clear_cache() {
+  return report(__func__, [] {
+    if (const fs::path &folder = root(); !folder.empty())
+      Folder(folder).clear();
+  });
+}

@@ -1,8 +1,9 @@
-// Bytes kept on disk by key, for the process's cache folder. Nothing here fails: whatever goes
-// wrong, the caller sees a miss and makes the bytes again.
+// Bytes kept on disk by key, for the process's cache folder. Whatever goes wrong with the folder,
+// the caller sees a miss and makes the bytes again.
 #pragma once
 
 #include "core/cache/digest.hpp"
+#include "core/cache/folder.hpp"
 
 #include <optional>
 #include <span>
@@ -32,8 +33,9 @@ private:
   Hasher hasher_;
 };
 
-/// False if there is no cache, so that keys and binaries need not be made.
-bool enabled() noexcept;
+/// False if there is no cache, so that keys and binaries need not be made. Throws if
+/// KERNELBIND_CACHE_SIZE is malformed.
+bool enabled();
 
 /// Exactly the bytes that were stored under `key`, or nothing.
 std::optional<Bytes> load(const Key &key) noexcept;
@@ -49,9 +51,9 @@ void evict(const Key &key) noexcept;
 class KeyLock {
 public:
   explicit KeyLock(const Key &key) noexcept;
-  KeyLock(const KeyLock &) = delete;
-  KeyLock &operator=(const KeyLock &) = delete;
-  ~KeyLock();
+
+private:
+  Lock lock_;
 };
 
 } // namespace kernelbind::cache

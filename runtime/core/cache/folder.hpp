@@ -1,0 +1,73 @@
+// The folder of entries: who may write it, its locks and its size.
+#pragma once
+
+#include "core/cache/descriptor.hpp"
+#include "core/cache/digest.hpp"
+
+#include <chrono>
+#include <filesystem>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace kernelbind::cache {
+
+/// Holds one byte of the folder's lock file. The system lets go if the process dies.
+class Lock {
+public:
+  Lock() = default;
+  Lock(Descriptor file, off_t byte, std::chrono::milliseconds patience) noexcept;
+  Lock(Lock &&) noexcept = default;
+  Lock &operator=(Lock &&) noexcept = default;
+  ~Lock();
+
+  /// False if the wait was too long, or the folder is read-only or has no locks.
+  bool held() const noexcept { return bool(file_); }
+
+private:
+  Descriptor file_;
+};
+
+struct Usage {
+  std::uint64_t entries = 0;
+  std::uint64_t bytes = 0;
+};
+
+/// This user's entries under a cache folder. All access is through one checked descriptor, so it
+/// does not matter who can write the folders above. Failures throw std::system_error.
+class Folder {
+public:
+  /// Makes the folder if it is missing.
+  explicit Folder(const std::filesystem::path &root);
+
+  /// Nothing if the entry is missing, damaged or open to others.
+  std::optional<std::vector<unsigned char>> read(const Digest &key) const;
+
+  /// Makes room within `limit` bytes first, dropping the entries that were used least recently.
+  void write(const Digest &key, std::span<const unsigned char> bytes, std::uint64_t limit) const;
+
+  void remove(const Digest &key) const;
+  void clear() const;
+  Usage usage() const;
+  Lock lock(const Digest &key, std::chrono::milliseconds patience) const;
+
+private:
+  struct File {
+    std::string name;
+    bool temporary;
+    std::uint64_t bytes;
+    std::chrono::nanoseconds used;
+  };
+
+  std::vector<File> own_files() const;
+  Lock lock_byte(off_t byte, std::chrono::milliseconds patience) const;
+  void shrink_to(std::uint64_t bytes, const Lock &writing, const std::string &ignored) const;
+  void unlink(const std::string &name) const;
+  [[noreturn]] void fail(const char *action) const;
+
+  std::filesystem::path path_;
+  Descriptor folder_;
+};
+
+} // namespace kernelbind::cache

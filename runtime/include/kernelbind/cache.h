@@ -7,12 +7,13 @@
 
 KB_BEGIN_C
 
-/** Puts the cache in `folder`, in place of KERNELBIND_CACHE_DIR. "" turns it off, and null goes back
- *  to the environment's choice. If the folder cannot be made or trusted, nothing changes. */
+/** Puts the cache in `folder`, in place of KERNELBIND_CACHE_DIR. "" turns it off, and null goes
+ * back to the environment's choice. If the folder cannot be made or trusted, nothing changes. */
 KB_API cl_int kb_set_cache_dir(const char *folder);
 
-/** The cache's folder, which may not exist yet, or "" if it is off. The text is valid for good. Keep
- *  files of your own in a subfolder: they do not count towards the bound, and are never removed. */
+/** The cache's folder, which may not exist yet, or "" if it is off. The text is valid for good.
+ * Keep files of your own in a subfolder: they do not count towards the bound, and are never
+ * removed. */
 KB_API const char *kb_cache_dir(void);
 
 typedef struct kb_cache_info {

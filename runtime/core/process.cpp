@@ -22,6 +22,7 @@ std::atomic<bool> exiting = false;
 std::atomic<bool> gave_up = false;
 
 void finish_queues() {
+  trace::flush(); // in case a queue is stuck
   for (const std::shared_ptr<Queue> &queue : known_queues())
     clFinish(queue->handle());
   trace::flush();

@@ -1,14 +1,16 @@
 // The format of one entry's file.
 #pragma once
 
-#include "core/cache/descriptor.hpp"
 #include "core/cache/digest.hpp"
+#include "core/descriptor.hpp"
 
 #include <optional>
 #include <span>
 #include <vector>
 
 namespace kernelbind::cache {
+
+using core::Descriptor;
 
 /// Part of a file's name too, so that releases with different formats can share a folder.
 constexpr std::uint32_t entry_version = 1;

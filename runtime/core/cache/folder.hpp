@@ -1,8 +1,8 @@
 // The folder of entries: who may write it, its locks and its size.
 #pragma once
 
-#include "core/cache/descriptor.hpp"
 #include "core/cache/digest.hpp"
+#include "core/descriptor.hpp"
 
 #include <chrono>
 #include <filesystem>
@@ -12,6 +12,8 @@
 #include <vector>
 
 namespace kernelbind::cache {
+
+using core::Descriptor;
 
 /// Holds one byte of the folder's lock file. The system lets go if the process dies.
 class Lock {

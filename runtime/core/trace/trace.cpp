@@ -1,15 +1,305 @@
 #include "core/trace/trace.hpp"
 
+#include "core/events.hpp"
+#include "core/info.hpp"
+#include "core/process.hpp"
+#include "core/trace/session.hpp"
+
+#include <pthread.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+#include <system_error>
+
+struct kb_trace_span {
+  std::shared_ptr<kernelbind::trace::Session> session;
+  kernelbind::trace::OpenSpan open;
+};
+
 namespace kernelbind::trace {
 
 std::atomic<bool> recording{false};
 
-Time begin_command() { return 0; }
-void record(const Command &) noexcept {}
-Span::Span(std::string_view, std::string_view, cl_command_queue) noexcept {}
-Span::~Span() = default;
-void Span::note(std::string_view, std::string_view) noexcept {}
-void release_context(cl_context) noexcept {}
-void flush() noexcept {}
+namespace {
+
+struct State {
+  /// Held through a start or a stop, and taken before `mutex`.
+  std::mutex switching;
+  std::mutex mutex;
+  /// The latest session. It is kept after its end, for its summary.
+  std::shared_ptr<Session> session;
+  /// What the environment asked for. The file is opened at first use, so that a program that only
+  /// links the runtime leaves an earlier trace alone.
+  bool start_on_use = false;
+  std::optional<std::string> path, summary_path;
+};
+
+State &state() { return core::immortal<State>(); }
+
+/// A forked child has neither the driver's threads nor a right to the parent's file.
+bool forked = false;
+
+/// A launch may build, and a build is not the launch's overhead.
+thread_local Time last_span_end = 0;
+
+std::shared_ptr<Session> latest_session() {
+  if (forked)
+    return nullptr;
+  const std::lock_guard lock(state().mutex);
+  return state().session;
+}
+
+/// Null while the trace is off.
+std::shared_ptr<Session> active_session() {
+  if (!on())
+    return nullptr;
+  const std::lock_guard lock(state().mutex);
+  if (state().start_on_use) {
+    try {
+      state().session = std::make_shared<Session>(state().path);
+    } catch (const core::Error &error) {
+      throw error.about("KERNELBIND_TRACE");
+    }
+    state().start_on_use = false;
+  }
+  return on() ? state().session : nullptr;
+}
+
+/// Trouble with the trace must not undo a command that is already in its queue.
+void quietly(auto action) noexcept {
+  try {
+    action();
+  } catch (const std::exception &) {
+  }
+}
+
+kb_trace_span *begin_span(std::string_view category, std::string_view name,
+                          cl_command_queue queue) noexcept {
+  std::unique_ptr<kb_trace_span> begun;
+  quietly([&] {
+    if (const auto session = active_session()) {
+      auto span = std::make_unique<kb_trace_span>(
+          kb_trace_span{session, {{std::string(category), std::string(name)}}});
+      session->begin(span->open, queue);
+      begun = std::move(span);
+    }
+  });
+  return begun.release();
+}
+
+/// Returns the session that it ended, if any. The caller holds `switching`.
+std::shared_ptr<Session> stop() {
+  std::shared_ptr<Session> session;
+  {
+    const std::lock_guard lock(state().mutex);
+    state().start_on_use = false;
+    if (recording.exchange(false))
+      session = state().session;
+  }
+  if (session) {
+    if (!core::is_exiting())
+      session->release(nullptr);
+    session->close();
+  }
+  return session;
+}
+
+void write_summary(const std::string &path, const std::string &table) {
+  std::FILE *file = path == "-" ? stderr : std::fopen(path.c_str(), "we");
+  const bool written = file && std::fputs(table.c_str(), file) >= 0 && std::fflush(file) == 0;
+  const int error = errno;
+  if (file && file != stderr)
+    std::fclose(file);
+  if (!written)
+    throw std::system_error(error, std::generic_category(),
+                            "cannot write the summary to '" + path + "'");
+}
+
+std::optional<std::string> path_from(const char *variable) {
+  const char *pattern = secure_getenv(variable);
+  return pattern && *pattern ? std::optional(expand_path(pattern)) : std::nullopt;
+}
+
+[[gnu::constructor]] void read_environment() {
+  pthread_atfork(nullptr, nullptr, [] {
+    forked = true;
+    recording = false;
+  });
+  state().path = path_from("KERNELBIND_TRACE");
+  state().summary_path = path_from("KERNELBIND_TRACE_SUMMARY");
+  recording = state().start_on_use = state().path || state().summary_path;
+}
+
+/// Runs after every exit handler, and after the destructors of whatever links the runtime.
+[[gnu::destructor]] void end_at_exit() {
+  const std::shared_ptr<Session> session = latest_session();
+  if (!session)
+    return;
+  const bool running = recording.exchange(false);
+  try {
+    session->close();
+    if (state().summary_path)
+      write_summary(*state().summary_path, format_table(session->totals()));
+    if (running)
+      session->check();
+  } catch (const std::exception &error) {
+    // No caller is left to tell, and a short trace must not pass for a whole one.
+    std::fprintf(stderr, "kernelbind: %s\n", error.what());
+  }
+}
+
+Kind kind_of(cl_event event) {
+  switch (core::info<cl_command_type>(event, CL_EVENT_COMMAND_TYPE)) {
+  case CL_COMMAND_NDRANGE_KERNEL:
+  case CL_COMMAND_TASK:
+  case CL_COMMAND_NATIVE_KERNEL:
+    return Kind::kernel;
+  case CL_COMMAND_MARKER:
+  case CL_COMMAND_BARRIER:
+    return Kind::marker;
+  default:
+    return Kind::transfer;
+  }
+}
+
+} // namespace
+
+Time begin_command() {
+  active_session();
+  return now();
+}
+
+void record(const Command &command) noexcept {
+  const Time enqueued = now();
+  quietly([&] {
+    if (const auto session = active_session())
+      session->record(command, {std::max(command.began, last_span_end), enqueued});
+  });
+}
+
+Span::Span(std::string_view category, std::string_view name, cl_command_queue queue) noexcept
+    : span_(begin_span(category, name, queue)) {}
+
+Span::~Span() { kb_end_trace_span(span_); }
+
+void Span::note(std::string_view key, std::string_view value) noexcept {
+  if (span_)
+    quietly([&] { span_->open.slice.details.text(key, value); });
+}
+
+void release_context(cl_context context) noexcept {
+  if (const auto session = latest_session())
+    quietly([&] { session->release(context); });
+}
+
+void flush() noexcept {
+  if (const auto session = on() ? latest_session() : nullptr)
+    quietly([&] { session->collect(); });
+}
 
 } // namespace kernelbind::trace
+
+using namespace kernelbind::trace;
+using kernelbind::core::guard;
+using kernelbind::core::require;
+
+cl_int kb_start_trace(const char *path) {
+  return guard(__func__, [&] {
+    if (forked)
+      kernelbind::core::fail(CL_INVALID_OPERATION, "a forked process cannot trace until it execs");
+    const std::lock_guard switching(state().switching);
+    stop();
+    auto session =
+        std::make_shared<Session>(path ? std::optional(expand_path(path)) : std::nullopt);
+    const std::lock_guard lock(state().mutex);
+    state().session.swap(session);
+    recording = true;
+  });
+}
+
+cl_int kb_stop_trace() {
+  return guard(__func__, [] {
+    if (forked)
+      return;
+    const std::lock_guard switching(state().switching);
+    if (const auto session = stop())
+      session->check();
+  });
+}
+
+cl_int kb_flush_trace() {
+  return guard(__func__, [] {
+    if (const auto session = active_session()) {
+      if (!kernelbind::core::is_exiting())
+        session->collect();
+      session->check();
+    }
+  });
+}
+
+cl_bool kb_is_tracing() { return on(); }
+
+cl_int kb_get_trace_summary(kb_trace_total *totals, size_t capacity, size_t *count) {
+  return guard(__func__, [&] {
+    require(count, "count");
+    *count = 0;
+    if (capacity > 0)
+      require(totals, "totals");
+    if (!kernelbind::core::is_exiting())
+      flush();
+    if (const auto session = latest_session()) {
+      const std::vector<kb_trace_total> all = session->totals();
+      std::copy_n(all.begin(), std::min(capacity, all.size()), totals);
+      *count = all.size();
+    }
+  });
+}
+
+kb_trace_span *kb_begin_trace_span(const char *category, const char *name) {
+  return on() ? begin_span(category ? category : "", name ? name : "", nullptr) : nullptr;
+}
+
+void kb_note_trace_span(kb_trace_span *span, const char *key, const char *value) {
+  if (span)
+    quietly([&] { span->open.slice.details.text(key ? key : "", value ? value : ""); });
+}
+
+void kb_end_trace_span(kb_trace_span *span) {
+  const std::unique_ptr<kb_trace_span> owner(span);
+  if (!span || forked)
+    return;
+  quietly([&] { span->session->end(span->open); });
+  last_span_end = now();
+}
+
+cl_int kb_trace_command(const char *name, cl_event event, const cl_event *wait,
+                        cl_uint wait_count) {
+  if (!on())
+    return CL_SUCCESS;
+  return guard(__func__, [&] {
+    using namespace kernelbind::core;
+    require(name, "name");
+    require(event, "event", CL_INVALID_EVENT);
+    const auto handle = info<cl_command_queue>(event, CL_EVENT_COMMAND_QUEUE);
+    if (!handle)
+      fail(CL_INVALID_EVENT, "a user event is no command; use a span");
+    const std::shared_ptr<Queue> queue = find_queue(handle);
+    const Command command = {.kind = kind_of(event),
+                             .name = name,
+                             .queue = handle,
+                             .event = event,
+                             .wait = event_list(wait, wait_count)};
+    if (const auto session = active_session())
+      session->record(command, {0, now()});
+  });
+}
+
+cl_int kb_set_trace_queue_name(cl_command_queue queue, const char *name) {
+  return guard(__func__, [&] {
+    if (const auto session = active_session()) {
+      require(name, "name");
+      session->name_queue(kernelbind::core::find_queue(queue)->handle(), name);
+    }
+  });
+}

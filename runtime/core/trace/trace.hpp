@@ -2,6 +2,7 @@
 #pragma once
 
 #include <kernelbind/launch.h>
+#include <kernelbind/trace.h>
 
 #include <atomic>
 #include <cstdint>
@@ -58,13 +59,16 @@ public:
 
   /// Adds a detail, such as "from": "cache".
   void note(std::string_view key, std::string_view value) noexcept;
+
+private:
+  kb_trace_span *span_;
 };
 
 /// Lets go of the events and queues of `context`, after recording those that have finished.
 void release_context(cl_context context) noexcept;
 
-/// Writes out all that has finished. The trace does so itself at exit; call it after waiting for
-/// work at exit, so that the work is shown whichever handler runs first.
+/// Writes out all that has finished. Call it at exit while drivers still work: the trace ends
+/// later, when they can no longer be asked for times.
 void flush() noexcept;
 
 } // namespace kernelbind::trace

@@ -11,5 +11,6 @@
 #include <kernelbind/launch.h>
 #include <kernelbind/memory.h>
 #include <kernelbind/module.h>
+#include <kernelbind/trace.h>
 
 #endif

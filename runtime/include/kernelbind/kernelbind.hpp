@@ -17,6 +17,7 @@
 #include <kernelbind/queue.hpp>
 #include <kernelbind/rect.hpp>
 #include <kernelbind/svm.hpp>
+#include <kernelbind/trace.hpp>
 #include <kernelbind/transfer.hpp>
 
 #endif

@@ -6,7 +6,7 @@
 #include <cstddef>
 #include <utility>
 
-namespace kernelbind::cache {
+namespace kernelbind::core {
 
 /// Owns a file descriptor, or none.
 class Descriptor {
@@ -33,6 +33,12 @@ public:
   bool write_at(off_t offset, const void *data, std::size_t size) const noexcept {
     return move_all(pwrite, offset, static_cast<const char *>(data), size);
   }
+  bool write(const void *data, std::size_t size) const noexcept {
+    const auto call = [](int file, const char *bytes, std::size_t count, off_t) {
+      return ::write(file, bytes, count);
+    };
+    return move_all(call, 0, static_cast<const char *>(data), size);
+  }
 
 private:
   bool move_all(auto call, off_t offset, auto *data, std::size_t size) const noexcept {
@@ -54,4 +60,4 @@ private:
   int number_;
 };
 
-} // namespace kernelbind::cache
+} // namespace kernelbind::core

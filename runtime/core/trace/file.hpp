@@ -1,0 +1,43 @@
+// The trace's file. It is whole JSON after each write, so a crash loses only the latest events.
+#pragma once
+
+#include "core/descriptor.hpp"
+
+#include <string>
+#include <string_view>
+
+namespace kernelbind::trace {
+
+/// Replaces each "%p" with the process's id.
+std::string expand_path(std::string_view pattern);
+
+class TraceFile {
+public:
+  /// Throws if the file cannot be written. If another process is tracing to it, this one's id is
+  /// put ahead of the extension.
+  explicit TraceFile(const std::string &path);
+
+  void add(std::string_view event);
+
+  /// After a failure, later events are dropped and the file keeps those that it has.
+  void write() noexcept;
+  void close() noexcept;
+
+  /// Throws if a write has failed.
+  void check() const;
+
+private:
+  bool open(const std::string &path);
+  bool put(std::string_view text) const;
+
+  std::string path_;
+  core::Descriptor file_;
+  /// A pipe cannot take its ending back, so it gets that only once.
+  bool seekable_ = false;
+  off_t written_ = 0;
+  std::string buffer_;
+  const char *separator_ = "\n";
+  int error_ = 0;
+};
+
+} // namespace kernelbind::trace

@@ -1,13 +1,27 @@
 # Always shared: the modules of all of a process's libraries must meet in one runtime, and a C
 # program can then link it without knowing that it is written in C++.
 add_library(kernelbind_runtime SHARED
+  arguments.cpp
+  bound.cpp
+  build.cpp
   context.cpp
+  debug.cpp
   device.cpp
   error.cpp
   events.cpp
+  geometry.cpp
+  launch.cpp
+  launcher.cpp
+  module.cpp
+  options.cpp
   process.cpp
+  program.cpp
+  program_cache.cpp
+  source_build.cpp
   submit.cpp
-  version.cpp)
+  thread_launchers.cpp
+  version.cpp
+  workers.cpp)
 add_library(kernelbind::runtime ALIAS kernelbind_runtime)
 
 set_target_properties(kernelbind_runtime PROPERTIES

@@ -1,7 +1,9 @@
 #include "core/context.hpp"
 
 #include "core/info.hpp"
+#include "core/module.hpp"
 #include "core/process.hpp"
+#include "core/thread_launchers.hpp"
 #include "core/trace/trace.hpp"
 
 #include <kernelbind/device.h>
@@ -91,6 +93,7 @@ void sweep_queues() {
     });
     registry.next_sweep = std::max(first_sweep, 2 * registry.queues.size());
   }
+  drop_stale_launchers();
 }
 
 std::shared_ptr<Queue> register_queue(cl_command_queue handle) {
@@ -109,6 +112,10 @@ std::shared_ptr<Queue> register_queue(cl_command_queue handle) {
 std::shared_ptr<Queue> exchange_default(std::shared_ptr<Queue> queue) {
   Registry &registry = immortal<Registry>();
   const std::lock_guard lock(registry.mutex);
+  if (registry.default_queue)
+    registry.default_queue->is_default = false;
+  if (queue)
+    queue->is_default = true;
   return std::exchange(registry.default_queue, std::move(queue));
 }
 
@@ -181,6 +188,9 @@ void release_context(cl_context handle) {
   for (const std::shared_ptr<Queue> &queue : queues)
     clFinish(queue->handle());
   trace::release_context(handle);
+  if (context)
+    release_builds(*context);
+  drop_stale_launchers();
 }
 
 } // namespace
@@ -245,8 +255,11 @@ cl_command_queue kb_default_queue() {
 
 cl_int kb_set_default_queue(cl_command_queue queue) {
   return guard(__func__, [&] {
-    const std::lock_guard lock(immortal<OwnObjects>().mutex);
-    exchange_default(queue ? find_queue(queue) : nullptr);
+    {
+      const std::lock_guard lock(immortal<OwnObjects>().mutex);
+      exchange_default(queue ? find_queue(queue) : nullptr);
+    }
+    drop_stale_launchers();
   });
 }
 

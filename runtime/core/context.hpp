@@ -54,6 +54,8 @@ public:
 
   /// Set when the runtime has let go of the queue: whoever caches this object should too.
   std::atomic<bool> retired = false;
+  /// Whether a null queue stands for this one.
+  std::atomic<bool> is_default = false;
 
 private:
   std::shared_ptr<Context> context_;

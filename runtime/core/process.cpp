@@ -2,6 +2,7 @@
 
 #include "core/context.hpp"
 #include "core/trace/trace.hpp"
+#include "core/workers.hpp"
 
 #include <unistd.h>
 
@@ -18,6 +19,7 @@ constexpr std::chrono::seconds exit_patience{10};
 constexpr int max_exit_handlers = 16;
 
 std::atomic<pid_t> driver_process = 0;
+std::atomic<bool> exit_begun = false;
 std::atomic<bool> exiting = false;
 std::atomic<bool> gave_up = false;
 
@@ -29,10 +31,12 @@ void finish_queues() {
 }
 
 void finish_work() noexcept {
+  exit_begun = true;
   // A forked child has none of the driver's threads.
   if (driver_process != getpid() || gave_up)
     return;
   try {
+    stop_background_work();
     // On another thread, to bound the wait, and because exit has destroyed this thread's
     // thread_local objects, which Oclgrind uses in every call.
     std::packaged_task<void()> task(finish_queues);
@@ -67,6 +71,8 @@ void protect_exit() {
         finish_work();
     });
 }
+
+bool has_exit_begun() { return exit_begun; }
 
 bool is_exiting() { return exiting; }
 

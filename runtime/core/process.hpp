@@ -15,6 +15,9 @@ State &immortal() {
 /// reverse order, so call it after a driver may have added its own: on meeting it, and on building.
 void protect_exit();
 
+/// Whether exit() has been called, as far as the runtime can tell.
+bool has_exit_begun();
+
 /// Whether exit has got so far that objects must be left to the system instead of released.
 bool is_exiting();
 

@@ -26,6 +26,8 @@ public:
   const cl_event *wait() const { return wait_.data(); }
   cl_event *event() { return needs_event_ ? event_.out() : nullptr; }
 
+  bool is_traced() const { return traced_; }
+
   /// Call straight after the enqueue. The queue, events and time are filled in here.
   void record(trace::Command command) const;
 

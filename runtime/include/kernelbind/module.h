@@ -24,6 +24,10 @@ KB_API cl_int kb_set_options(const kb_module *module, const char *options);
 /** Builds the module's programs now, and checks each kernel against its wrapper. */
 KB_API cl_int kb_build(const kb_module *module, cl_command_queue queue);
 
+/** Starts building the module's programs on other threads, and returns. A launch or a kb_build()
+ *  waits for the program that it needs, and reports a failure. */
+KB_API cl_int kb_start_build(const kb_module *module, cl_command_queue queue);
+
 /** Releases the module's programs and kernels on every device. A later launch builds again. */
 KB_API cl_int kb_release_module(const kb_module *module);
 

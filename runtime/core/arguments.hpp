@@ -1,0 +1,100 @@
+// Setting a cl_kernel's arguments, but for those that it provably has already.
+#pragma once
+
+#include "core/device.hpp"
+#include "core/error.hpp"
+
+#include <kernelbind/abi.h>
+
+#include <cstring>
+
+namespace kernelbind::core {
+
+inline bool is_buffer(const kb_parameter &parameter) {
+  return parameter.kind == KB_PARAMETER_GLOBAL || parameter.kind == KB_PARAMETER_CONSTANT;
+}
+
+inline bool is_object(const kb_parameter &parameter) {
+  return parameter.kind != KB_PARAMETER_VALUE && parameter.kind != KB_PARAMETER_LOCAL;
+}
+
+/// What an argument holds. Values of the user's packed types may lie at any address.
+template <class Value>
+Value value_of(const kb_arg &arg) {
+  Value value;
+  std::memcpy(&value, arg.value, sizeof(Value));
+  return value;
+}
+
+[[noreturn, gnu::cold]] void fail_missing_argument(const kb_kernel &kernel, cl_uint index);
+
+class Arguments {
+public:
+  /// Each of the three must outlive this object.
+  Arguments(const kb_kernel &kernel, cl_kernel handle, const DeviceFacts &device);
+
+  /// After a failure, some of them may be set.
+  [[gnu::always_inline]] void set(const kb_arg *args) {
+    for (Slot *slot = slots_.data(); slot->method != Method::end; ++slot, ++args) {
+      if (!args->value) [[unlikely]]
+        fail_missing_argument(kernel_, slot->index);
+      uint64_t mark = 0;
+      if (slot->method == Method::buffer && args->identity != KB_IDENTITY_SVM) {
+        mark = args->identity;
+        if (mark != KB_IDENTITY_UNKNOWN && mark == slot->mark)
+          continue;
+      } else if (slot->method == Method::four_bytes) {
+        mark = value_of<uint32_t>(*args);
+        if (mark == slot->mark)
+          continue;
+      } else {
+        set_other(*slot, *args);
+        continue;
+      }
+      slot->mark = mark;
+      if (const cl_int status = clSetKernelArg(handle_, slot->index, slot->size, args->value))
+          [[unlikely]]
+        refuse(*slot, status);
+    }
+  }
+
+  /// Goes on with another cl_kernel, which has no arguments yet.
+  void start_over(cl_kernel handle);
+
+  /// The sum over the local pointers, as last set.
+  size_t local_bytes() const;
+
+private:
+  /// The two commonest kinds of parameter are set in line.
+  enum class Method : uint8_t { buffer, four_bytes, other, end };
+
+  /// The mark of a slot whose argument is not known. No identity, 32-bit value or size is this.
+  static constexpr uint64_t unknown = UINT64_MAX;
+
+  struct Slot {
+    Method method;
+    cl_uint index;
+    size_t size;
+    /// Tells what the argument is: an object's identity, a value of four bytes, or the bytes of
+    /// local memory. For another value it is zero when `values_` holds it.
+    uint64_t mark = unknown;
+    size_t value_offset = 0;
+  };
+
+  void set_other(Slot &slot, const kb_arg &arg);
+  void set_value(Slot &slot, const kb_arg &arg);
+  void set_local(Slot &slot, const kb_arg &arg);
+  void set_svm(Slot &slot, const kb_arg &arg);
+  void set_opaque(Slot &slot, const kb_arg &arg);
+  void send(Slot &slot, uint64_t mark, size_t size, const void *value);
+  [[noreturn, gnu::cold]] void refuse(Slot &slot, cl_int status,
+                                      const char *call = "clSetKernelArg");
+
+  const kb_kernel &kernel_;
+  cl_kernel handle_;
+  const DeviceFacts &device_;
+  std::vector<Slot> slots_; ///< one a parameter, and one that ends them
+  std::vector<unsigned char> values_;
+};
+
+} // namespace kernelbind::core

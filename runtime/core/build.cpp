@@ -1,0 +1,80 @@
+#include "core/build.hpp"
+
+#include "core/info.hpp"
+
+namespace kernelbind::core {
+namespace {
+
+[[noreturn]] void fail_definition(const std::string &message, const std::string &log = {}) {
+  throw Error(CL_INVALID_KERNEL_DEFINITION, message,
+              concat("A run-time option or one of the device's own macros can do that. For other "
+                     "types or kernels, generate with that -D or with a --variant.",
+                     log.empty() ? "" : "\n", log));
+}
+
+} // namespace
+
+Build::Build(Recipe recipe, const Queue &queue)
+    : context_(queue.shared_context()), device_(queue.device()),
+      device_reference_(retain(device_.version >= 120 ? device_.id : nullptr)),
+      recipe_(std::move(recipe)) {}
+
+const Program &Build::program() {
+  const std::lock_guard lock(mutex_);
+  if (recipe_) {
+    program_ = obtain_program(*recipe_, context_->handle(), device_);
+    recipe_.reset();
+  }
+  return program_;
+}
+
+Ref<cl_kernel> Build::create_kernel(const kb_kernel &kernel) {
+  const Program &built = program();
+  const kb_program &table = kernel.module->programs[kernel.program];
+
+  cl_int status = CL_SUCCESS;
+  cl_kernel handle = nullptr;
+  {
+    // Oclgrind counts a program's references without a lock.
+    const std::lock_guard lock(mutex_);
+    handle = clCreateKernel(built.handle.get(), kernel.name, &status);
+  }
+  if (status == CL_INVALID_KERNEL_NAME)
+    fail_definition(concat("it is missing from ", table.file, " as built for ", device_.name));
+  check(status, "clCreateKernel");
+  auto created = Ref<cl_kernel>::adopt(handle);
+
+  for (const uint32_t index : std::span(kernel.checks, kernel.check_count))
+    if (const auto failed = built.failed_checks.find(index); failed != built.failed_checks.end())
+      fail_definition(concat("the wrapper and the program built for ", device_.name,
+                             " disagree on ", table.checks[index].subject),
+                      failed->second);
+  if (const auto count = info<cl_uint>(handle, CL_KERNEL_NUM_ARGS); count != kernel.parameter_count)
+    fail_definition(concat("its wrapper has ", kernel.parameter_count,
+                           " parameters, but as built for ", device_.name, " it has ", count));
+  return created;
+}
+
+std::string describe(const kb_kernel &kernel) {
+  const char *variant = kernel.module->programs[kernel.program].variant;
+  return concat("kernel '", kernel.name, "' (", kernel.location, *variant ? ", " : "", variant,
+                ')');
+}
+
+std::string describe_argument(const kb_kernel &kernel, cl_uint index) {
+  const kb_parameter &parameter = kernel.parameters[index];
+  return concat("argument ", index, " '", parameter.name, "' (", parameter.type, ')');
+}
+
+cl_int record_exception_about(const kb_kernel *kernel) noexcept {
+  std::string subject;
+  try {
+    if (kernel)
+      subject = describe(*kernel);
+  } catch (const std::bad_alloc &) {
+    return record_exception(kernel->name);
+  }
+  return record_exception(kernel ? subject.c_str() : nullptr);
+}
+
+} // namespace kernelbind::core

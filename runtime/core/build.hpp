@@ -1,0 +1,57 @@
+// One program of a module, under one set of options, on one device of one context.
+#pragma once
+
+#include "core/context.hpp"
+#include "core/program.hpp"
+
+#include <optional>
+
+namespace kernelbind::core {
+
+class Build {
+public:
+  Build(Recipe recipe, const Queue &queue);
+
+  /// Builds at the first call, for which other callers wait. After a failure the next call tries
+  /// again.
+  const Program &program();
+
+  /// Throws unless the built kernel is the one that its wrapper was generated for.
+  Ref<cl_kernel> create_kernel(const kb_kernel &kernel);
+
+  const Context &context() const { return *context_; }
+
+  /// Set when the runtime has let go of the build: whoever caches this object should too.
+  std::atomic<bool> retired = false;
+
+private:
+  std::shared_ptr<Context> context_;
+  DeviceFacts device_;
+  /// Keeps the handle of a sub-device from being reused.
+  Ref<cl_device_id> device_reference_;
+  std::mutex mutex_;
+  std::optional<Recipe> recipe_; ///< until it is built
+  Program program_;
+};
+
+/// How an error names a kernel: "kernel 'saxpy' (blas.cl:12)".
+std::string describe(const kb_kernel &kernel);
+
+/// How an error names an argument: "argument 2 'y' (global float *)".
+std::string describe_argument(const kb_kernel &kernel, cl_uint index);
+
+/// record_exception(), with the kernel as the subject.
+[[gnu::cold]] cl_int record_exception_about(const kb_kernel *kernel) noexcept;
+
+/// guard() for a function of a kernel.
+cl_int guard_kernel(const kb_kernel *kernel, auto &&body) noexcept {
+  try {
+    require(kernel, "the kernel", CL_INVALID_KERNEL);
+    body();
+    return CL_SUCCESS;
+  } catch (...) {
+    return record_exception_about(kernel);
+  }
+}
+
+} // namespace kernelbind::core

@@ -1,0 +1,19 @@
+// KERNELBIND_DEBUG: checks of a launch that cost too much to make always, and that a driver may not
+// make at all.
+#pragma once
+
+#include "core/context.hpp"
+
+#include <kernelbind/abi.h>
+
+namespace kernelbind::core::debug {
+
+bool enabled();
+
+/// Before the kernel is built.
+void check_device(const kb_kernel &kernel, const DeviceFacts &device);
+
+/// Before the arguments are set.
+void check_arguments(const kb_kernel &kernel, const kb_arg *args, const Queue &queue);
+
+} // namespace kernelbind::core::debug

@@ -1,0 +1,113 @@
+#include "core/launcher.hpp"
+
+#include "core/debug.hpp"
+#include "core/info.hpp"
+#include "core/module.hpp"
+
+#include <algorithm>
+
+namespace kernelbind::core {
+namespace {
+
+std::shared_ptr<Build> checked_build(const kb_kernel &kernel, const Queue &queue, bool debug) {
+  std::shared_ptr<Build> build = find_build(*kernel.module, kernel.program, queue);
+  if (debug)
+    debug::check_device(kernel, queue.device());
+  return build;
+}
+
+bool has_many_local_pointers(const kb_kernel &kernel) {
+  return std::ranges::count(std::span(kernel.parameters, kernel.parameter_count),
+                            KB_PARAMETER_LOCAL, &kb_parameter::kind) > 1;
+}
+
+const size_t *sizes_of(const kb_range &range) { return range.dimensions ? range.size : nullptr; }
+
+} // namespace
+
+Launcher::Launcher(const kb_kernel &kernel, cl_command_queue queue)
+    : kernel_(&kernel), given_queue_(queue), queue_(find_queue(queue)),
+      queue_handle_(queue_->handle()), debug_(debug::enabled()),
+      build_(checked_build(kernel, *queue_, debug_)), handle_(build_->create_kernel(kernel)),
+      rules_(kernel, handle_.get(), queue_->device().id),
+      arguments_(kernel, handle_.get(), queue_->device()),
+      checks_local_memory_(debug_ || has_many_local_pointers(kernel)),
+      needs_care_(checks_local_memory_ || !rules_.is_free()) {
+  if (debug_)
+    own_local_bytes_ =
+        info<cl_ulong>(KernelOn{handle_.get(), queue_->device().id}, CL_KERNEL_LOCAL_MEM_SIZE);
+}
+
+bool Launcher::is_stale() const {
+  return build_->retired || queue_->retired || (!given_queue_ && !queue_->is_default);
+}
+
+std::optional<Submission> Launcher::enqueue(const kb_launch &how, const kb_arg *args) {
+  if (std::ranges::any_of(how.reserved, std::identity()))
+    fail(CL_INVALID_VALUE, "the launch's reserved members are not zero: initialise all of it");
+  const Ordering ordering{how.wait, how.wait_count, how.event, how.blocking != CL_FALSE};
+  const Geometry geometry = rules_.resolve(how);
+  std::optional<Submission> submission;
+  if (!is_populated(geometry.global)) {
+    submit_nothing(*queue_, ordering, kernel_->wrapper_name);
+    return submission;
+  }
+
+  submission.emplace(*queue_, ordering);
+  if (debug_)
+    debug::check_arguments(*kernel_, args, *queue_);
+  if (how.svm_count != 0 || has_indirect_svm_)
+    set_indirect_svm(how);
+  arguments_.set(args);
+  if (checks_local_memory_)
+    check_local_memory();
+  if (const cl_int status = clEnqueueNDRangeKernel(
+          queue_handle_, handle_.get(), geometry.global.dimensions, sizes_of(geometry.offset),
+          geometry.global.size, sizes_of(geometry.local), submission->wait_count(),
+          submission->wait(), submission->event()))
+    fail_enqueue(status, geometry, handle_.get(), queue_->device());
+  if (submission->is_traced())
+    submission->record({.kind = trace::Kind::kernel,
+                        .name = kernel_->wrapper_name,
+                        .module = kernel_->module->name,
+                        .global = geometry.global,
+                        .local = geometry.local,
+                        .offset = geometry.offset});
+  return submission;
+}
+
+void Launcher::fail_plain(cl_int status, const kb_launch &how) const {
+  fail_enqueue(status, {how.global, how.local, how.offset}, handle_.get(), queue_->device());
+}
+
+void Launcher::check_local_memory() const {
+  const DeviceFacts &device = queue_->device();
+  if (const cl_ulong bytes = own_local_bytes_ + arguments_.local_bytes();
+      bytes > device.local_memory_bytes)
+    fail(CL_OUT_OF_RESOURCES, "it needs ", bytes, " bytes of local memory, but ", device.name,
+         " has ", device.local_memory_bytes);
+}
+
+void Launcher::set_indirect_svm(const kb_launch &how) {
+  const DeviceFacts &device = queue_->device();
+  if (how.svm_count == 0) {
+    // Drivers refuse an empty list, and the memory in the last one may have been freed.
+    Ref<cl_kernel> fresh = build_->create_kernel(*kernel_);
+    arguments_.start_over(fresh.get());
+    handle_ = std::move(fresh);
+    has_indirect_svm_ = false;
+    needs_care_ = checks_local_memory_ || !rules_.is_free();
+    return;
+  }
+  require(how.svm, "the launch's list of shared virtual memory");
+  if (device.svm == 0)
+    fail(CL_INVALID_OPERATION, "the launch lists shared virtual memory, which ", device.name,
+         " does not have");
+  has_indirect_svm_ = true;
+  needs_care_ = true;
+  check(clSetKernelExecInfo(handle_.get(), CL_KERNEL_EXEC_INFO_SVM_PTRS,
+                            how.svm_count * sizeof(void *), how.svm),
+        "clSetKernelExecInfo");
+}
+
+} // namespace kernelbind::core

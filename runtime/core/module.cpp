@@ -1,0 +1,243 @@
+#include "core/module.hpp"
+
+#include "core/process.hpp"
+#include "core/thread_launchers.hpp"
+#include "core/workers.hpp"
+
+#include <cstring>
+#include <list>
+#include <tuple>
+
+namespace kernelbind::core {
+namespace {
+
+using Builds = std::vector<std::shared_ptr<Build>>;
+
+struct ModuleState {
+  Options options;
+  /// For reading without the lock.
+  std::atomic<bool> has_options = false;
+  std::map<std::tuple<uint32_t, const Context *, cl_device_id>, std::shared_ptr<Build>> builds;
+
+  /// Moves builds to `retired`, so that they are released outside the lock.
+  void retire(Builds &retired, const Context *only_in = nullptr) {
+    retired.reserve(retired.size() + builds.size());
+    std::erase_if(builds, [&](const auto &entry) {
+      if (only_in && &entry.second->context() != only_in)
+        return false;
+      entry.second->retired = true;
+      retired.push_back(entry.second);
+      return true;
+    });
+  }
+};
+
+struct Modules {
+  std::mutex mutex;
+  std::list<ModuleState> states;
+};
+
+ModuleState *state_if_used(const kb_module &module) {
+  return static_cast<ModuleState *>(std::atomic_ref(*module.state).load());
+}
+
+void check_version(const kb_module &module) {
+  if (module.abi_version < KB_ABI_OLDEST || module.abi_version > KB_ABI_VERSION)
+    fail(CL_INVALID_PROGRAM, "module '", module.name, "' has tables of version ",
+         module.abi_version, ", which kernelbind ", kb_version(),
+         " cannot read: generate it again");
+}
+
+/// Calls `action` with the module's state, locked. Registers the module at its first use.
+auto with_state(const kb_module &module, auto action) {
+  check_version(module);
+  Modules &modules = immortal<Modules>();
+  const std::lock_guard lock(modules.mutex);
+  if (!state_if_used(module))
+    std::atomic_ref(*module.state).store(&modules.states.emplace_back());
+  return action(*state_if_used(module));
+}
+
+const kb_module &checked(const kb_module *module) {
+  require(module, "the module");
+  check_version(*module);
+  return *module;
+}
+
+void refuse_fixed_macros(const kb_module &module, const Options &options) {
+  for (const kb_program &program : std::span(module.programs, module.program_count)) {
+    const Options before = Options::generated_for(program);
+    const Options after = before.followed_by(options);
+    for (const char *macro : strings_of(program.fixed_macros))
+      if (before.definition_of(macro) != after.definition_of(macro))
+        fail(CL_INVALID_BUILD_OPTIONS, "macro ", macro, " chose a file that ", program.file,
+             " includes, so it cannot be changed at run time: generate with that -D or with a "
+             "--variant");
+  }
+}
+
+void set_options(const kb_module &module, Options options) {
+  refuse_fixed_macros(module, options);
+  Builds retired;
+  with_state(module, [&](ModuleState &state) {
+    if (options == state.options)
+      return;
+    state.retire(retired);
+    state.has_options = !options.empty();
+    state.options = std::move(options);
+  });
+  drop_stale_launchers();
+}
+
+void release_module(const kb_module &module) {
+  Builds retired;
+  with_state(module, [&](ModuleState &state) { state.retire(retired); });
+  drop_stale_launchers();
+}
+
+/// The builds of the programs that have kernels, by index.
+std::map<uint32_t, std::shared_ptr<Build>> find_builds(const kb_module &module,
+                                                       cl_command_queue handle) {
+  const std::shared_ptr<Queue> queue = find_queue(handle);
+  std::map<uint32_t, std::shared_ptr<Build>> builds;
+  for (const kb_kernel &kernel : std::span(module.kernels, module.kernel_count))
+    if (!builds.contains(kernel.program))
+      builds.emplace(kernel.program, find_build(module, kernel.program, *queue));
+  return builds;
+}
+
+/// A failure is left for whoever needs the program, who builds it again and gets the error.
+void build_in_background(const std::shared_ptr<Build> &build) {
+  run_in_background([waiting = std::weak_ptr(build)] {
+    if (const auto started = waiting.lock(); started && !started->retired)
+      started->program();
+  });
+}
+
+void build_module(const kb_module &module, cl_command_queue queue) {
+  const auto builds = find_builds(module, queue);
+  // The workers start from the last program, and this thread from the first.
+  for (auto entry = builds.rbegin(); entry != builds.rend(); ++entry)
+    if (std::next(entry) != builds.rend())
+      build_in_background(entry->second);
+  for (const auto &[index, build] : builds)
+    build->program();
+  for (const kb_kernel &kernel : std::span(module.kernels, module.kernel_count)) {
+    try {
+      builds.at(kernel.program)->create_kernel(kernel);
+    } catch (const Error &error) {
+      throw error.about(describe(kernel));
+    }
+  }
+}
+
+std::shared_ptr<Build> build_of(const kb_kernel &kernel, cl_command_queue queue) {
+  return find_build(*kernel.module, kernel.program, *find_queue(queue));
+}
+
+} // namespace
+
+std::shared_ptr<Build> find_build(const kb_module &module, uint32_t program, const Queue &queue) {
+  return with_state(module, [&](ModuleState &state) {
+    const std::tuple key(program, &queue.context(), queue.device().id);
+    if (const auto found = state.builds.find(key); found != state.builds.end())
+      return found->second;
+    auto build = std::make_shared<Build>(Recipe(module.programs[program], state.options), queue);
+    if (queue.context().retired)
+      build->retired = true;
+    else
+      state.builds.emplace(key, build);
+    return build;
+  });
+}
+
+void release_builds(const Context &context) {
+  Builds retired;
+  Modules &modules = immortal<Modules>();
+  const std::lock_guard lock(modules.mutex);
+  for (ModuleState &state : modules.states)
+    state.retire(retired, &context);
+}
+
+cl_uint access_of(const kb_kernel &kernel, cl_uint index) {
+  const kb_parameter &parameter = kernel.parameters[index];
+  const ModuleState *state = state_if_used(*kernel.module);
+  // An option may turn on code that the generator did not see.
+  return state && state->has_options ? parameter.access | parameter.declared_access
+                                     : parameter.access;
+}
+
+} // namespace kernelbind::core
+
+using namespace kernelbind::core;
+
+cl_int kb_set_options(const kb_module *module, const char *options) {
+  return guard(__func__,
+               [&] { set_options(checked(module), Options::parse(options ? options : "")); });
+}
+
+cl_int kb_build(const kb_module *module, cl_command_queue queue) {
+  return guard(__func__, [&] { build_module(checked(module), queue); });
+}
+
+cl_int kb_start_build(const kb_module *module, cl_command_queue queue) {
+  return guard(__func__, [&] {
+    for (const auto &[index, build] : find_builds(checked(module), queue))
+      build_in_background(build);
+  });
+}
+
+cl_int kb_release_module(const kb_module *module) {
+  return guard(__func__, [&] { release_module(checked(module)); });
+}
+
+void kb_unregister_module(const kb_module *module) {
+  // At exit the tables stay mapped, later destructors may launch, and drivers may be gone.
+  if (!module || !state_if_used(*module) || has_exit_begun())
+    return;
+  guard(__func__, [&] {
+    release_module(*module);
+    Modules &modules = immortal<Modules>();
+    const std::lock_guard lock(modules.mutex);
+    const void *state = std::atomic_ref(*module->state).exchange(nullptr);
+    modules.states.remove_if([&](const ModuleState &each) { return &each == state; });
+  });
+}
+
+const kb_kernel *kb_find_kernel(const kb_module *module, const char *name) {
+  return guard_pointer(__func__, [&]() -> const kb_kernel * {
+    require(name, "the name");
+    for (const kb_kernel &kernel : std::span(checked(module).kernels, checked(module).kernel_count))
+      if (std::strcmp(kernel.wrapper_name, name) == 0)
+        return &kernel;
+    fail(CL_INVALID_KERNEL_NAME, "module '", module->name, "' has no kernel '", name, '\'');
+  });
+}
+
+cl_int kb_get_program(const kb_kernel *kernel, cl_command_queue queue, cl_program *program) {
+  if (program)
+    *program = nullptr;
+  return guard_kernel(kernel, [&] {
+    require(program, "the place for the program");
+    *program = retain(build_of(*kernel, queue)->program().handle.get()).detach();
+  });
+}
+
+cl_int kb_create_kernel(const kb_kernel *kernel, cl_command_queue queue, cl_kernel *created) {
+  if (created)
+    *created = nullptr;
+  return guard_kernel(kernel, [&] {
+    require(created, "the place for the cl_kernel");
+    *created = build_of(*kernel, queue)->create_kernel(*kernel).detach();
+  });
+}
+
+cl_int kb_get_access(const kb_kernel *kernel, cl_uint index, cl_uint *access) {
+  return guard_kernel(kernel, [&] {
+    require(access, "the place for the access");
+    if (index >= kernel->parameter_count)
+      fail(CL_INVALID_ARG_INDEX, "it has ", kernel->parameter_count,
+           " parameters, so none has index ", index);
+    *access = access_of(*kernel, index);
+  });
+}

@@ -1,0 +1,60 @@
+#include "core/program.hpp"
+
+#include "core/process.hpp"
+#include "core/program_cache.hpp"
+#include "core/source_build.hpp"
+#include "core/trace/trace.hpp"
+
+namespace kernelbind::core {
+namespace {
+
+std::string join(const char *const *pieces) {
+  std::string text;
+  for (const char *piece : strings_of(pieces))
+    text += piece;
+  return text;
+}
+
+Program load_or_build(const Recipe &recipe, cl_context context, const DeviceFacts &device) {
+  trace::Span span("build", recipe.name);
+  span.note("device", device.name);
+  const auto build = [&] {
+    span.note("from", "source");
+    return build_from_source(recipe, context, device);
+  };
+  if (!is_cacheable(recipe))
+    return build();
+
+  const cache::Key key = program_key(recipe, device);
+  std::optional<Program> program = load_program(key, recipe, context, device);
+  if (!program) {
+    const cache::KeyLock lock(key);
+    program = load_program(key, recipe, context, device);
+    if (!program) {
+      Program built = build();
+      store_program(key, built, device.id);
+      return built;
+    }
+  }
+  span.note("from", "cache");
+  return std::move(*program);
+}
+
+} // namespace
+
+Recipe::Recipe(const kb_program &program, const Options &run_time_options)
+    : name(*program.variant ? concat(program.file, " (", program.variant, ')') : program.file) {
+  const Options options = Options::generated_for(program).followed_by(run_time_options);
+  source = concat(options.prologue(), "#line 1\n", join(program.source));
+  flags = options.flags();
+  for (const kb_check &check : std::span(program.checks, program.check_count))
+    checks.push_back(join(check.text));
+}
+
+Program obtain_program(const Recipe &recipe, cl_context context, const DeviceFacts &device) {
+  Program program = load_or_build(recipe, context, device);
+  protect_exit();
+  return program;
+}
+
+} // namespace kernelbind::core

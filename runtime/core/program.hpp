@@ -1,0 +1,34 @@
+// How a cl_program is obtained for a device: from the cache, else from source.
+#pragma once
+
+#include "core/device.hpp"
+#include "core/options.hpp"
+#include "core/ref.hpp"
+
+#include <map>
+
+namespace kernelbind::core {
+
+/// All that a build needs. It points into no table, so a module's library may be unloaded while one
+/// of its programs is being built.
+struct Recipe {
+  Recipe(const kb_program &program, const Options &run_time_options);
+
+  std::string name;   ///< for people: "blas.cl", or "blas.cl (f32)"
+  std::string source; ///< with the macros ahead of it
+  std::string flags;
+  std::vector<std::string> checks; ///< the text of each kb_check
+};
+
+/// The checks that a device's compiler refused, by index, with what it said.
+using FailedChecks = std::map<uint32_t, std::string>;
+
+struct Program {
+  Ref<cl_program> handle;
+  FailedChecks failed_checks;
+};
+
+/// A program of `context` that is built for `device` alone.
+Program obtain_program(const Recipe &recipe, cl_context context, const DeviceFacts &device);
+
+} // namespace kernelbind::core

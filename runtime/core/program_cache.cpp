@@ -1,0 +1,136 @@
+// An entry is a list of fields, each a 64-bit number and, for text, that many bytes: the count of
+// failed checks, the index and the message of each, and then the driver's binary.
+#include "core/program_cache.hpp"
+
+#include "core/info.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+
+namespace kernelbind::core {
+namespace {
+
+constexpr std::string_view entry_format = "program 1";
+
+/// Drivers add the flags in these to every build.
+constexpr const char *driver_variables[] = {"POCL_EXTRA_BUILD_FLAGS", "OCLGRIND_BUILD_OPTIONS",
+                                            "AMD_OCL_BUILD_OPTIONS", "AMD_OCL_BUILD_OPTIONS_APPEND",
+                                            "CLOVER_EXTRA_BUILD_OPTIONS"};
+
+using ByteSpan = std::span<const unsigned char>;
+
+void write_number(cache::Bytes &entry, uint64_t number) {
+  for (int shift = 0; shift < 64; shift += 8)
+    entry.push_back(static_cast<unsigned char>(number >> shift));
+}
+
+void write_text(cache::Bytes &entry, const auto &text) {
+  write_number(entry, text.size());
+  entry.insert(entry.end(), text.begin(), text.end());
+}
+
+ByteSpan read_bytes(ByteSpan &entry, uint64_t count) {
+  if (count > entry.size())
+    fail(CL_INVALID_BINARY, "the cache's entry is cut short");
+  return std::exchange(entry, entry.subspan(count)).first(count);
+}
+
+uint64_t read_number(ByteSpan &entry) {
+  uint64_t number = 0;
+  const ByteSpan bytes = read_bytes(entry, 8);
+  for (size_t i = 0; i < bytes.size(); ++i)
+    number |= uint64_t{bytes[i]} << 8 * i;
+  return number;
+}
+
+ByteSpan read_text(ByteSpan &entry) { return read_bytes(entry, read_number(entry)); }
+
+cache::Bytes binary_of(cl_program program, cl_device_id device) {
+  const auto devices = info<std::vector<cl_device_id>>(program, CL_PROGRAM_DEVICES);
+  std::vector<size_t> sizes(devices.size());
+  check(clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizes.size() * sizeof(size_t),
+                         sizes.data(), nullptr),
+        "clGetProgramInfo");
+  // Not every driver passes over a null pointer, as it should.
+  std::vector<cache::Bytes> binaries(sizes.begin(), sizes.end());
+  std::vector<unsigned char *> pointers;
+  for (cache::Bytes &binary : binaries)
+    pointers.push_back(binary.data());
+  check(clGetProgramInfo(program, CL_PROGRAM_BINARIES, pointers.size() * sizeof(void *),
+                         pointers.data(), nullptr),
+        "clGetProgramInfo");
+
+  // PoCL lists all of the context's devices, but the binaries of only those that were built for.
+  std::erase(binaries, cache::Bytes());
+  if (binaries.size() == devices.size())
+    return std::move(binaries.at(std::ranges::find(devices, device) - devices.begin()));
+  return binaries.size() == 1 ? std::move(binaries[0]) : cache::Bytes();
+}
+
+} // namespace
+
+bool is_cacheable(const Recipe &recipe) {
+  const std::string flags = ' ' + recipe.flags;
+  const auto has = [&](const char *flag) { return flags.find(flag) != std::string::npos; };
+  return cache::enabled() && !has(" -I") && !has(" \"-I") && !has(" -i");
+}
+
+cache::Key program_key(const Recipe &recipe, const DeviceFacts &device) {
+  cache::Key key(entry_format);
+  key.add(device.signature).add(recipe.flags).add(recipe.source);
+  for (const char *variable : driver_variables) {
+    const char *value = std::getenv(variable);
+    key.add(value ? value : "");
+  }
+  for (const std::string &check : recipe.checks)
+    key.add(check);
+  return key;
+}
+
+std::optional<Program> load_program(const cache::Key &key, const Recipe &recipe, cl_context context,
+                                    const DeviceFacts &device) {
+  const std::optional<cache::Bytes> bytes = cache::load(key);
+  if (!bytes)
+    return std::nullopt;
+  try {
+    Program program;
+    ByteSpan entry = *bytes;
+    for (uint64_t count = read_number(entry); count > 0; --count) {
+      const auto index = static_cast<uint32_t>(read_number(entry));
+      const ByteSpan message = read_text(entry);
+      program.failed_checks[index].assign(message.begin(), message.end());
+    }
+    const ByteSpan binary = read_text(entry);
+    const unsigned char *start = binary.data();
+    const size_t size = binary.size();
+    program.handle = create("clCreateProgramWithBinary", clCreateProgramWithBinary, context, 1,
+                            &device.id, &size, &start, nullptr);
+    check(
+        clBuildProgram(program.handle.get(), 1, &device.id, recipe.flags.c_str(), nullptr, nullptr),
+        "clBuildProgram");
+    return program;
+  } catch (const Error &) {
+    cache::evict(key);
+    return std::nullopt;
+  }
+}
+
+void store_program(const cache::Key &key, const Program &program, cl_device_id device) noexcept {
+  try {
+    const cache::Bytes binary = binary_of(program.handle.get(), device);
+    if (binary.empty())
+      return;
+    cache::Bytes entry;
+    write_number(entry, program.failed_checks.size());
+    for (const auto &[index, message] : program.failed_checks) {
+      write_number(entry, index);
+      write_text(entry, message);
+    }
+    write_text(entry, binary);
+    cache::store(key, entry);
+  } catch (const std::exception &) {
+    // The program is good, and only the next process is the slower for it.
+  }
+}
+
+} // namespace kernelbind::core

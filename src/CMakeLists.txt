@@ -4,3 +4,5 @@ include("${PROJECT_SOURCE_DIR}/cmake/EmbedFiles.cmake")
 
 add_subdirectory(ir)
 add_subdirectory(frontend)
+add_subdirectory(emit)
+add_subdirectory(tool)

@@ -30,6 +30,16 @@ enum class ImageKind {
   Image3D
 };
 
+/// The kind of memory object behind an image: depth and samples are matters of its format.
+constexpr ImageKind storage_kind(ImageKind kind) {
+  using enum ImageKind;
+  if (kind == Image2DDepth || kind == Image2DMsaa || kind == Image2DMsaaDepth)
+    return Image2D;
+  if (kind == Image2DArrayDepth || kind == Image2DArrayMsaa || kind == Image2DArrayMsaaDepth)
+    return Image2DArray;
+  return kind;
+}
+
 /// A set of two bits. Write does not promise that every element is written.
 enum class Access { None = 0, Read = 1, Write = 2, ReadWrite = 3 };
 
@@ -85,6 +95,8 @@ enum class Dialect { Standard, Intel, Xilinx, Ti };
 struct Program {
   std::string file;    ///< The file's name, without folders.
   std::string variant; ///< Empty without --variant.
+  /// The variant's own macros, as `T=float`. They are among the options too.
+  std::vector<std::string> variant_macros;
   Dialect dialect = Dialect::Standard;
   /// The text for the driver: includes are in place, with #line directives, and macros are not
   /// expanded.

@@ -42,4 +42,15 @@ std::string_view spelling(Dialect dialect) {
   return words.at(static_cast<std::size_t>(dialect));
 }
 
+std::string declaration(const Parameter &parameter) {
+  std::string text = parameter.written_type;
+  if (parameter.name.empty())
+    return text;
+  // The name of a pointer to an array stands inside the brackets: `float (*rows)[4]`.
+  const std::size_t brackets = text.find(")[");
+  const std::size_t place = brackets == std::string::npos ? text.size() : brackets;
+  const bool follows_star = place > 0 && text[place - 1] == '*';
+  return text.insert(place, (follows_star ? "" : " ") + parameter.name);
+}
+
 } // namespace kernelbind::ir

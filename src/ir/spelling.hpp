@@ -13,4 +13,7 @@ std::string_view spelling(ImageKind kind);     ///< `image2d_array`
 std::string_view spelling(Access access);      ///< `read_write`
 std::string_view spelling(Dialect dialect);    ///< `intel`
 
+/// The parameter as the user wrote it: `global const real *x`.
+std::string declaration(const Parameter &parameter);
+
 } // namespace kernelbind::ir

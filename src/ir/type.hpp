@@ -71,6 +71,10 @@ struct Type {
   Location location; ///< Records and enums only.
 };
 
+inline bool is_user_type(const Type &type) {
+  return std::holds_alternative<Record>(type.shape) || std::holds_alternative<Enum>(type.shape);
+}
+
 /// A user's typedef that a kernel's parameters reach, directly or through other types.
 struct Alias {
   std::string name;

@@ -9,6 +9,7 @@
 #include <kernelbind/error.hpp>
 #include <kernelbind/event.hpp>
 #include <kernelbind/image.hpp>
+#include <kernelbind/kernel.hpp>
 #include <kernelbind/launch.hpp>
 #include <kernelbind/mapping.hpp>
 #include <kernelbind/module.hpp>

@@ -1,0 +1,167 @@
+# add_opencl_wrappers(<target> SOURCES <file>...
+#                     [MODULE <name>] [NAMESPACE <outer>] [DEFINES <X[=V]>...] [INCLUDES <dir>...]
+#                     [VARIANTS <NAME:X=V[,Y=W]>...] [OPTIONS <option of the command>...])
+#
+# Generates a module for each file, or one for all, compiles it into <target>, and gives <target>
+# and all that link it the headers and the runtime.
+
+include_guard(GLOBAL)
+cmake_policy(PUSH)
+cmake_policy(VERSION 3.21)
+
+set(KERNELBIND_GENERATOR "" CACHE FILEPATH
+    "A kernelbind command to use in place of the package's, as a cross build needs")
+
+# As the generator makes one: a character that is not an ASCII letter or digit becomes _.
+function(_kernelbind_identifier result text)
+  foreach(byte RANGE 128 191)
+    string(ASCII ${byte} utf8_continuation)
+    string(REPLACE "${utf8_continuation}" "" text "${text}")
+  endforeach()
+  string(MAKE_C_IDENTIFIER "${text}" text)
+  set(${result} "${text}" PARENT_SCOPE)
+endfunction()
+
+# Appends <flag><value> to a list for each value. A generator expression may give any number.
+function(_kernelbind_append_flags list flag)
+  foreach(value IN LISTS ARGN)
+    if(value MATCHES "\\$<")
+      list(APPEND ${list}
+           "$<$<NOT:$<STREQUAL:${value},>>:${flag}$<JOIN:${value},$<SEMICOLON>${flag}>>")
+    else()
+      list(APPEND ${list} "${flag}${value}")
+    endif()
+  endforeach()
+  set(${list} "${${list}}" PARENT_SCOPE)
+endfunction()
+
+# A relative path is in the source folder, unless the build makes it.
+function(_kernelbind_absolute_paths list)
+  set(paths "")
+  foreach(path IN LISTS ${list})
+    if(NOT path MATCHES "^\\$<")
+      get_source_file_property(is_generated "${CMAKE_CURRENT_BINARY_DIR}/${path}" GENERATED)
+      if(is_generated)
+        cmake_path(ABSOLUTE_PATH path BASE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}" NORMALIZE)
+      else()
+        cmake_path(ABSOLUTE_PATH path NORMALIZE)
+      endif()
+    endif()
+    list(APPEND paths "${path}")
+  endforeach()
+  set(${list} "${paths}" PARENT_SCOPE)
+endfunction()
+
+function(_kernelbind_generator result)
+  if(KERNELBIND_GENERATOR)
+    set(${result} "${KERNELBIND_GENERATOR}" PARENT_SCOPE)
+  elseif(TARGET kernelbind::generator)
+    set(${result} kernelbind::generator PARENT_SCOPE)
+  else()
+    message(FATAL_ERROR "add_opencl_wrappers: this kernelbind was built without its generator. "
+                        "Set KERNELBIND_GENERATOR to the path of a kernelbind command.")
+  endif()
+endfunction()
+
+# Through properties, since target_link_libraries would bind the user to one of its signatures.
+function(_kernelbind_link target library)
+  foreach(property LINK_LIBRARIES INTERFACE_LINK_LIBRARIES)
+    get_target_property(linked ${target} ${property})
+    if(NOT library IN_LIST linked)
+      set_property(TARGET ${target} APPEND PROPERTY ${property} ${library})
+    endif()
+  endforeach()
+endfunction()
+
+# _kernelbind_add_module(<target> <name> <folder> INPUTS <file>... ARGUMENTS <word>...)
+function(_kernelbind_add_module target name folder)
+  cmake_parse_arguments(PARSE_ARGV 3 arg "" "" "INPUTS;ARGUMENTS")
+  _kernelbind_identifier(name "${name}")
+  get_target_property(modules ${target} KERNELBIND_MODULES)
+  if(modules AND name IN_LIST modules)
+    message(FATAL_ERROR "add_opencl_wrappers: ${target} has a module named ${name} already. "
+                        "Give one of them another name with MODULE.")
+  endif()
+  set_property(TARGET ${target} APPEND PROPERTY KERNELBIND_MODULES "${name}")
+
+  _kernelbind_generator(generator)
+  set(stem "${folder}/${name}.kb")
+  # The headers are by-products, so that their users are not compiled again when they stay the same.
+  # Make needs the output itself to be newer than the inputs.
+  add_custom_command(
+    OUTPUT "${stem}.c"
+    BYPRODUCTS "${stem}.h" "${stem}.hpp"
+    COMMAND "${generator}" -o "${folder}" --module "${name}" --depfile "${stem}.d" ${arg_ARGUMENTS}
+    COMMAND "${CMAKE_COMMAND}" -E touch_nocreate "${stem}.c"
+    DEPENDS "${generator}" ${arg_INPUTS}
+    DEPFILE "${stem}.d"
+    COMMENT "Generating the OpenCL wrappers of ${name}"
+    COMMAND_EXPAND_LISTS VERBATIM)
+  target_sources(${target} PRIVATE "${stem}.c")
+
+  get_property(languages GLOBAL PROPERTY ENABLED_LANGUAGES)
+  if(NOT "C" IN_LIST languages)
+    set_source_files_properties("${stem}.c" TARGET_DIRECTORY ${target} PROPERTIES LANGUAGE CXX)
+  endif()
+  # A custom command serves only the targets of its own folder.
+  get_target_property(home ${target} BINARY_DIR)
+  if(NOT home STREQUAL CMAKE_CURRENT_BINARY_DIR)
+    add_custom_target(${target}.${name}.kb DEPENDS "${stem}.c")
+    add_dependencies(${target} ${target}.${name}.kb)
+    set_source_files_properties("${stem}.c" TARGET_DIRECTORY ${target} PROPERTIES GENERATED ON)
+  endif()
+endfunction()
+
+function(_kernelbind_check_target target)
+  if(NOT TARGET ${target})
+    message(FATAL_ERROR "add_opencl_wrappers: there is no target ${target}. "
+                        "Call add_executable or add_library first.")
+  endif()
+  get_target_property(type ${target} TYPE)
+  if(type MATCHES "^(INTERFACE_LIBRARY|UTILITY)$")
+    message(FATAL_ERROR "add_opencl_wrappers: ${target} compiles no sources. "
+                        "Use an executable, or a STATIC, SHARED or OBJECT library.")
+  endif()
+endfunction()
+
+function(add_opencl_wrappers target)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "MODULE;NAMESPACE"
+                        "SOURCES;DEFINES;INCLUDES;OPTIONS;VARIANTS")
+  _kernelbind_check_target(${target})
+  if(DEFINED arg_UNPARSED_ARGUMENTS)
+    message(FATAL_ERROR "add_opencl_wrappers: unexpected ${arg_UNPARSED_ARGUMENTS}. "
+                        "Kernel files go after SOURCES.")
+  endif()
+  if(NOT arg_SOURCES)
+    message(FATAL_ERROR "add_opencl_wrappers: SOURCES names no kernel file.")
+  endif()
+
+  _kernelbind_absolute_paths(arg_SOURCES)
+  _kernelbind_absolute_paths(arg_INCLUDES)
+  list(TRANSFORM arg_DEFINES REPLACE "^-D" "")
+  set(flags "")
+  _kernelbind_append_flags(flags -D ${arg_DEFINES})
+  _kernelbind_append_flags(flags -I ${arg_INCLUDES})
+  _kernelbind_append_flags(flags --variant= ${arg_VARIANTS})
+  _kernelbind_append_flags(flags --namespace= ${arg_NAMESPACE})
+  list(APPEND flags ${arg_OPTIONS}) # Last, as they may hold "--".
+
+  set(folder "${CMAKE_CURRENT_BINARY_DIR}/${target}.kb")
+  if(DEFINED arg_MODULE)
+    _kernelbind_add_module(${target} "${arg_MODULE}" "${folder}" INPUTS ${arg_SOURCES}
+                           ARGUMENTS ${arg_SOURCES} ${flags})
+  else()
+    foreach(source IN LISTS arg_SOURCES)
+      if(source MATCHES "\\$<")
+        message(FATAL_ERROR "add_opencl_wrappers: ${source} cannot name a module. Add MODULE.")
+      endif()
+      cmake_path(GET source STEM LAST_ONLY name)
+      _kernelbind_add_module(${target} "${name}" "${folder}" INPUTS "${source}"
+                             ARGUMENTS "${source}" ${flags})
+    endforeach()
+  endif()
+  target_include_directories(${target} PUBLIC "$<BUILD_INTERFACE:${folder}>")
+  _kernelbind_link(${target} kernelbind::runtime)
+endfunction()
+
+cmake_policy(POP)

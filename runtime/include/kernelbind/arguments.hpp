@@ -1,0 +1,193 @@
+// The parameter types of kernel objects. Each converts from exactly what its parameter may be
+// given, which is how a wrong call fails to compile.
+#ifndef KERNELBIND_ARGUMENTS_HPP
+#define KERNELBIND_ARGUMENTS_HPP
+
+#include <kernelbind/buffer.hpp>
+#include <kernelbind/image.hpp>
+#include <kernelbind/pipe.hpp>
+#include <kernelbind/svm.hpp>
+
+#include <array>
+#include <cstring>
+
+namespace kb {
+namespace detail {
+
+/// Whether host elements of type Given are the kernel's elements of type Wanted.
+template <class Given, class Wanted>
+struct same_element {
+  static constexpr bool same_integer() {
+    // long and long long are distinct types with one representation, as are char and signed char.
+    if constexpr (std::is_integral_v<Given> && std::is_integral_v<Wanted>)
+      return sizeof(Given) == sizeof(Wanted) && !std::is_same_v<Given, bool> &&
+             (std::is_signed_v<Given> == std::is_signed_v<Wanted> ||
+              (std::is_same_v<Given, char> && std::is_same_v<Wanted, signed char>));
+    else
+      return false;
+  }
+  static constexpr bool value =
+      std::is_same_v<Given, Wanted> || std::is_void_v<Wanted> || same_integer();
+};
+
+/// A pointer to arrays takes whole arrays, or their elements end to end.
+template <class Given, class Wanted, std::size_t N>
+struct same_element<Given, Wanted[N]>
+    : std::disjunction<std::is_same<Given, Wanted[N]>, same_element<Given, Wanted>> {};
+template <class Given, class Wanted, std::size_t N>
+struct same_element<std::array<Given, N>, Wanted[N]>
+    : std::bool_constant<sizeof(Given) == sizeof(Wanted) && same_element<Given, Wanted>::value> {};
+
+/// Whether memory of Given suits a kernel's pointer to Wanted. Both may be const.
+template <class Given, class Wanted>
+constexpr bool suits =
+    same_element<std::remove_const_t<Given>, std::remove_const_t<Wanted>>::value &&
+    (std::is_const_v<Wanted> || !std::is_const_v<Given>);
+
+/// An object as an argument. It owns nothing, and lasts for one call.
+template <class Handle>
+class object_argument {
+public:
+  kb_arg raw() const noexcept { return {&handle_, identity_}; }
+
+  /// A reference that keeps the object alive.
+  object<Handle> keep() const {
+    return object<Handle>(identity_ == KB_IDENTITY_SVM ? nullptr : retained(handle_));
+  }
+
+protected:
+  object_argument(Handle handle, std::uint64_t identity) noexcept
+      : handle_(handle), identity_(identity) {}
+
+private:
+  Handle handle_;
+  std::uint64_t identity_;
+};
+
+/// Rounds to the nearest half, ties to even.
+inline cl_half half_bits(double value) noexcept {
+  std::uint64_t bits = 0;
+  std::memcpy(&bits, &value, sizeof bits);
+  const auto sign = static_cast<cl_half>((bits >> 48) & 0x8000);
+  const int exponent = static_cast<int>((bits >> 52) & 0x7FF) - 1023;
+  const std::uint64_t one = std::uint64_t{1} << 52, fraction = bits & (one - 1);
+  if (exponent > 15)
+    return static_cast<cl_half>(sign | (value != value ? 0x7E00 : 0x7C00));
+  if (exponent < -25)
+    return sign;
+  const bool is_subnormal = exponent < -14;
+  const int dropped = is_subnormal ? 28 - exponent : 42;
+  const std::uint64_t whole =
+      is_subnormal ? one | fraction : (static_cast<std::uint64_t>(exponent + 15) << 52) | fraction;
+  const std::uint64_t below_half = (std::uint64_t{1} << (dropped - 1)) - 1;
+  return static_cast<cl_half>(sign | ((whole + below_half + ((whole >> dropped) & 1)) >> dropped));
+}
+
+} // namespace detail
+
+namespace arg {
+
+/// A global or constant pointer to T, which is const if the kernel's is.
+template <class T>
+class buffer : public detail::object_argument<cl_mem> {
+public:
+  template <class U, detail::require<detail::suits<U, T>> = 0>
+  buffer(const kb::buffer<U> &memory) noexcept
+      : object_argument(memory.handle(), memory.identity()) {}
+
+  template <class U, detail::require<detail::suits<U, T>> = 0>
+  buffer(svm_ptr<U> pointer) noexcept
+      : object_argument(static_cast<cl_mem>(const_cast<void *>(erased(pointer.get()))),
+                        KB_IDENTITY_SVM) {}
+
+  template <class U, detail::require<detail::suits<U, T>> = 0>
+  buffer(const svm<U> &memory) noexcept : buffer(memory.ptr()) {}
+
+  /// A template, so that a literal 0 in the wrong place is not taken for a null pointer.
+  template <class Null, detail::require<std::is_null_pointer_v<Null>> = 0>
+  buffer(Null) noexcept : object_argument(nullptr, KB_IDENTITY_UNKNOWN) {}
+
+private:
+  static const void *erased(const void *pointer) noexcept { return pointer; }
+};
+
+template <image_kind Kind, access Access>
+class image : public detail::object_argument<cl_mem> {
+public:
+  template <access Given, detail::require<Given == Access || Given == access::read_write> = 0>
+  image(const kb::image<Kind, Given> &pixels) noexcept
+      : object_argument(pixels.handle(), pixels.identity()) {}
+};
+
+class sampler : public detail::object_argument<cl_sampler> {
+public:
+  sampler(const kb::sampler &given) noexcept : object_argument(given.handle(), given.identity()) {}
+};
+
+template <class T>
+class pipe : public detail::object_argument<cl_mem> {
+public:
+  template <class U, detail::require<detail::suits<U, T>> = 0>
+  pipe(const kb::pipe<U> &given) noexcept : object_argument(given.handle(), given.identity()) {}
+};
+
+/// A half by value: a floating-point number, which is rounded, or a cl_half's bits. cl_half is an
+/// integer type, so without this 2.0f would arrive as the bits 0x0002.
+class half {
+public:
+  template <class T, detail::require<std::is_same_v<T, cl_half>> = 0>
+  half(T bits) noexcept : bits_(bits) {}
+  template <class T, detail::require<std::is_floating_point_v<T>> = 0>
+  half(T number) noexcept : bits_(detail::half_bits(static_cast<double>(number))) {}
+
+  kb_arg raw() const noexcept { return {&bits_, KB_IDENTITY_UNKNOWN}; }
+
+private:
+  cl_half bits_;
+};
+
+/// A member of a kernel's struct of named arguments. It holds a copy of a value, or a reference to
+/// an object. Shared virtual memory is not kept alive.
+template <class Parameter>
+class named {
+  template <class Handle>
+  static detail::object<Handle> keep(const detail::object_argument<Handle> *given) {
+    return given->keep();
+  }
+  static bool keep(const void *) noexcept { return false; }
+
+  static constexpr bool is_plain_data =
+      std::is_same_v<decltype(keep(std::declval<Parameter *>())), bool> &&
+      !std::is_same_v<Parameter, half>;
+
+public:
+  /// Explicit, so that an initialiser list that leaves a member out does not compile.
+  explicit named() noexcept : unset_() {}
+
+  named(const Parameter &value) : value_(value), kept_(keep(&value)), is_set_(true) {}
+  template <class Given, detail::require<std::is_convertible_v<const Given &, Parameter>> = 0>
+  named(const Given &given) : named(static_cast<const Parameter &>(Parameter(given))) {}
+
+  /// The value is null while it is not set, which the launch reports by name.
+  kb_arg raw() const noexcept {
+    if (!is_set_)
+      return {nullptr, KB_IDENTITY_UNKNOWN};
+    if constexpr (is_plain_data)
+      return {&value_, KB_IDENTITY_UNKNOWN};
+    else
+      return value_.raw();
+  }
+
+private:
+  union {
+    char unset_;
+    Parameter value_;
+  };
+  decltype(keep(std::declval<Parameter *>())) kept_{};
+  detail::reset_on_move<bool> is_set_;
+};
+
+} // namespace arg
+} // namespace kb
+
+#endif

@@ -1,0 +1,60 @@
+// What generated kernel objects call, and kernels with their arguments bound.
+#ifndef KERNELBIND_KERNEL_HPP
+#define KERNELBIND_KERNEL_HPP
+
+#include <kernelbind/abi.h>
+#include <kernelbind/arguments.hpp>
+#include <kernelbind/launch.hpp>
+
+namespace kb {
+
+/// A kernel with its arguments, from a kernel object's bind(). It holds a copy of each value and a
+/// reference to each object. Copies share them, and any number of threads may launch it at once.
+class bound {
+public:
+  bound() = default;
+
+  /// Takes over what a C NAME_KERNEL_bind() made.
+  static bound adopt(kb_bound *owned) {
+    bound made;
+    made.owner_ = detail::share::of([owned] { kb_release_bound(owned); });
+    made.handle_ = owned;
+    return made;
+  }
+
+  event operator()(const launch &how) const {
+    kb_launch raw = how.raw();
+    cl_event done = nullptr;
+    raw.event = how.wants_event() ? &done : nullptr;
+    detail::check(kb_launch_bound(&raw, handle()));
+    return event::adopt(done);
+  }
+
+  const kb_bound *handle() const noexcept { return handle_.value; }
+  explicit operator bool() const noexcept { return handle() != nullptr; }
+
+private:
+  detail::share owner_;
+  detail::reset_on_move<kb_bound *> handle_;
+};
+
+namespace detail {
+
+inline event enqueue(const kb_kernel *kernel, const launch &how, const kb_arg *args) {
+  kb_launch raw = how.raw();
+  cl_event done = nullptr;
+  raw.event = how.wants_event() ? &done : nullptr;
+  check(kb_enqueue(kernel, &raw, args));
+  return event::adopt(done);
+}
+
+inline bound bind(const kb_kernel *kernel, const kb_arg *args) {
+  kb_bound *made = nullptr;
+  check(kb_bind(kernel, &made, args));
+  return bound::adopt(made);
+}
+
+} // namespace detail
+} // namespace kb
+
+#endif

@@ -1,0 +1,20 @@
+add_library(kernelbind_emit STATIC
+  binding.cpp
+  c_header.cpp
+  checks.cpp
+  columns.cpp
+  cpp_header.cpp
+  depfile.cpp
+  host_types.cpp
+  inspect_json.cpp
+  inspect_table.cpp
+  names.cpp
+  render.cpp
+  tables.cpp
+  templates.cpp
+  text.cpp
+  variant_keys.cpp)
+target_link_libraries(kernelbind_emit PUBLIC kernelbind_ir fmt::fmt kernelbind_llvm)
+
+file(GLOB embedded CONFIGURE_DEPENDS templates/*.in reserved/*.txt)
+kernelbind_embed_files(kernelbind_emit embedded_files.inc ${embedded})

@@ -1,0 +1,173 @@
+#include "emit/checks.hpp"
+
+#include "emit/host_types.hpp"
+#include "emit/templates.hpp"
+#include "ir/spelling.hpp"
+
+#include <fmt/format.h>
+#include <llvm/ADT/StringExtras.h>
+
+namespace kernelbind::emit {
+namespace {
+
+bool is_arithmetic_type(llvm::StringRef word) {
+  const std::string_view scalar = word.rtrim("0123456789");
+  for (int id = static_cast<int>(ir::Scalar::Char); id <= static_cast<int>(ir::Scalar::Double);
+       ++id)
+    if (scalar == ir::spelling(static_cast<ir::Scalar>(id)))
+      return true;
+  return false;
+}
+
+std::set<std::string_view> words_of(llvm::StringRef text) {
+  const auto in_word = [](char c) {
+    return llvm::isAlnum(c) || c == '_' || c == '$' || !llvm::isASCII(c);
+  };
+  std::set<std::string_view> words;
+  while (!(text = text.drop_until(in_word)).empty()) {
+    const llvm::StringRef word = text.take_while(in_word);
+    words.insert(word);
+    text = text.drop_front(word.size());
+  }
+  return words;
+}
+
+/// The conditions that hold if a named type is as the host has it. Members whose types have no name
+/// are reached through their paths.
+class LayoutConditions {
+public:
+  LayoutConditions(const ir::Program &program, const ir::Type &type)
+      : program_(program), root_(type.device_spelling) {
+    add_contents(type, "", 0);
+    if (const auto *record = std::get_if<ir::Record>(&type.shape))
+      add_member_count(type, *record);
+  }
+
+  std::string text() const {
+    std::string lines;
+    for (const std::string &condition : conditions_)
+      lines += fmt::format("  && {}\n", condition);
+    return lines;
+  }
+
+private:
+  void add_contents(const ir::Type &type, const std::string &path, std::uint64_t offset) {
+    if (const auto *record = std::get_if<ir::Record>(&type.shape)) {
+      for (const ir::Field &field : record->fields) {
+        const ir::Type &member = program_.types[field.type];
+        if (field.name.empty())
+          add_contents(member, path, offset + field.offset);
+        else
+          add_member(member, path.empty() ? field.name : path + '.' + field.name,
+                     offset + field.offset);
+      }
+    } else if (const auto *array = std::get_if<ir::Array>(&type.shape)) {
+      add_member(program_.types[array->element], path + "[0]", offset);
+    } else if (const auto *enumeration = std::get_if<ir::Enum>(&type.shape)) {
+      for (const ir::Enumerator &enumerator : enumeration->enumerators)
+        conditions_.push_back(
+            fmt::format("{} == {}", enumerator.name, enumerator_value(*enumeration, enumerator)));
+    }
+  }
+
+  void add_member(const ir::Type &type, const std::string &path, std::uint64_t offset) {
+    const std::string member = fmt::format("(({} *)0)->{}", root_, path);
+    conditions_.push_back(fmt::format("__builtin_offsetof({}, {}) == {}", root_, path, offset));
+    if (!type.device_spelling.empty() && !std::holds_alternative<ir::Pointer>(type.shape)) {
+      conditions_.push_back(fmt::format("__builtin_types_compatible_p(__typeof__({}), {})", member,
+                                        type.device_spelling));
+      return;
+    }
+    if (type.size != 0)
+      conditions_.push_back(fmt::format("sizeof({}) == {}", member, type.size));
+    add_contents(type, path, offset);
+  }
+
+  /// A new member that fits in padding moves nothing. It shows when an array is given one
+  /// initialiser more than the known members take: that one no longer starts a second element.
+  void add_member_count(const ir::Type &type, const ir::Record &record) {
+    if (record.is_union || record.fields.front().name.empty())
+      return;
+    std::uint64_t used = 0;
+    std::vector<std::string> initialisers;
+    for (const ir::Field &field : record.fields) {
+      const ir::Type &member = program_.types[field.type];
+      if (member.size == 0 || member.device_spelling.starts_with("atomic_"))
+        return; // These take no initialiser.
+      used += member.size;
+      if (std::holds_alternative<ir::Vector>(member.shape))
+        initialisers.push_back(fmt::format("({})(0)", member.device_spelling));
+      else if (std::holds_alternative<ir::Record>(member.shape) ||
+               std::holds_alternative<ir::Array>(member.shape))
+        initialisers.emplace_back("{}");
+      else
+        initialisers.emplace_back("0");
+    }
+    if (used < type.size)
+      conditions_.push_back(fmt::format("sizeof(({}[]){{[0].{} = {}, {{}}}}) == {}", root_,
+                                        record.fields.front().name, fmt::join(initialisers, ", "),
+                                        2 * type.size));
+  }
+
+  const ir::Program &program_;
+  std::string root_;
+  std::vector<std::string> conditions_;
+};
+
+} // namespace
+
+ProgramChecks::ProgramChecks(const ir::Program &program)
+    : program_(program), final_macros_(program.final_macros.begin(), program.final_macros.end()) {}
+
+std::set<std::size_t> ProgramChecks::add(const ir::Kernel &kernel) {
+  std::set<std::size_t> indices;
+  std::set<ir::TypeId> visited;
+  std::vector<std::string_view> types;
+  for (const ir::Parameter &parameter : kernel.parameters) {
+    add_type(parameter.type, visited, indices);
+    types.push_back(parameter.device_spelling);
+  }
+  if (types.empty())
+    types.emplace_back("void");
+  // A second declaration with other types is an error.
+  indices.insert(
+      add_check(fmt::format("the parameters of kernel '{}'", kernel.name),
+                fmt::format("__kernel void {}({});\n", kernel.name, fmt::join(types, ", "))));
+  return indices;
+}
+
+void ProgramChecks::add_type(ir::TypeId id, std::set<ir::TypeId> &visited,
+                             std::set<std::size_t> &indices) {
+  if (!visited.insert(id).second)
+    return;
+  const ir::Type &type = program_.types[id];
+  if (const auto *array = std::get_if<ir::Array>(&type.shape))
+    add_type(array->element, visited, indices);
+  const auto *record = std::get_if<ir::Record>(&type.shape);
+  if (record)
+    for (const ir::Field &field : record->fields)
+      add_type(field.type, visited, indices);
+  if (type.device_spelling.empty() || !(record || std::holds_alternative<ir::Enum>(type.shape)))
+    return;
+
+  const auto [entry, fresh] = type_checks_.emplace(id, 0);
+  if (fresh)
+    entry->second =
+        add_check(fmt::format("the {} of '{}'", record ? "layout" : "values", type.device_spelling),
+                  fill("layout_check.cl.in", fmt::arg("index", checks_.size()),
+                       fmt::arg("type", type.device_spelling), fmt::arg("size", type.size),
+                       fmt::arg("conditions", LayoutConditions(program_, type).text())));
+  indices.insert(entry->second);
+}
+
+std::size_t ProgramChecks::add_check(std::string subject, const std::string &text) {
+  // Under `#define float double`, a check that said float would follow the kernel and pass.
+  std::string undefines;
+  for (const std::string_view word : words_of(text))
+    if (is_arithmetic_type(word) || final_macros_.contains(word))
+      undefines += fmt::format("#undef {}\n", word);
+  checks_.push_back({std::move(subject), undefines + text});
+  return checks_.size() - 1;
+}
+
+} // namespace kernelbind::emit

@@ -1,0 +1,33 @@
+// The host's form of a program's types, with the device's exact layout.
+#pragma once
+
+#include "ir/module.hpp"
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace kernelbind::emit {
+
+struct HostType {
+  /// Means the same in every module. For a record or an enum it holds a digest of the definition,
+  /// which is how two modules come to share the type.
+  std::string base;
+  std::string extents; ///< `[4][3]`
+  /// Records and enums: the definition, under its own include guard.
+  std::string definition;
+
+  std::string spelling() const { return base + extents; }
+  std::string declare(std::string_view name) const;
+};
+
+/// One for each of Program::types.
+std::vector<HostType> host_types(const ir::Program &program);
+
+/// An enumerator's value as a constant of C, C++ and OpenCL C.
+std::string enumerator_value(const ir::Enum &type, const ir::Enumerator &enumerator);
+
+/// Eight hexadecimal digits that stand for `text`.
+std::string digest(std::string_view text);
+
+} // namespace kernelbind::emit

@@ -1,0 +1,95 @@
+#include "emit/names.hpp"
+
+#include "emit/templates.hpp"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Path.h>
+
+#include <algorithm>
+
+namespace kernelbind::emit {
+namespace {
+
+/// Searches sorted words where they lie, since indexing thousands would slow every start.
+bool has_word(std::string_view words, std::string_view wanted) {
+  constexpr std::string_view blanks = " \n";
+  while (!words.empty()) {
+    const std::size_t middle = words.size() / 2;
+    const std::size_t start = middle == 0 ? 0 : words.find_last_of(blanks, middle - 1) + 1;
+    const std::size_t end = std::min(words.find_first_of(blanks, start), words.size());
+    const int order = wanted.compare(words.substr(start, end - start));
+    if (order == 0)
+      return true;
+    words = order < 0 ? words.substr(0, start == 0 ? 0 : start - 1)
+                      : words.substr(std::min(end + 1, words.size()));
+  }
+  return false;
+}
+
+/// Names that belong to the compiler, OpenCL or kernelbind by their prefix. None of theirs ends in
+/// one underscore, or in three.
+bool has_reserved_prefix(std::string_view name) {
+  const std::size_t underscores = name.size() - (name.find_last_not_of('_') + 1);
+  if (underscores == 1 || underscores > 2)
+    return false;
+  const bool is_compilers =
+      name.size() > 1 && name[0] == '_' && (name[1] == '_' || (name[1] >= 'A' && name[1] <= 'Z'));
+  return is_compilers || name.starts_with("kb_") || name.starts_with("KB_") ||
+         name.starts_with("KERNELBIND_") || name.starts_with("CL_");
+}
+
+bool is_reserved(std::string_view name, Place place) {
+  static const auto keywords = embedded_file("keywords.txt");
+  static const auto macros = embedded_file("macros.txt");
+  static const auto calls = embedded_file("calls.txt");
+  static const auto globals = embedded_file("globals.txt");
+  if (name == "kb" || has_reserved_prefix(name) || has_word(keywords, name) ||
+      has_word(macros, name))
+    return true;
+  if (place != Place::Member && has_word(calls, name))
+    return true;
+  const bool could_hide_a_type = name == "size_t" || name.starts_with("cl_");
+  return (place == Place::File || could_hide_a_type) && has_word(globals, name);
+}
+
+} // namespace
+
+std::string identifier(std::string_view text) {
+  std::string name = text.empty() || llvm::isDigit(text[0]) ? "_" : "";
+  for (const char c : text) {
+    const bool continues_a_character = (static_cast<unsigned char>(c) & 0xC0) == 0x80;
+    if (!continues_a_character)
+      name += llvm::isAlnum(c) ? c : '_';
+  }
+  return name;
+}
+
+std::string module_name(std::string_view path) { return identifier(llvm::sys::path::stem(path)); }
+
+bool Scope::is_taken(const std::string &name) const {
+  return taken_.contains(name) || (outer_ && outer_->is_taken(name));
+}
+
+std::string Scope::claim(std::string wanted) {
+  claim_all({&wanted});
+  return wanted;
+}
+
+void Scope::claim_all(const std::vector<std::string *> &names) {
+  const auto take = [&](const std::string &name) {
+    return !is_taken(name) && !is_reserved(name, place_) && taken_.insert(name).second;
+  };
+  std::vector<std::string *> displaced;
+  for (std::string *name : names) {
+    std::replace(name->begin(), name->end(), '$', '_');
+    if (!take(*name))
+      displaced.push_back(name);
+  }
+  for (std::string *name : displaced) {
+    do
+      *name += '_';
+    while (!take(*name));
+  }
+}
+
+} // namespace kernelbind::emit

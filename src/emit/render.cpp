@@ -1,0 +1,49 @@
+#include "emit/render.hpp"
+
+#include "emit/files.hpp"
+#include "emit/text.hpp"
+#include "ir/spelling.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace kernelbind::emit {
+
+std::string banner(const Binding &binding) {
+  std::vector<std::string> files;
+  for (const ir::Program &program : binding.module->programs)
+    if (program.variant == binding.variants.front().name)
+      files.push_back(comment_text(program.file));
+  return fmt::format("{} from {}. Do not edit. */", generated_mark, fmt::join(files, ", "));
+}
+
+std::string wrapper_comment(const Wrapper &wrapper) {
+  const ir::Kernel &kernel = *wrapper.kernel;
+  std::vector<std::string> parameters;
+  for (const ir::Parameter &parameter : kernel.parameters)
+    parameters.push_back(ir::declaration(parameter));
+  return doc_comment(fmt::format("{}{}{}:{}: kernel void {}({})", kernel.doc,
+                                 kernel.doc.empty() ? "" : "\n\n", printable(kernel.location.file),
+                                 kernel.location.line, kernel.name,
+                                 comma_list(parameters, "    ")));
+}
+
+std::string comma_list(const std::vector<std::string> &items, std::string_view indent) {
+  constexpr std::size_t longest_single_line = 72;
+  std::string line = fmt::format("{}", fmt::join(items, ", "));
+  if (line.size() <= longest_single_line)
+    return line;
+  return fmt::format("\n{}{}", indent, fmt::join(items, fmt::format(",\n{}", indent)));
+}
+
+std::vector<File> render(const ir::Module &module, std::string_view outer_namespace) {
+  const Binding binding = bind(module, outer_namespace);
+  std::vector<File> files;
+  files.push_back({binding.name + ".kb.c", render_tables(binding)});
+  files.push_back({binding.name + ".kb.h", render_c_header(binding)});
+  files.push_back({binding.name + ".kb.hpp", render_cpp_header(binding)});
+  return files;
+}
+
+} // namespace kernelbind::emit

@@ -1,0 +1,173 @@
+// NAME.kb.c: the tables of <kernelbind/abi.h>, and the source.
+#include "emit/checks.hpp"
+#include "emit/files.hpp"
+#include "emit/templates.hpp"
+#include "emit/text.hpp"
+#include "ir/spelling.hpp"
+
+#include <fmt/format.h>
+#include <llvm/ADT/StringRef.h>
+
+#include <map>
+
+namespace kernelbind::emit {
+namespace {
+
+template <class Enumeration>
+std::string constant(std::string_view prefix, Enumeration value) {
+  return std::string(prefix) + llvm::StringRef(ir::spelling(value)).upper();
+}
+
+std::string string_list(const std::vector<std::string> &strings) {
+  std::string items;
+  for (const std::string &text : strings)
+    items += string_literal(text) + ", ";
+  return items;
+}
+
+std::string flags(const ir::Kernel &kernel) {
+  std::vector<std::string_view> set;
+  if (kernel.single_work_item)
+    set.emplace_back("KB_KERNEL_SINGLE_WORK_ITEM");
+  if (kernel.forbids_offset)
+    set.emplace_back("KB_KERNEL_FORBIDS_OFFSET");
+  if (kernel.uses_fp64)
+    set.emplace_back("KB_KERNEL_USES_FP64");
+  return set.empty() ? "0" : fmt::format("{}", fmt::join(set, " | "));
+}
+
+std::uint64_t element_size(const ir::Program &program, const ir::Parameter &parameter) {
+  if (parameter.kind == ir::ParameterKind::Image || parameter.kind == ir::ParameterKind::Sampler)
+    return 0;
+  const ir::Type &type = program.types[parameter.type];
+  return std::holds_alternative<ir::Void>(type.shape) ? 1 : type.size;
+}
+
+class TableWriter {
+public:
+  explicit TableWriter(const Binding &binding) : binding_(binding) {
+    for (const ir::Program &program : binding.module->programs)
+      checks_.emplace_back(program);
+  }
+
+  std::string write() {
+    std::string kernels, programs;
+    std::size_t kernel_count = 0;
+    for (const Variant &variant : binding_.variants)
+      for (const Wrapper &wrapper : variant.wrappers) {
+        kernels += kernel_row(wrapper);
+        ++kernel_count;
+      }
+    for (std::size_t index = 0; index < checks_.size(); ++index)
+      programs += program_row(index);
+    if (kernel_count != 0)
+      data_ +=
+          fmt::format("\nconst kb_kernel {}_kernels[] = {{\n{}}};\n", binding_.tables, kernels);
+    return fill("module.c.in", fmt::arg("banner", banner(binding_)),
+                fmt::arg("name", binding_.name), fmt::arg("tables", binding_.tables),
+                fmt::arg("data", data_), fmt::arg("programs", programs),
+                fmt::arg("program_count", checks_.size()),
+                fmt::arg("kernels", kernel_count ? binding_.tables + "_kernels" : "KB_NULL"),
+                fmt::arg("kernel_count", kernel_count));
+  }
+
+private:
+  /// Defines an array, unless an equal one exists, and returns its name. Variants share their
+  /// source this way. C has no empty arrays.
+  std::string array(std::string_view type, std::string_view role, std::string items) {
+    if (items.empty())
+      return "KB_NULL";
+    const auto [entry, fresh] = arrays_.try_emplace(std::move(items));
+    if (fresh) {
+      entry->second = fmt::format("{}_{}_{}", binding_.tables, role, arrays_.size());
+      data_ += fmt::format("static {} {}[] = {{{}}};\n", type, entry->second, entry->first);
+    }
+    return entry->second;
+  }
+
+  std::string strings(std::string_view role, const std::string &items) {
+    return array("const char *const", role, items + "KB_NULL");
+  }
+
+  std::string text(std::string_view role, std::string_view content) {
+    return strings(role, '\n' + string_pieces(content) + "    ");
+  }
+
+  std::string parameters(const Wrapper &wrapper) {
+    std::string rows;
+    for (const Argument &argument : wrapper.arguments) {
+      const ir::Parameter &parameter = *argument.parameter;
+      const bool is_image = parameter.kind == ir::ParameterKind::Image;
+      rows += fmt::format("\n    {{{}, {}, {}, {}, {}, {}, {}, {}}},",
+                          string_literal(parameter.name.empty() ? argument.name : parameter.name),
+                          string_literal(parameter.written_type),
+                          element_size(binding_.module->programs[wrapper.program], parameter),
+                          constant("KB_PARAMETER_", parameter.kind),
+                          constant("KB_ACCESS_", parameter.declared_access),
+                          constant("KB_ACCESS_", parameter.access),
+                          is_image ? constant("CL_MEM_OBJECT_", ir::storage_kind(parameter.image))
+                                   : "0",
+                          parameter.local_mem_size.value_or(0));
+    }
+    return array("const kb_parameter", "parameters", std::move(rows));
+  }
+
+  std::string limits(const ir::Kernel &kernel) {
+    if (!kernel.required_group_size && !kernel.max_group_size && !kernel.max_group_items)
+      return "KB_NULL";
+    const ir::Extent required = kernel.required_group_size.value_or(ir::Extent{});
+    const ir::Extent most = kernel.max_group_size.value_or(ir::Extent{});
+    return array("const kb_group_limits", "limits",
+                 fmt::format("{{{{{}}}, {{{}}}, {}}}", fmt::join(required, ", "),
+                             fmt::join(most, ", "), kernel.max_group_items.value_or(0)));
+  }
+
+  std::string kernel_row(const Wrapper &wrapper) {
+    const ir::Kernel &kernel = *wrapper.kernel;
+    const auto checks = checks_[wrapper.program].add(kernel);
+    // In order, because each may define an array and the output must not vary with the compiler.
+    const std::string parameter_table = parameters(wrapper);
+    const std::string limit_table = limits(kernel);
+    const std::string check_table =
+        array("const uint32_t", "needs", fmt::format("{}", fmt::join(checks, ", ")));
+    return fill(
+        "kernel_row.c.in", fmt::arg("tables", binding_.tables), fmt::arg("index", wrapper.index),
+        fmt::arg("program", wrapper.program), fmt::arg("name", string_literal(kernel.name)),
+        fmt::arg("wrapper_name", string_literal(wrapper.lookup_name)),
+        fmt::arg("location",
+                 string_literal(fmt::format("{}:{}", kernel.location.file, kernel.location.line))),
+        fmt::arg("parameters", parameter_table),
+        fmt::arg("parameter_count", kernel.parameters.size()), fmt::arg("flags", flags(kernel)),
+        fmt::arg("limits", limit_table), fmt::arg("checks", check_table),
+        fmt::arg("check_count", checks.size()));
+  }
+
+  std::string program_row(std::size_t index) {
+    const ir::Program &program = binding_.module->programs[index];
+    const std::string source = text("source", program.source);
+    const std::string options = strings("options", string_list(program.options));
+    const std::string fixed_macros = strings("macros", string_list(program.fixed_macros));
+    std::string rows;
+    for (const Check &check : checks_[index].all())
+      rows += fmt::format("\n    {{{}, {}}},", string_literal(check.subject),
+                          text("check", check.text));
+    const std::string checks = array("const kb_check", "checks", std::move(rows));
+    return fill("program_row.c.in", fmt::arg("file", string_literal(program.file)),
+                fmt::arg("variant", string_literal(program.variant)),
+                fmt::arg("dialect", constant("KB_DIALECT_", program.dialect)),
+                fmt::arg("source", source), fmt::arg("options", options),
+                fmt::arg("fixed_macros", fixed_macros), fmt::arg("checks", checks),
+                fmt::arg("check_count", checks_[index].all().size()));
+  }
+
+  const Binding &binding_;
+  std::vector<ProgramChecks> checks_;
+  std::map<std::string, std::string> arrays_;
+  std::string data_;
+};
+
+} // namespace
+
+std::string render_tables(const Binding &binding) { return TableWriter(binding).write(); }
+
+} // namespace kernelbind::emit

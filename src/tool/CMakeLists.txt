@@ -1,0 +1,16 @@
+add_executable(kernelbind
+  devices.cpp
+  generate.cpp
+  help.cpp
+  inspect.cpp
+  main.cpp
+  option_table.cpp
+  options.cpp
+  outputs.cpp
+  read_programs.cpp)
+add_executable(kernelbind::generator ALIAS kernelbind)
+set_target_properties(kernelbind PROPERTIES EXPORT_NAME generator)
+
+find_package(Threads REQUIRED)
+target_link_libraries(kernelbind PRIVATE
+  kernelbind_emit kernelbind_frontend kernelbind_runtime Threads::Threads)

@@ -1,0 +1,14 @@
+// The commands. Each returns the exit status, or throws an error to be printed.
+#pragma once
+
+#include "tool/options.hpp"
+
+namespace kernelbind::tool {
+
+int run_generate(const Options &options);
+int run_inspect(const Options &options);
+int run_devices(const Options &options);
+
+std::string help_text();
+
+} // namespace kernelbind::tool

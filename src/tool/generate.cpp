@@ -1,0 +1,81 @@
+#include "emit/depfile.hpp"
+#include "emit/names.hpp"
+#include "emit/render.hpp"
+#include "tool/commands.hpp"
+#include "tool/outputs.hpp"
+#include "tool/read_programs.hpp"
+
+#include <fmt/format.h>
+
+#include <filesystem>
+#include <map>
+
+namespace kernelbind::tool {
+namespace {
+
+/// Two modules of one name would overwrite each other's files.
+void check_module_names(const Options &options) {
+  std::map<std::string, std::string> files;
+  for (const std::string &file : options.files) {
+    const std::string key = options.module ? file : emit::module_name(file);
+    const auto [first, fresh] = files.emplace(key, file);
+    if (!fresh && first->second == file)
+      throw UsageError(fmt::format("'{}' is given twice", file));
+    if (!fresh)
+      throw std::runtime_error(fmt::format(
+          "'{}' and '{}' would both be module '{}'; rename one, or join them with --module NAME",
+          first->second, file, key));
+  }
+}
+
+std::vector<ir::Module> group(const Options &options, std::vector<ir::Program> programs) {
+  if (options.module)
+    return {{*options.module, std::move(programs)}};
+  const std::size_t variants = programs.size() / options.files.size();
+  std::vector<ir::Module> modules;
+  for (std::size_t index = 0; index < programs.size(); ++index) {
+    if (index % variants == 0)
+      modules.push_back({emit::module_name(options.files[index / variants]), {}});
+    modules.back().programs.push_back(std::move(programs[index]));
+  }
+  return modules;
+}
+
+bool is_generated_source(std::string_view text) { return text.starts_with(emit::generated_mark); }
+
+/// Ninja rejects comments in a depfile, so it has no mark but its first target.
+bool is_generated_depfile(std::string_view text) {
+  const std::string_view rule = text.substr(0, text.find('\n'));
+  return rule.find(".kb.c ") != std::string_view::npos &&
+         (rule.ends_with(":") || rule.ends_with(": \\"));
+}
+
+} // namespace
+
+int run_generate(const Options &options) {
+  if (options.files.empty())
+    throw UsageError("no kernel file is given");
+  check_module_names(options);
+  auto programs = read_programs(options);
+  if (!programs)
+    return 1;
+
+  const std::filesystem::path folder = options.output.value_or("");
+  std::vector<Output> outputs;
+  std::vector<std::string> targets, inputs;
+  for (const ir::Module &module : group(options, std::move(*programs))) {
+    for (emit::File &file : emit::render(module, options.outer_namespace.value_or(""))) {
+      targets.push_back(folder / file.name);
+      outputs.push_back({targets.back(), std::move(file.text), is_generated_source});
+    }
+    for (const ir::Program &program : module.programs)
+      inputs.insert(inputs.end(), program.dependencies.begin(), program.dependencies.end());
+  }
+  if (options.depfile)
+    outputs.push_back(
+        {*options.depfile, emit::render_depfile(targets, inputs), is_generated_depfile});
+  write_outputs(outputs);
+  return 0;
+}
+
+} // namespace kernelbind::tool

@@ -1,0 +1,126 @@
+// Every command and option, and what makes an option's value valid.
+#include "ir/spelling.hpp"
+#include "tool/commands.hpp"
+
+#include <fmt/format.h>
+#include <llvm/ADT/StringExtras.h>
+
+#include <algorithm>
+
+namespace kernelbind::tool {
+namespace {
+
+bool is_word(std::string_view text) {
+  return !text.empty() &&
+         std::ranges::all_of(text, [](char c) { return llvm::isAlnum(c) || c == '_'; });
+}
+
+bool is_identifier(std::string_view text) { return is_word(text) && !llvm::isDigit(text[0]); }
+
+void set_once(std::optional<std::string> &slot, std::string_view option, const std::string &value) {
+  if (slot && *slot != value)
+    throw UsageError(fmt::format("{} is given twice: '{}' and '{}'", option, *slot, value));
+  slot = value;
+}
+
+/// Splits at commas, but for those in brackets: `OP(a,b)=max(a,b),N=4` is two macros.
+std::vector<std::string> split_macros(std::string_view list) {
+  std::vector<std::string> macros(1);
+  int depth = 0;
+  for (const char c : list) {
+    depth += (c == '(' || c == '{' || c == '[') - (c == ')' || c == '}' || c == ']');
+    if (c == ',' && depth == 0)
+      macros.emplace_back();
+    else
+      macros.back() += c;
+  }
+  return macros;
+}
+
+void add_variant(Options &options, const std::string &text) {
+  const auto [name, list] = llvm::StringRef(text).split(':');
+  Variant variant{name.str(), list.empty() ? std::vector<std::string>() : split_macros(list)};
+  const bool names_macros = std::ranges::all_of(variant.macros, [](std::string_view macro) {
+    return is_identifier(macro.substr(0, macro.find_first_of("=(")));
+  });
+  if (!is_word(name) || !names_macros)
+    throw UsageError(
+        fmt::format("--variant takes NAME:X=V[,Y=W], such as f32:T=float, not '{}'", text));
+  if (std::ranges::count(options.variants, variant.name, &Variant::name) != 0)
+    throw UsageError(fmt::format("two variants are named '{}'", variant.name));
+  options.variants.push_back(std::move(variant));
+}
+
+void set_dialect(Options &options, const std::string &name) {
+  using enum ir::Dialect;
+  for (const ir::Dialect dialect : {Standard, Intel, Xilinx, Ti})
+    if (ir::spelling(dialect) == name) {
+      options.dialect = dialect;
+      return;
+    }
+  throw UsageError(fmt::format("--dialect takes intel, xilinx, ti or standard, not '{}'", name));
+}
+
+void set_namespace(Options &options, const std::string &name) {
+  for (const llvm::StringRef part : llvm::split(name, "::"))
+    if (!is_identifier(part))
+      throw UsageError(fmt::format("--namespace takes a name such as gpu or a::b, not '{}'", name));
+  set_once(options.outer_namespace, "--namespace", name);
+}
+
+using Value = const std::string &;
+constexpr unsigned reads_kernels = Generate | Inspect;
+constexpr unsigned any_command = ~0U;
+
+constexpr Option option_table[] = {
+    {"-o", "DIR", Generate, "Write there, not to the working folder",
+     [](Options &o, Value value) { set_once(o.output, "-o", value); }},
+    {"--module", "NAME", Generate, "Put all files in one module, not a module a file",
+     [](Options &o, Value value) { set_once(o.module, "--module", value); }},
+    {"--namespace", "OUTER", Generate, "Nest the C++ names in this namespace", set_namespace},
+    {"--depfile", "FILE", Generate, "List the files that were read, for Make or Ninja",
+     [](Options &o, Value value) { set_once(o.depfile, "--depfile", value); }},
+    {"-D", "X[=V]", reads_kernels, "Define a macro, here and at run time",
+     [](Options &o, Value value) { o.compiler_flags.push_back("-D" + value); }},
+    {"-U", "X", reads_kernels, "Undefine a macro",
+     [](Options &o, Value value) { o.compiler_flags.push_back("-U" + value); }},
+    {"-I", "DIR", reads_kernels, "Search there for included files",
+     [](Options &o, Value value) {
+       o.compiler_flags.insert(o.compiler_flags.end(), {"-I", value});
+     }},
+    {"-include", "FILE", reads_kernels, "Read this file before each source",
+     [](Options &o, Value value) {
+       o.compiler_flags.insert(o.compiler_flags.end(), {"-include", value});
+     }},
+    {"-cl-", "FLAG", reads_kernels, "An OpenCL build option, such as -cl-std=CL2.0",
+     [](Options &o, Value value) { o.compiler_flags.push_back("-cl-" + value); }},
+    {"-w", "", reads_kernels, "Print no warnings",
+     [](Options &o, Value) { o.compiler_flags.emplace_back("-w"); }},
+    {"-Werror", "", reads_kernels, "Make warnings errors",
+     [](Options &o, Value) { o.compiler_flags.emplace_back("-Werror"); }},
+    {"--variant", "NAME:X=V[,Y=W]", reads_kernels, "Make a set of wrappers under these macros",
+     add_variant},
+    {"--dialect", "intel|xilinx|ti", reads_kernels, "Accept a vendor's extensions", set_dialect},
+    {"--signatures-only", "", reads_kernels, "Pass over function bodies and their errors",
+     [](Options &o, Value) { o.signatures_only = true; }},
+    {"--json", "", Inspect | Devices, "Print JSON, not a table",
+     [](Options &o, Value) { o.json = true; }},
+    {"--version", "", any_command, "Print the version",
+     [](Options &o, Value) { o.version = true; }},
+    {"--help", "", any_command, "Print this help", [](Options &o, Value) { o.help = true; }},
+};
+
+constexpr CommandInfo command_table[] = {
+    {Generate, "", "FILE... [OPTION...] [-- CLANG_FLAG...]",
+     "Write NAME.kb.h (C), NAME.kb.hpp (C++) and NAME.kb.c for each module", run_generate},
+    {Inspect, "inspect", "FILE... [--json] [OPTION...] [-- CLANG_FLAG...]",
+     "Show kernels, their parameters and the layout of their types", run_inspect},
+    {Devices, "devices", "[--json]", "List the OpenCL devices", run_devices},
+};
+
+} // namespace
+
+std::span<const Option> all_options() { return option_table; }
+std::span<const CommandInfo> all_commands() { return command_table; }
+
+} // namespace kernelbind::tool

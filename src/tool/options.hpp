@@ -1,0 +1,67 @@
+// The command line, as data.
+#pragma once
+
+#include "ir/module.hpp"
+
+#include <optional>
+#include <span>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace kernelbind::tool {
+
+/// A mistake in the command line, as opposed to one in an input. The exit status is 2.
+struct UsageError : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+/// Bits, so that an option can name the commands that take it.
+enum Command : unsigned { Generate = 1U << 0, Inspect = 1U << 1, Devices = 1U << 2 };
+
+struct Variant {
+  std::string name;
+  std::vector<std::string> macros; ///< `T=float`
+};
+
+struct Options {
+  Command command = Generate;
+  bool help = false;
+  bool version = false;
+  bool json = false;
+  bool signatures_only = false;
+  std::vector<std::string> files;
+  std::vector<std::string> compiler_flags;
+  std::vector<Variant> variants;
+  std::optional<ir::Dialect> dialect;
+  std::optional<std::string> output;
+  std::optional<std::string> module;
+  std::optional<std::string> outer_namespace;
+  std::optional<std::string> depfile;
+};
+
+/// The one declaration of an option, from which both the parser and the help are made.
+struct Option {
+  std::string_view name;
+  std::string_view value; ///< What the help calls its value. Empty for a switch.
+  unsigned commands;
+  std::string_view help;
+  void (*apply)(Options &options, const std::string &value);
+};
+
+struct CommandInfo {
+  Command command;
+  std::string_view name; ///< Empty for the default command.
+  std::string_view usage;
+  std::string_view summary;
+  int (*run)(const Options &options);
+};
+
+std::span<const Option> all_options();
+std::span<const CommandInfo> all_commands();
+
+/// Throws UsageError.
+Options parse_arguments(std::span<const char *const> arguments);
+
+} // namespace kernelbind::tool

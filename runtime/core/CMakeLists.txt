@@ -21,6 +21,7 @@ add_library(kernelbind_runtime SHARED
   submit.cpp
   thread_launchers.cpp
   version.cpp
+  warm_up.cpp
   workers.cpp)
 add_library(kernelbind::runtime ALIAS kernelbind_runtime)
 

@@ -19,17 +19,17 @@ Build::Build(Recipe recipe, const Queue &queue)
       device_reference_(retain(device_.version >= 120 ? device_.id : nullptr)),
       recipe_(std::move(recipe)) {}
 
-const Program &Build::program() {
+const Program &Build::program(cl_command_queue waiting) {
   const std::lock_guard lock(mutex_);
   if (recipe_) {
-    program_ = obtain_program(*recipe_, context_->handle(), device_);
+    program_ = obtain_program(*recipe_, context_->handle(), device_, waiting);
     recipe_.reset();
   }
   return program_;
 }
 
-Ref<cl_kernel> Build::create_kernel(const kb_kernel &kernel) {
-  const Program &built = program();
+Ref<cl_kernel> Build::create_kernel(const kb_kernel &kernel, cl_command_queue waiting) {
+  const Program &built = program(waiting);
   const kb_program &table = kernel.module->programs[kernel.program];
 
   cl_int status = CL_SUCCESS;

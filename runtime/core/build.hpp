@@ -13,11 +13,11 @@ public:
   Build(Recipe recipe, const Queue &queue);
 
   /// Builds at the first call, for which other callers wait. After a failure the next call tries
-  /// again.
-  const Program &program();
+  /// again. `waiting` is the caller's queue, if it has one.
+  const Program &program(cl_command_queue waiting);
 
   /// Throws unless the built kernel is the one that its wrapper was generated for.
-  Ref<cl_kernel> create_kernel(const kb_kernel &kernel);
+  Ref<cl_kernel> create_kernel(const kb_kernel &kernel, cl_command_queue waiting = nullptr);
 
   const Context &context() const { return *context_; }
 

@@ -28,7 +28,8 @@ const size_t *sizes_of(const kb_range &range) { return range.dimensions ? range.
 Launcher::Launcher(const kb_kernel &kernel, cl_command_queue queue)
     : kernel_(&kernel), given_queue_(queue), queue_(find_queue(queue)),
       queue_handle_(queue_->handle()), debug_(debug::enabled()),
-      build_(checked_build(kernel, *queue_, debug_)), handle_(build_->create_kernel(kernel)),
+      build_(checked_build(kernel, *queue_, debug_)),
+      handle_(build_->create_kernel(kernel, queue_handle_)),
       rules_(kernel, handle_.get(), queue_->device().id),
       arguments_(kernel, handle_.get(), queue_->device()),
       checks_local_memory_(debug_ || has_many_local_pointers(kernel)),

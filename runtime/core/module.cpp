@@ -89,20 +89,21 @@ void set_options(const kb_module &module, Options options) {
   drop_stale_launchers();
 }
 
-void release_module(const kb_module &module) {
+/// The builds are released with the result.
+Builds release_module(const kb_module &module) {
   Builds retired;
   with_state(module, [&](ModuleState &state) { state.retire(retired); });
   drop_stale_launchers();
+  return retired;
 }
 
 /// The builds of the programs that have kernels, by index.
 std::map<uint32_t, std::shared_ptr<Build>> find_builds(const kb_module &module,
-                                                       cl_command_queue handle) {
-  const std::shared_ptr<Queue> queue = find_queue(handle);
+                                                       const Queue &queue) {
   std::map<uint32_t, std::shared_ptr<Build>> builds;
   for (const kb_kernel &kernel : std::span(module.kernels, module.kernel_count))
     if (!builds.contains(kernel.program))
-      builds.emplace(kernel.program, find_build(module, kernel.program, *queue));
+      builds.emplace(kernel.program, find_build(module, kernel.program, queue));
   return builds;
 }
 
@@ -110,18 +111,18 @@ std::map<uint32_t, std::shared_ptr<Build>> find_builds(const kb_module &module,
 void build_in_background(const std::shared_ptr<Build> &build) {
   run_in_background([waiting = std::weak_ptr(build)] {
     if (const auto started = waiting.lock(); started && !started->retired)
-      started->program();
+      started->program(nullptr);
   });
 }
 
-void build_module(const kb_module &module, cl_command_queue queue) {
+void build_module(const kb_module &module, const Queue &queue) {
   const auto builds = find_builds(module, queue);
   // The workers start from the last program, and this thread from the first.
   for (auto entry = builds.rbegin(); entry != builds.rend(); ++entry)
     if (std::next(entry) != builds.rend())
       build_in_background(entry->second);
   for (const auto &[index, build] : builds)
-    build->program();
+    build->program(queue.handle());
   for (const kb_kernel &kernel : std::span(module.kernels, module.kernel_count)) {
     try {
       builds.at(kernel.program)->create_kernel(kernel);
@@ -177,12 +178,12 @@ cl_int kb_set_options(const kb_module *module, const char *options) {
 }
 
 cl_int kb_build(const kb_module *module, cl_command_queue queue) {
-  return guard(__func__, [&] { build_module(checked(module), queue); });
+  return guard(__func__, [&] { build_module(checked(module), *find_queue(queue)); });
 }
 
 cl_int kb_start_build(const kb_module *module, cl_command_queue queue) {
   return guard(__func__, [&] {
-    for (const auto &[index, build] : find_builds(checked(module), queue))
+    for (const auto &[index, build] : find_builds(checked(module), *find_queue(queue)))
       build_in_background(build);
   });
 }
@@ -196,7 +197,10 @@ void kb_unregister_module(const kb_module *module) {
   if (!module || !state_if_used(*module) || has_exit_begun())
     return;
   guard(__func__, [&] {
-    release_module(*module);
+    // This thread holds the dynamic loader's lock, for which a driver's thread may be waiting with
+    // a lock of its own.
+    if (Builds retired = release_module(*module); !retired.empty())
+      run_in_background([released_there = std::move(retired)] {});
     Modules &modules = immortal<Modules>();
     const std::lock_guard lock(modules.mutex);
     const void *state = std::atomic_ref(*module->state).exchange(nullptr);
@@ -219,7 +223,7 @@ cl_int kb_get_program(const kb_kernel *kernel, cl_command_queue queue, cl_progra
     *program = nullptr;
   return guard_kernel(kernel, [&] {
     require(program, "the place for the program");
-    *program = retain(build_of(*kernel, queue)->program().handle.get()).detach();
+    *program = retain(build_of(*kernel, queue)->program(queue).handle.get()).detach();
   });
 }
 
@@ -228,7 +232,7 @@ cl_int kb_create_kernel(const kb_kernel *kernel, cl_command_queue queue, cl_kern
     *created = nullptr;
   return guard_kernel(kernel, [&] {
     require(created, "the place for the cl_kernel");
-    *created = build_of(*kernel, queue)->create_kernel(*kernel).detach();
+    *created = build_of(*kernel, queue)->create_kernel(*kernel, queue).detach();
   });
 }
 

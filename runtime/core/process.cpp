@@ -1,6 +1,7 @@
 #include "core/process.hpp"
 
 #include "core/context.hpp"
+#include "core/program_cache.hpp"
 #include "core/trace/trace.hpp"
 #include "core/workers.hpp"
 
@@ -49,11 +50,24 @@ void finish_work() noexcept {
   }
 }
 
+void store_programs() noexcept {
+  if (driver_process != getpid() || gave_up)
+    return;
+  try {
+    std::thread(store_late_programs).join();
+  } catch (const std::exception &) {
+    // The next process builds them again.
+  }
+}
+
 // A driver that compiles in the background, as PoCL does at a first launch, adds exit handlers
 // after ours, which would run before it. The main thread's thread_local objects go before them all.
 [[gnu::constructor]] void watch_main_thread() {
   struct Watch {
-    ~Watch() { finish_work(); }
+    ~Watch() {
+      finish_work();
+      store_programs();
+    }
   };
   if (gettid() == getpid()) {
     thread_local const Watch watch;

@@ -15,8 +15,9 @@ std::string join(const char *const *pieces) {
   return text;
 }
 
-Program load_or_build(const Recipe &recipe, cl_context context, const DeviceFacts &device) {
-  trace::Span span("build", recipe.name);
+Program load_or_build(const Recipe &recipe, cl_context context, const DeviceFacts &device,
+                      cl_command_queue waiting) {
+  trace::Span span("build", recipe.name, waiting);
   span.note("device", device.name);
   const auto build = [&] {
     span.note("from", "source");
@@ -27,6 +28,11 @@ Program load_or_build(const Recipe &recipe, cl_context context, const DeviceFact
 
   const cache::Key key = program_key(recipe, device);
   std::optional<Program> program = load_program(key, recipe, context, device);
+  if (!program && is_stored_late(device)) {
+    Program built = build();
+    store_program_late(key, built, device.id);
+    return built;
+  }
   if (!program) {
     const cache::KeyLock lock(key);
     program = load_program(key, recipe, context, device);
@@ -51,8 +57,9 @@ Recipe::Recipe(const kb_program &program, const Options &run_time_options)
     checks.push_back(join(check.text));
 }
 
-Program obtain_program(const Recipe &recipe, cl_context context, const DeviceFacts &device) {
-  Program program = load_or_build(recipe, context, device);
+Program obtain_program(const Recipe &recipe, cl_context context, const DeviceFacts &device,
+                       cl_command_queue waiting) {
+  Program program = load_or_build(recipe, context, device, waiting);
   protect_exit();
   return program;
 }

@@ -6,6 +6,7 @@
 #include "core/ref.hpp"
 
 #include <map>
+#include <memory>
 
 namespace kernelbind::core {
 
@@ -26,9 +27,13 @@ using FailedChecks = std::map<uint32_t, std::string>;
 struct Program {
   Ref<cl_program> handle;
   FailedChecks failed_checks;
+  /// What is left to do when the program is released.
+  std::shared_ptr<void> epilogue = {};
 };
 
-/// A program of `context` that is built for `device` alone.
-Program obtain_program(const Recipe &recipe, cl_context context, const DeviceFacts &device);
+/// A program of `context` that is built for `device` alone. `waiting` is the queue that the build
+/// holds up, if any, for the trace.
+Program obtain_program(const Recipe &recipe, cl_context context, const DeviceFacts &device,
+                       cl_command_queue waiting);
 
 } // namespace kernelbind::core

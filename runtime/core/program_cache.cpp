@@ -3,9 +3,11 @@
 #include "core/program_cache.hpp"
 
 #include "core/info.hpp"
+#include "core/process.hpp"
 
 #include <algorithm>
 #include <cstdlib>
+#include <mutex>
 
 namespace kernelbind::core {
 namespace {
@@ -67,6 +69,66 @@ cache::Bytes binary_of(cl_program program, cl_device_id device) {
   return binaries.size() == 1 ? std::move(binaries[0]) : cache::Bytes();
 }
 
+/// A binary costs PoCL about a tenth of a second for each kernel, used or not. Beyond this many,
+/// its own cache is the better bargain.
+constexpr size_t most_pocl_kernels = 32;
+
+bool is_left_to_pocl(cl_program program) {
+  const char *own_cache = std::getenv("POCL_KERNEL_CACHE");
+  return (!own_cache || *own_cache == '1') &&
+         info<size_t>(program, CL_PROGRAM_NUM_KERNELS) > most_pocl_kernels;
+}
+
+class LateEntry {
+public:
+  LateEntry(const cache::Key &key, const Program &program, cl_device_id device)
+      : key_(key), program_{retain(program.handle.get()), program.failed_checks}, device_(device) {}
+  ~LateEntry() { store(); }
+
+  void store() noexcept {
+    const std::lock_guard lock(mutex_);
+    if (!std::exchange(stored_, true) && !is_exiting())
+      store_program(key_, program_, device_);
+  }
+
+private:
+  cache::Key key_;
+  Program program_;
+  cl_device_id device_;
+  std::mutex mutex_;
+  bool stored_ = false;
+};
+
+class LateEntries {
+public:
+  void add(const cache::Key &key, const std::shared_ptr<LateEntry> &entry) {
+    const std::lock_guard lock(mutex_);
+    std::erase_if(entries_, [](const auto &each) { return each.second.expired(); });
+    entries_[key.digest()] = entry;
+  }
+
+  void store(const cache::Key &key) {
+    std::unique_lock lock(mutex_);
+    const auto node = entries_.extract(key.digest());
+    lock.unlock();
+    if (const auto entry = node ? node.mapped().lock() : nullptr)
+      entry->store();
+  }
+
+  void store_all() {
+    std::unique_lock lock(mutex_);
+    const auto entries = std::exchange(entries_, {});
+    lock.unlock();
+    for (const auto &[digest, waiting] : entries)
+      if (const auto entry = waiting.lock())
+        entry->store();
+  }
+
+private:
+  std::mutex mutex_;
+  std::map<cache::Digest, std::weak_ptr<LateEntry>> entries_;
+};
+
 } // namespace
 
 bool is_cacheable(const Recipe &recipe) {
@@ -89,6 +151,7 @@ cache::Key program_key(const Recipe &recipe, const DeviceFacts &device) {
 
 std::optional<Program> load_program(const cache::Key &key, const Recipe &recipe, cl_context context,
                                     const DeviceFacts &device) {
+  immortal<LateEntries>().store(key);
   const std::optional<cache::Bytes> bytes = cache::load(key);
   if (!bytes)
     return std::nullopt;
@@ -132,5 +195,23 @@ void store_program(const cache::Key &key, const Program &program, cl_device_id d
     // The program is good, and only the next process is the slower for it.
   }
 }
+
+bool is_stored_late(const DeviceFacts &device) {
+  return device.platform_name == "Portable Computing Language";
+}
+
+void store_program_late(const cache::Key &key, Program &program, cl_device_id device) noexcept {
+  try {
+    if (is_left_to_pocl(program.handle.get()))
+      return;
+    const auto entry = std::make_shared<LateEntry>(key, program, device);
+    immortal<LateEntries>().add(key, entry);
+    program.epilogue = entry;
+  } catch (const std::exception &) {
+    // As in store_program().
+  }
+}
+
+void store_late_programs() { immortal<LateEntries>().store_all(); }
 
 } // namespace kernelbind::core

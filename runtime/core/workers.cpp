@@ -31,9 +31,10 @@ public:
   }
 
   void stop() {
+    std::deque<std::function<void()>> dropped;
     std::unique_lock lock(mutex_);
     stopped_ = true;
-    jobs_.clear();
+    dropped.swap(jobs_);
     idle_.wait(lock, [&] { return threads_ == 0; });
   }
 

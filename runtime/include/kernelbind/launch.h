@@ -57,6 +57,10 @@ typedef struct kb_bound kb_bound;
 
 KB_API cl_int kb_launch_bound(const kb_launch *how, const kb_bound *bound);
 
+/** Runs the kernel once on copies of the buffers and images that it writes, and waits for it. That
+ *  changes none of them, and takes the costs of a first launch with these sizes out of a timing. */
+KB_API cl_int kb_warm_up(const kb_launch *how, const kb_bound *bound);
+
 /** Replaces the argument of the global or constant pointer named `parameter` with a pointer into
  *  shared virtual memory. No other thread may be using `bound`. */
 KB_API cl_int kb_bind_svm(kb_bound *bound, const char *parameter, const void *pointer);

@@ -49,4 +49,5 @@ set_property(TARGET kernelbind_runtime APPEND PROPERTY
   LINK_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
 
 add_subdirectory(cache)
+add_subdirectory(memory)
 add_subdirectory(trace)

@@ -34,7 +34,7 @@ typedef struct kb_transfer {
   cl_bool blocking;
   cl_uint route;
   /** For a copy: a second queue, in whose order it also takes its place. Between two contexts, each
-   *  needs one of the two queues. */
+   *  needs one of the two queues, and the event is of the destination's. */
   cl_command_queue other_queue;
   /** Must be zero. */
   uintptr_t reserved[4];
@@ -181,6 +181,10 @@ KB_API cl_int kb_allocate_pinned(cl_command_queue queue, size_t size, void **dat
 
 /** No transfer may still be using it. Null is allowed. */
 KB_API cl_int kb_free_pinned(void *data);
+
+/** Tunes later staged transfers: the bytes of a chunk, and how many threads copy chunks. Each
+ *  thread keeps two chunks of pinned memory for each device and direction. Zero is the default. */
+KB_API cl_int kb_set_staging(size_t chunk_size, cl_uint threads);
 
 KB_END_C
 

@@ -1,0 +1,92 @@
+#include "core/memory/copy.hpp"
+
+#include "core/info.hpp"
+#include "core/memory/staging.hpp"
+#include "core/memory/watch.hpp"
+
+namespace kernelbind::core {
+namespace {
+
+void copy_on(const Transfer &transfer, const DeviceCopy &copy) {
+  transfer.run("copy", copy.size, [&](auto... rest) { copy.direct(transfer.handle(), rest...); });
+}
+
+/// Copies on `queue`, at a point in the order of `other` too.
+void copy_in_both(const Transfer &transfer, const std::shared_ptr<Queue> &queue, const Queue &other,
+                  const DeviceCopy &copy) {
+  const Ref<cl_event> turn = mark_turn(other, {});
+  std::vector<cl_event> wait(transfer.wait().begin(), transfer.wait().end());
+  wait.push_back(turn.get());
+  const bool blocking = transfer.ordering.blocking;
+  Ref<cl_event> done;
+  copy_on({queue, {wait.data(), static_cast<cl_uint>(wait.size()), done.out(), blocking}}, copy);
+  if (!blocking) {
+    check(clFlush(queue->handle()), "clFlush");
+    hold_until(other, done.get());
+  }
+  if (transfer.ordering.event)
+    *transfer.ordering.event = done.detach();
+}
+
+void copy_through_host(const Transfer &transfer, std::shared_ptr<Queue> source,
+                       std::shared_ptr<Queue> destination, const DeviceCopy &copy) {
+  const std::shared_ptr<std::byte[]> packed(new std::byte[copy.size]);
+  const bool blocking = transfer.ordering.blocking || !is_thread_safe(source->device()) ||
+                        !is_thread_safe(destination->device());
+  const auto half = [&](const auto &move, std::shared_ptr<Queue> queue,
+                        std::span<const cl_event> wait) {
+    Ref<cl_event> done;
+    const Ordering order{wait.data(), static_cast<cl_uint>(wait.size()), done.out(), blocking};
+    move({std::move(queue), order, transfer.route}, packed.get());
+    if (!blocking)
+      keep_until(done.get(), packed);
+    return done;
+  };
+  const Ref<cl_event> read = half(copy.read, std::move(source), transfer.wait());
+  // The whole list again, as a read may count as complete although what it waited for has failed.
+  std::vector<cl_event> wait(transfer.wait().begin(), transfer.wait().end());
+  wait.push_back(read.get());
+  Ref<cl_event> written = half(copy.write, std::move(destination), wait);
+  if (transfer.ordering.event)
+    *transfer.ordering.event = written.detach();
+}
+
+} // namespace
+
+void run_copy(const Transfer &transfer, const DeviceCopy &copy) {
+  if (copy.size == 0)
+    return transfer.skip("copy");
+  const auto from = info<cl_context>(copy.from, CL_MEM_CONTEXT);
+  const auto to = info<cl_context>(copy.to, CL_MEM_CONTEXT);
+  if (from == to && (!transfer.other_queue || transfer.other_queue == transfer.handle())) {
+    transfer.check_context(copy.to, "the memory");
+    return copy_on(transfer, copy);
+  }
+
+  const std::shared_ptr<Queue> other = find_queue(transfer.other_queue);
+  const auto queue_in = [&](cl_context context, const char *what) {
+    for (const std::shared_ptr<Queue> &queue : {transfer.queue, other})
+      if (queue->context().handle() == context)
+        return queue;
+    fail(CL_INVALID_CONTEXT, what, " is of another context than both queues, which are on '",
+         transfer.queue->device().name, "' and '", other->device().name,
+         "': name a queue of its own context");
+  };
+  const auto source = queue_in(from, "the source");
+  if (from == to)
+    copy_in_both(transfer, source, source == other ? *transfer.queue : *other, copy);
+  else
+    copy_through_host(transfer, source, queue_in(to, "the destination"), copy);
+}
+
+void move_bytes(const Transfer &transfer, Direction direction, cl_mem buffer, size_t offset,
+                size_t size, void *data) {
+  check_range(buffer, "the buffer", offset, size);
+  if (size == 0)
+    return transfer.skip(name_of(direction));
+  require(data, "data");
+  transfer.check_host_access(buffer, "the buffer", direction);
+  route_copy(transfer, {direction, buffer, offset, size, data});
+}
+
+} // namespace kernelbind::core

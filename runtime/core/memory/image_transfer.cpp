@@ -1,0 +1,203 @@
+// Reading, writing, copying and filling images.
+#include "core/memory/copy.hpp"
+#include "core/memory/image.hpp"
+#include "core/memory/region.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+namespace kernelbind::core {
+namespace {
+
+kb_region all_of(const ImageFacts &image) {
+  kb_region region{};
+  region.size = image.size;
+  return region;
+}
+
+/// A box of an image's pixels.
+struct Pixels {
+  Pixels(cl_mem handle, const char *what, const kb_region *region)
+      : image(handle), facts(handle, what),
+        box(region ? *region : all_of(facts), "the region", &facts.size) {}
+
+  size_t bytes() const { return box.elements() * facts.pixel_size; }
+  const size_t *origin() const { return box.origin.data(); }
+  const size_t *size() const { return box.size.data(); }
+
+  void check_packed_in(size_t given, const char *what) const {
+    check_packed_size(box.given_size, facts.pixel_size, given, what);
+  }
+
+  void move(const Transfer &transfer, Direction direction, void *data) const {
+    if (bytes() == 0)
+      return transfer.skip(name_of(direction));
+    require(data, "data");
+    transfer.check_host_access(image, "the image", direction);
+    transfer.run(name_of(direction), bytes(), [&](auto... rest) {
+      const auto call = [&](auto function) {
+        return function(transfer.handle(), image, CL_FALSE, origin(), size(), 0, 0, data, rest...);
+      };
+      if (direction == Direction::read)
+        check(call(clEnqueueReadImage), "clEnqueueReadImage");
+      else
+        check(call(clEnqueueWriteImage), "clEnqueueWriteImage");
+    });
+  }
+
+  CopyHalf half(Direction direction) const {
+    return [this, direction](const Transfer &transfer, void *packed) {
+      move(transfer, direction, packed);
+    };
+  }
+
+  cl_mem image;
+  ImageFacts facts;
+  Box box;
+};
+
+void move_pixels(const Transfer &transfer, Direction direction, cl_mem image,
+                 const kb_region *region, void *data, size_t data_size) {
+  const Pixels pixels(image, "the image", region);
+  pixels.check_packed_in(data_size, "the host memory");
+  pixels.move(transfer, direction, data);
+}
+
+union Color {
+  cl_float floats[4];
+  cl_int signed_integers[4];
+  cl_uint unsigned_integers[4];
+};
+
+/// As write_imagei() and write_imageui() do, which not every driver's fill does.
+template <class Channel>
+Channel saturate(double value) {
+  if (std::isnan(value))
+    fail(CL_INVALID_VALUE, "an image of integers cannot be filled with NaN");
+  using limits = std::numeric_limits<Channel>;
+  return static_cast<Channel>(std::clamp<double>(value, limits::min(), limits::max()));
+}
+
+Color convert_color(const double color[4], cl_channel_type type) {
+  Color converted{};
+  for (int i = 0; i < 4; ++i) {
+    switch (type) {
+    case CL_SIGNED_INT8:
+      converted.signed_integers[i] = saturate<int8_t>(color[i]);
+      break;
+    case CL_SIGNED_INT16:
+      converted.signed_integers[i] = saturate<int16_t>(color[i]);
+      break;
+    case CL_SIGNED_INT32:
+      converted.signed_integers[i] = saturate<int32_t>(color[i]);
+      break;
+    case CL_UNSIGNED_INT8:
+      converted.unsigned_integers[i] = saturate<uint8_t>(color[i]);
+      break;
+    case CL_UNSIGNED_INT16:
+      converted.unsigned_integers[i] = saturate<uint16_t>(color[i]);
+      break;
+    case CL_UNSIGNED_INT32:
+      converted.unsigned_integers[i] = saturate<uint32_t>(color[i]);
+      break;
+    default:
+      converted.floats[i] = static_cast<cl_float>(color[i]);
+    }
+  }
+  return converted;
+}
+
+} // namespace
+} // namespace kernelbind::core
+
+using namespace kernelbind::core;
+
+cl_int kb_read_image(const kb_transfer *how, cl_mem image, const kb_region *region, void *data,
+                     size_t data_size) {
+  return guard(__func__, [&] {
+    move_pixels(Transfer(how), Direction::read, image, region, data, data_size);
+  });
+}
+
+cl_int kb_write_image(const kb_transfer *how, cl_mem image, const kb_region *region,
+                      const void *data, size_t data_size) {
+  return guard(__func__, [&] {
+    move_pixels(Transfer(how), Direction::write, image, region, const_cast<void *>(data),
+                data_size);
+  });
+}
+
+cl_int kb_copy_image(const kb_transfer *how, cl_mem from, const kb_region *from_region, cl_mem to,
+                     const kb_region *to_region) {
+  return guard(__func__, [&] {
+    const Transfer transfer(how);
+    const Pixels source(from, "the source", from_region);
+    const Pixels target(to, "the destination", to_region);
+    source.facts.check_same_format(target.facts);
+    source.box.check_same_size(target.box);
+    if (from == to)
+      source.box.check_disjoint(target.box);
+    run_copy(transfer, {from, to, source.bytes(),
+                        [&](cl_command_queue queue, auto... rest) {
+                          check(clEnqueueCopyImage(queue, from, to, source.origin(),
+                                                   target.origin(), source.size(), rest...),
+                                "clEnqueueCopyImage");
+                        },
+                        source.half(Direction::read), target.half(Direction::write)});
+  });
+}
+
+cl_int kb_copy_image_to_buffer(const kb_transfer *how, cl_mem image, const kb_region *region,
+                               cl_mem buffer, size_t offset, size_t size) {
+  return guard(__func__, [&] {
+    const Transfer transfer(how);
+    const Pixels pixels(image, "the image", region);
+    check_range(buffer, "the buffer", offset, size);
+    pixels.check_packed_in(size, "the buffer's range");
+    run_copy(transfer,
+             {image, buffer, size,
+              [&](cl_command_queue queue, auto... rest) {
+                check(clEnqueueCopyImageToBuffer(queue, image, buffer, pixels.origin(),
+                                                 pixels.size(), offset, rest...),
+                      "clEnqueueCopyImageToBuffer");
+              },
+              pixels.half(Direction::read), buffer_half(Direction::write, buffer, offset, size)});
+  });
+}
+
+cl_int kb_copy_buffer_to_image(const kb_transfer *how, cl_mem buffer, size_t offset, size_t size,
+                               cl_mem image, const kb_region *region) {
+  return guard(__func__, [&] {
+    const Transfer transfer(how);
+    const Pixels pixels(image, "the image", region);
+    check_range(buffer, "the buffer", offset, size);
+    pixels.check_packed_in(size, "the buffer's range");
+    run_copy(transfer,
+             {buffer, image, size,
+              [&](cl_command_queue queue, auto... rest) {
+                check(clEnqueueCopyBufferToImage(queue, buffer, image, offset, pixels.origin(),
+                                                 pixels.size(), rest...),
+                      "clEnqueueCopyBufferToImage");
+              },
+              buffer_half(Direction::read, buffer, offset, size), pixels.half(Direction::write)});
+  });
+}
+
+cl_int kb_fill_image(const kb_transfer *how, cl_mem image, const kb_region *region,
+                     const double color[4]) {
+  return guard(__func__, [&] {
+    const Transfer transfer(how);
+    require(color, "color");
+    const Pixels pixels(image, "the image", region);
+    const Color converted = convert_color(color, pixels.facts.format.image_channel_data_type);
+    if (pixels.bytes() == 0)
+      return transfer.skip("fill");
+    transfer.check_context(image, "the image");
+    transfer.run("fill", pixels.bytes(), [&](auto... rest) {
+      check(clEnqueueFillImage(transfer.handle(), image, &converted, pixels.origin(), pixels.size(),
+                               rest...),
+            "clEnqueueFillImage");
+    });
+  });
+}

@@ -1,0 +1,93 @@
+#include "core/memory/pinned.hpp"
+
+#include "core/memory/transfer.hpp"
+#include "core/process.hpp"
+
+namespace kernelbind::core {
+namespace {
+
+struct Allocations {
+  std::mutex mutex;
+  /// Descending, so that lower_bound() finds the block that an address may be in.
+  std::map<const void *, std::unique_ptr<PinnedBlock>, std::greater<>> blocks;
+};
+
+/// The queue on which a context's allocations are mapped.
+struct MappingQueue {
+  cl_command_queue get(const Queue &beside) {
+    const std::lock_guard lock(mutex);
+    if (!queue)
+      queue = create_queue(beside.context().handle(), beside.device().id, 0);
+    return queue.get();
+  }
+
+  std::mutex mutex;
+  Ref<cl_command_queue> queue;
+};
+
+} // namespace
+
+PinnedBlock::PinnedBlock(cl_context context, cl_command_queue queue, size_t size)
+    : context_(context), queue_(retain(queue)), size_(size) {
+  size_t room = size + alignment;
+  buffer_ = create("clCreateBuffer", clCreateBuffer, context,
+                   CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, room, nullptr);
+  cl_int status = CL_SUCCESS;
+  mapped_ = clEnqueueMapBuffer(queue, buffer_.get(), CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, room,
+                               0, nullptr, nullptr, &status);
+  check(status, "clEnqueueMapBuffer");
+  void *start = mapped_;
+  data_ = static_cast<std::byte *>(std::align(alignment, size, start, room));
+}
+
+PinnedBlock::~PinnedBlock() {
+  // Some drivers never free a buffer that is still mapped, so a failure is worth a second try.
+  for (int tries = 0; tries < 2; ++tries)
+    if (!clEnqueueUnmapMemObject(queue_.get(), buffer_.get(), mapped_, 0, nullptr, nullptr))
+      break;
+  clFinish(queue_.get());
+}
+
+bool is_pinned(cl_context context, const void *data) {
+  Allocations &allocations = immortal<Allocations>();
+  const std::lock_guard lock(allocations.mutex);
+  const auto found = allocations.blocks.lower_bound(data);
+  if (found == allocations.blocks.end())
+    return false;
+  const PinnedBlock &block = *found->second;
+  return block.context() == context && std::less<const void *>()(data, block.data() + block.size());
+}
+
+} // namespace kernelbind::core
+
+using namespace kernelbind::core;
+
+cl_int kb_allocate_pinned(cl_command_queue queue, size_t size, void **data) {
+  return guard(__func__, [&] {
+    clear_output(data, "data");
+    if (size == 0)
+      return;
+    const auto home = find_queue(queue);
+    check_allocation(home->device(), size);
+    auto block = std::make_unique<PinnedBlock>(
+        home->context().handle(), home->context().attachment<MappingQueue>().get(*home), size);
+    void *const start = block->data();
+    Allocations &allocations = immortal<Allocations>();
+    const std::lock_guard lock(allocations.mutex);
+    allocations.blocks.emplace(start, std::move(block));
+    *data = start;
+  });
+}
+
+cl_int kb_free_pinned(void *data) {
+  return guard(__func__, [&] {
+    if (!data || is_exiting())
+      return;
+    Allocations &allocations = immortal<Allocations>();
+    std::unique_lock lock(allocations.mutex);
+    const auto freed = allocations.blocks.extract(data);
+    lock.unlock();
+    if (!freed)
+      fail(CL_INVALID_VALUE, "the pointer is not from kb_allocate_pinned(), or was freed already");
+  });
+}

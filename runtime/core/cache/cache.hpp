@@ -52,6 +52,9 @@ class KeyLock {
 public:
   explicit KeyLock(const Key &key) noexcept;
 
+  /// Whether others are waiting for the entry at this moment.
+  bool has_waiters() const noexcept { return lock_.has_waiters(); }
+
 private:
   Lock lock_;
 };

@@ -21,7 +21,7 @@ namespace {
 namespace fs = std::filesystem;
 using namespace std::chrono_literals;
 
-constexpr off_t writer_byte = 0;
+constexpr off_t writer_lock = 0;
 constexpr auto writer_patience = 5s;
 constexpr auto temporary_lifetime = 1h;
 
@@ -67,27 +67,39 @@ void make_private_folders(const fs::path &path) {
   mkdir(path.c_str(), 0700);
 }
 
-bool set_lock(const Descriptor &file, short type, off_t start, off_t length) {
+struct flock lock_range(short type, off_t start, off_t length) {
   struct flock range = {};
   range.l_type = type;
   range.l_whence = SEEK_SET;
   range.l_start = start;
   range.l_len = length;
+  return range;
+}
+
+bool set_lock(const Descriptor &file, short type, off_t start, off_t length = 1) {
+  struct flock range = lock_range(type, start, length);
   return fcntl(file.get(), F_OFD_SETLK, &range) == 0;
 }
 
 } // namespace
 
-Lock::Lock(Descriptor file, off_t byte, std::chrono::milliseconds patience) noexcept {
+Lock::Lock(Descriptor file, off_t number, std::chrono::milliseconds patience) noexcept
+    : waiters_byte_(2 * number + 1) {
   // Polling, because a blocking wait cannot be bounded, and the holder may have been stopped.
   const auto deadline = std::chrono::steady_clock::now() + patience;
-  for (auto pause = 1ms; !set_lock(file, F_WRLCK, byte, 1); pause = std::min(2 * pause, 20ms)) {
+  for (auto pause = 1ms; !set_lock(file, F_WRLCK, 2 * number); pause = std::min(2 * pause, 20ms)) {
     const bool busy = errno == EAGAIN || errno == EACCES || errno == EINTR;
     if (!busy || std::chrono::steady_clock::now() >= deadline)
       return;
+    set_lock(file, F_RDLCK, waiters_byte_);
     std::this_thread::sleep_for(pause);
   }
   file_ = std::move(file);
+}
+
+bool Lock::has_waiters() const noexcept {
+  struct flock range = lock_range(F_WRLCK, waiters_byte_, 1);
+  return file_ && fcntl(file_.get(), F_OFD_GETLK, &range) == 0 && range.l_type != F_UNLCK;
 }
 
 Lock::~Lock() {
@@ -134,7 +146,7 @@ void Folder::write(const Digest &key, std::span<const unsigned char> bytes,
                    std::uint64_t limit) const {
   const std::uint64_t size = in_whole_blocks(entry_size(bytes.size()));
   const std::string name = entry_name(key);
-  const Lock writing = lock_byte(writer_byte, writer_patience);
+  const Lock writing = take_lock(writer_lock, writer_patience);
 
   // Writing past the process's own limit would end it with a signal.
   rlimit allowed;
@@ -171,7 +183,7 @@ void Folder::unlink(const std::string &name) const {
 
 void Folder::remove(const Digest &key) const { unlink(entry_name(key)); }
 
-void Folder::clear() const { shrink_to(0, lock_byte(writer_byte, writer_patience), ""); }
+void Folder::clear() const { shrink_to(0, take_lock(writer_lock, writer_patience), ""); }
 
 Usage Folder::usage() const {
   Usage usage;
@@ -186,12 +198,12 @@ Lock Folder::lock(const Digest &key, std::chrono::milliseconds patience) const {
   // One file serves all keys, so there are no lock files to clean up.
   std::uint64_t number;
   std::memcpy(&number, key.data(), sizeof number);
-  constexpr std::uint64_t bytes = std::numeric_limits<std::int32_t>::max() - 1;
-  return lock_byte(writer_byte + 1 + static_cast<off_t>(number % bytes), patience);
+  constexpr std::uint64_t locks = std::numeric_limits<std::int32_t>::max() / 2 - 1;
+  return take_lock(writer_lock + 1 + static_cast<off_t>(number % locks), patience);
 }
 
-Lock Folder::lock_byte(off_t byte, std::chrono::milliseconds patience) const {
-  return {Descriptor(openat(folder_.get(), "lock", O_RDWR | O_CREAT | open_flags, 0600)), byte,
+Lock Folder::take_lock(off_t number, std::chrono::milliseconds patience) const {
+  return {Descriptor(openat(folder_.get(), "lock", O_RDWR | O_CREAT | open_flags, 0600)), number,
           patience};
 }
 

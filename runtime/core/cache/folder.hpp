@@ -15,20 +15,23 @@ namespace kernelbind::cache {
 
 using core::Descriptor;
 
-/// Holds one byte of the folder's lock file. The system lets go if the process dies.
+/// Two bytes of the folder's lock file: the holder locks one, and waiters share the other. The
+/// system lets go if the process dies.
 class Lock {
 public:
   Lock() = default;
-  Lock(Descriptor file, off_t byte, std::chrono::milliseconds patience) noexcept;
+  Lock(Descriptor file, off_t number, std::chrono::milliseconds patience) noexcept;
   Lock(Lock &&) noexcept = default;
   Lock &operator=(Lock &&) noexcept = default;
   ~Lock();
 
   /// False if the wait was too long, or the folder is read-only or has no locks.
   bool held() const noexcept { return bool(file_); }
+  bool has_waiters() const noexcept;
 
 private:
   Descriptor file_;
+  off_t waiters_byte_ = 0;
 };
 
 struct Usage {
@@ -63,7 +66,7 @@ private:
   };
 
   std::vector<File> own_files() const;
-  Lock lock_byte(off_t byte, std::chrono::milliseconds patience) const;
+  Lock take_lock(off_t number, std::chrono::milliseconds patience) const;
   void shrink_to(std::uint64_t bytes, const Lock &writing, const std::string &ignored) const;
   void unlink(const std::string &name) const;
   [[noreturn]] void fail(const char *action) const;

@@ -210,7 +210,7 @@ public:
   /// Shares a cl_mem, a cl::Buffer or a Boost.Compute buffer, as the whole elements that fit in it.
   static buffer borrow(detail::any<cl_mem> other, const detail::queue_ref &home = {}) {
     detail::check_element<T>();
-    detail::memory whole(detail::retained_as(other.raw, CL_MEM_OBJECT_BUFFER), home);
+    detail::memory whole = detail::borrow_memory(home, other.raw, CL_MEM_OBJECT_BUFFER);
     const std::size_t bytes =
         whole ? detail::info<std::size_t>(clGetMemObjectInfo, other.raw, CL_MEM_SIZE) : 0;
     return buffer(std::move(whole), bytes / sizeof(T));
@@ -234,9 +234,8 @@ public:
     const base wanted = this->part(first.value, length.value);
     if (!*this)
       return {};
-    return buffer(detail::memory(detail::create<cl_mem>(kb_create_sub_buffer, this->handle(),
-                                                        wanted.offset_bytes(), wanted.size_bytes()),
-                                 this->home()),
+    return buffer(detail::make_memory(this->home(), kb_create_sub_buffer, this->handle(),
+                                      wanted.offset_bytes(), wanted.size_bytes()),
                   length.value);
   }
 
@@ -247,18 +246,16 @@ private:
   template <class>
   friend class buffer;
 
+  static constexpr cl_mem_flags flags = std::is_const_v<T> ? CL_MEM_READ_ONLY : CL_MEM_READ_WRITE;
+
   buffer(detail::memory whole, std::size_t length) : base(std::move(whole), 0, length) {}
 
   template <class Create, class Pointer>
   buffer(Create function, Pointer data, std::size_t length, const detail::queue_ref &home)
-      : base(detail::memory(), 0, length) {
+      : buffer(detail::make_memory(home, function, home.handle(), flags,
+                                   detail::product(length, sizeof(T)), data),
+               length) {
     detail::check_element<T>();
-    const cl_mem_flags flags = std::is_const_v<T> ? CL_MEM_READ_ONLY : CL_MEM_READ_WRITE;
-    detail::queue_ref kept = home;
-    static_cast<detail::memory &>(*this) = {
-        detail::create<cl_mem>(function, home.handle(), flags, detail::product(length, sizeof(T)),
-                               data),
-        std::move(kept)};
   }
 
   static const void *given(const T *first, std::size_t length) {

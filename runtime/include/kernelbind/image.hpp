@@ -150,21 +150,19 @@ public:
 
   /// With undefined pixels.
   image(cl_image_format layout, detail::extent pixels, const detail::queue_ref &home = {})
-      : image(layout, pixels, {static_cast<const char *>(nullptr), 0}, home) {}
+      : image(allocate(layout, pixels, nullptr, 0, home)) {}
 
   /// With a copy of `host`.
   image(cl_image_format layout, detail::extent pixels, detail::host_bytes<const void> host,
         const detail::queue_ref &home = {})
-      : image_base({detail::create<cl_mem>(kb_create_image, home.handle(), flags, type, layout,
-                                           pixels.raw, host.data, host.size),
-                    home}) {}
+      // An empty range may have a null pointer, which would ask for undefined pixels.
+      : image(allocate(layout, pixels, host.size ? host.data : "", host.size, home)) {}
 
   /// An image1d_buffer that shares the memory of `storage`.
   template <class T>
   image(cl_image_format layout, detail::count pixels, const buffer<T> &storage)
-      : image_base({detail::create<cl_mem>(kb_create_buffer_image, storage.handle(), flags, layout,
-                                           pixels.value),
-                    home_of(storage)}) {
+      : image(detail::make_memory(home_of(storage), kb_create_buffer_image, storage.handle(), flags,
+                                  layout, pixels.value)) {
     static_assert(Kind == image_kind::image1d_buffer, "only an image1d_buffer shares a buffer");
     static_assert(Access == access::read || !std::is_const_v<T>, "const elements can only be read");
   }
@@ -175,7 +173,7 @@ public:
 
   /// Shares a cl_mem, or an image of opencl.hpp or Boost.Compute.
   static image borrow(detail::any<cl_mem> other, const detail::queue_ref &home = {}) {
-    memory whole(detail::retained_as(other.raw, type), home);
+    memory whole = detail::borrow_memory(home, other.raw, type);
     const cl_mem_flags limit =
         whole ? detail::info<cl_mem_flags>(clGetMemObjectInfo, other.raw, CL_MEM_FLAGS) &
                     (CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY)
@@ -206,6 +204,12 @@ private:
   static constexpr cl_mem_flags flags = detail::access_flags(Access);
 
   explicit image(memory whole) : image_base(std::move(whole)) {}
+
+  static memory allocate(cl_image_format layout, detail::extent pixels, const void *data,
+                         std::size_t bytes, const detail::queue_ref &home) {
+    return detail::make_memory(home, kb_create_image, home.handle(), flags, type, layout,
+                               pixels.raw, data, bytes);
+  }
 };
 
 using image1d = image<image_kind::image1d>;

@@ -15,6 +15,12 @@ enum class route : cl_uint {
   staged = KB_ROUTE_STAGED   ///< In chunks, through the runtime's pinned memory.
 };
 
+/// Tunes later staged transfers: the bytes of a chunk, and how many threads copy chunks. Zero is
+/// the default.
+inline void set_staging(detail::count chunk_size, cl_uint threads) {
+  detail::check(kb_set_staging(chunk_size.value, threads));
+}
+
 /// kb::transfer().on(queue).after(done), or just a queue.
 ///
 /// Without a queue, it uses the one that the memory was made for, or else the default queue.

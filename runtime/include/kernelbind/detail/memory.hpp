@@ -72,6 +72,17 @@ inline cl_mem retained_as(cl_mem handle, cl_mem_object_type wanted) {
   return retained(handle);
 }
 
+// These two copy `home` first. That can fail, and would then lose a cl_mem that nothing held yet.
+
+template <class Create, class... Arguments>
+memory make_memory(queue_ref home, Create function, Arguments... arguments) {
+  return {create<cl_mem>(function, arguments...), std::move(home)};
+}
+
+inline memory borrow_memory(queue_ref home, cl_mem handle, cl_mem_object_type wanted) {
+  return {retained_as(handle, wanted), std::move(home)};
+}
+
 template <class T>
 constexpr void check_element() {
   static_assert(std::is_trivially_copyable_v<T>, "a device holds only trivially copyable types");

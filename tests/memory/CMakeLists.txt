@@ -1,0 +1,9 @@
+kernelbind_add_test(memory ON_DEVICES
+  SOURCES buffer_test.cpp c_interface_test.cpp image_test.cpp object_test.cpp ordering_test.cpp
+  LIBRARIES kernelbind::runtime)
+kernelbind_add_device_test(memory_vendors PLATFORMS all COMMAND test_memory "[contexts]")
+
+kernelbind_add_test(borrow PLATFORMS pocl SOURCES borrow_test.cpp LIBRARIES kernelbind::runtime)
+
+# The oldest standard that the headers promise.
+set_target_properties(test_memory test_borrow PROPERTIES CXX_STANDARD 17)

@@ -170,7 +170,7 @@ public:
 
   /// The value is null while it is not set, which the launch reports by name.
   kb_arg raw() const noexcept {
-    if (!is_set_)
+    if (!is_set_.value)
       return {nullptr, KB_IDENTITY_UNKNOWN};
     if constexpr (is_plain_data)
       return {&value_, KB_IDENTITY_UNKNOWN};

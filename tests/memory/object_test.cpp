@@ -2,6 +2,7 @@
 #include "helpers.hpp"
 
 #include <array>
+#include <map>
 
 using namespace kernelbind::test;
 using Ints = std::vector<int>;
@@ -121,4 +122,30 @@ TEST_CASE("a pipe carries packets from kernel to kernel") {
   CHECK(out.read() == Ints{42});
   CHECK_ERROR(kb::borrow<kb::pipe<double>>(pipe.handle()), "packets of 4 bytes for a type of 8");
   CHECK_ERROR(kb::pipe<int>(0), "capacity is 0");
+}
+
+TEST_CASE("transfers are traced") {
+  kb::start_trace();
+  REQUIRE(kb::is_tracing());
+  {
+    const kb::buffer<int> buffer(10, kb::queue(kb::queue_options::in_order));
+    buffer.fill(1);
+    buffer.write(Ints(10));
+    buffer.slice(0, 5).read();
+    buffer.read(kb::transfer().via(kb::route::staged));
+  }
+  kb::stop_trace();
+  std::map<std::string, std::uint64_t> bytes;
+  for (const kb::trace_total &total : kb::trace_summary())
+    bytes[total.name] = total.bytes;
+  CHECK(bytes == decltype(bytes){{"fill", 40}, {"write", 40}, {"read", 60}});
+}
+
+TEST_CASE("the cache is turned off and on") {
+  const std::string folder = kb::cache_dir();
+  kb::set_cache_dir("");
+  CHECK(kb::cache_dir().empty());
+  CHECK(kb::get_cache_info().max_bytes == 0);
+  kb::set_cache_dir(nullptr);
+  CHECK(kb::cache_dir() == folder);
 }

@@ -5,6 +5,7 @@
 #include <kernelbind/kernelbind.h>
 
 #include <kernelbind/buffer.hpp>
+#include <kernelbind/cache.hpp>
 #include <kernelbind/device.hpp>
 #include <kernelbind/error.hpp>
 #include <kernelbind/event.hpp>

@@ -23,6 +23,11 @@ inline void build(const kb_module *which, detail::any<cl_command_queue> target =
   detail::check(kb_build(which, target.raw));
 }
 
+/// Starts that build on other threads, and returns. A launch or build() waits, and reports failure.
+inline void start_build(const kb_module *which, detail::any<cl_command_queue> target = {}) {
+  detail::check(kb_start_build(which, target.raw));
+}
+
 /// Releases the module's programs and kernels on every device. A later launch builds again.
 inline void release_module(const kb_module *which) { detail::check(kb_release_module(which)); }
 

@@ -87,19 +87,23 @@ void Session::name_queue(cl_command_queue queue, std::string_view name) {
   }
 }
 
-void Session::record(const Command &command, Interval enqueue) {
+void Session::record(const Command &command, Interval enqueue,
+                     std::shared_ptr<const HostWork> work) {
   const std::shared_ptr<QueueRow> queue = queue_row(command.queue);
   if (!queue)
     return;
   std::list<Pending> added;
-  Pending &pending = added.emplace_back(Pending{
-      .slice = describe(command), .queue = queue, .bytes = command.bytes, .enqueue = enqueue});
+  Pending &pending = added.emplace_back(Pending{.slice = describe(command),
+                                                .queue = queue,
+                                                .bytes = command.bytes,
+                                                .enqueue = enqueue,
+                                                .work = std::move(work)});
   try {
     pending.held = {core::retain(command.event), queue->context};
   } catch (const core::Error &) {
     // It is still shown and counted, without a time.
   }
-  if (pending.held.event && !(queue->properties & CL_QUEUE_PROFILING_ENABLE))
+  if (pending.held.event && !pending.work && !(queue->properties & CL_QUEUE_PROFILING_ENABLE))
     pending.observer = std::make_unique<Observer>(command.event, command.wait);
 
   std::unique_lock lock(mutex_);
@@ -175,7 +179,7 @@ bool Session::poll(Pending &pending) {
                      &pending.status, nullptr) != CL_SUCCESS ||
       pending.status > CL_COMPLETE)
     return false;
-  if (pending.status == CL_COMPLETE && !pending.observer)
+  if (pending.status == CL_COMPLETE && !pending.observer && !pending.work)
     pending.profile = read_profile(event);
   return true;
 }
@@ -187,9 +191,15 @@ void Session::measure(Pending &pending) {
     DeviceClock &clock = clocks_[pending.queue->device];
     clock.observe(*pending.profile, pending.enqueue);
     ran = clock.to_host(pending.profile->ran);
+    pending.timing = Pending::measured;
   } else if (pending.status < 0) {
     pending.slice.details.text("failed", kb_status_name(pending.status));
+  } else if (pending.work && pending.work->end) {
+    ran = {pending.work->start, pending.work->end};
+    pending.timing = Pending::measured;
+    pending.slice.details.text("timing", "host");
   } else if (pending.observer) {
+    pending.timing = Pending::estimated;
     ran = pending.observer->interval(pending.enqueue.end);
     pending.slice.details.text("timing", "estimated");
   } else {
@@ -204,7 +214,7 @@ void Session::measure(Pending &pending) {
 void Session::settle(Pending &pending) {
   QueueRow &queue = *pending.queue;
   Slice &slice = pending.slice;
-  const bool estimated = pending.observer && pending.status == CL_COMPLETE;
+  const bool estimated = pending.timing == Pending::estimated;
   Time earliest = queue.properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE ? 0 : queue.last_end;
   for (const std::shared_ptr<Node> &earlier : pending.after)
     earliest = std::max(earliest, earlier->end);
@@ -216,7 +226,7 @@ void Session::settle(Pending &pending) {
 
   const Time overhead = pending.enqueue.start ? pending.enqueue.end - pending.enqueue.start : 0;
   FinishedCall call = {{}, estimated, overhead, pending.bytes};
-  if (pending.profile || estimated)
+  if (pending.timing != Pending::untimed)
     call.device_time = slice.end - slice.start;
   if (pending.total)
     add_call(*pending.total, call);

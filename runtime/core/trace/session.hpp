@@ -42,7 +42,7 @@ public:
   explicit Session(const std::optional<std::string> &path) : timeline_(path) {}
 
   /// `enqueue` is the host's time in the call. Its start is zero if the runtime did not make it.
-  void record(const Command &command, Interval enqueue);
+  void record(const Command &command, Interval enqueue, std::shared_ptr<const HostWork> work);
 
   /// The span must stay where it is until it ends.
   void begin(OpenSpan &span, cl_command_queue queue);
@@ -85,8 +85,10 @@ private:
     std::size_t bytes = 0;
     Interval enqueue = {};
     std::unique_ptr<Observer> observer = {};
+    std::shared_ptr<const HostWork> work = {};
     cl_int status = CL_COMPLETE;
     std::optional<Profile> profile = {};
+    enum { untimed, measured, estimated } timing = untimed;
   };
 
   ThreadRow &thread_row();

@@ -35,7 +35,7 @@ Time stamp(cl_event event, cl_profiling_info name) {
 
 } // namespace
 
-Time now() {
+Time now() noexcept {
   return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
 

@@ -8,8 +8,6 @@
 
 namespace kernelbind::trace {
 
-Time now();
-
 struct Interval {
   Time start = 0, end = 0;
 };

@@ -170,11 +170,14 @@ Time begin_command() {
   return now();
 }
 
-void record(const Command &command) noexcept {
+void record(const Command &command) noexcept { record(command, nullptr); }
+
+void record(const Command &command, std::shared_ptr<const HostWork> work) noexcept {
   const Time enqueued = now();
+  const Time began = command.began ? std::max(command.began, last_span_end) : 0;
   quietly([&] {
     if (const auto session = active_session())
-      session->record(command, {std::max(command.began, last_span_end), enqueued});
+      session->record(command, {began, enqueued}, std::move(work));
   });
 }
 
@@ -285,13 +288,13 @@ cl_int kb_trace_command(const char *name, cl_event event, const cl_event *wait,
     if (!handle)
       fail(CL_INVALID_EVENT, "a user event is no command; use a span");
     const std::shared_ptr<Queue> queue = find_queue(handle);
+    begin_command();
     const Command command = {.kind = kind_of(event),
                              .name = name,
                              .queue = handle,
                              .event = event,
                              .wait = event_list(wait, wait_count)};
-    if (const auto session = active_session())
-      session->record(command, {0, now()});
+    record(command);
   });
 }
 

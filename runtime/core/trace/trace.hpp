@@ -6,6 +6,7 @@
 
 #include <atomic>
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
@@ -14,6 +15,8 @@ namespace kernelbind::trace {
 
 /// Nanoseconds on the host's steady clock.
 using Time = std::int64_t;
+
+Time now() noexcept;
 
 [[gnu::visibility("hidden")]] extern std::atomic<bool> recording;
 
@@ -47,6 +50,15 @@ struct Command {
 /// Call straight after the enqueue and before any wait, as the time since `began` is reported as
 /// the host's overhead.
 void record(const Command &command) noexcept;
+
+/// When the host did the work of a command, such as a staged transfer.
+struct HostWork {
+  std::atomic<Time> start = 0, end = 0;
+};
+
+/// For a command that the host carries out. Its event is a user event, to be set after `work` is
+/// filled in, or null if that has been done. `began` may be zero, for no overhead.
+void record(const Command &command, std::shared_ptr<const HostWork> work) noexcept;
 
 /// Host work, from construction to destruction. It does nothing while the trace is off.
 class Span {

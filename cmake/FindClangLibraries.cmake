@@ -1,12 +1,65 @@
 # Finds LLVM and Clang, and defines:
-#   kernelbind_llvm   LLVM Support
-#   kernelbind_clang  LibTooling and ASTMatchers
-# Both are static where the archives exist: loading the shared libraries takes longer than parsing
-# a typical kernel file.
+#   kernelbind_llvm            LLVM Support
+#   kernelbind_clang           LibTooling and ASTMatchers
+#   KERNELBIND_CLANG_HEADERS   the folder of Clang's own headers, such as opencl-c-base.h
+# Both targets are static where the archives exist: loading the shared libraries takes longer than
+# parsing a typical kernel file.
 
 set(KERNELBIND_LLVM_VERSION 19 CACHE STRING "The major version of LLVM and Clang to build with")
+option(KERNELBIND_STATIC_CLANG "Link LLVM and Clang statically where their archives exist" ON)
 find_package(LLVM REQUIRED CONFIG HINTS "/usr/lib/llvm-${KERNELBIND_LLVM_VERSION}")
 
+# Clang's own package is not used: it fails unless every Clang tool is installed, and its archives
+# bring in the shared LLVM.
+find_path(KERNELBIND_CLANG_HEADERS opencl-c-base.h NO_DEFAULT_PATH
+  PATHS "${LLVM_LIBRARY_DIR}/clang" "${LLVM_INSTALL_PREFIX}/lib/clang"
+  PATH_SUFFIXES "${LLVM_VERSION_MAJOR}/include")
+find_path(KERNELBIND_CLANG_INCLUDE_DIR clang/Tooling/Tooling.h NO_DEFAULT_PATH
+  PATHS ${LLVM_INCLUDE_DIRS})
+if(NOT KERNELBIND_CLANG_HEADERS OR NOT KERNELBIND_CLANG_INCLUDE_DIR)
+  message(FATAL_ERROR "LLVM ${LLVM_VERSION_MAJOR} was found without Clang's headers. On Debian and "
+                      "Ubuntu, install libclang-${LLVM_VERSION_MAJOR}-dev.")
+endif()
+
 add_library(kernelbind_llvm INTERFACE)
+add_library(kernelbind_clang INTERFACE)
 target_include_directories(kernelbind_llvm SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
-target_link_libraries(kernelbind_llvm INTERFACE LLVMSupport)
+if(NOT LLVM_ENABLE_RTTI)
+  target_compile_options(kernelbind_clang INTERFACE -fno-rtti)
+endif()
+
+if(KERNELBIND_STATIC_CLANG AND EXISTS "${LLVM_LIBRARY_DIR}/libclangTooling.a"
+   AND EXISTS "${LLVM_LIBRARY_DIR}/libLLVMSupport.a")
+  # Each comes before those that it needs. Not every version has them all.
+  foreach(name Tooling Frontend Driver Options Parse Serialization Sema APINotes
+               AnalysisLifetimeSafety Analysis Edit ASTMatchers AST Lex Basic Support)
+    if(EXISTS "${LLVM_LIBRARY_DIR}/libclang${name}.a")
+      target_link_libraries(kernelbind_clang INTERFACE "${LLVM_LIBRARY_DIR}/libclang${name}.a")
+    endif()
+  endforeach()
+  foreach(name WindowsDriver Option FrontendOpenMP FrontendHLSL FrontendDriver Plugins ProfileData
+               TargetParser)
+    if(TARGET LLVM${name})
+      target_link_libraries(kernelbind_clang INTERFACE LLVM${name})
+    endif()
+  endforeach()
+  target_link_libraries(kernelbind_llvm INTERFACE LLVMSupport)
+else()
+  find_library(KERNELBIND_CLANG_LIBRARY REQUIRED NO_DEFAULT_PATH PATHS "${LLVM_LIBRARY_DIR}"
+    NAMES clang-cpp "libclang-cpp.so.${LLVM_VERSION_MAJOR}.${LLVM_VERSION_MINOR}"
+          "libclang-cpp.so.${LLVM_VERSION_MAJOR}")
+  target_link_libraries(kernelbind_clang INTERFACE "${KERNELBIND_CLANG_LIBRARY}")
+  target_link_libraries(kernelbind_llvm INTERFACE LLVM)
+endif()
+target_link_libraries(kernelbind_clang INTERFACE kernelbind_llvm)
+
+# A program starts sooner with less code to map, no relocations and no unused shared libraries.
+include(CheckLinkerFlag)
+check_linker_flag(CXX -fuse-ld=lld KERNELBIND_HAS_LLD)
+check_linker_flag(CXX "-no-pie;LINKER:--gc-sections,--as-needed" KERNELBIND_HAS_GC_SECTIONS)
+if(KERNELBIND_HAS_LLD AND NOT CMAKE_INTERPROCEDURAL_OPTIMIZATION)
+  target_link_options(kernelbind_clang INTERFACE -fuse-ld=lld)
+endif()
+if(KERNELBIND_HAS_GC_SECTIONS)
+  target_link_options(kernelbind_clang INTERFACE -no-pie LINKER:--gc-sections,--as-needed)
+endif()

@@ -3,6 +3,7 @@ include("${PROJECT_SOURCE_DIR}/cmake/FindClangLibraries.cmake")
 include("${PROJECT_SOURCE_DIR}/cmake/EmbedFiles.cmake")
 
 add_subdirectory(ir)
+add_subdirectory(source)
 add_subdirectory(frontend)
 add_subdirectory(emit)
 add_subdirectory(tool)

@@ -1,0 +1,132 @@
+#include "frontend/diagnostics.hpp"
+
+#include "source/advice.hpp"
+#include "source/limits.hpp"
+
+#include <clang/Basic/DiagnosticLex.h>
+#include <clang/Basic/DiagnosticSema.h>
+#include <clang/Basic/SourceManager.h>
+#include <llvm/ADT/SmallString.h>
+
+namespace kernelbind::frontend {
+namespace {
+
+namespace diag = clang::diag;
+using Level = clang::DiagnosticsEngine::Level;
+using llvm::StringRef;
+using source::Severity;
+
+std::string text_of(const clang::Diagnostic &diagnostic) {
+  llvm::SmallString<128> text;
+  diagnostic.FormatDiagnostic(text);
+  return std::string(text);
+}
+
+/// The name that the diagnostic says nothing declares, if that is what it says.
+std::string undeclared_name(const clang::Diagnostic &diagnostic) {
+  switch (diagnostic.getID()) {
+  case diag::err_undeclared_var_use:
+  case diag::err_undeclared_var_use_suggest:
+  case diag::err_unknown_typename:
+  case diag::err_unknown_typename_suggest:
+    return StringRef(text_of(diagnostic)).split('\'').second.split('\'').first.str();
+  default:
+    return {};
+  }
+}
+
+bool is_call(const clang::Diagnostic &diagnostic, StringRef name) {
+  StringRef text = diagnostic.getSourceManager().getCharacterData(diagnostic.getLocation());
+  return text.consume_front(name) && text.ltrim().starts_with("(");
+}
+
+/// Drivers declare these and Clang does not.
+bool is_vendor_function(StringRef name) {
+  return name.starts_with("intel_") || name.starts_with("amd_") || name.starts_with("arm_") ||
+         name.starts_with("qcom_") || name.starts_with("__builtin_") || name.contains("sub_group");
+}
+
+bool crosses_address_spaces(unsigned id) {
+  return id == diag::err_typecheck_incompatible_address_space ||
+         id == diag::err_typecheck_incompatible_nested_address_space ||
+         id == diag::err_typecheck_op_on_nonoverlapping_address_space_pointers;
+}
+
+} // namespace
+
+bool Diagnostics::is_vendor_code(const clang::Diagnostic &diagnostic) const {
+  const bool is_ti = job_.request.dialect == ir::Dialect::Ti;
+  const std::string name = undeclared_name(diagnostic);
+  if (name.empty())
+    return is_ti && crosses_address_spaces(diagnostic.getID());
+  return is_vendor_function(name) || (is_ti && is_call(diagnostic, name));
+}
+
+void Diagnostics::HandleDiagnostic(Level level, const clang::Diagnostic &diagnostic) {
+  if (is_silent_)
+    return;
+  if (level == Level::Note) {
+    if (!hides_notes_ && locator_.visit(diagnostic.getLocation()))
+      report(Severity::Note, diagnostic);
+    return;
+  }
+  if (level < Level::Error) {
+    hides_notes_ = ++warnings_ > source::limits::warnings;
+    if (!hides_notes_)
+      report(Severity::Warning, diagnostic);
+    return;
+  }
+
+  const clang::Decl *function = current_function ? current_function() : nullptr;
+  hides_notes_ = function && is_vendor_code(diagnostic);
+  if (hides_notes_) {
+    incomplete_functions.insert(function);
+  } else if (job_.messages.errors() == source::limits::errors) {
+    job_.messages.add(Severity::Note, {}, "further errors are not shown");
+    is_silent_ = true;
+  } else {
+    report(Severity::Error, diagnostic);
+    advise(diagnostic, function != nullptr);
+  }
+}
+
+void Diagnostics::report(Severity severity, const clang::Diagnostic &diagnostic) {
+  const clang::SourceLocation location = diagnostic.getLocation();
+  if (!location.isMacroID())
+    return job_.messages.add(severity, locator_.place(location), text_of(diagnostic));
+
+  const clang::SourceManager &sources = diagnostic.getSourceManager();
+  const source::Place use = locator_.place(sources.getFileLoc(location));
+  const source::Place spelling = locator_.place(sources.getSpellingLoc(location));
+  job_.messages.add(severity, use, text_of(diagnostic));
+  if (spelling.file && (spelling.file != use.file || spelling.offset != use.offset))
+    job_.messages.add(Severity::Note, spelling, "expanded from this macro");
+}
+
+void Diagnostics::advise(const clang::Diagnostic &diagnostic, bool is_in_body) {
+  if (const auto advice = source::advise_on_text(locator_.place(diagnostic.getLocation()));
+      !advice.empty()) {
+    advise_once(advice);
+    is_silent_ = true; // The other errors have the same cause.
+    return;
+  }
+  const unsigned id = diagnostic.getID();
+  const std::string name = undeclared_name(diagnostic);
+  const bool has_suggestion =
+      id == diag::err_undeclared_var_use_suggest || id == diag::err_unknown_typename_suggest;
+  if (has_suggestion && StringRef(name).upper() != name && !name.ends_with("_t"))
+    advise_once("fix the spelling of '" + name + "', or pass -D " + name + "=... if it is a macro");
+  else if (!name.empty())
+    advise_once(source::advise_on_name(name, job_.flags.language_version));
+  else if (id == diag::err_pp_file_not_found)
+    advise_once("pass -I with the folder that holds it");
+  if (is_in_body)
+    advise_once("if the driver accepts this function, --signatures-only passes over its body");
+}
+
+void Diagnostics::advise_once(const std::string &advice) {
+  if (given_advice_.insert(advice).second)
+    job_.messages.add(Severity::Note, {}, advice);
+}
+
+} // namespace kernelbind::frontend

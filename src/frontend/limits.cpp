@@ -1,0 +1,191 @@
+#include "source/limits.hpp"
+
+#include "frontend/watch.hpp"
+
+#include <clang/Lex/MacroArgs.h>
+#include <clang/Lex/Preprocessor.h>
+#include <fmt/format.h>
+
+#include <ctime>
+
+namespace kernelbind::frontend {
+namespace {
+
+namespace limits = source::limits;
+namespace tok = clang::tok;
+using clang::Token;
+
+std::uintptr_t stack_position() {
+  return reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
+}
+
+long thread_seconds() {
+  timespec time{};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+  return time.tv_sec;
+}
+
+class LimitWatcher : public clang::PPCallbacks {
+public:
+  LimitWatcher(Job &job, const Locator &locator, clang::Preprocessor &preprocessor,
+               std::function<std::size_t()> tree_bytes)
+      : job_(job), locator_(locator), preprocessor_(preprocessor),
+        tree_bytes_(std::move(tree_bytes)) {}
+
+  /// Sees the tokens of directives and of macros' arguments too.
+  void see(const Token &token) {
+    step(token);
+    if (preprocessor_.getTokenCount() == tokens_)
+      return;
+    tokens_ = preprocessor_.getTokenCount();
+    if (tokens_ > limits::tokens)
+      stop(fmt::format("the source expands to more than the limit of {} tokens", limits::tokens));
+    follow_brackets(token);
+  }
+
+  void MacroExpands(const Token &name, const clang::MacroDefinition &definition, clang::SourceRange,
+                    const clang::MacroArgs *arguments) override {
+    step(name);
+    if (arguments && expansion_size(*definition.getMacroInfo(), *arguments) > limits::macro_tokens)
+      stop(
+          fmt::format("a macro expands to more than the limit of {} tokens", limits::macro_tokens));
+  }
+
+private:
+  struct Bracket {
+    tok::TokenKind kind = tok::unknown;
+    /// An initialiser or an enum, whose commas are not operators.
+    bool is_list = false;
+    /// At least the depth of the tree that Clang builds for the current expression.
+    std::size_t run = 0;
+  };
+
+  void step(const Token &token) {
+    location_ = token.getLocation();
+    if (!token.isAnnotation())
+      bytes_ += token.getLength();
+    if (++steps_ > limits::preprocessor_steps || bytes_ > limits::expanded_bytes)
+      stop(fmt::format("macros expand past the limit of {} steps or {} MiB",
+                       limits::preprocessor_steps, limits::expanded_bytes / limits::mebibyte));
+    if (stack_position() + limits::parser_stack_bytes < stack_base_)
+      stop("the code is nested past the parser's limit");
+    if (steps_ % 1024 == 0)
+      check_resources();
+  }
+
+  void check_resources() {
+    const clang::SourceManager &sources = preprocessor_.getSourceManager();
+    constexpr unsigned half_of_locations = 1U << 30;
+    if (tree_bytes_() + sources.getDataStructureSizes() + preprocessor_.getTotalMemory() >
+            limits::parser_bytes ||
+        sources.getNextLocalOffset() > half_of_locations)
+      stop(fmt::format("parsing needs more than the limit of {} MiB",
+                       limits::parser_bytes / limits::mebibyte));
+    if (thread_seconds() >= limits::processor_seconds)
+      stop(fmt::format("parsing takes more than the limit of {} seconds",
+                       limits::processor_seconds));
+  }
+
+  /// Clang substitutes all arguments in one go, so the size must be known before. It keeps the
+  /// arguments that are expanded here.
+  std::size_t expansion_size(const clang::MacroInfo &macro, const clang::MacroArgs &arguments) {
+    const auto body = macro.tokens();
+    std::size_t size = 0;
+    for (std::size_t i = 0; i < body.size(); ++i) {
+      const auto *name = body[i].getIdentifierInfo();
+      const int index = name ? macro.getParameterNum(name) : -1;
+      if (index < 0)
+        continue;
+      const Token *written = arguments.getUnexpArgument(index);
+      const bool is_verbatim = (i > 0 && body[i - 1].isOneOf(tok::hash, tok::hashhash)) ||
+                               (i + 1 < body.size() && body[i + 1].is(tok::hashhash));
+      if (is_verbatim)
+        for (; written->isNot(tok::eof); ++written, ++size)
+          step(*written);
+      else if (arguments.ArgNeedsPreexpansion(written, preprocessor_))
+        size += const_cast<clang::MacroArgs &>(arguments)
+                    .getPreExpArgument(index, preprocessor_)
+                    .size();
+      else
+        size += clang::MacroArgs::getArgLength(written);
+      if (size > limits::macro_tokens)
+        break;
+    }
+    return size;
+  }
+
+  void follow_brackets(const Token &token) {
+    const tok::TokenKind kind = token.getKind();
+    Bracket &top = brackets_.back();
+    if (kind == tok::l_paren || kind == tok::l_square || kind == tok::l_brace) {
+      const bool is_list =
+          kind == tok::l_brace && (top.is_list || previous_ == tok::equal || is_enum_next_);
+      brackets_.push_back({kind, is_list});
+      open_braces_ += kind == tok::l_brace;
+      if (brackets_.size() > limits::bracket_depth + 1)
+        stop(fmt::format("brackets are nested deeper than the limit of {}", limits::bracket_depth));
+    } else if (kind == tok::r_paren || kind == tok::r_square || kind == tok::r_brace) {
+      close_bracket(kind);
+    } else if (kind == tok::semi || (kind == tok::comma && top.is_list)) {
+      top.run = 0;
+    } else if (kind == tok::eof && open_braces_ > 0 && job_.request.signatures_only) {
+      // Clang would pass over the rest of the file as a body, kernels and all.
+      stop("expected '}' before the end of the file");
+    } else if (!token.isLiteral()) {
+      ++top.run;
+    }
+    if (brackets_.back().run > limits::expression_tokens)
+      stop(fmt::format("an expression is longer than the limit of {} tokens",
+                       limits::expression_tokens));
+    is_enum_next_ = kind == tok::kw_enum || (previous_ == tok::kw_enum && kind == tok::identifier);
+    previous_ = kind;
+  }
+
+  void close_bracket(tok::TokenKind kind) {
+    if (kind == tok::r_brace) {
+      open_braces_ -= open_braces_ > 0;
+      // It also ends the brackets that a faulty body left open.
+      while (brackets_.size() > 1 && brackets_.back().kind != tok::l_brace)
+        brackets_.pop_back();
+    }
+    if (brackets_.size() == 1)
+      return;
+    const std::size_t inner = brackets_.back().run;
+    brackets_.pop_back();
+    std::size_t &run = brackets_.back().run;
+    const bool ends_block = kind == tok::r_brace && (previous_ == tok::semi || inner == 0) &&
+                            brackets_.back().kind != tok::l_paren;
+    run = ends_block ? 0 : std::max(run, inner) + 1;
+  }
+
+  [[noreturn]] void stop(const std::string &reason) {
+    job_.messages.add(source::Severity::Error, locator_.place(location_), reason);
+    throw Stopped();
+  }
+
+  Job &job_;
+  const Locator &locator_;
+  clang::Preprocessor &preprocessor_;
+  std::function<std::size_t()> tree_bytes_;
+  std::uintptr_t stack_base_ = stack_position();
+  clang::SourceLocation location_;
+  std::size_t steps_ = 0;
+  std::size_t bytes_ = 0;
+  unsigned tokens_ = 0;
+  std::vector<Bracket> brackets_{1};
+  std::size_t open_braces_ = 0;
+  tok::TokenKind previous_ = tok::unknown;
+  bool is_enum_next_ = false;
+};
+
+} // namespace
+
+void enforce_limits(Job &job, const Locator &locator, clang::Preprocessor &preprocessor,
+                    std::function<std::size_t()> tree_bytes) {
+  auto watcher = std::make_unique<LimitWatcher>(job, locator, preprocessor, std::move(tree_bytes));
+  preprocessor.setPreprocessToken(true);
+  preprocessor.setTokenWatcher([seer = watcher.get()](const Token &token) { seer->see(token); });
+  preprocessor.addPPCallbacks(std::move(watcher));
+}
+
+} // namespace kernelbind::frontend

@@ -1,0 +1,84 @@
+#include "frontend/parse.hpp"
+
+#include "frontend/job.hpp"
+#include "source/limits.hpp"
+#include "source/refusal.hpp"
+
+#include <exception>
+#include <utility>
+
+// It needs <utility> and does not include it.
+#include <llvm/Support/thread.h>
+
+namespace kernelbind::frontend {
+namespace {
+
+/// Clang reads by recursion, so the depth that it can reach must not depend on the caller's stack.
+void run_on_own_stack(Job &job) {
+  std::exception_ptr failure;
+  llvm::thread(std::optional<unsigned>(source::limits::thread_stack_bytes), [&] {
+    try {
+      run_clang(job);
+    } catch (...) {
+      failure = std::current_exception();
+    }
+  }).join();
+  if (failure)
+    std::rethrow_exception(failure);
+}
+
+std::vector<std::string> dependencies(const Job &job) {
+  std::vector<std::string> paths;
+  for (const source::File &file : job.files.files())
+    if (job.flattened.names.contains(&file))
+      paths.push_back(file.path);
+  return paths;
+}
+
+ir::Program finish(Job &job) {
+  ir::Program program = std::move(job.program);
+  program.file = source::file_name(job.request.path);
+  if (program.dialect == ir::Dialect::Standard || job.request.dialect)
+    program.dialect = job.stand_ins.dialect(job.trace);
+  program.source = std::move(job.flattened.text);
+  for (const std::string &macro : job.flags.undefined)
+    program.source.insert(0, "#undef " + macro + '\n');
+  program.options = job.flags.for_driver;
+  program.fixed_macros.assign(job.trace.fixed_macros.begin(), job.trace.fixed_macros.end());
+  program.final_macros.assign(job.macros.begin(), job.macros.end());
+  program.dependencies = dependencies(job);
+  return program;
+}
+
+std::optional<ir::Program> parse_or_refuse(const Request &request, source::Messages &messages) {
+  const source::Flags flags = source::sort_flags(request.flags);
+  source::FileSet files(request.memory_files, flags.search_path);
+  const source::File *file = files.open(request.path);
+  if (!file)
+    throw source::Refusal("cannot read the file: there is no such file");
+  if (!file->problem.empty())
+    throw source::Refusal("cannot read the file: " + file->problem);
+
+  StandIns stand_ins(files, request.path, flags, request.dialect);
+  Job job{request, flags, files, stand_ins, messages};
+  run_on_own_stack(job);
+  if (messages.errors() > 0)
+    return std::nullopt;
+  return finish(job);
+}
+
+} // namespace
+
+Result parse(const Request &request) {
+  Result result;
+  source::Messages messages(request.path, request.colour);
+  try {
+    result.program = parse_or_refuse(request, messages);
+  } catch (const source::Refusal &refusal) {
+    messages.add(source::Severity::Error, {}, refusal.what());
+  }
+  result.messages = messages.text();
+  return result;
+}
+
+} // namespace kernelbind::frontend

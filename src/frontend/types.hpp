@@ -1,0 +1,55 @@
+// Clang's types as the IR's, with the device's layout.
+#pragma once
+
+#include "frontend/watch.hpp"
+
+#include <clang/AST/Type.h>
+
+#include <set>
+#include <string>
+
+namespace kernelbind::frontend {
+
+/// A declaration that the host cannot mirror. Without a location, it is the parameter at hand.
+struct Unfaithful {
+  clang::SourceLocation location;
+  std::string reason;
+};
+
+class TypeImporter {
+public:
+  TypeImporter(const clang::ASTContext &context, const Locator &locator, ir::Program &program);
+
+  /// Adds the type to the program, with those it is made of and the typedefs on the way. Throws
+  /// Unfaithful.
+  ir::TypeId import(clang::QualType type, std::size_t depth = 0);
+
+  /// As ir::Type::device_spelling, but with qualifiers, around `declarator`. Empty if the type has
+  /// no name.
+  std::string spell(clang::QualType type, const std::string &declarator = "") const;
+  /// As ir::Parameter::written_type.
+  std::string written(clang::QualType type) const;
+
+  bool holds_double(ir::TypeId id) const { return holds_double_[id]; }
+
+private:
+  ir::Type describe(clang::QualType type, std::size_t depth);
+  ir::Record describe_record(const clang::RecordDecl &record, std::size_t depth);
+  ir::Enum describe_enum(const clang::EnumDecl &enumeration) const;
+  ir::Scalar scalar(clang::QualType type) const;
+  std::string base_name(const clang::Type &type) const;
+  std::string typedef_name(const clang::TagDecl &tag) const;
+  bool finds_double(const ir::Type &type) const;
+
+  const clang::ASTContext &context_;
+  const Locator &locator_;
+  ir::Program &program_;
+  /// Both as written and canonical.
+  llvm::DenseMap<const clang::Type *, ir::TypeId> ids_;
+  std::set<std::string> alias_names_;
+  /// For `typedef const struct {...} Name`, which Clang does not take for the struct's name.
+  llvm::DenseMap<const clang::TagDecl *, std::string> qualified_names_;
+  std::vector<bool> holds_double_;
+};
+
+} // namespace kernelbind::frontend

@@ -1,0 +1,42 @@
+// The limits past which input is refused. docs/kernels.md states them.
+#pragma once
+
+#include <cstddef>
+
+namespace kernelbind::source::limits {
+
+constexpr std::size_t mebibyte = std::size_t{1} << 20;
+
+constexpr std::size_t file_bytes = 32 * mebibyte;
+/// All files together, and also the text that is embedded.
+constexpr std::size_t program_bytes = 64 * mebibyte;
+/// Conditional includes can double the text at each level. Past this size, a header that only a
+/// run-time option would include again is not repeated.
+constexpr std::size_t repeated_bytes = 4 * mebibyte;
+constexpr std::size_t directives = 1'000'000;
+constexpr std::size_t include_depth = 200;
+constexpr std::size_t inclusions = 100'000;
+
+constexpr std::size_t tokens = 8'000'000;
+/// Tokens that are read on the way, as in macro arguments and conditions, and macros expanded.
+constexpr std::size_t preprocessor_steps = 16'000'000;
+constexpr std::size_t expanded_bytes = 128 * mebibyte;
+/// What one use of a macro may become.
+constexpr std::size_t macro_tokens = 2'000'000;
+
+constexpr std::size_t bracket_depth = 256;
+constexpr std::size_t type_depth = 256;
+constexpr std::size_t expression_tokens = 20'000;
+/// Bounds each construct that Clang reads by recursion, such as `else if` and `!!!x`.
+constexpr std::size_t parser_stack_bytes = 7 * mebibyte;
+/// Room for the passes over a finished tree too. Only the pages that are touched cost memory.
+constexpr std::size_t thread_stack_bytes = 128 * mebibyte;
+constexpr std::size_t parser_bytes = 384 * mebibyte;
+constexpr std::size_t type_bytes = 2047 * mebibyte;
+constexpr int processor_seconds = 10;
+
+/// Messages past these counts are not shown.
+constexpr unsigned errors = 20;
+constexpr unsigned warnings = 100;
+
+} // namespace kernelbind::source::limits

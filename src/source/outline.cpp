@@ -1,0 +1,174 @@
+#include "source/outline.hpp"
+
+#include "source/limits.hpp"
+#include "source/refusal.hpp"
+#include "source/words.hpp"
+
+#include <fmt/format.h>
+#include <llvm/ADT/StringSwitch.h>
+
+#include <algorithm>
+
+namespace kernelbind::source {
+namespace {
+
+Directive::Kind kind_of(const Directive &directive) {
+  if (directive.keyword == "pragma" && directive.macro() == "once")
+    return Directive::PragmaOnce;
+  return llvm::StringSwitch<Directive::Kind>(directive.keyword)
+      .Cases("if", "ifdef", "ifndef", Directive::If)
+      .Cases("elif", "elifdef", "elifndef", Directive::Elif)
+      .Case("else", Directive::Else)
+      .Case("endif", Directive::Endif)
+      .Cases("include", "include_next", "import", Directive::Include)
+      .Case("define", Directive::Define)
+      .Case("undef", Directive::Undef)
+      .Case("line", Directive::Line)
+      .Default(Directive::Other);
+}
+
+/// Reads from after the `#` to the end of the line.
+Directive read_directive(Lexer &lexer, Span rest, bool &is_balanced) {
+  Directive directive;
+  directive.span = rest;
+  std::size_t previous_end = 0;
+  bool expects_header = false;
+  while (true) {
+    auto word = expects_header ? lexer.header_name() : std::nullopt;
+    if (!word && !(word = lexer.next()))
+      break;
+    if (word->kind == Word::LineEnd) {
+      directive.span.end = word->end();
+      break;
+    }
+    is_balanced &= word->kind != Word::OpenComment;
+    if (!word->is_code())
+      continue;
+    expects_header = false;
+    if (directive.keyword.empty() && word->kind != Word::Number) {
+      directive.keyword = spelling(*word);
+      expects_header = kind_of(directive) == Directive::Include;
+    } else {
+      if (directive.keyword.empty()) // The short form, `# 12 "file"`.
+        directive.keyword = "line";
+      if (!directive.operand.empty() && word->begin != previous_end)
+        directive.operand += ' ';
+      directive.operand += spelling(*word);
+    }
+    previous_end = word->end();
+  }
+  directive.kind = kind_of(directive);
+  return directive;
+}
+
+/// X, for `#ifndef X` and `#if !defined(X)`.
+std::string macro_tested_absent(const Directive &directive) {
+  if (directive.keyword == "ifndef")
+    return std::string(directive.macro());
+  std::vector<std::string_view> words;
+  Lexer lexer(directive.operand);
+  while (const auto word = lexer.next_code())
+    if (word->text != "(" && word->text != ")")
+      words.push_back(word->text);
+  const bool matches =
+      directive.keyword == "if" && words.size() == 3 && words[0] == "!" && words[1] == "defined";
+  return matches ? std::string(words[2]) : std::string();
+}
+
+/// `code` spans all the text that is neither a directive nor a comment.
+std::string find_guard(const std::vector<Directive> &directives, Span code) {
+  std::size_t first = 0;
+  while (first < directives.size() && directives[first].kind == Directive::PragmaOnce)
+    ++first;
+  if (first == directives.size() || code.begin < directives[first].span.begin ||
+      code.end > directives.back().span.end)
+    return {};
+  const std::string guard = macro_tested_absent(directives[first]);
+  bool is_defined = false;
+  int depth = 1;
+  for (std::size_t i = first + 1; i < directives.size(); ++i) {
+    const Directive &directive = directives[i];
+    const bool branches = directive.kind == Directive::Elif || directive.kind == Directive::Else;
+    if (depth == 0 || (depth == 1 && branches))
+      return {};
+    depth += (directive.kind == Directive::If) - (directive.kind == Directive::Endif);
+    is_defined |= depth == 1 && directive.kind == Directive::Define && directive.macro() == guard;
+  }
+  return is_defined ? guard : std::string();
+}
+
+bool conditionals_match(const std::vector<Directive> &directives) {
+  std::vector<bool> had_else;
+  for (const Directive &directive : directives) {
+    if (directive.kind == Directive::If) {
+      had_else.push_back(false);
+    } else if (directive.kind == Directive::Elif || directive.kind == Directive::Else) {
+      if (had_else.empty() || had_else.back())
+        return false;
+      had_else.back() = directive.kind == Directive::Else;
+    } else if (directive.kind == Directive::Endif) {
+      if (had_else.empty())
+        return false;
+      had_else.pop_back();
+    }
+  }
+  return had_else.empty();
+}
+
+} // namespace
+
+std::string_view Directive::macro() const {
+  const auto word = Lexer(operand).next();
+  return word && word->kind == Word::Name ? word->text : std::string_view();
+}
+
+const Directive *Outline::directive_at(std::size_t offset) const {
+  const auto next = std::ranges::partition_point(
+      directives, [&](const Directive &directive) { return directive.span.end <= offset; });
+  return next != directives.end() && next->span.begin <= offset ? &*next : nullptr;
+}
+
+Outline outline(std::string_view text) {
+  Outline result;
+  Span code{text.size(), 0};
+  std::size_t line_begin = 0;
+  bool line_has_code = false;
+  Lexer lexer(text);
+  while (const auto word = lexer.next()) {
+    if (word->kind == Word::LineEnd) {
+      line_begin = word->end();
+      line_has_code = false;
+    } else if (!word->is_code()) {
+      result.is_balanced &= word->kind != Word::OpenComment;
+      if (!line_has_code)
+        result.comments.push_back({word->begin, word->end()});
+    } else if (!line_has_code && word->kind == Word::Symbol && spelling(*word) == "#") {
+      if (result.directives.size() == limits::directives)
+        throw Refusal(
+            fmt::format("it has more than the limit of {} directives", limits::directives));
+      const Directive &directive = result.directives.emplace_back(
+          read_directive(lexer, {line_begin, text.size()}, result.is_balanced));
+      result.has_pragma_once |= directive.kind == Directive::PragmaOnce;
+      line_begin = directive.span.end;
+    } else {
+      line_has_code = true;
+      code = {std::min(code.begin, word->begin), word->end()};
+    }
+  }
+  result.is_balanced &= conditionals_match(result.directives);
+  if (result.is_balanced)
+    result.guard = find_guard(result.directives, code);
+  return result;
+}
+
+std::optional<HeaderName> header_name(std::string_view text) {
+  if (!text.starts_with('"') && !text.starts_with('<'))
+    return std::nullopt;
+  const bool is_angled = text.front() == '<';
+  const std::size_t close = text.find(is_angled ? '>' : '"', 1);
+  if (close == std::string_view::npos)
+    return std::nullopt;
+  return HeaderName{std::string(text.substr(1, close - 1)), is_angled};
+}
+
+} // namespace kernelbind::source

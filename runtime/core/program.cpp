@@ -28,17 +28,12 @@ Program load_or_build(const Recipe &recipe, cl_context context, const DeviceFact
 
   const cache::Key key = program_key(recipe, device);
   std::optional<Program> program = load_program(key, recipe, context, device);
-  if (!program && is_stored_late(device)) {
-    Program built = build();
-    store_program_late(key, built, device.id);
-    return built;
-  }
   if (!program) {
     const cache::KeyLock lock(key);
     program = load_program(key, recipe, context, device);
     if (!program) {
       Program built = build();
-      store_program(key, built, device.id);
+      store_program(key, built, device, lock.has_waiters());
       return built;
     }
   }

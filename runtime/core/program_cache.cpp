@@ -69,6 +69,24 @@ cache::Bytes binary_of(cl_program program, cl_device_id device) {
   return binaries.size() == 1 ? std::move(binaries[0]) : cache::Bytes();
 }
 
+void store_now(const cache::Key &key, const Program &program, cl_device_id device) noexcept {
+  try {
+    const cache::Bytes binary = binary_of(program.handle.get(), device);
+    if (binary.empty())
+      return;
+    cache::Bytes entry;
+    write_number(entry, program.failed_checks.size());
+    for (const auto &[index, message] : program.failed_checks) {
+      write_number(entry, index);
+      write_text(entry, message);
+    }
+    write_text(entry, binary);
+    cache::store(key, entry);
+  } catch (const std::exception &) {
+    // The program is good, and only the next process is the slower for it.
+  }
+}
+
 /// A binary costs PoCL about a tenth of a second for each kernel, used or not. Beyond this many,
 /// its own cache is the better bargain.
 constexpr size_t most_pocl_kernels = 32;
@@ -88,7 +106,7 @@ public:
   void store() noexcept {
     const std::lock_guard lock(mutex_);
     if (!std::exchange(stored_, true) && !is_exiting())
-      store_program(key_, program_, device_);
+      store_now(key_, program_, device_);
   }
 
 private:
@@ -178,37 +196,22 @@ std::optional<Program> load_program(const cache::Key &key, const Recipe &recipe,
   }
 }
 
-void store_program(const cache::Key &key, const Program &program, cl_device_id device) noexcept {
-  try {
-    const cache::Bytes binary = binary_of(program.handle.get(), device);
-    if (binary.empty())
-      return;
-    cache::Bytes entry;
-    write_number(entry, program.failed_checks.size());
-    for (const auto &[index, message] : program.failed_checks) {
-      write_number(entry, index);
-      write_text(entry, message);
-    }
-    write_text(entry, binary);
-    cache::store(key, entry);
-  } catch (const std::exception &) {
-    // The program is good, and only the next process is the slower for it.
+void store_program(const cache::Key &key, Program &program, const DeviceFacts &device,
+                   bool awaited) noexcept {
+  if (device.platform_name != "Portable Computing Language") {
+    store_now(key, program, device.id);
+    return;
   }
-}
-
-bool is_stored_late(const DeviceFacts &device) {
-  return device.platform_name == "Portable Computing Language";
-}
-
-void store_program_late(const cache::Key &key, Program &program, cl_device_id device) noexcept {
   try {
     if (is_left_to_pocl(program.handle.get()))
       return;
-    const auto entry = std::make_shared<LateEntry>(key, program, device);
+    if (awaited)
+      store_now(key, program, device.id);
+    const auto entry = std::make_shared<LateEntry>(key, program, device.id);
     immortal<LateEntries>().add(key, entry);
     program.epilogue = entry;
   } catch (const std::exception &) {
-    // As in store_program().
+    // As in store_now().
   }
 }
 

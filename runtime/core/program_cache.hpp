@@ -14,15 +14,12 @@ cache::Key program_key(const Recipe &recipe, const DeviceFacts &device);
 std::optional<Program> load_program(const cache::Key &key, const Recipe &recipe, cl_context context,
                                     const DeviceFacts &device);
 
-void store_program(const cache::Key &key, const Program &program, cl_device_id device) noexcept;
-
 /// PoCL makes machine code for each kernel and group size at its first launch. Asked for a binary
 /// before that, it compiles every kernel for no size in particular, which delays the first result
-/// and does not spare the next process those launches' compiling.
-bool is_stored_late(const DeviceFacts &device);
-
-/// Stores the program when it is released, when another context needs it, or at exit.
-void store_program_late(const cache::Key &key, Program &program, cl_device_id device) noexcept;
+/// and does not spare the next process those launches' compiling. So its programs are stored when
+/// they are released, when another context needs them, or at exit, and at once only if `awaited`.
+void store_program(const cache::Key &key, Program &program, const DeviceFacts &device,
+                   bool awaited) noexcept;
 
 /// For exit, while drivers can still compile.
 void store_late_programs();

@@ -12,6 +12,7 @@ add_library(kernelbind_runtime SHARED
   geometry.cpp
   launch.cpp
   launcher.cpp
+  layer.cpp
   module.cpp
   options.cpp
   process.cpp

@@ -1,6 +1,7 @@
 #include "core/context.hpp"
 
 #include "core/info.hpp"
+#include "core/layer.hpp"
 #include "core/module.hpp"
 #include "core/process.hpp"
 #include "core/thread_launchers.hpp"
@@ -284,5 +285,6 @@ cl_int kb_release_context(cl_context context) {
   return guard(__func__, [&] {
     require(context, "context", CL_INVALID_CONTEXT);
     release_context(context);
+    announce_release(nullptr, context);
   });
 }

@@ -1,6 +1,7 @@
 #include "core/error.hpp"
 
 #include <CL/cl_ext.h>
+#include <kernelbind/layer.h>
 #include <pthread.h>
 
 #include <cstdlib>
@@ -52,6 +53,8 @@ void fail_call(cl_int status, const char *call) { fail(status, call, " failed");
 cl_int record_exception(const char *function) noexcept {
   try {
     throw;
+  } catch (const RecordedError &) {
+    return last_status;
   } catch (const Error &error) {
     return record(function, error.status(), error.what(), error.details());
   } catch (const std::bad_alloc &) {
@@ -75,6 +78,11 @@ const char *kb_last_error() {
 }
 
 cl_int kb_last_status() { return last_status; }
+
+cl_int kb_set_last_error(cl_int status, const char *text) {
+  keep_message(text ? strdup(text) : nullptr);
+  return last_status = status;
+}
 
 const char *kb_status_name(cl_int status) {
 #define KB_STATUS(name)                                                                            \

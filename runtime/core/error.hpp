@@ -30,6 +30,9 @@ private:
   std::string details_;
 };
 
+/// A failure that is this thread's last error already.
+struct RecordedError {};
+
 namespace detail {
 inline void append(std::string &text, std::string_view part) { text += part; }
 inline void append(std::string &text, char part) { text += part; }

@@ -1,5 +1,6 @@
 #include "core/launch.hpp"
 
+#include "core/layer.hpp"
 #include "core/thread_launchers.hpp"
 
 namespace kernelbind::core {
@@ -40,6 +41,9 @@ void clear_event(const kb_launch *how) {
 void launch(const kb_kernel &kernel, const kb_launch &how, const kb_arg *args) {
   if (kernel.parameter_count != 0)
     require(args, "the list of arguments");
+  // A served kernel never has a launcher, so the others' short way need not look for a server.
+  if (const kb_server *server = server_of(kernel))
+    return check_server(server->enqueue(&kernel, &how, args));
   // `event` may point into the wait list, so it is written last.
   if (std::optional<Submission> submission = enqueue(kernel, how, args))
     submission->finish();

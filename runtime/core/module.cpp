@@ -1,5 +1,6 @@
 #include "core/module.hpp"
 
+#include "core/layer.hpp"
 #include "core/process.hpp"
 #include "core/thread_launchers.hpp"
 #include "core/workers.hpp"
@@ -97,12 +98,12 @@ Builds release_module(const kb_module &module) {
   return retired;
 }
 
-/// The builds of the programs that have kernels, by index.
+/// The builds of the programs that have ordinary kernels, by index.
 std::map<uint32_t, std::shared_ptr<Build>> find_builds(const kb_module &module,
                                                        const Queue &queue) {
   std::map<uint32_t, std::shared_ptr<Build>> builds;
   for (const kb_kernel &kernel : std::span(module.kernels, module.kernel_count))
-    if (!builds.contains(kernel.program))
+    if (!server_of(kernel) && !builds.contains(kernel.program))
       builds.emplace(kernel.program, find_build(module, kernel.program, queue));
   return builds;
 }
@@ -124,6 +125,10 @@ void build_module(const kb_module &module, const Queue &queue) {
   for (const auto &[index, build] : builds)
     build->program(queue.handle());
   for (const kb_kernel &kernel : std::span(module.kernels, module.kernel_count)) {
+    if (const kb_server *server = server_of(kernel)) {
+      check_server(server->build(&kernel, queue.handle()));
+      continue;
+    }
     try {
       builds.at(kernel.program)->create_kernel(kernel);
     } catch (const Error &error) {
@@ -143,7 +148,8 @@ std::shared_ptr<Build> find_build(const kb_module &module, uint32_t program, con
     const std::tuple key(program, &queue.context(), queue.device().id);
     if (const auto found = state.builds.find(key); found != state.builds.end())
       return found->second;
-    auto build = std::make_shared<Build>(Recipe(module.programs[program], state.options), queue);
+    const Options options = is_served(module, program) ? Options() : state.options;
+    auto build = std::make_shared<Build>(Recipe(module.programs[program], options), queue);
     if (queue.context().retired)
       build->retired = true;
     else
@@ -189,10 +195,15 @@ cl_int kb_start_build(const kb_module *module, cl_command_queue queue) {
 }
 
 cl_int kb_release_module(const kb_module *module) {
-  return guard(__func__, [&] { release_module(checked(module)); });
+  return guard(__func__, [&] {
+    release_module(checked(module));
+    announce_release(module, nullptr);
+  });
 }
 
 void kb_unregister_module(const kb_module *module) {
+  if (module)
+    guard(__func__, [&] { announce_release(module, nullptr); });
   // At exit the tables stay mapped, later destructors may launch, and drivers may be gone.
   if (!module || !state_if_used(*module) || has_exit_begun())
     return;

@@ -70,6 +70,8 @@ void warm_up(const kb_launch &how, const kb_bound &bound) {
   const kb_kernel &kernel = bound.kernel();
   if (how.svm_count != 0)
     fail(CL_INVALID_OPERATION, "a warm-up cannot copy the launch's shared virtual memory");
+  if (kernel.flags & KB_KERNEL_DOES_IO)
+    fail(CL_INVALID_OPERATION, "a warm-up cannot take back its input or output");
   const std::shared_ptr<Queue> queue = find_queue(how.queue);
   wait_for(event_list(how.wait, how.wait_count));
 

@@ -63,7 +63,8 @@ typedef struct kb_program {
 enum {
   KB_KERNEL_SINGLE_WORK_ITEM = 1 << 0,
   KB_KERNEL_FORBIDS_OFFSET = 1 << 1,
-  KB_KERNEL_USES_FP64 = 1 << 2
+  KB_KERNEL_USES_FP64 = 1 << 2,
+  KB_KERNEL_DOES_IO = 1 << 3 /* it cannot be run again on trial */
 };
 
 /* Zero is no limit. These are the values at generation: run-time options may change them. */
@@ -86,7 +87,7 @@ struct kb_kernel {
   const kb_group_limits *limits; /* null for none */
   const uint32_t *checks;        /* those of the program's checks that it depends on */
   uint32_t check_count;
-  const void *extension;
+  const void *extension; /* null, or a kb_kernel_extension */
 };
 
 struct kb_module {

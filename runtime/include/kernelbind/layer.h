@@ -1,0 +1,43 @@
+/* What a library over the runtime needs in order to serve kernels itself, as kernelbind::builtins
+ * does. Programs do not need any of this. */
+#ifndef KERNELBIND_LAYER_H
+#define KERNELBIND_LAYER_H
+
+#include <kernelbind/abi.h>
+
+KB_BEGIN_C
+
+/** Takes over a kernel's launches, and its part in kb_build(). Each function returns a status, and
+ *  leaves a failure in kb_last_error(). */
+typedef struct kb_server {
+  cl_int (*enqueue)(const kb_kernel *kernel, const kb_launch *how, const kb_arg *args);
+  cl_int (*build)(const kb_kernel *kernel, cl_command_queue queue);
+  /** Must be zero. */
+  uintptr_t reserved[4];
+} kb_server;
+
+/** What kb_kernel.extension points to. Run-time options do not apply to a served kernel. */
+typedef struct kb_kernel_extension {
+  uint32_t version; /* 1 */
+  const kb_server *server;
+  const void *data; /* the server's own */
+} kb_kernel_extension;
+
+/** Makes `text` this thread's last error, as it stands, and returns `status`. */
+KB_API cl_int kb_set_last_error(cl_int status, const char *text);
+
+/** Calls `released` from now on, after kb_release_module() and as a module is unloaded, with a null
+ *  `context`; and after kb_release_context(), with a null `module`. It is not called at exit. */
+KB_API cl_int kb_watch_releases(void (*released)(const kb_module *module, cl_context context));
+
+/** Enqueues a command of your own as a launch of `kernel`: it waits for events of any context, is
+ *  traced, blocks if asked to, and is waited for at exit. `enqueue` must not block, and `event` is
+ *  null if none is needed. */
+KB_API cl_int kb_submit(const kb_kernel *kernel, const kb_launch *how,
+                        cl_int (*enqueue)(void *user, cl_uint wait_count, const cl_event *wait,
+                                          cl_event *event),
+                        void *user);
+
+KB_END_C
+
+#endif

@@ -1,0 +1,12 @@
+KERNELBIND := $(shell pkg-config --variable=generator kernelbind)
+CFLAGS += $(shell pkg-config --cflags kernelbind)
+LDLIBS += $(shell pkg-config --libs kernelbind)
+
+app: app.o scale.kb.o
+app.o: scale.kb.c
+
+%.kb.c: %.cl
+	$(KERNELBIND) $< --depfile $*.kb.d
+	touch $@
+
+-include scale.kb.d

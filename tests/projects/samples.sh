@@ -1,0 +1,15 @@
+#!/usr/bin/env bash
+# usage: samples.sh PREFIX SAMPLES_FOLDER
+# Builds each sample alone, against the installed package.
+set -euo pipefail
+readonly prefix=$1 samples=$2
+
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+cp -r "$samples" "$scratch/samples"
+for list in "$scratch"/samples/*/CMakeLists.txt; do
+  sample=$(dirname "$list")
+  echo "== $(basename "$sample")"
+  cmake -S "$sample" -B "$sample/build" -G Ninja "-DCMAKE_PREFIX_PATH=$prefix" >/dev/null
+  cmake --build "$sample/build"
+done

@@ -1,0 +1,14 @@
+find_program(KERNELBIND_TEST_CLANG NAMES clang-${KERNELBIND_LLVM_VERSION} clang REQUIRED)
+find_program(KERNELBIND_TEST_GCC gcc REQUIRED)
+
+kernelbind_add_test(tool
+  SOURCES command_line.cpp generated_code.cpp outputs.cpp wrong_calls.cpp
+  LIBRARIES kernelbind_llvm)
+target_compile_definitions(test_tool PRIVATE
+  GENERATOR="$<TARGET_FILE:kernelbind>"
+  CLANG="${KERNELBIND_TEST_CLANG}"
+  GCC="${KERNELBIND_TEST_GCC}"
+  RUNTIME_HEADERS="${PROJECT_SOURCE_DIR}/runtime/include"
+  RUNTIME_LIBRARY="$<TARGET_FILE:kernelbind_runtime>"
+  FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}")
+add_dependencies(test_tool kernelbind)

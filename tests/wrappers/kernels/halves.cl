@@ -1,0 +1,3 @@
+#pragma OPENCL EXTENSION cl_khr_fp16 : enable
+
+kernel void widen(half value, global float *out) { *out = value; }

@@ -67,7 +67,9 @@ std::string render_definitions(const Binding &binding) {
 
 std::string render_c_header(const Binding &binding) {
   std::string declarations;
+  std::size_t kernel_count = 0;
   for (const Variant &variant : binding.variants) {
+    kernel_count += variant.wrappers.size();
     if (!variant.types.empty() || !variant.constants.empty())
       declarations += '\n';
     for (const TypeName &type : variant.types)
@@ -78,10 +80,12 @@ std::string render_c_header(const Binding &binding) {
     for (const Wrapper &wrapper : variant.wrappers)
       declarations += render_wrapper(binding, wrapper);
   }
-  return fill(
-      "module.h.in", fmt::arg("banner", banner(binding)), fmt::arg("name", binding.name),
-      fmt::arg("tables", binding.tables), fmt::arg("module_function", binding.c_module_function),
-      fmt::arg("definitions", render_definitions(binding)), fmt::arg("declarations", declarations));
+  return fill("module.h.in", fmt::arg("banner", banner(binding)), fmt::arg("name", binding.name),
+              fmt::arg("tables", binding.tables),
+              fmt::arg("kernel_count", kernel_count == 0 ? "" : std::to_string(kernel_count)),
+              fmt::arg("module_function", binding.c_module_function),
+              fmt::arg("definitions", render_definitions(binding)),
+              fmt::arg("declarations", declarations));
 }
 
 } // namespace kernelbind::emit

@@ -122,13 +122,16 @@ public:
     return {element.base, fmt::format("[{}]{}", array.count, element.extents), {}};
   }
 
-  HostType operator()(const ir::Record &) const {
+  HostType operator()(const ir::Record &record) const {
     const RecordWriter writer(program_, known_, type_);
     const std::string head = writer.head(type_);
     const std::string name = shared_name(head + writer.body());
+    const bool is_all_anonymous =
+        std::ranges::all_of(record.fields, &std::string::empty, &ir::Field::name);
     return {name,
             {},
             fill("record.h.in", fmt::arg("name", name), fmt::arg("origin", origin()),
+                 fmt::arg("extension", is_all_anonymous ? "__extension__ " : ""),
                  fmt::arg("head", head), fmt::arg("body", writer.body()),
                  fmt::arg("size", type_.size), fmt::arg("alignment", type_.alignment),
                  fmt::arg("offsets", writer.offset_assertions(name)))};

@@ -90,8 +90,8 @@ TEST_CASE("inspect shows access and layout, and its JSON keeps text as text") {
 
 TEST_CASE("devices lists the default, and generating needs no driver") {
   const Workspace here;
-  auto parsed = llvm::json::parse(
-      run({"env", "KERNELBIND_DEVICE=0", GENERATOR, "devices", "--json"}).out);
+  auto parsed =
+      llvm::json::parse(run({"env", "KERNELBIND_DEVICE=0", GENERATOR, "devices", "--json"}).out);
   REQUIRE(static_cast<bool>(parsed));
   CHECK(*parsed->getAsObject()->getArray("devices")->front().getAsObject()->getBoolean("default"));
   const Outcome unmatched = run({"env", "KERNELBIND_DEVICE=abacus", GENERATOR, "devices"});

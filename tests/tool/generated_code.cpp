@@ -65,7 +65,8 @@ TEST_CASE("any legal name gives code that compiles") {
   )");
   const Words files{"3 d.cl", "int.cl", "kb.cl", "std.cl", "é.cl", "cl.cl", "size.cl", "main.cl"};
   for (const std::string &file : files)
-    here.write(file, "kernel void t(int x) {} kernel void mem(int x) {} kernel void wait(int x) {}");
+    here.write(file,
+               "kernel void t(int x) {} kernel void mem(int x) {} kernel void wait(int x) {}");
   here.generate(files + Words{"random.cl"});
   expect_modules_compile(
       here, {"random", "_3_d", "int", "kb", "std", "_", "cl", "size", "main"},
@@ -96,11 +97,13 @@ TEST_CASE("users' text stays text, and arrives whole") {
 
 TEST_CASE("a kernel name that two files of a module define takes the file's name") {
   const Workspace here;
-  here.write("a.cl", "typedef struct { int x; } S; kernel void init(S s) {} kernel void a(int x) {}");
+  here.write("a.cl",
+             "typedef struct { int x; } S; kernel void init(S s) {} kernel void a(int x) {}");
   here.write("b.cl", "typedef struct { long x; } S; kernel void init(S s) {}");
   here.generate({"a.cl", "b.cl", "--module", "m"});
-  here.write("use.c", "#include \"m.kb.h\"\nint m_init, m_S;\n"
-                      "int f(m_a_S a, m_b_S b) { return m_a_init(0, a) + m_b_init(0, b) + m_a(0, 1); }\n");
+  here.write("use.c",
+             "#include \"m.kb.h\"\nint m_init, m_S;\n"
+             "int f(m_a_S a, m_b_S b) { return m_a_init(0, a) + m_b_init(0, b) + m_a(0, 1); }\n");
   here.expect_clean(gcc_c, {"use.c"});
 }
 

@@ -28,7 +28,8 @@ struct Workspace : ScratchFolder {
   }
 
   Outcome compile(const Words &compiler, const Words &arguments) const {
-    return run(compiler + Words{"-Wall", "-Wextra", "-Wpedantic", "-Werror", "-I", RUNTIME_HEADERS} +
+    return run(compiler +
+                   Words{"-Wall", "-Wextra", "-Wpedantic", "-Werror", "-I", RUNTIME_HEADERS} +
                    arguments,
                path());
   }

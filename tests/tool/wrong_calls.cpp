@@ -57,7 +57,8 @@ TEST_CASE("wrong C++ calls do not compile") {
       kb::image2d picture; kb::image3d volume; kb::sampler s; cl_mem raw{}; float *host{};
       kb::image<kb::image_kind::image2d, kb::access::read> source;
       kb::pipe<int> int_pipe; kb::pipe<float> float_pipe;)",
-                {"m::saxpy(how, 2.0, fixed, x)", "m::saxpy(how, 2, nullptr, kb::borrow<float>(raw))",
+                {"m::saxpy(how, 2.0, fixed, x)",
+                 "m::saxpy(how, 2, nullptr, kb::borrow<float>(raw))",
                  "m::saxpy.with(how, {.a = 2, .x = fixed, .y = x})", "m::saxpy.bind(2, x, x)(how)",
                  "m::shapes(how, a, bs, m::ON, cl_float4{})", "m::draw(how, source, picture, s)",
                  "m::flags(how, bools)", "m::small(how, 2.0f)", "m::drain(how, int_pipe)"},

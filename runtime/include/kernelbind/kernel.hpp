@@ -30,6 +30,12 @@ public:
     return event::adopt(done);
   }
 
+  /// Runs once on copies of what the kernel writes, so that the first real launch is a warm one.
+  void warm_up(const launch &how) const {
+    const kb_launch raw = how.raw();
+    detail::check(kb_warm_up(&raw, handle()));
+  }
+
   const kb_bound *handle() const noexcept { return handle_.value; }
   explicit operator bool() const noexcept { return handle() != nullptr; }
 

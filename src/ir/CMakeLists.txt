@@ -1,2 +1,2 @@
-add_library(kernelbind_ir STATIC spelling.cpp)
+add_library(kernelbind_ir STATIC spelling.cpp workarounds.cpp)
 target_include_directories(kernelbind_ir PUBLIC "${PROJECT_SOURCE_DIR}/src")

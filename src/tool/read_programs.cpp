@@ -1,6 +1,7 @@
 #include "tool/read_programs.hpp"
 
 #include "frontend/parse.hpp"
+#include "ir/workarounds.hpp"
 
 #include <fmt/format.h>
 #include <llvm/Support/Process.h>
@@ -76,6 +77,7 @@ std::optional<std::vector<ir::Program>> read_programs(const Options &options) {
       ir::Program &program = programs.emplace_back(std::move(*job.result.program));
       program.variant = job.variant.name;
       program.variant_macros = job.variant.macros;
+      ir::add_driver_workarounds(program);
     }
   }
   if (programs.size() != jobs.size())

@@ -46,6 +46,12 @@ TEST_CASE("values arrive, converted to the kernel's types") {
   CHECK(out.read() == std::vector<cl_long>{-1, 65'535, 70'000, 1LL << 40, 9, 3, -7, 5, 9, 11});
 }
 
+TEST_CASE("an aligned struct arrives after a smaller one") {
+  const kb::buffer<int> out(1);
+  kinds::after_word(kb::launch(1), {1}, {77}, out);
+  CHECK(out.read() == std::vector{77});
+}
+
 TEST_CASE("pointers to arrays, void, half, bool and size_t, and null pointers") {
   const auto rows = kb::buffer<const std::array<int, 3>>::of({{1, 2, 3}, {4, 5, 6}});
   const auto flags = kb::buffer<bool>::of({false, false, false});
@@ -80,7 +86,7 @@ TEST_CASE("images and samplers") {
 
   const kb::buffer<int> widths(5);
   images::widths(kb::launch(1), kb::image1d(format, 2), kb::image1d_array(format, {3, 2}),
-                 kb::image1d_buffer(format, 4, kb::buffer<float>(16)),
+                 kb::image1d_buffer(format, 4, kb::buffer<float>::filled(16, 4)),
                  kb::image2d_array(format, {5, 2, 2}), kb::image3d(format, {6, 2, 2}), widths);
   CHECK(widths.read() == std::vector{2, 3, 4, 5, 6});
 }
@@ -110,7 +116,10 @@ TEST_CASE("a number for a half is rounded as Khronos's header rounds it") {
   CHECK(bits(1e9) == 0x7C00);
   CHECK(std::isnan(cl_half_to_float(bits(NAN))));
 
-  SKIP_UNLESS(kb::default_device().has_extension("cl_khr_fp16"), "cl_khr_fp16");
+  // These two compute with half, though they do not list the extension.
+  SKIP_UNLESS(kb::default_device().has_extension("cl_khr_fp16") || platform() == "oclgrind" ||
+                  platform() == "intel-fpga",
+              "cl_khr_fp16");
   const kb::buffer<float> out(1);
   halves::widen(kb::launch(1), 2.5, out);
   CHECK(out.read() == Floats{2.5});

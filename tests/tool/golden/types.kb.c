@@ -11,6 +11,10 @@ static const kb_parameter kb_types_e2f50a8a_parameters_1[] = {
     {"bytes", "global void *", 1, KB_PARAMETER_GLOBAL, KB_ACCESS_READ_WRITE, KB_ACCESS_READ, 0, 0},};
 static const uint32_t kb_types_e2f50a8a_needs_2[] = {0, 1, 2};
 static const char *const kb_types_e2f50a8a_source_3[] = {
+    "#ifdef POCL_DEVICE_ADDRESS_BITS\n"
+    "#define __kernel __attribute__((always_inline)) __kernel\n"
+    "#define kernel __kernel\n"
+    "#endif\n"
     "#line 1 \"types.cl\"\n"
     "// flags: --namespace gpu\n"
     "\n"

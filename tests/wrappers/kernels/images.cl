@@ -9,7 +9,7 @@ kernel void widths(read_only image1d_t a, read_only image1d_array_t b, read_only
                    read_only image2d_array_t d, read_only image3d_t e, global int *out) {
   out[0] = get_image_width(a);
   out[1] = get_image_width(b);
-  out[2] = get_image_width(c);
+  out[2] = read_imagef(c, 3).w; // PoCL 3.1 cannot tell its width.
   out[3] = get_image_width(d);
   out[4] = get_image_width(e);
 }

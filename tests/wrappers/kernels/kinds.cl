@@ -16,6 +16,12 @@ kernel void values(char c, ushort us, int i, ulong ul, float f, float3 v, char16
     out[k] = seen[k];
 }
 
+typedef struct __attribute__((aligned(32))) {
+  int number;
+} Aligned;
+
+kernel void after_word(Word word, Aligned aligned, global int *out) { *out = aligned.number; }
+
 kernel void pointers(constant int (*rows)[3], global const void *bytes, global const half *halves,
                      global bool *flags, global const size_t *sizes, global int *maybe,
                      global float2 *out) {

@@ -116,13 +116,12 @@ TEST_CASE("a number for a half is rounded as Khronos's header rounds it") {
   CHECK(bits(1e9) == 0x7C00);
   CHECK(std::isnan(cl_half_to_float(bits(NAN))));
 
-  // These two compute with half, though they do not list the extension.
-  SKIP_UNLESS(kb::default_device().has_extension("cl_khr_fp16") || platform() == "oclgrind" ||
-                  platform() == "intel-fpga",
+  // Oclgrind takes a half, though it does not list the extension.
+  SKIP_UNLESS(kb::default_device().has_extension("cl_khr_fp16") || platform() == "oclgrind",
               "cl_khr_fp16");
-  const kb::buffer<float> out(1);
-  halves::widen(kb::launch(1), 2.5, out);
-  CHECK(out.read() == Floats{2.5});
+  const kb::buffer<cl_half> out(1);
+  halves::store(kb::launch(1), 2.5, out);
+  CHECK(out.read() == std::vector<cl_half>{0x4100});
 }
 
 TEST_CASE("pipes") {

@@ -26,6 +26,7 @@ globals() {
     grep -oE '\b[A-Za-z][A-Za-z0-9_]*' | sort -u |
     comm -23 - <(cat "$(dirname "$0")"/{keywords,macros}.txt | tr " " "\n" | sort -u))
   # A name is taken if it cannot be a namespace.
+  # shellcheck disable=SC2001 # The replacement repeats each line.
   { includes; c_includes | grep threads; sed 's/.*/#line 1 "&"\nnamespace & {}/' <<<"$probes"; } |
     { compile -fsyntax-only -fmax-errors=0 -fno-diagnostics-show-caret 2>&1 || true; } |
     sed -nE 's/^([A-Za-z0-9_]+):1:[0-9]+: (error|warning).*/\1/p'

@@ -1,3 +1,3 @@
 #pragma OPENCL EXTENSION cl_khr_fp16 : enable
 
-kernel void widen(half value, global float *out) { *out = value; }
+kernel void store(half value, global half *out) { *out = value; }

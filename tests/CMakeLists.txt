@@ -1,5 +1,6 @@
 add_subdirectory(support)
 add_subdirectory(memory)
+add_subdirectory(runtime)
 
 if(KERNELBIND_BUILD_GENERATOR)
   add_subdirectory(tool)

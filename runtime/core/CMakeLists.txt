@@ -41,6 +41,8 @@ target_compile_definitions(kernelbind_runtime PRIVATE
   CL_TARGET_OPENCL_VERSION=300
   CL_USE_DEPRECATED_OPENCL_1_2_APIS
   KERNELBIND_VERSION="${PROJECT_VERSION}")
+# A launch calls the loader once for each argument, and this saves a jump in each call.
+set_source_files_properties(launch.cpp launcher.cpp PROPERTIES COMPILE_OPTIONS -fno-plt)
 target_link_libraries(kernelbind_runtime PUBLIC OpenCL::OpenCL PRIVATE Threads::Threads)
 # The library stays loaded once it is: threads and drivers hold pointers to its functions. The
 # version script hides the standard library's templates, which visibility does not.

@@ -18,6 +18,8 @@ Arguments::Arguments(const kb_kernel &kernel, cl_kernel handle, const DeviceFact
       slot.method = Method::buffer;
     } else if (parameter.kind == KB_PARAMETER_VALUE && parameter.size == sizeof(uint32_t)) {
       slot.method = Method::four_bytes;
+    } else if (parameter.kind == KB_PARAMETER_VALUE && parameter.size == sizeof(uint64_t)) {
+      slot.method = Method::eight_bytes;
     } else if (parameter.kind == KB_PARAMETER_VALUE) {
       slot.value_offset = values_.size();
       values_.resize(values_.size() + parameter.size);
@@ -42,6 +44,8 @@ size_t Arguments::local_bytes() const {
 }
 
 void Arguments::set_other(Slot &slot, const kb_arg &arg) {
+  if (!arg.value)
+    fail_missing_argument(kernel_, slot.index);
   const uint8_t kind = kernel_.parameters[slot.index].kind;
   if (kind == KB_PARAMETER_VALUE)
     set_value(slot, arg);

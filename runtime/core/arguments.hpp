@@ -35,24 +35,33 @@ public:
 
   /// After a failure, some of them may be set.
   [[gnu::always_inline]] void set(const kb_arg *args) {
-    for (Slot *slot = slots_.data(); slot->method != Method::end; ++slot, ++args) {
-      if (!args->value) [[unlikely]]
-        fail_missing_argument(kernel_, slot->index);
+    cl_kernel handle = handle_;
+    for (Slot *slot = slots_.data();; ++slot, ++args) {
       uint64_t mark = 0;
-      if (slot->method == Method::buffer && args->identity != KB_IDENTITY_SVM) {
+      if (slot->method == Method::buffer) {
         mark = args->identity;
-        if (mark != KB_IDENTITY_UNKNOWN && mark == slot->mark)
+        if (mark == slot->mark && mark > KB_IDENTITY_SVM)
           continue;
-      } else if (slot->method == Method::four_bytes) {
+        if (mark == KB_IDENTITY_SVM || !args->value) [[unlikely]] {
+          set_other(*slot, *args);
+          continue;
+        }
+      } else if (slot->method == Method::four_bytes && args->value) {
         mark = value_of<uint32_t>(*args);
         if (mark == slot->mark)
+          continue;
+      } else if (slot->method == Method::end) {
+        return;
+      } else if (slot->method == Method::eight_bytes && args->value) {
+        mark = value_of<uint64_t>(*args);
+        if (mark == slot->mark && mark != unknown)
           continue;
       } else {
         set_other(*slot, *args);
         continue;
       }
       slot->mark = mark;
-      if (const cl_int status = clSetKernelArg(handle_, slot->index, slot->size, args->value))
+      if (const cl_int status = clSetKernelArg(handle, slot->index, slot->size, args->value))
           [[unlikely]]
         refuse(*slot, status);
     }
@@ -65,17 +74,17 @@ public:
   size_t local_bytes() const;
 
 private:
-  /// The two commonest kinds of parameter are set in line.
-  enum class Method : uint8_t { buffer, four_bytes, other, end };
+  /// The commonest kinds of parameter are set in line.
+  enum class Method : uint8_t { buffer, four_bytes, eight_bytes, other, end };
 
-  /// The mark of a slot whose argument is not known. No identity, 32-bit value or size is this.
+  /// The mark of a slot whose argument is not known. A value of all ones is always set.
   static constexpr uint64_t unknown = UINT64_MAX;
 
   struct Slot {
     Method method;
     cl_uint index;
     size_t size;
-    /// Tells what the argument is: an object's identity, a value of four bytes, or the bytes of
+    /// Tells what the argument is: an object's identity, a value of 4 or 8 bytes, or the bytes of
     /// local memory. For another value it is zero when `values_` holds it.
     uint64_t mark = unknown;
     size_t value_offset = 0;

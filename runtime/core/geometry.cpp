@@ -104,6 +104,9 @@ Geometry GeometryRules::resolve(const kb_launch &how) const {
       fail(CL_INVALID_GLOBAL_OFFSET, "the offset ", text(offset), " and the global size ",
            text(global), " add up to more than a size_t holds");
   }
+  // Intel's driver refuses an offset of zero too.
+  if (flags_ & KB_KERNEL_FORBIDS_OFFSET)
+    offset = {};
   if (limits_.required_size[0] != 0)
     apply_required_size(geometry);
   else if (limits_.max_size[0] != 0 || limits_.max_items != 0)

@@ -1,0 +1,35 @@
+find_package(Threads REQUIRED)
+
+# Every module comes from a static library, where nothing runs to register it.
+add_library(runtime_kernels STATIC)
+add_opencl_wrappers(runtime_kernels SOURCES
+  kernels/basic.cl kernels/limited.cl kernels/pictures.cl kernels/precise.cl)
+add_opencl_wrappers(runtime_kernels SOURCES kernels/shapes.cl DEFINES TILE=4)
+add_opencl_wrappers(runtime_kernels SOURCES kernels/shared_memory.cl OPTIONS -cl-std=CL3.0)
+add_opencl_wrappers(runtime_kernels SOURCES kernels/macros.cl
+  DEFINES VALUE=1 STEP= REAL=double "COUNT=unsigned int" [[CHOICE="chosen.h"]])
+add_opencl_wrappers(runtime_kernels MODULE pair SOURCES kernels/first.cl kernels/second.cl
+  VARIANTS ten:FACTOR=10 hundred:FACTOR=100)
+
+foreach(answer 41 42)
+  add_library(runtime_plugin_${answer} MODULE plugin.c)
+  add_opencl_wrappers(runtime_plugin_${answer} SOURCES kernels/library.cl DEFINES ANSWER=${answer})
+endforeach()
+
+add_executable(runtime_scenario scenario.cpp)
+target_link_libraries(runtime_scenario PRIVATE runtime_kernels Threads::Threads ${CMAKE_DL_LIBS})
+
+kernelbind_add_test(runtime ON_DEVICES
+  SOURCES arguments_test.cpp fixture.cpp module_test.cpp process_test.cpp queue_test.cpp
+          sizes_test.cpp spy.cpp
+  LIBRARIES runtime_kernels Threads::Threads ${CMAKE_DL_LIBS})
+target_compile_definitions(test_runtime PRIVATE CL_USE_DEPRECATED_OPENCL_1_2_APIS)
+add_dependencies(test_runtime runtime_plugin_41 runtime_plugin_42 runtime_scenario)
+
+if(intel-cpu IN_LIST KERNELBIND_TEST_PLATFORMS)
+  kernelbind_add_device_test(runtime PLATFORMS all COMMAND test_runtime [platforms])
+endif()
+
+add_test(NAME runtime.exports
+  COMMAND "${CMAKE_COMMAND}" "-DNM=${CMAKE_NM}" "-DLIBRARY=$<TARGET_FILE:kernelbind::runtime>"
+          -P "${CMAKE_CURRENT_SOURCE_DIR}/exports.cmake")

@@ -1,0 +1,1 @@
+kernel void one(global int *out) { out[0] = 1 * FACTOR; }

@@ -1,0 +1,1 @@
+kernel void answer(global int *out) { out[0] = ANSWER; }

@@ -1,0 +1,189 @@
+#include "fixture.hpp"
+
+#include "basic.kb.h"
+#include "macros.kb.h"
+#include "pair.kb.h"
+#include "support/scratch_folder.hpp"
+
+#include <kernelbind/cache.h>
+
+using namespace kernelbind::test;
+
+namespace {
+
+using Floats = std::vector<cl_float>;
+const kb_launch once = over(1);
+
+struct WithOptions {
+  explicit WithOptions(const std::string &options) {
+    REQUIRE_OK(kb_set_options(macros_module(), options.c_str()));
+  }
+  ~WithOptions() { kb_set_options(macros_module(), nullptr); }
+};
+
+cl_int number() {
+  const Memory out = buffer({0});
+  REQUIRE_OK(macros_number(&once, out));
+  return read(out)[0];
+}
+
+uint64_t cache_hits() {
+  kb_cache_info info{};
+  REQUIRE_OK(kb_get_cache_info(&info));
+  return info.hits;
+}
+
+cl_uint access_to(const char *kernel, cl_uint index) {
+  cl_uint access = 0;
+  REQUIRE_OK(kb_get_access(kb_find_kernel(macros_module(), kernel), index, &access));
+  return access;
+}
+
+} // namespace
+
+TEST_CASE("a program is built once, with its checks, and they cost no launch") {
+  REQUIRE_OK(kb_release_module(macros_module()));
+  const int launches = spy::launches;
+  CHECK(spy::growth(spy::builds, [] { CHECK(number() == 1); }) == 1);
+  CHECK(spy::launches == launches + 1);
+
+  const Queue other = new_queue();
+  const Memory out = buffer(Floats{0});
+  const kb_launch how = over(1, other);
+  CHECK(spy::growth(spy::builds, [&] {
+          REQUIRE_OK(kb_set_options(macros_module(), " "));
+          REQUIRE_OK(kb_build(macros_module(), nullptr));
+          REQUIRE_OK(macros_grid(&how, out, {3, 0.5F}));
+        }) == 0);
+  CHECK(read<cl_float>(out, 1, other) == Floats{1.5F});
+}
+
+TEST_CASE("run-time options override those of generation, and replace earlier ones") {
+  {
+    const WithOptions options(R"x(-UVALUE -D 'TWICE(x)=(2 * (x))' -DVALUE="TWICE(ONE + 2) +"\ )x"
+                              R"x(sizeof\"ab\" -DONE -cl-mad-enable -Werror)x");
+    CHECK(number() == 9);
+  }
+  CHECK(number() == 1);
+}
+
+TEST_CASE("bad options are refused, and change nothing") {
+  const kb_module *module = macros_module();
+  CHECK_FAILS(kb_set_options(module, "-DVALUE='2"), CL_INVALID_BUILD_OPTIONS, "never closed");
+  CHECK_FAILS(kb_set_options(module, "-DVALUE=2 -D"), CL_INVALID_BUILD_OPTIONS, "-D");
+  CHECK_FAILS(kb_set_options(module, "-D2X=1"), CL_INVALID_BUILD_OPTIONS, "-D2X=1");
+  for (const char *options : {"'-DVALUE=2\n#error'", "'-DVALUE=2\\'", "-DVALUE=/*"})
+    CHECK_FAILS(kb_set_options(module, options), CL_INVALID_BUILD_OPTIONS, "macro VALUE");
+  for (const char *options : {"-DCHOICE=<other.h>", "-UCHOICE"})
+    CHECK_FAILS(kb_set_options(module, options), CL_INVALID_BUILD_OPTIONS, "CHOICE", "macros.cl");
+  CHECK_FAILS(kb_set_options(nullptr, ""), CL_INVALID_VALUE, "null");
+  CHECK(number() == 1);
+  const WithOptions unchanged(R"('-DCHOICE="chosen.h"')");
+}
+
+TEST_CASE("a failed build carries the log, and can be put right") {
+  {
+    const WithOptions options("-DBROKEN");
+    CHECK_FAILS(macros_number(&once, nullptr), CL_BUILD_PROGRAM_FAILURE, "kernel 'number'",
+                "the option broke it");
+    // Oclgrind pays no heed to #line in its log.
+    if (platform() != "oclgrind")
+      CHECK_THAT(kb_last_error(), contains("macros.cl:2"));
+  }
+  CHECK(number() == 1);
+}
+
+TEST_CASE("options that change an interface fail its kernels, and no others") {
+  const WithOptions options("-DREAL=float -DUSE_IMAGE -DCOUNT=float -DTRIM -DVALUE=5");
+  const Memory out = buffer(Floats{0});
+  for (const bool cached : {false, true}) {
+    REQUIRE_OK(kb_release_module(macros_module()));
+    const uint64_t hits = cache_hits();
+    const int launches = spy::launches;
+    CHECK_FAILS(macros_real(&once, out, 1), CL_INVALID_KERNEL_DEFINITION, "kernel 'real'",
+                "the parameters");
+    CHECK_FAILS(macros_source(&once, out, out), CL_INVALID_KERNEL_DEFINITION, "kernel 'source'",
+                "the parameters");
+    CHECK_FAILS(macros_grid(&once, out, {1, 1}), CL_INVALID_KERNEL_DEFINITION, "kernel 'grid'",
+                "the layout of 'Grid'");
+    CHECK_FAILS(macros_extra(&once, out), CL_INVALID_KERNEL_DEFINITION, "kernel 'extra'",
+                "missing");
+    CHECK_FAILS(kb_build(macros_module(), nullptr), CL_INVALID_KERNEL_DEFINITION, "kernel 'real'");
+    cl_kernel raw = nullptr;
+    CHECK_FAILS(kb_create_kernel(kb_find_kernel(macros_module(), "grid"), nullptr, &raw),
+                CL_INVALID_KERNEL_DEFINITION, "'Grid'");
+    CHECK(spy::launches == launches);
+    CHECK(number() == 5);
+    CHECK(cache_hits() - hits == (cached ? 1 : 0));
+  }
+}
+
+TEST_CASE("a program that may read files at run time is not cached") {
+  const ScratchFolder folder;
+  const WithOptions options("-I " + folder.path().string());
+  const uint64_t hits = cache_hits();
+  for (int round = 0; round < 2; ++round) {
+    REQUIRE_OK(kb_release_module(macros_module()));
+    CHECK(number() == 1);
+  }
+  CHECK(cache_hits() == hits);
+}
+
+TEST_CASE("access is what the body does, until options may have changed the body") {
+  CHECK(access_to("peek", 0) == KB_ACCESS_WRITE);
+  CHECK(access_to("peek", 1) == KB_ACCESS_READ);
+  {
+    const WithOptions options("-DSTEP=++");
+    CHECK(access_to("peek", 1) == KB_ACCESS_READ_WRITE);
+    CHECK(access_to("source", 1) == KB_ACCESS_READ);
+  }
+  CHECK(access_to("peek", 1) == KB_ACCESS_READ);
+  cl_uint access = 0;
+  CHECK_FAILS(kb_get_access(kb_find_kernel(macros_module(), "peek"), 2, &access),
+              CL_INVALID_ARG_INDEX, "'peek'");
+}
+
+TEST_CASE("programs are built in the background, each once") {
+  const Memory out = buffer({0});
+  REQUIRE_OK(kb_release_module(pair_module()));
+  CHECK(spy::growth(spy::builds, [&] {
+          REQUIRE_OK(kb_start_build(pair_module(), nullptr));
+          REQUIRE_OK(pair_hundred_two(&once, out));
+          REQUIRE_OK(kb_build(pair_module(), nullptr));
+        }) == 4);
+  CHECK(read(out) == Ints{200});
+  REQUIRE_OK(pair_ten_one(&once, out));
+  CHECK(read(out) == Ints{10});
+}
+
+TEST_CASE("the program and a kernel can be had as OpenCL objects") {
+  CHECK(kb_find_kernel(basic_module(), "absent") == nullptr);
+  CHECK_FAILS(kb_last_status(), CL_INVALID_KERNEL_NAME, "'basic'", "'absent'");
+
+  const kb_kernel *fill = kb_find_kernel(basic_module(), "fill");
+  Owned<cl_program, clReleaseProgram> program;
+  Owned<cl_kernel, clReleaseKernel> kernel;
+  REQUIRE_OK(kb_get_program(fill, nullptr, program.address()));
+  REQUIRE_OK(kb_create_kernel(fill, nullptr, kernel.address()));
+  cl_program parent = nullptr;
+  clGetKernelInfo(kernel, CL_KERNEL_PROGRAM, sizeof(cl_program), &parent, nullptr);
+  CHECK(parent == program);
+
+  Memory out = buffer({0});
+  const cl_int value = 4;
+  clSetKernelArg(kernel, 0, sizeof(cl_mem), out.address());
+  clSetKernelArg(kernel, 1, sizeof value, &value);
+  REQUIRE_OK(basic_fill(&once, out, 3));
+  REQUIRE_OK(kb_release_module(basic_module()));
+  REQUIRE_OK(clEnqueueNDRangeKernel(kb_default_queue(), kernel, 1, nullptr, once.global.size,
+                                    nullptr, 0, nullptr, nullptr));
+  CHECK(read(out) == Ints{4});
+}
+
+TEST_CASE("tables of a later version are refused") {
+  void *state = nullptr;
+  kb_module module = *basic_module();
+  module.abi_version = KB_ABI_VERSION + 1;
+  module.state = &state;
+  CHECK_FAILS(kb_build(&module, nullptr), CL_INVALID_PROGRAM, "'basic'", "generate it again");
+}

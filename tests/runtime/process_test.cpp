@@ -1,0 +1,79 @@
+#include "fixture.hpp"
+
+#include "support/process.hpp"
+
+#include <dlfcn.h>
+
+using namespace kernelbind::test;
+
+namespace {
+
+std::filesystem::path programs() {
+  return std::filesystem::canonical("/proc/self/exe").parent_path();
+}
+
+Outcome scenario(const char *name, const std::string &variable = "KERNELBIND_DEBUG=0") {
+  return run({"env", variable, programs() / "runtime_scenario", name});
+}
+
+class Plugin {
+public:
+  explicit Plugin(int answer)
+      : path_(programs() / ("../lib/libruntime_plugin_" + std::to_string(answer) + ".so")),
+        handle_(dlopen(path_.c_str(), RTLD_NOW)) {
+    REQUIRE(handle_);
+  }
+  Plugin(const Plugin &) = delete;
+  ~Plugin() {
+    dlclose(handle_);
+    CHECK(dlopen(path_.c_str(), RTLD_NOW | RTLD_NOLOAD) == nullptr);
+  }
+
+  template <class... Arguments>
+  cl_int call(const char *name, Arguments... arguments) const {
+    return reinterpret_cast<cl_int (*)(Arguments...)>(dlsym(handle_, name))(arguments...);
+  }
+
+private:
+  std::string path_;
+  void *handle_;
+};
+
+} // namespace
+
+TEST_CASE("a library can be unloaded with work in flight, and another take its place") {
+  const Memory out = buffer({0});
+  for (const int answer : {41, 42, 41}) {
+    REQUIRE_OK(Plugin(answer).call<cl_mem>("plugin_run", out));
+    CHECK(read(out) == Ints{answer});
+  }
+  REQUIRE_OK(Plugin(42).call("plugin_start_build"));
+  REQUIRE_OK(Plugin(42).call<cl_mem>("plugin_run", out));
+  CHECK(read(out) == Ints{42});
+}
+
+TEST_CASE("exit is safe") {
+  const auto check = [](const char *name, const char *output) {
+    const Outcome outcome = scenario(name);
+    INFO(name << ": " << outcome.err);
+    CHECK(outcome.status == 0);
+    CHECK(outcome.out == output);
+  };
+  check("in-flight", "");
+  check("building", "");
+  check("from-thread", "1\n");
+  if (available(platform() != "oclgrind", "a driver that can be called during exit"))
+    check("destructor", "1\n3\n");
+}
+
+TEST_CASE("a missing platform or device is explained") {
+  const Outcome unmatched = scenario("in-flight", "KERNELBIND_DEVICE=abacus");
+  CHECK(unmatched.status == 1);
+  CHECK_THAT(unmatched.err, contains("KERNELBIND_DEVICE") && contains("The devices are"));
+
+  SKIP_UNLESS(platform() != "default", "a loader that heeds OCL_ICD_VENDORS");
+  const ScratchFolder empty;
+  const Outcome bare = scenario("in-flight", "OCL_ICD_VENDORS=" + empty.path().string() + "/");
+  CHECK(bare.status == 1);
+  CHECK_THAT(bare.err, contains("no OpenCL platform") && contains("apt install pocl-opencl-icd"));
+}

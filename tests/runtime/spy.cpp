@@ -1,0 +1,72 @@
+#include "spy.hpp"
+
+#include <kernelbind/base.h>
+
+#include <dlfcn.h>
+
+#include <algorithm>
+#include <cstring>
+#include <new>
+#include <utility>
+
+namespace kernelbind::test::spy {
+
+std::atomic<int> arguments_set, launches, builds;
+thread_local int allocations;
+std::string_view hidden_extension;
+thread_local void (*inside_next_launch)();
+
+} // namespace kernelbind::test::spy
+
+namespace spy = kernelbind::test::spy;
+
+#define REAL(function) reinterpret_cast<decltype(&(function))>(dlsym(RTLD_NEXT, #function))
+
+cl_int clSetKernelArg(cl_kernel kernel, cl_uint arg_index, size_t arg_size, const void *arg_value) {
+  static const auto real = REAL(clSetKernelArg);
+  ++spy::arguments_set;
+  return real(kernel, arg_index, arg_size, arg_value);
+}
+
+cl_int clEnqueueNDRangeKernel(cl_command_queue command_queue, cl_kernel kernel, cl_uint work_dim,
+                              const size_t *global_work_offset, const size_t *global_work_size,
+                              const size_t *local_work_size, cl_uint num_events_in_wait_list,
+                              const cl_event *event_wait_list, cl_event *event) {
+  static const auto real = REAL(clEnqueueNDRangeKernel);
+  ++spy::launches;
+  if (const auto callback = std::exchange(spy::inside_next_launch, nullptr))
+    callback();
+  // The driver's allocations are its own affair.
+  const int allocations = spy::allocations;
+  const cl_int status = real(command_queue, kernel, work_dim, global_work_offset, global_work_size,
+                             local_work_size, num_events_in_wait_list, event_wait_list, event);
+  spy::allocations = allocations;
+  return status;
+}
+
+cl_int clBuildProgram(cl_program program, cl_uint num_devices, const cl_device_id *device_list,
+                      const char *options, void(CL_CALLBACK *pfn_notify)(cl_program, void *),
+                      void *user_data) {
+  static const auto real = REAL(clBuildProgram);
+  ++spy::builds;
+  return real(program, num_devices, device_list, options, pfn_notify, user_data);
+}
+
+cl_int clGetDeviceInfo(cl_device_id device, cl_device_info param_name, size_t param_value_size,
+                       void *param_value, size_t *param_value_size_ret) {
+  static const auto real = REAL(clGetDeviceInfo);
+  const cl_int status =
+      real(device, param_name, param_value_size, param_value, param_value_size_ret);
+  if (status == CL_SUCCESS && param_name == CL_DEVICE_EXTENSIONS && param_value &&
+      !spy::hidden_extension.empty())
+    if (char *at = std::strstr(static_cast<char *>(param_value), spy::hidden_extension.data()))
+      std::fill_n(at, spy::hidden_extension.size(), ' ');
+  return status;
+}
+
+void *operator new(size_t size) {
+  static const auto real = reinterpret_cast<void *(*)(size_t)>(
+      dlsym(RTLD_NEXT, sizeof(size_t) == 8 ? "_Znwm" : "_Znwj"));
+  ++spy::allocations;
+  return real(size);
+}

@@ -1,0 +1,26 @@
+// Counts what the runtime asks of the loader and the heap. Each call is passed on.
+#pragma once
+
+#include <atomic>
+#include <string_view>
+
+namespace kernelbind::test::spy {
+
+extern std::atomic<int> arguments_set, launches, builds;
+extern thread_local int allocations;
+
+/// An extension to leave out of what devices report, or "".
+extern std::string_view hidden_extension;
+
+/// Runs once, inside this thread's next clEnqueueNDRangeKernel, as a driver's callback may.
+extern thread_local void (*inside_next_launch)();
+
+/// How much `counter` grows during `action`.
+template <class Counter, class Action>
+int growth(const Counter &counter, Action action) {
+  const int before = counter;
+  action();
+  return counter - before;
+}
+
+} // namespace kernelbind::test::spy

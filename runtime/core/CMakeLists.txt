@@ -4,6 +4,7 @@ add_library(kernelbind_runtime SHARED
   arguments.cpp
   bound.cpp
   build.cpp
+  build_log.cpp
   context.cpp
   debug.cpp
   device.cpp

@@ -40,7 +40,7 @@ public:
       uint64_t mark = 0;
       if (slot->method == Method::buffer) {
         mark = args->identity;
-        if (mark == slot->mark && mark > KB_IDENTITY_SVM)
+        if (mark > KB_IDENTITY_SVM && mark == slot->mark)
           continue;
         if (mark == KB_IDENTITY_SVM || !args->value) [[unlikely]] {
           set_other(*slot, *args);

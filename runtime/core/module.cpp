@@ -7,6 +7,7 @@
 
 #include <cstring>
 #include <list>
+#include <set>
 #include <tuple>
 
 namespace kernelbind::core {
@@ -14,10 +15,13 @@ namespace {
 
 using Builds = std::vector<std::shared_ptr<Build>>;
 
+constexpr char no_options[] = "";
+
 struct ModuleState {
   Options options;
   /// For reading without the lock.
   std::atomic<bool> has_options = false;
+  std::atomic<const char *> options_text = no_options;
   std::map<std::tuple<uint32_t, const Context *, cl_device_id>, std::shared_ptr<Build>> builds;
 
   /// Moves builds to `retired`, so that they are released outside the lock.
@@ -36,6 +40,8 @@ struct ModuleState {
 struct Modules {
   std::mutex mutex;
   std::list<ModuleState> states;
+  /// What kb_get_options() hands out.
+  std::set<std::string> option_texts;
 };
 
 ModuleState *state_if_used(const kb_module &module) {
@@ -77,13 +83,16 @@ void refuse_fixed_macros(const kb_module &module, const Options &options) {
   }
 }
 
-void set_options(const kb_module &module, Options options) {
+void set_options(const kb_module &module, const char *text) {
+  Options options = Options::parse(text);
   refuse_fixed_macros(module, options);
   Builds retired;
   with_state(module, [&](ModuleState &state) {
-    if (options == state.options)
-      return;
-    state.retire(retired);
+    const char *kept =
+        *text ? immortal<Modules>().option_texts.emplace(text).first->c_str() : no_options;
+    if (options != state.options)
+      state.retire(retired);
+    state.options_text = kept;
     state.has_options = !options.empty();
     state.options = std::move(options);
   });
@@ -179,8 +188,14 @@ cl_uint access_of(const kb_kernel &kernel, cl_uint index) {
 using namespace kernelbind::core;
 
 cl_int kb_set_options(const kb_module *module, const char *options) {
-  return guard(__func__,
-               [&] { set_options(checked(module), Options::parse(options ? options : "")); });
+  return guard(__func__, [&] { set_options(checked(module), options ? options : ""); });
+}
+
+const char *kb_get_options(const kb_module *module) {
+  return guard_pointer(__func__, [&]() -> const char * {
+    const ModuleState *state = state_if_used(checked(module));
+    return state ? state->options_text.load() : no_options;
+  });
 }
 
 cl_int kb_build(const kb_module *module, cl_command_queue queue) {

@@ -46,7 +46,7 @@ Program load_or_build(const Recipe &recipe, cl_context context, const DeviceFact
 Recipe::Recipe(const kb_program &program, const Options &run_time_options)
     : name(*program.variant ? concat(program.file, " (", program.variant, ')') : program.file) {
   const Options options = Options::generated_for(program).followed_by(run_time_options);
-  source = concat(options.prologue(), "#line 1\n", join(program.source));
+  source = options.prologue() + join(program.source);
   flags = options.flags();
   for (const kb_check &check : std::span(program.checks, program.check_count))
     checks.push_back(join(check.text));

@@ -1,9 +1,9 @@
 #include "core/source_build.hpp"
 
+#include "core/build_log.hpp"
 #include "core/info.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <numeric>
 
 namespace kernelbind::core {
@@ -18,14 +18,12 @@ using Indices = std::span<const uint32_t>;
 FailedChecks blamed_checks(std::string_view log) {
   FailedChecks blamed;
   while (!log.empty()) {
-    const std::string_view line = log.substr(0, log.find('\n'));
-    log.remove_prefix(std::min(line.size() + 1, log.size()));
+    const std::string_view line = take_line(log);
     const size_t at = line.find(marker);
-    const bool is_error = line.starts_with("error") || line.find(": error") != line.npos;
-    uint32_t index = 0;
-    if (at != line.npos && is_error &&
-        std::from_chars(line.data() + at + marker.size(), line.data() + line.size(), index).ec ==
-            std::errc())
+    if (at == line.npos || !(line.starts_with("error") || line.find(": error") != line.npos))
+      continue;
+    std::string_view rest = line.substr(at + marker.size());
+    if (unsigned index = 0; take_number(rest, index))
       blamed.emplace(index, line);
   }
   return blamed;
@@ -96,15 +94,17 @@ private:
         clBuildProgram(program.get(), 1, &device_.id, recipe_.flags.c_str(), nullptr, nullptr);
     if (status == CL_SUCCESS)
       return {std::move(program), {}};
-    std::string log = log_of(program.get());
+    std::string log = log_of(program.get(), text);
     if (status != CL_BUILD_PROGRAM_FAILURE)
       refuse(status, log);
     return {{}, std::move(log)};
   }
 
-  std::string log_of(cl_program program) const {
+  std::string log_of(cl_program program, std::string_view text) const {
     try {
       auto log = info<std::string>(ProgramOn{program, device_.id}, CL_PROGRAM_BUILD_LOG);
+      log = with_original_places(log, text,
+                                 device_.platform_name == "Oclgrind" ? "input.cl" : "<kernel>");
       log.erase(log.find_last_not_of(" \r\n") + 1);
       return log;
     } catch (const Error &error) {

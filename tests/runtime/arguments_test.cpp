@@ -237,7 +237,8 @@ TEST_CASE("KERNELBIND_DEBUG checks what a driver may not") {
 
   // The pointers fit, but not together with the kernel's own array.
   const auto most = device_info<cl_ulong>(CL_DEVICE_LOCAL_MEM_SIZE);
-  CHECK_FAILS(basic_two_locals(how, good, most - 16, 16), CL_OUT_OF_RESOURCES, "local memory");
+  if (available(platform() != "pocl6", "a driver that reports a kernel's own local memory"))
+    CHECK_FAILS(basic_two_locals(how, good, most - 16, 16), CL_OUT_OF_RESOURCES, "local memory");
 
   spy::hidden_extension = "cl_khr_fp64";
   const Debugging single_precision;

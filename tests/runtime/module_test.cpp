@@ -51,7 +51,7 @@ TEST_CASE("a program is built once, with its checks, and they cost no launch") {
   const Memory out = buffer(Floats{0});
   const kb_launch how = over(1, other);
   CHECK(spy::growth(spy::builds, [&] {
-          REQUIRE_OK(kb_set_options(macros_module(), " "));
+          const WithOptions blank(" ");
           REQUIRE_OK(kb_build(macros_module(), nullptr));
           REQUIRE_OK(macros_grid(&how, out, {3, 0.5F}));
         }) == 0);
@@ -65,6 +65,18 @@ TEST_CASE("run-time options override those of generation, and replace earlier on
     CHECK(number() == 9);
   }
   CHECK(number() == 1);
+}
+
+TEST_CASE("the options can be read back") {
+  const char *none = kb_get_options(macros_module()), *first = nullptr;
+  CHECK(std::string(none).empty());
+  for (int round = 0; round < 2; ++round) {
+    const WithOptions options("-D VALUE=2");
+    first = first ? first : kb_get_options(macros_module());
+    CHECK((kb_get_options(macros_module()) == first));
+  }
+  CHECK(std::string(first) == "-D VALUE=2");
+  CHECK((kb_get_options(macros_module()) == none));
 }
 
 TEST_CASE("bad options are refused, and change nothing") {
@@ -85,10 +97,7 @@ TEST_CASE("a failed build carries the log, and can be put right") {
   {
     const WithOptions options("-DBROKEN");
     CHECK_FAILS(macros_number(&once, nullptr), CL_BUILD_PROGRAM_FAILURE, "kernel 'number'",
-                "the option broke it");
-    // Oclgrind pays no heed to #line in its log.
-    if (platform() != "oclgrind")
-      CHECK_THAT(kb_last_error(), contains("macros.cl:2"));
+                "the option broke it", "macros.cl:2");
   }
   CHECK(number() == 1);
 }
@@ -99,7 +108,7 @@ TEST_CASE("options that change an interface fail its kernels, and no others") {
   for (const bool cached : {false, true}) {
     REQUIRE_OK(kb_release_module(macros_module()));
     const uint64_t hits = cache_hits();
-    const int launches = spy::launches;
+    const int launches = spy::launches, builds = spy::builds;
     CHECK_FAILS(macros_real(&once, out, 1), CL_INVALID_KERNEL_DEFINITION, "kernel 'real'",
                 "the parameters");
     CHECK_FAILS(macros_source(&once, out, out), CL_INVALID_KERNEL_DEFINITION, "kernel 'source'",
@@ -114,8 +123,18 @@ TEST_CASE("options that change an interface fail its kernels, and no others") {
                 CL_INVALID_KERNEL_DEFINITION, "'Grid'");
     CHECK(spy::launches == launches);
     CHECK(number() == 5);
+    CHECK(spy::builds - builds == (cached ? 1 : 2));
     CHECK(cache_hits() - hits == (cached ? 1 : 0));
   }
+}
+
+TEST_CASE("a failed check is found even if the log does not place it") {
+  const WithOptions options("-DCOUNT=int -DVALUE=6");
+  spy::hides_logs = true;
+  const cl_int status = macros_grid(&once, nullptr, {1, 1});
+  spy::hides_logs = false;
+  CHECK_FAILS(status, CL_INVALID_KERNEL_DEFINITION, "the layout of 'Grid'");
+  CHECK(number() == 6);
 }
 
 TEST_CASE("a program that may read files at run time is not cached") {

@@ -14,6 +14,7 @@ namespace kernelbind::test::spy {
 std::atomic<int> arguments_set, launches, builds;
 thread_local int allocations;
 std::string_view hidden_extension;
+bool hides_logs;
 thread_local void (*inside_next_launch)();
 
 } // namespace kernelbind::test::spy
@@ -50,6 +51,17 @@ cl_int clBuildProgram(cl_program program, cl_uint num_devices, const cl_device_i
   static const auto real = REAL(clBuildProgram);
   ++spy::builds;
   return real(program, num_devices, device_list, options, pfn_notify, user_data);
+}
+
+cl_int clGetProgramBuildInfo(cl_program program, cl_device_id device,
+                             cl_program_build_info param_name, size_t param_value_size,
+                             void *param_value, size_t *param_value_size_ret) {
+  static const auto real = REAL(clGetProgramBuildInfo);
+  const cl_int status =
+      real(program, device, param_name, param_value_size, param_value, param_value_size_ret);
+  if (spy::hides_logs && param_name == CL_PROGRAM_BUILD_LOG && param_value)
+    std::memset(param_value, '?', param_value_size - 1);
+  return status;
 }
 
 cl_int clGetDeviceInfo(cl_device_id device, cl_device_info param_name, size_t param_value_size,

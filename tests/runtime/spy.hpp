@@ -12,6 +12,9 @@ extern thread_local int allocations;
 /// An extension to leave out of what devices report, or "".
 extern std::string_view hidden_extension;
 
+/// Whether build logs are overwritten with question marks.
+extern bool hides_logs;
+
 /// Runs once, inside this thread's next clEnqueueNDRangeKernel, as a driver's callback may.
 extern thread_local void (*inside_next_launch)();
 

@@ -21,6 +21,10 @@ enum { KB_ACCESS_NONE = 0, KB_ACCESS_READ = 1, KB_ACCESS_WRITE = 2, KB_ACCESS_RE
  *  given at generation, and a -D overrides one of the same name. Later launches build again. */
 KB_API cl_int kb_set_options(const kb_module *module, const char *options);
 
+/** The text last given to kb_set_options(), or "". It is valid for good, and equal text gives an
+ *  equal pointer. Null on failure. */
+KB_API const char *kb_get_options(const kb_module *module);
+
 /** Builds the module's programs now, and checks each kernel against its wrapper. */
 KB_API cl_int kb_build(const kb_module *module, cl_command_queue queue);
 

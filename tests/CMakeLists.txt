@@ -1,4 +1,7 @@
 add_subdirectory(support)
+if(KERNELBIND_BUILD_GENERATOR)
+  add_subdirectory(frontend)
+endif()
 add_subdirectory(memory)
 add_subdirectory(runtime)
 

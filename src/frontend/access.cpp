@@ -152,7 +152,7 @@ source::Doubt AccessAnalysis::doubt_about(const FunctionDecl &definition) const 
 void AccessAnalysis::read_function(const FunctionDecl &definition) {
   current_ = &function_of(definition);
   doubt_ = doubt_about(definition);
-  if (doubt_.casts_pointers)
+  if (doubt_.drops_const)
     add_facts(current_->node, DropsConst);
   for (const clang::ParmVarDecl *parameter : definition.parameters())
     declare(*parameter);
@@ -307,14 +307,16 @@ void AccessAnalysis::read_call(const clang::CallExpr &call, Node use) {
       if (is_followed(parameter))
         inner = node_of(parameter);
       else if (is_annotated(parameter, "kb:channel"))
-        inner = Unused;
-      if (is_annotated(parameter, "kb:channel"))
         read_channel(*argument, node_of(parameter));
     } else if (is_built_in &&
                (argument->getType()->isPointerType() || argument->getType()->isImageType())) {
       inner = built_in_use(*callee, i);
     }
-    read_later(argument, inner);
+    // Clang checks some built-in functions by hand, and leaves their arguments as lvalues.
+    if (const VarDecl *variable = followed_variable(argument))
+      flow(node_of(*variable), inner);
+    else
+      read_later(argument, inner);
   }
 }
 

@@ -78,20 +78,17 @@ public:
   }
 
   void warn_of_missing_kernels() {
-    std::set<std::string> known;
+    std::set<std::string, std::less<>> known;
     if (!branches_.kernels().empty())
       for (const ir::Kernel &kernel : job_.program.kernels)
         known.insert(kernel.name);
+    const auto is_known = [&](std::string_view name) { return known.contains(name); };
     for (const source::HiddenKernel &hidden : branches_.kernels()) {
-      if (!known.insert(hidden.name).second || warnings_ >= source::limits::warnings)
-        continue;
-      const std::string condition = hidden.condition();
-      warn(
-          hidden.place,
-          fmt::format(
-              "kernel '{}' gets no wrapper: it is hidden behind {}; pass the -D that turns it on",
-              hidden.name,
-              condition.empty() ? "the #if around this file's #include" : '\'' + condition + '\''));
+      // Another branch may define the same kernel in another way.
+      const bool is_new = hidden.macro_arguments ? llvm::none_of(*hidden.macro_arguments, is_known)
+                                                 : known.emplace(hidden.name).second;
+      if (is_new && warnings_ < source::limits::warnings)
+        warn(hidden.place, hidden.warning());
     }
     for (const FunctionDecl *function : undefined_)
       if (const std::string name = function->getName().str(); known.insert(name).second)

@@ -4,7 +4,10 @@
 
 #include <fmt/format.h>
 #include <llvm/ADT/StringRef.h>
+#include <llvm/ADT/Twine.h>
 #include <llvm/Support/Regex.h>
+
+#include <algorithm>
 
 namespace kernelbind::source {
 namespace {
@@ -35,6 +38,17 @@ std::string_view enclosing_macro(std::string_view text) {
     holds_code |= word->text == "{" || word->text == "#" || word->text == ";";
   }
   return holds_code ? name->text : std::string_view();
+}
+
+/// The type of OpenCL C that `name` is one slip of the fingers away from, or an empty one.
+std::string similar_type(llvm::StringRef name) {
+  const llvm::StringRef stem = name.rtrim("0123456789");
+  for (const llvm::StringRef type : {"bool", "char", "uchar", "short", "ushort", "int", "uint", "long", "ulong", "half", "float", "double", "size_t", "sampler_t", "image2d_t", "image3d_t"}) {
+    const bool is_shuffled = std::ranges::is_permutation(stem, type);
+    if (stem != type && stem.size() >= 3 && (is_shuffled || stem.edit_distance(type, true, 1) == 1))
+      return (type + name.substr(stem.size())).str();
+  }
+  return {};
 }
 
 } // namespace
@@ -73,7 +87,9 @@ std::string advise_on_name(std::string_view name, int language_version) {
               "work_group_.*|get_(global|local)_linear_id|get_enqueued_local_size)$",
               name))
     return fmt::format("'{}' needs -cl-std=CL2.0 or -cl-std=CL3.0", name);
-  return fmt::format("if the host defines '{0}' when it builds the program, pass -D {0}=...; if a "
+  if (const std::string type = similar_type(name); !type.empty())
+    return fmt::format("did you mean '{}'? Fix the spelling, or pass -D {}=... if it is a macro", type, name);
+  return fmt::format("check the spelling; if the host defines '{0}' when it builds the program, pass -D {0}=...; if a "
                      "header declares it, pass -include",
                      name);
 }

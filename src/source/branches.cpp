@@ -2,8 +2,11 @@
 
 #include "source/words.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <ranges>
+#include <tuple>
 #include <utility>
 
 namespace kernelbind::source {
@@ -55,12 +58,63 @@ bool is_dead(const File &file, Span span) {
   return first.keyword == "if" && first.operand == "0";
 }
 
-bool casts_pointers(std::string_view text) {
-  bool follows_star = false;
-  for (Lexer lexer(text); const auto word = lexer.next_code();)
-    if (std::exchange(follows_star, word->text == "*") && word->text == ")")
-      return true;
-  return false;
+/// Adds the typedefs and macros that may stand for a pointer type.
+void find_pointer_types(const File &file, Names &names) {
+  for (const Directive &directive : file.outline.directives)
+    if (directive.kind == Directive::Define && directive.operand.ends_with('*'))
+      names.insert(directive.macro());
+  bool is_typedef = false;
+  bool is_pointer = false;
+  for (Lexer lexer(file.text); const auto word = lexer.next_code();) {
+    if (is_pointer && word->kind == Word::Name)
+      names.insert(word->text);
+    is_typedef = (is_typedef || word->text == "typedef") && word->text != ";";
+    is_pointer = is_typedef && (is_pointer || word->text == "*" || names.contains(word->text));
+  }
+}
+
+Names names_in_parentheses(Lexer &lexer, std::size_t &end) {
+  Names names;
+  Lexer ahead = lexer;
+  auto word = ahead.next_code();
+  if (!word || word->text != "(")
+    return names;
+  for (int depth = 1; depth > 0 && (word = ahead.next_code());) {
+    depth += (word->text == "(") - (word->text == ")");
+    end = word->end();
+    if (word->kind == Word::Name)
+      names.insert(word->text);
+  }
+  lexer = ahead;
+  return names;
+}
+
+struct Branch {
+  const File *file;
+  Span span;
+  int depth; ///< Of the braces around it.
+};
+
+std::vector<Branch> off_branches(const Trace &trace, const std::vector<const File *> &files) {
+  std::vector<Branch> branches;
+  std::set<const File *> visited;
+  std::set<std::tuple<const File *, std::size_t, std::size_t>> listed;
+  for (const Visit &visit : trace.visits) {
+    const File &file = *visit.file;
+    visited.insert(&file);
+    int depth = 0;
+    std::size_t done = 0;
+    for (const Span span : visit.skipped) {
+      each_word(file, {std::exchange(done, span.end), span.begin},
+                [&](const Word &word) { depth += (word.text == "{") - (word.text == "}"); });
+      if (!is_dead(file, span) && listed.emplace(&file, span.begin, span.end).second)
+        branches.push_back({&file, span, depth});
+    }
+  }
+  for (const File *file : files)
+    if (!visited.contains(file))
+      branches.push_back({file, {0, file->text.size()}, 0});
+  return branches;
 }
 
 /// `#ifdef X`, or `#else` of `#ifdef X`.
@@ -83,101 +137,120 @@ std::string describe_condition(const File &file, std::size_t offset) {
 
 } // namespace
 
-OffBranches::OffBranches(const Trace &trace, const Flattened &flattened) : flattened_(flattened) {
-  std::set<const File *> visited;
-  for (const Visit &visit : trace.visits) {
-    visited.insert(visit.file);
-    read_visit(visit);
-  }
-  std::vector<const File *> files;
+std::string HiddenKernel::warning() const {
+  const std::string condition = describe_condition(*place.file, place.offset);
+  return fmt::format(
+      fmt::runtime(macro_arguments ? "the kernels of macro '{}' get no wrappers: they are hidden behind {}; {}"
+                                   : "kernel '{}' gets no wrapper: it is hidden behind {}; {}"),
+      name, condition.empty() ? "the #if around this file's #include" : '\'' + condition + '\'',
+      "pass the -D that turns that branch on");
+}
+
+OffBranches::OffBranches(const Trace &trace, const Flattened &flattened) {
   for (const auto &[file, name] : flattened.names)
-    files.push_back(file);
-  std::ranges::sort(files, {}, &File::id);
-  for (const File *file : files)
-    if (!visited.contains(file))
-      read_branch(*file, {0, file->text.size()}, 0);
+    files_.push_back(file);
+  std::ranges::sort(files_, {}, &File::id);
+  const std::vector<Branch> branches = off_branches(trace, files_);
+  any_off_ = !branches.empty();
   if (!any_off_)
     return;
-  for (const File *file : files)
-    read_macros(*file);
-  spread_to_macros();
-  for (const std::string_view name : Names(std::exchange(file_scope_.names, {})))
-    add_words(file_scope_, name);
+
+  for (const File *file : files_)
+    for (const Directive &directive : file->outline.directives)
+      if (directive.kind == Directive::Define)
+        macros_[directive.macro()].push_back(
+            std::string_view(directive.operand).substr(directive.macro().size()));
+  const Names kernel_words = with_macros_that_use({"kernel", "__kernel"});
+  for (const Branch &branch : branches)
+    read_branch(*branch.file, branch.span, branch.depth, kernel_words);
+  unsettled_macros_ = with_macros_that_use(std::move(unsettled_macros_));
 }
 
-void OffBranches::read_macros(const File &file) {
-  for (const Directive &directive : file.outline.directives)
-    if (directive.kind == Directive::Define)
-      macros_[directive.macro()].push_back(
-          std::string_view(directive.operand).substr(directive.macro().size()));
-}
-
-void OffBranches::read_visit(const Visit &visit) {
-  const File &file = *visit.file;
-  int depth = 0;
-  std::size_t done = 0;
-  for (const Span span : visit.skipped) {
-    each_word(file, {std::exchange(done, span.end), span.begin},
-              [&](const Word &word) { depth += (word.text == "{") - (word.text == "}"); });
-    if (!is_dead(file, span) && read_spans_.emplace(&file, span.begin, span.end).second)
-      read_branch(file, span, depth);
-  }
-}
-
-void OffBranches::read_branch(const File &file, Span span, int depth) {
-  any_off_ = true;
+void OffBranches::read_branch(const File &file, Span span, int depth, const Names &kernel_words) {
   for (const Directive &directive : directives_in(file, span))
     if (directive.kind == Directive::Define || directive.kind == Directive::Undef)
       unsettled_macros_.insert(directive.macro());
 
   bool is_in_kernel_head = false;
   std::string_view previous;
+  std::size_t arguments_end = 0;
   each_word(file, span, [&](const Word &word) {
     depth += (word.text == "{") - (word.text == "}");
-    if (depth <= 0 && word.kind == Word::Name) {
-      file_scope_.names.insert(word.text);
-      if (is_in_kernel_head && previous == "void" && !word.text.starts_with("__attribute")) {
-        kernels_.push_back({std::string(word.text), {&file, word.begin}});
-        is_in_kernel_head = false;
-      }
-      is_in_kernel_head |= word.text == "kernel" || word.text == "__kernel";
-    }
     is_in_kernel_head &= word.text != ";" && word.text != "{";
-    previous = word.text;
+    const bool follows_void = std::exchange(previous, word.text) == "void";
+    if (depth > 0 || word.kind != Word::Name)
+      return;
+    add_words(file_scope_, word.text);
+    if (is_in_kernel_head && follows_void && !word.text.starts_with("__attribute")) {
+      kernels_.push_back({word.text, {&file, word.begin}, std::nullopt});
+      is_in_kernel_head = false;
+    } else if (kernel_words.contains(word.text) && word.begin >= arguments_end) {
+      Lexer ahead(slice(file, {0, span.end}));
+      ahead.seek(word.end());
+      Names arguments = names_in_parentheses(ahead, arguments_end);
+      is_in_kernel_head = arguments_end < word.end();
+      if (!is_in_kernel_head)
+        kernels_.push_back({word.text, {&file, word.begin}, std::move(arguments)});
+    }
   });
 }
 
-std::string HiddenKernel::condition() const {
-  return describe_condition(*place.file, place.offset);
-}
-
-void OffBranches::spread_to_macros() {
+Names OffBranches::with_macros_that_use(Names names) const {
   std::map<std::string_view, std::vector<std::string_view>> users;
   for (const auto &[macro, definitions] : macros_)
     for (const std::string_view definition : definitions)
       for (Lexer lexer(definition); const auto word = lexer.next();)
-        if (macros_.contains(word->text))
+        if (word->kind == Word::Name)
           users[word->text].push_back(macro);
-  std::vector pending(unsettled_macros_.begin(), unsettled_macros_.end());
+  std::vector pending(names.begin(), names.end());
   while (!pending.empty()) {
-    const std::string_view macro = pending.back();
+    const std::string_view name = pending.back();
     pending.pop_back();
-    for (const std::string_view user : users[macro])
-      if (unsettled_macros_.insert(user).second)
+    for (const std::string_view user : users[name])
+      if (names.insert(user).second)
         pending.push_back(user);
   }
+  return names;
+}
+
+/// Looks for a cast to a pointer to what is not const, and for such a pointer being initialised.
+bool OffBranches::may_drop_const(std::string_view text) const {
+  if (text.find_first_of(")=") == text.npos)
+    return false;
+  if (!pointer_types_) {
+    pointer_types_.emplace();
+    for (const File *file : files_)
+      find_pointer_types(*file, *pointer_types_);
+  }
+  static const Names harmless{"const", "constant", "__constant", "local", "__local", "else", "return"};
+  bool is_harmless = false;
+  bool follows_type = false;
+  enum { Elsewhere, AfterPointer, AfterName } position = Elsewhere;
+  for (Lexer lexer(text); const auto word = lexer.next_code();) {
+    const std::string_view part = word->text;
+    if ((position == AfterPointer && part == ")") || (position == AfterName && part == "="))
+      return true;
+    if (!is_harmless && ((part == "*" && follows_type) || pointer_types_->contains(part)))
+      position = AfterPointer;
+    else if (word->kind != Word::Name)
+      position = Elsewhere;
+    else if (position == AfterPointer && part != "const" && part.find("restrict") == part.npos)
+      position = AfterName;
+    is_harmless = word->kind == Word::Name && (is_harmless || harmless.contains(part));
+    follows_type = word->kind == Word::Name || part == "*";
+  }
+  return false;
 }
 
 /// Adds the names in `text`, and in the macros that they may stand for.
 void OffBranches::add_words(Doubt &doubt, std::string_view text) const {
   for (std::vector pending{text}; !pending.empty();) {
     Lexer lexer(pending.back());
+    doubt.drops_const = doubt.drops_const || may_drop_const(pending.back());
     pending.pop_back();
     std::string_view previous;
     while (const auto word = lexer.next_code()) {
-      doubt.casts_pointers |= previous == "*" && word->text == ")";
-      doubt.covers_all |= previous == "#" && word->text == "include";
-      previous = word->text;
+      doubt.covers_all |= std::exchange(previous, word->text) == "#" && word->text == "include";
       if (word->kind != Word::Name || !doubt.names.insert(word->text).second)
         continue;
       if (const auto macro = macros_.find(word->text); macro != macros_.end())
@@ -208,22 +281,16 @@ Doubt OffBranches::doubt(std::string_view name, const Visit &visit, Span span) c
     if (!unsettled_macros_.contains(word->text))
       continue;
     std::size_t end = word->end();
-    Lexer ahead = lexer;
-    if (auto part = ahead.next_code(); part && part->text == "(") {
-      for (int depth = 1; depth > 0 && (part = ahead.next_code()); end = part ? part->end() : end)
-        depth += (part->text == "(") - (part->text == ")");
-      lexer = ahead;
-    }
+    names_in_parentheses(lexer, end);
     add_words(doubt, slice(file, {span.begin + word->begin, span.begin + end}));
   }
   return doubt;
 }
 
 Doubt OffBranches::doubt_unparsed() const {
-  if (!casts_pointers_)
-    casts_pointers_ = std::ranges::any_of(
-        flattened_.names, [](const auto &entry) { return casts_pointers(entry.first->text); });
-  return {{}, true, *casts_pointers_};
+  if (!program_drops_const_)
+    program_drops_const_ = std::ranges::any_of(files_, [&](const File *file) { return may_drop_const(file->text); });
+  return {{}, true, *program_drops_const_};
 }
 
 } // namespace kernelbind::source

@@ -8,7 +8,6 @@
 #include <optional>
 #include <set>
 #include <string>
-#include <tuple>
 #include <vector>
 
 namespace kernelbind::source {
@@ -17,17 +16,19 @@ using Names = std::set<std::string_view>;
 
 /// What code that was not parsed may do to a function's variables.
 struct Doubt {
-  Names names;                 ///< It may use these in any way.
-  bool covers_all = false;     ///< It may use any.
-  bool casts_pointers = false; ///< So it may cast `const` away.
+  Names names;              ///< It may use these in any way.
+  bool covers_all = false;  ///< It may use any.
+  bool drops_const = false; ///< It may make a pointer through which const memory can be written.
 };
 
 struct HiddenKernel {
-  std::string name;
+  std::string_view name; ///< The kernel's, or that of a macro that makes kernels.
   Place place;
+  /// Only for such a macro.
+  std::optional<Names> macro_arguments;
 
-  /// The directive that hides it. Empty if its whole file is included in such a branch.
-  std::string condition() const;
+  /// Names the kernel and the directive that hides it.
+  std::string warning() const;
 };
 
 class OffBranches {
@@ -42,13 +43,12 @@ public:
   const std::vector<HiddenKernel> &kernels() const { return kernels_; }
 
 private:
-  void read_macros(const File &file);
-  void read_visit(const Visit &visit);
-  void read_branch(const File &file, Span span, int depth);
-  void spread_to_macros();
+  void read_branch(const File &file, Span span, int depth, const Names &kernel_words);
+  Names with_macros_that_use(Names names) const;
   void add_words(Doubt &doubt, std::string_view text) const;
+  bool may_drop_const(std::string_view text) const;
 
-  const Flattened &flattened_;
+  std::vector<const File *> files_;
   /// Every definition of each macro, in whatever branch.
   std::map<std::string_view, std::vector<std::string_view>> macros_;
   /// Macros that have, or use one that has, a definition in a branch that was off.
@@ -56,10 +56,11 @@ private:
   /// What such branches mention outside of functions, and so may define in another way.
   Doubt file_scope_;
   std::vector<HiddenKernel> kernels_;
-  std::set<std::tuple<const File *, std::size_t, std::size_t>> read_spans_;
-  /// Whether any text of the program casts to a pointer.
-  mutable std::optional<bool> casts_pointers_;
   bool any_off_ = false;
+
+  // Each takes a pass over all files, which few programs need.
+  mutable std::optional<Names> pointer_types_;
+  mutable std::optional<bool> program_drops_const_;
 };
 
 } // namespace kernelbind::source

@@ -104,7 +104,8 @@ void Diagnostics::report(Severity severity, const clang::Diagnostic &diagnostic)
 }
 
 void Diagnostics::advise(const clang::Diagnostic &diagnostic, bool is_in_body) {
-  if (const auto advice = source::advise_on_text(locator_.place(diagnostic.getLocation()));
+  if (const auto advice = source::advise_on_text(locator_.place(diagnostic.getLocation()),
+                                                 job_.flags.language_version);
       !advice.empty()) {
     advise_once(advice);
     is_silent_ = true; // The other errors have the same cause.

@@ -37,7 +37,8 @@ public:
         // Where a file asks for a vendor's extensions, its portable branch is the one to read.
         "-cl-ext=-cl_amd_media_ops,-cl_amd_media_ops2,-cl_intel_subgroups,"
         "-cl_intel_subgroups_short,-cl_intel_device_side_avc_motion_estimation",
-        "-fbracket-depth", std::to_string(2 * source::limits::bracket_depth),
+        "-disable-pragma-debug-crash", "-fbracket-depth",
+        std::to_string(2 * source::limits::bracket_depth),
         // With carets, Clang prints a count of errors by itself.
         "-fno-caret-diagnostics",
         // Drivers take these, and newer versions of Clang do not.

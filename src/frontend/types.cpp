@@ -79,7 +79,7 @@ TypeImporter::TypeImporter(const clang::ASTContext &context, const Locator &loca
   for (const clang::Decl *declaration : context.getTranslationUnitDecl()->decls())
     if (const auto *alias = llvm::dyn_cast<clang::TypedefNameDecl>(declaration))
       if (const clang::TagDecl *tag = alias->getUnderlyingType()->getAsTagDecl();
-          tag && !tag->hasNameForLinkage())
+          tag && !tag->hasNameForLinkage() && !alias->getUnderlyingType().hasAddressSpace())
         qualified_names_.try_emplace(tag, alias->getName().str());
 }
 

@@ -18,10 +18,11 @@ bool matches(llvm::StringRef pattern, llvm::StringRef text) {
 
 /// Jinja, Mako, CMake's configure_file, and Python's % formats.
 bool has_placeholder(std::string_view line) {
-  constexpr std::size_t longest = 1000;
-  return matches(R"(\{\{ *[A-Za-z_][^{},;]*\}\}|\{%|\$\{|<%[ =!]|^ *% *(for|if) .*:|)"
+
+  return matches(R"(\{\{ [A-Za-z_][^{},;]* \}\}|[^=,{) ] *\{\{[A-Za-z_][^{},;]*\}\}|)"
+                 R"(\{%|\$\{|<%[ =!]|^ *% *(for|if) .*:|)"
                  R"(@[A-Za-z_][A-Za-z_0-9]*@|%\([A-Za-z_0-9]+\)[sdif])",
-                 line.substr(0, longest));
+                 line);
 }
 
 /// The macro whose argument is the whole file, as in `STRINGIFY( ... )`, or an empty name.
@@ -43,7 +44,9 @@ std::string_view enclosing_macro(std::string_view text) {
 /// The type of OpenCL C that `name` is one slip of the fingers away from, or an empty one.
 std::string similar_type(llvm::StringRef name) {
   const llvm::StringRef stem = name.rtrim("0123456789");
-  for (const llvm::StringRef type : {"bool", "char", "uchar", "short", "ushort", "int", "uint", "long", "ulong", "half", "float", "double", "size_t", "sampler_t", "image2d_t", "image3d_t"}) {
+  for (const llvm::StringRef type :
+       {"bool", "char", "uchar", "short", "ushort", "int", "uint", "long", "ulong", "half", "float",
+        "double", "size_t", "sampler_t", "image2d_t", "image3d_t"}) {
     const bool is_shuffled = std::ranges::is_permutation(stem, type);
     if (stem != type && stem.size() >= 3 && (is_shuffled || stem.edit_distance(type, true, 1) == 1))
       return (type + name.substr(stem.size())).str();
@@ -53,13 +56,16 @@ std::string similar_type(llvm::StringRef name) {
 
 } // namespace
 
-std::string advise_on_text(Place place) {
+std::string advise_on_text(Place place, int language_version) {
   if (!place.file)
     return {};
-  const llvm::StringRef line = line_at(place);
+  constexpr std::size_t longest = 1000;
+  const llvm::StringRef line = line_at(place).substr(0, longest);
   if (has_placeholder(line))
     return "this looks like a template; run the template engine first, and give kernelbind what "
            "it writes";
+  if (language_version < 200 && matches("_only +pipe ", line))
+    return "a pipe as a parameter needs -cl-std=CL2.0 or -cl-std=CL3.0";
   const std::string_view macro = enclosing_macro(place.file->text);
   const auto first = Lexer(place.file->text).next_code();
   const bool is_at_start = first && place.offset < first->end() + 2;
@@ -88,8 +94,10 @@ std::string advise_on_name(std::string_view name, int language_version) {
               name))
     return fmt::format("'{}' needs -cl-std=CL2.0 or -cl-std=CL3.0", name);
   if (const std::string type = similar_type(name); !type.empty())
-    return fmt::format("did you mean '{}'? Fix the spelling, or pass -D {}=... if it is a macro", type, name);
-  return fmt::format("check the spelling; if the host defines '{0}' when it builds the program, pass -D {0}=...; if a "
+    return fmt::format("did you mean '{}'? Fix the spelling, or pass -D {}=... if it is a macro",
+                       type, name);
+  return fmt::format("check the spelling; if the host defines '{0}' when it builds the program, "
+                     "pass -D {0}=...; if a "
                      "header declares it, pass -include",
                      name);
 }

@@ -140,8 +140,9 @@ std::string describe_condition(const File &file, std::size_t offset) {
 std::string HiddenKernel::warning() const {
   const std::string condition = describe_condition(*place.file, place.offset);
   return fmt::format(
-      fmt::runtime(macro_arguments ? "the kernels of macro '{}' get no wrappers: they are hidden behind {}; {}"
-                                   : "kernel '{}' gets no wrapper: it is hidden behind {}; {}"),
+      fmt::runtime(macro_arguments
+                       ? "the kernels of macro '{}' get no wrappers: they are hidden behind {}; {}"
+                       : "kernel '{}' gets no wrapper: it is hidden behind {}; {}"),
       name, condition.empty() ? "the #if around this file's #include" : '\'' + condition + '\'',
       "pass the -D that turns that branch on");
 }
@@ -222,7 +223,8 @@ bool OffBranches::may_drop_const(std::string_view text) const {
     for (const File *file : files_)
       find_pointer_types(*file, *pointer_types_);
   }
-  static const Names harmless{"const", "constant", "__constant", "local", "__local", "else", "return"};
+  static const Names harmless{"const",   "constant", "__constant", "local",
+                              "__local", "else",     "return"};
   bool is_harmless = false;
   bool follows_type = false;
   enum { Elsewhere, AfterPointer, AfterName } position = Elsewhere;
@@ -289,7 +291,8 @@ Doubt OffBranches::doubt(std::string_view name, const Visit &visit, Span span) c
 
 Doubt OffBranches::doubt_unparsed() const {
   if (!program_drops_const_)
-    program_drops_const_ = std::ranges::any_of(files_, [&](const File *file) { return may_drop_const(file->text); });
+    program_drops_const_ =
+        std::ranges::any_of(files_, [&](const File *file) { return may_drop_const(file->text); });
   return {{}, true, *program_drops_const_};
 }
 

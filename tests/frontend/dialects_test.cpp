@@ -50,7 +50,8 @@ kernel void c(global __attribute__((buffer_location("DDR"))) int *g,
 #pragma ii 1
   for (int i = 0; i < 2; ++i) g[i] = 0;
 }
-)").program();
+)")
+                                  .program();
   CHECK(program.dialect == Dialect::Intel);
   const auto &kernels = program.kernels;
   CHECK((kernels[0].autorun && kernels[0].single_work_item && !kernels[0].forbids_offset));
@@ -60,25 +61,35 @@ kernel void c(global __attribute__((buffer_location("DDR"))) int *g,
   CHECK(kernels[2].max_group_items == 128U);
   CHECK(kernels[2].parameters[0].buffer_location == "DDR");
   CHECK(kernels[2].parameters[1].local_mem_size == 512U);
-  CHECK_THAT(Snippet("__attribute__((max_work_group_size(N))) kernel void k(void) {}").errors(), contains("'max_work_group_size' needs a constant"));
+  CHECK_THAT(Snippet("__attribute__((max_work_group_size(N))) kernel void k(void) {}").errors(),
+             contains("'max_work_group_size' needs a constant"));
 }
 
 TEST_CASE("Intel's integers of any width are for bodies") {
-  CHECK(Snippet("kernel void k(global int *o) { ap_uint<(3 > 2) + 8> v = *o; *o = v >> 1; }").program().dialect == Dialect::Intel);
+  CHECK(Snippet("kernel void k(global int *o) { ap_uint<(3 > 2) + 8> v = *o; *o = v >> 1; }")
+            .program()
+            .dialect == Dialect::Intel);
   const std::string include = "#include \"ihc_apint.h\"\n";
-  CHECK_THAT(Snippet(include + "kernel void k(uint16_t n) { int5_t v = n; }").program().source, contains(include));
-  CHECK_THAT(Snippet(include + "kernel void k(global int5_t *p) {}").errors(), contains("arbitrary width"));
-  CHECK_THAT(Snippet("struct S { ap_int<9> v; }; kernel void k(struct S s) {}").errors(), contains("arbitrary width"));
+  CHECK_THAT(Snippet(include + "kernel void k(uint16_t n) { int5_t v = n; }").program().source,
+             contains(include));
+  CHECK_THAT(Snippet(include + "kernel void k(global int5_t *p) {}").errors(),
+             contains("arbitrary width"));
+  CHECK_THAT(Snippet("struct S { ap_int<9> v; }; kernel void k(struct S s) {}").errors(),
+             contains("arbitrary width"));
 }
 
 TEST_CASE("ordinary code may use a dialect's words") {
   const std::string source = GENERATE(
       "kernel void k(global int *o, const int channel) { o[channel] = channel * 2; }",
-      "typedef struct { int channel; } channel; channel f(channel c) { channel d = c; return d; } kernel void k(channel c) {}",
-      "struct channel { int a; }; kernel void k(global struct channel *c) { struct channel const d = *c; }",
+      "typedef struct { int channel; } channel; channel f(channel c) { channel d = c; return d; } "
+      "kernel void k(channel c) {}",
+      "struct channel { int a; }; kernel void k(global struct channel *c) { struct channel const d "
+      "= *c; }",
       "#define channel unsigned int\nkernel void k(channel c) {}",
-      "#ifdef channel\nconstant int x = 1;\n#endif\nkernel void k(int pipe, int autorun, int ap_int) { pipe = ap_int < 1 && autorun > 2; }",
-      "// channel int c;\nint local_mem_size(int n) { return n; } kernel void k(void) { printf(\"channel int c;\"); }",
+      "#ifdef channel\nconstant int x = 1;\n#endif\nkernel void k(int pipe, int autorun, int "
+      "ap_int) { pipe = ap_int < 1 && autorun > 2; }",
+      "// channel int c;\nint local_mem_size(int n) { return n; } kernel void k(void) { "
+      "printf(\"channel int c;\"); }",
       "#ifdef FPGA\nchannel int c;\n__attribute__((autorun))\n#endif\nkernel void k(void) {}");
   CAPTURE(source);
   CHECK(Snippet(source).program().dialect == Dialect::Standard);
@@ -86,9 +97,19 @@ TEST_CASE("ordinary code may use a dialect's words") {
 }
 
 TEST_CASE("a dialect is found in an included file") {
-  CHECK(Snippet("#include \"c.h\"\nkernel void k(void) {}").with("c.h", "channel int c;").program().dialect == Dialect::Intel);
-  CHECK(Snippet("kernel void k(void) {}", {"-include", "c.h"}).with("c.h", "channel int c;").program().dialect == Dialect::Intel);
-  CHECK(Snippet("#define FILE \"c.h\"\n#include FILE\nkernel void k(void) { read_channel_intel(c); }").with("c.h", "channel int c;").kernel().channels_read == Strings{"c"});
+  CHECK(Snippet("#include \"c.h\"\nkernel void k(void) {}")
+            .with("c.h", "channel int c;")
+            .program()
+            .dialect == Dialect::Intel);
+  CHECK(Snippet("kernel void k(void) {}", {"-include", "c.h"})
+            .with("c.h", "channel int c;")
+            .program()
+            .dialect == Dialect::Intel);
+  CHECK(
+      Snippet("#define FILE \"c.h\"\n#include FILE\nkernel void k(void) { read_channel_intel(c); }")
+          .with("c.h", "channel int c;")
+          .kernel()
+          .channels_read == Strings{"c"});
 }
 
 TEST_CASE("Xilinx pipes, attributes and labels") {
@@ -131,18 +152,24 @@ kernel void k(global struct Job *job, global int16_t *data) {
   CHECK(program.types[parameters[0].type].size == 8);
   CHECK(parameters[1].access == ir::Access::ReadWrite);
   CHECK_THAT(program.source, contains("#include <stdint.h>"));
-  CHECK_THAT(Snippet("kernel void k(global int *p) { *p = N; }").in(Dialect::Ti).errors(), contains("undeclared identifier 'N'"));
+  CHECK_THAT(Snippet("kernel void k(global int *p) { *p = N; }").in(Dialect::Ti).errors(),
+             contains("undeclared identifier 'N'"));
   CHECK_THAT(Snippet("kernel void k(uint32_t n) {}").errors(), contains("--dialect ti"));
 }
 
 TEST_CASE("an error shows the user's text, not a stand-in") {
-  CHECK_THAT(Snippet("channel Missing c;").errors(), contains("k.cl:1:9: error: unknown type name 'Missing'\nchannel Missing c;\n"));
+  CHECK_THAT(Snippet("channel Missing c;").errors(),
+             contains("k.cl:1:9: error: unknown type name 'Missing'\nchannel Missing c;\n"));
 }
 
 TEST_CASE("signatures only") {
   const std::string body = "kernel void a(int n) { nonsense (; }\n";
-  CHECK(kernel_names(Snippet(body + "kernel void b(void) {}").signatures_only().program()) == Strings{"a", "b"});
+  CHECK(kernel_names(Snippet(body + "kernel void b(void) {}").signatures_only().program()) ==
+        Strings{"a", "b"});
   CHECK_THAT(Snippet(body).errors(), contains("--signatures-only"));
-  CHECK_THAT(Snippet(body + "kernel void b(Unknown u) {}").signatures_only().errors(), contains("unknown type name 'Unknown'"));
-  CHECK_THAT(Snippet("kernel void a(void) { {\n}\nkernel void b(void) {}").signatures_only().errors(), contains("expected '}'"));
+  CHECK_THAT(Snippet(body + "kernel void b(Unknown u) {}").signatures_only().errors(),
+             contains("unknown type name 'Unknown'"));
+  CHECK_THAT(
+      Snippet("kernel void a(void) { {\n}\nkernel void b(void) {}").signatures_only().errors(),
+      contains("expected '}'"));
 }

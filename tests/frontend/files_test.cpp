@@ -12,8 +12,8 @@ using namespace std::string_literals;
 
 namespace {
 
-const std::string clean = "/// caf\xc3\xa9\n#define N \\\n  1\nkernel void k(int n) {}\n";
-const std::string latin1 = "/// caf\xe9\n#define N \\\n  1\nkernel void k(int n) {}\n";
+const std::string clean = "#define N \\\n  1\n/// caf\xc3\xa9\nkernel void k(int n) {}\n";
+const std::string latin1 = "#define N \\\n  1\n/// caf\xe9\nkernel void k(int n) {}\n";
 
 std::string with_line_ends(const std::string &ending) {
   std::string out;
@@ -52,8 +52,10 @@ TEST_CASE("every encoding gives the program of the clean file") {
 }
 
 TEST_CASE("raw strings keep their lines") {
-  const ir::Program program = Snippet("// For #include.\nR\"(\nkernel void a(void) {}\n)\"\n\n// More.\n"
-                                      "R\"x(\nkernel void b(void) { printf(\"(b)\"); }\n)x\"\n").program();
+  const ir::Program program =
+      Snippet("// For #include.\nR\"(\nkernel void a(void) {}\n)\"\n\n// More.\n"
+              "R\"x(\nkernel void b(void) { printf(\"(b)\"); }\n)x\"\n")
+          .program();
   REQUIRE(kernel_names(program) == Strings{"a", "b"});
   CHECK(program.kernels[0].location.line == 3);
   CHECK(program.kernels[1].location.line == 8);
@@ -61,8 +63,10 @@ TEST_CASE("raw strings keep their lines") {
 }
 
 TEST_CASE("a Latin-1 string keeps its bytes") {
-  CHECK(Snippet("__attribute__((reqd_work_group_size(sizeof(\"\xe9\xe8\"), 1, 1))) kernel void k(void) {}")
-            .kernel().required_group_size == ir::Extent{3, 1, 1});
+  CHECK(Snippet("__attribute__((reqd_work_group_size(sizeof(\"\xe9\xe8\"), 1, 1))) kernel void "
+                "k(void) {}")
+            .kernel()
+            .required_group_size == ir::Extent{3, 1, 1});
 }
 
 TEST_CASE("paths on disk may hold anything, and are not embedded") {
@@ -70,7 +74,8 @@ TEST_CASE("paths on disk may hold anything, and are not embedded") {
   const std::string name = GENERATE("a b.CL", "\xc3\xa9.ocl", "-q\"?\?\\.opencl", "no extension");
   const std::string header = folder.write("my inc/h.h", "kernel void h(void) {}");
   const std::string near = folder.write("d \xc3\xa9/near.h", "");
-  const std::string path = folder.write("d \xc3\xa9/" + name, "#include <h.h>\n#include \"" + near + "\"\nkernel void k(void) {}");
+  const std::string path = folder.write("d \xc3\xa9/" + name, "#include <h.h>\n#include \"" + near +
+                                                                  "\"\nkernel void k(void) {}");
   const frontend::Result result = parse_path(path, {"-I", folder / "my inc"});
   INFO(result.messages);
   const ir::Program &program = result.program.value();
@@ -79,7 +84,8 @@ TEST_CASE("paths on disk may hold anything, and are not embedded") {
   CHECK(program.kernels.at(1).location.file == name);
   CHECK(program.options.empty());
   CHECK_THAT(program.source, !contains(folder.path()));
-  CHECK(std::set(program.dependencies.begin(), program.dependencies.end()) == std::set{path, header, near});
+  CHECK(std::set(program.dependencies.begin(), program.dependencies.end()) ==
+        std::set{path, header, near});
   CHECK(kernel_names(Snippet(program.source).program()) == Strings{"h", "k"});
 }
 
@@ -96,6 +102,9 @@ TEST_CASE("what is not a text file is refused") {
   CHECK_THAT(refusal(folder.path()), contains("it is a folder"));
   CHECK_THAT(refusal(folder / "fifo"), contains("not a regular file"));
   CHECK_THAT(refusal(folder / "huge"), contains("limit of 32 MiB"));
-  CHECK_THAT(refusal(folder.write("elf", "\x7f" "ELF\2\1\1\0\0\0"s)), contains("binary file"));
-  CHECK_THAT(refusal(folder.write("k.cl", "\n#include \"elf\"")), contains("k.cl:2:1: error: cannot include 'elf': it is a binary file"));
+  CHECK_THAT(refusal(folder.write("elf", "\x7f"
+                                         "ELF\2\1\1\0\0\0"s)),
+             contains("binary file"));
+  CHECK_THAT(refusal(folder.write("k.cl", "\n#include \"elf\"")),
+             contains("k.cl:2:1: error: cannot include 'elf': it is a binary file"));
 }

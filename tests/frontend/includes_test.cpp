@@ -12,9 +12,11 @@ Snippet embedded(const Snippet &original, Strings flags = {}) {
   return Snippet(original.program().source, std::move(flags));
 }
 
-/// A kernel that records the line that a compiler thinks it is on, and the length of the file's name.
+/// A kernel that records the line that a compiler thinks it is on, and the length of the file's
+/// name.
 std::string probe(const std::string &name) {
-  return "__attribute__((reqd_work_group_size(__LINE__, sizeof(__FILE__) - 1, 1))) kernel void " + name + "(void) {}\n";
+  return "__attribute__((reqd_work_group_size(__LINE__, sizeof(__FILE__) - 1, 1))) kernel void " +
+         name + "(void) {}\n";
 }
 
 Strings probed_lines(const ir::Program &program) {
@@ -37,8 +39,10 @@ std::string random_text(std::mt19937 &random, unsigned file, int depth = 0) {
     else if (choice < 5)
       text += probe("NAME(__COUNTER__)");
     else
-      for (const std::string &line : {"#ifdef " + macro, std::string("#elif defined C"), std::string("#else")})
-        text += line + '\n' + random_text(random, file, depth + 1) + (line == "#else" ? "#endif\n" : "");
+      for (const std::string &line :
+           {"#ifdef " + macro, std::string("#elif defined C"), std::string("#else")})
+        text += line + '\n' + random_text(random, file, depth + 1) +
+                (line == "#else" ? "#endif\n" : "");
   }
   return text;
 }
@@ -46,8 +50,10 @@ std::string random_text(std::mt19937 &random, unsigned file, int depth = 0) {
 } // namespace
 
 TEST_CASE("the driver sees the user's files and lines") {
-  const auto files = Snippet("#ifdef ON\n#include \"sub/long.h\"\n" + probe("a") + "#else\n" + probe("b") + "#endif\n" + probe("c"))
-                         .with("sub/long.h", "#include \"i.h\"\n" + probe("h")).with("sub/i.h", probe("i"));
+  const auto files = Snippet("#ifdef ON\n#include \"sub/long.h\"\n" + probe("a") + "#else\n" +
+                             probe("b") + "#endif\n" + probe("c"))
+                         .with("sub/long.h", "#include \"i.h\"\n" + probe("h"))
+                         .with("sub/i.h", probe("i"));
   CHECK(probed_lines(embedded(files).program()) == Strings{"b:5", "c:7"});
   const ir::Program on = embedded(files, {"-DON"}).program();
   CHECK(probed_lines(on) == Strings{"i:1", "h:2", "a:3", "c:7"});
@@ -57,7 +63,8 @@ TEST_CASE("the driver sees the user's files and lines") {
 }
 
 TEST_CASE("the user's own #line holds across an include") {
-  const auto files = Snippet("#line 50 \"made.in\"\n#include \"h.h\"\n" + probe("k")).with("h.h", "\n");
+  const auto files =
+      Snippet("#line 50 \"made.in\"\n#include \"h.h\"\n" + probe("k")).with("h.h", "\n");
   CHECK(embedded(files).kernel().required_group_size == ir::Extent{51, 7, 1});
 }
 
@@ -66,7 +73,9 @@ TEST_CASE("random trees of includes act the same once embedded") {
   Snippet files("#define JOIN(n) k##n\n#define NAME(n) JOIN(n)\n" + random_text(random, 0));
   for (unsigned file = 1; file <= 4; ++file) {
     const std::string number = std::to_string(file), text = random_text(random, file);
-    const std::string forms[] = {text, "#pragma once\n" + text, "#ifndef G" + number + "\n#define G" + number + '\n' + text + "#endif"};
+    const std::string forms[] = {text, "#pragma once\n" + text,
+                                 "#ifndef G" + number + "\n#define G" + number + '\n' + text +
+                                     "#endif"};
     files.with(number + ".h", forms[random() % 3]);
   }
   Snippet flat = embedded(files);
@@ -80,44 +89,57 @@ TEST_CASE("guarded headers may include each other") {
   const bool once = GENERATE(false, true);
   const auto header = [&](const std::string &self, const std::string &other) {
     const std::string body = "#include \"" + other + ".h\"\nkernel void " + self + "(void) {}\n";
-    return once ? "#pragma once\n" + body : "#ifndef H" + self + "\n#define H" + self + '\n' + body + "#endif\n";
+    return once ? "#pragma once\n" + body
+                : "#ifndef H" + self + "\n#define H" + self + '\n' + body + "#endif\n";
   };
-  const auto files = Snippet("#ifdef B\n#include \"b.h\"\n#endif\n#include \"a.h\"\n#include \"./a.h\"\n")
-                         .with("a.h", header("a", "b")).with("b.h", header("b", "a"));
+  const auto files =
+      Snippet("#ifdef B\n#include \"b.h\"\n#endif\n#include \"a.h\"\n#include \"./a.h\"\n")
+          .with("a.h", header("a", "b"))
+          .with("b.h", header("b", "a"));
   CHECK(kernel_names(embedded(files).program()) == Strings{"b", "a"});
   CHECK(kernel_names(embedded(files, {"-DB"}).program()) == Strings{"a", "b"});
 }
 
 TEST_CASE("a file that cannot be embedded fails only in the branch that includes it") {
   const std::string name = GENERATE("\"absent.h\"", "\"open.h\"", "COMPUTED");
-  const auto files = Snippet("#ifdef ON\n#include " + name + "\n#endif\nkernel void k(void) {}").with("open.h", "#if 1\n/*");
+  const auto files = Snippet("#ifdef ON\n#include " + name + "\n#endif\nkernel void k(void) {}")
+                         .with("open.h", "#if 1\n/*");
   CHECK(kernel_names(embedded(files).program()) == Strings{"k"});
   CHECK_THAT(embedded(files, {"-DON"}).errors(), contains(name.substr(1, name.size() - 2)));
 }
 
 TEST_CASE("macros that choose a file are fixed") {
-  const auto files = Snippet("#if OTHER\n#endif\n#define TEXT(x) #x\n#define HEADER(x) TEXT(x.h)\n#include HEADER(KIND)\n", {"-DKIND=one", "-DOTHER"})
+  const auto files = Snippet("#if OTHER\n#endif\n#define TEXT(x) #x\n#define HEADER(x) "
+                             "TEXT(x.h)\n#include HEADER(KIND)\n",
+                             {"-DKIND=one", "-DOTHER"})
                          .with("one.h", "kernel void one(void) {}");
   CHECK(files.program().fixed_macros == Strings{"HEADER", "KIND", "TEXT"});
   CHECK(kernel_names(embedded(files).program()) == Strings{"one"});
 
-  const auto indirect = Snippet("#ifdef TWO\n#define F \"two.h\"\n#else\n#define F \"one.h\"\n#endif\n#include F\n").with("one.h", "");
+  const auto indirect =
+      Snippet("#ifdef TWO\n#define F \"two.h\"\n#else\n#define F \"one.h\"\n#endif\n#include F\n")
+          .with("one.h", "");
   CHECK_THAT(embedded(indirect, {"-DTWO"}).errors(), contains("F chose an included file"));
 }
 
 TEST_CASE("__has_include is answered at generation") {
-  const auto files = Snippet("#if __has_include(\"h.h\") && !defined OFF\nkernel void a(void) {}\n#endif\n"
-                             "#if __has_include(<absent.h>)\nkernel void b(void) {}\n#endif\n"
-                             "#define HAS(f) __has_include(f)\n#if HAS(\"h.h\")\nkernel void c(void) {}\n#endif\n"
-                             "#define F \"h.h\"\n#if __has_include(F)\nkernel void d(void) {}\n#endif\n").with("h.h", "");
+  const auto files =
+      Snippet("#if __has_include(\"h.h\") && !defined OFF\nkernel void a(void) {}\n#endif\n"
+              "#if __has_include(<absent.h>)\nkernel void b(void) {}\n#endif\n"
+              "#define HAS(f) __has_include(f)\n#if HAS(\"h.h\")\nkernel void c(void) {}\n#endif\n"
+              "#define F \"h.h\"\n#if __has_include(F)\nkernel void d(void) {}\n#endif\n")
+          .with("h.h", "");
   CHECK(kernel_names(embedded(files).program()) == Strings{"a", "c", "d"});
   CHECK(kernel_names(embedded(files, {"-DOFF"}).program()) == Strings{"c", "d"});
   CHECK(files.program().fixed_macros == Strings{"F", "HAS"});
 }
 
 TEST_CASE("-include and -I") {
-  const auto files = Snippet("#include <lib.h>\nkernel void k(A a, B b, C c) {}", {"-include", "first.h", "-Iinc", "-include", "second.h"})
-                         .with("first.h", "typedef int A;").with("inc/second.h", "typedef A B;").with("inc/lib.h", "typedef B C;");
+  const auto files = Snippet("#include <lib.h>\nkernel void k(A a, B b, C c) {}",
+                             {"-include", "first.h", "-Iinc", "-include", "second.h"})
+                         .with("first.h", "typedef int A;")
+                         .with("inc/second.h", "typedef A B;")
+                         .with("inc/lib.h", "typedef B C;");
   CHECK(embedded(files).kernel().parameters.size() == 3);
   CHECK(files.program().options.empty());
   CHECK(files.program().dependencies.size() == 4);

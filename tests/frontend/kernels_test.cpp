@@ -38,7 +38,8 @@ TEST_CASE("every kind of parameter") {
       {"short3 x", Kind::Value, "short3", "short3", 8},
       {"enum Mode x", Kind::Value, "enum Mode", "enum Mode", 4},
       {"global const real *x", Kind::Global, "global const real *", "__global const float *", 4},
-      {"volatile __global int *x", Kind::Global, "global volatile int *", "__global volatile int *", 4},
+      {"volatile __global int *x", Kind::Global, "global volatile int *", "__global volatile int *",
+       4},
       {"Row x", Kind::Global, "Row", "__global float *", 4},
       {"global int x[]", Kind::Global, "global int *", "__global int *", 4},
       {"global void *x", Kind::Global, "global void *", "__global void *", 0},
@@ -46,11 +47,15 @@ TEST_CASE("every kind of parameter") {
       {"global bool *x", Kind::Global, "global bool *", "__global bool *", 1},
       {"global size_t *x", Kind::Global, "global size_t *", "__global ulong *", 8},
       {"global atomic_uint *x", Kind::Global, "global atomic_uint *", "__global atomic_uint *", 4},
-      {"global struct Opaque *x", Kind::Global, "global struct Opaque *", "__global struct Opaque *", 0},
-      {"global int *global *x", Kind::Global, "global int *global *", "__global int *__global *", 8},
-      {"constant float3 (*x)[2][3]", Kind::Constant, "constant float3 (*)[2][3]", "__constant float3 (*)[2][3]", 96},
+      {"global struct Opaque *x", Kind::Global, "global struct Opaque *",
+       "__global struct Opaque *", 0},
+      {"global int *global *x", Kind::Global, "global int *global *", "__global int *__global *",
+       8},
+      {"constant float3 (*x)[2][3]", Kind::Constant, "constant float3 (*)[2][3]",
+       "__constant float3 (*)[2][3]", 96},
       {"local double2 *x", Kind::Local, "local double2 *", "__local double2 *", 16},
-      {"image1d_buffer_t x", Kind::Image, "read_only image1d_buffer_t", "__read_only image1d_buffer_t", 0},
+      {"image1d_buffer_t x", Kind::Image, "read_only image1d_buffer_t",
+       "__read_only image1d_buffer_t", 0},
       {"read_write image3d_t x", Kind::Image, "read_write image3d_t", "__read_write image3d_t", 0},
       {"sampler_t x", Kind::Sampler, "sampler_t", "sampler_t", 0},
       {"write_only pipe int2 x", Kind::Pipe, "write_only pipe int2", "__write_only pipe int2", 8}};
@@ -58,7 +63,8 @@ TEST_CASE("every kind of parameter") {
   for (const Row &row : rows) {
     CAPTURE(standard, row.declaration);
     const std::string source = "typedef float real; typedef global real *Row; enum Mode {A}; "
-                               "struct Opaque; kernel void k(" + std::string(row.declaration) + ") {}\n";
+                               "struct Opaque; kernel void k(" +
+                               std::string(row.declaration) + ") {}\n";
     const ir::Program program = Snippet(source, {standard}).program();
     const ir::Parameter &parameter = program.kernels.at(0).parameters.at(0);
     CHECK(parameter.name == "x");
@@ -72,10 +78,23 @@ TEST_CASE("every kind of parameter") {
 }
 
 TEST_CASE("every image type") {
-  const char *names[] = {"1d", "1d_array", "1d_buffer", "2d", "2d_array", "2d_depth", "2d_array_depth",
-                         "2d_msaa", "2d_array_msaa", "2d_msaa_depth", "2d_array_msaa_depth", "3d"};
+  const char *names[] = {"1d",
+                         "1d_array",
+                         "1d_buffer",
+                         "2d",
+                         "2d_array",
+                         "2d_depth",
+                         "2d_array_depth",
+                         "2d_msaa",
+                         "2d_array_msaa",
+                         "2d_msaa_depth",
+                         "2d_array_msaa_depth",
+                         "3d"};
   for (int i = 0; i < 12; ++i)
-    CHECK(Snippet(std::string("kernel void k(image") + names[i] + "_t i) {}").kernel().parameters[0].image == static_cast<ir::ImageKind>(i));
+    CHECK(Snippet(std::string("kernel void k(image") + names[i] + "_t i) {}")
+              .kernel()
+              .parameters[0]
+              .image == static_cast<ir::ImageKind>(i));
 }
 
 TEST_CASE("layouts are the device's") {
@@ -84,7 +103,8 @@ TEST_CASE("layouts are the device's") {
   CHECK(layout("typedef struct { bool a, b; size_t c; } T;") == "16/8: a@0 b@1 c@8");
   CHECK(layout("typedef struct __attribute__((packed)) { char a; long b; } T;") == "9/1: a@0 b@1");
   CHECK(layout("#pragma pack(2)\ntypedef struct { char a; int b; } T;") == "6/2: a@0 b@2");
-  CHECK(layout("typedef int __attribute__((aligned(64))) I; typedef struct { char a; I b; } T;") == "128/64: a@0 b@64");
+  CHECK(layout("typedef int __attribute__((aligned(64))) I; typedef struct { char a; I b; } T;") ==
+        "128/64: a@0 b@64");
   CHECK(layout("typedef union { char a[5]; int b; } T;") == "8/4: a@0 b@0");
   CHECK(layout("typedef struct { char a; union { int b; short c; }; } T;") == "8/4: a@0 @4");
   CHECK(layout("typedef struct { int n; float rest[]; } T;") == "4/4: n@0 rest@4");
@@ -96,7 +116,8 @@ TEST_CASE("types come after their parts, with the typedefs that lead to them") {
   const ir::Program program = Snippet("typedef int Unused; typedef uchar Byte; typedef Byte Code;\n"
                                       "typedef struct { Code c[2]; } Inner;\n"
                                       "typedef struct Outer { Inner i; } Other;\n"
-                                      "kernel void k(Other o, global Inner *i) {}").program();
+                                      "kernel void k(Other o, global Inner *i) {}")
+                                  .program();
   Strings spellings, aliases;
   for (const ir::Type &type : program.types)
     spellings.push_back(type.device_spelling);
@@ -127,7 +148,8 @@ TEST_CASE("kernels are found wherever they are made") {
                                       "MAKE(int) MAKE(char)\n"
                                       "void helper(void) {}\n"
                                       "void late(int defined) {}\n")
-                                  .with("sub/more.h", "\n__kernel void included() {}").program();
+                                  .with("sub/more.h", "\n__kernel void included() {}")
+                                  .program();
   REQUIRE(kernel_names(program) == Strings{"included", "fill_int", "fill_char", "late"});
   CHECK(program.kernels[0].location.file == "sub/more.h");
   CHECK(program.kernels[0].location.line == 2);
@@ -136,7 +158,9 @@ TEST_CASE("kernels are found wherever they are made") {
 }
 
 TEST_CASE("doc comments") {
-  const auto doc = [](const std::string &lead) { return Snippet(lead + "kernel void k(void) {}").kernel().doc; };
+  const auto doc = [](const std::string &lead) {
+    return Snippet(lead + "kernel void k(void) {}").kernel().doc;
+  };
   CHECK(doc("/// One.\n/// Two.\n") == "One.\nTwo.");
   CHECK(doc("/**\n * One.\n *\n * Two.\n */\n") == "One.\n\nTwo.");
   CHECK(doc("// Plain.\n") == "Plain.");
@@ -148,9 +172,12 @@ TEST_CASE("doc comments") {
 }
 
 TEST_CASE("flags set macros, and those for the driver are kept") {
-  const ir::Program program = Snippet("#define KEPT\n#define GONE\n#undef GONE\n"
-              "__attribute__((reqd_work_group_size(N, 2, 1))) kernel void k(T x) {}",
-              {"-D", "T=unsigned int", "-DN=4", "-DN=8", "-I", "inc", "-cl-mad-enable", "-DX", "-UX"}).program();
+  const ir::Program program =
+      Snippet(
+          "#define KEPT\n#define GONE\n#undef GONE\n"
+          "__attribute__((reqd_work_group_size(N, 2, 1))) kernel void k(T x) {}",
+          {"-D", "T=unsigned int", "-DN=4", "-DN=8", "-I", "inc", "-cl-mad-enable", "-DX", "-UX"})
+          .program();
   CHECK(program.options == Strings{"-DT=unsigned int", "-DN=8", "-cl-mad-enable"});
   CHECK(program.final_macros == Strings{"KEPT", "N", "T"});
   CHECK(program.kernels[0].required_group_size == ir::Extent{8, 2, 1});
@@ -158,7 +185,8 @@ TEST_CASE("flags set macros, and those for the driver are kept") {
 }
 
 TEST_CASE("a header shared with the host takes the device's branch") {
-  const std::string header = "#ifdef __OPENCL_VERSION__\ntypedef int4 V;\n#else\n#include <CL/cl.h>\n#endif\n";
+  const std::string header =
+      "#ifdef __OPENCL_VERSION__\ntypedef int4 V;\n#else\n#include <CL/cl.h>\n#endif\n";
   CHECK(Snippet(header + "kernel void k(V v) {}").kernel().parameters[0].device_spelling == "int4");
 }
 
@@ -170,15 +198,26 @@ TEST_CASE("double is noted where it is declared, and not for literals") {
 }
 
 TEST_CASE("kernels without a wrapper are named in warnings") {
-  const std::string both = "#ifdef A\nkernel void a(void) {}\n#else\nkernel void b(void) {}\n#endif\n";
-  CHECK_THAT(Snippet(both).warnings(), contains("k.cl:2:13: warning: kernel 'a' gets no wrapper: it is hidden behind '#ifdef A'"));
+  const std::string both =
+      "#ifdef A\nkernel void a(void) {}\n#else\nkernel void b(void) {}\n#endif\n";
+  CHECK_THAT(
+      Snippet(both).warnings(),
+      contains("k.cl:2:13: warning: kernel 'a' gets no wrapper: it is hidden behind '#ifdef A'"));
   CHECK_THAT(Snippet(both, {"-DA"}).warnings(), contains("'#else' of '#ifdef A'"));
   CHECK(Snippet(both, {"-w"}).warnings().empty());
-  CHECK_THAT(Snippet("#if B\n#include \"b.h\"\n#endif\n").with("b.h", "kernel void b(void) {}").warnings(), contains("kernel 'b' gets no wrapper"));
-  CHECK_THAT(Snippet("#define MAKE(n) kernel void n(void) {}\nMAKE(a)\n#ifdef B\nMAKE(b)\n#endif\n").warnings(), contains("k.cl:4:1: warning: the kernels of macro 'MAKE' get no wrappers"));
-  CHECK_THAT(Snippet("#define KERNEL __kernel\n#ifdef B\nKERNEL void b(void) {}\n#endif\n").warnings(), contains("kernel 'b' gets no wrapper"));
+  CHECK_THAT(
+      Snippet("#if B\n#include \"b.h\"\n#endif\n").with("b.h", "kernel void b(void) {}").warnings(),
+      contains("kernel 'b' gets no wrapper"));
+  CHECK_THAT(Snippet("#define MAKE(n) kernel void n(void) {}\nMAKE(a)\n#ifdef B\nMAKE(b)\n#endif\n")
+                 .warnings(),
+             contains("k.cl:4:1: warning: the kernels of macro 'MAKE' get no wrappers"));
+  CHECK_THAT(
+      Snippet("#define KERNEL __kernel\n#ifdef B\nKERNEL void b(void) {}\n#endif\n").warnings(),
+      contains("kernel 'b' gets no wrapper"));
   CHECK(Snippet("#if A\nkernel void k(int i) {}\n#else\nkernel void k(char c) {}\n#endif\n"
-                "#if 0\nkernel void dead(void) {}\n#endif\n").warnings().empty());
+                "#if 0\nkernel void dead(void) {}\n#endif\n")
+            .warnings()
+            .empty());
   CHECK_THAT(Snippet("kernel void k(void);").warnings(), contains("declared and not defined"));
   CHECK_THAT(Snippet("").warnings(), contains("k.cl: warning: the file defines no kernel"));
 }
@@ -196,7 +235,8 @@ TEST_CASE("several threads parse at once") {
     std::vector<std::jthread> threads;
     for (std::size_t i = 0; i < results.size(); ++i)
       threads.emplace_back([&, i] {
-        results[i] = frontend::parse(Snippet("kernel void K(void) {}", {"-DK=k" + std::to_string(i)}).request);
+        results[i] = frontend::parse(
+            Snippet("kernel void K(void) {}", {"-DK=k" + std::to_string(i)}).request);
       });
   }
   for (std::size_t i = 0; i < results.size(); ++i)

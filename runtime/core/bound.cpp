@@ -2,6 +2,7 @@
 
 #include "core/arguments.hpp"
 #include "core/build.hpp"
+#include "core/memory/pipe.hpp"
 
 using namespace kernelbind::core;
 
@@ -24,7 +25,7 @@ void kb_bound::set(cl_uint index, const kb_arg &arg) {
     size = sizeof(void *);
     if (parameter.kind == KB_PARAMETER_SAMPLER)
       held.sampler = retain(value_of<cl_sampler>(arg));
-    else if (identity != KB_IDENTITY_SVM)
+    else if (identity != KB_IDENTITY_SVM && can_retain(value_of<cl_mem>(arg)))
       held.memory = retain(value_of<cl_mem>(arg));
     // While the reference is held, the handle cannot come to mean another object.
     if (identity == KB_IDENTITY_UNKNOWN)

@@ -151,6 +151,12 @@ TEST_CASE("a kernel takes a sub-buffer, even one of another") {
               "multiple of " + std::to_string(step * sizeof(int)) + " bytes, but is 4");
 }
 
+TEST_CASE("a sub-buffer outlives its buffer, and has parts of its own") {
+  const std::size_t step = aligned_ints();
+  const auto part = kb::buffer(counting(3 * step)).sub_buffer(step, 2 * step);
+  CHECK(part.sub_buffer(step, 1).read() == Ints{int(2 * step)});
+}
+
 TEST_CASE("a device that shares the host's memory works in place") {
   kb::pinned<int> host(1024);
   std::fill(host.begin(), host.end(), 21);

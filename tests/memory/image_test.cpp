@@ -34,6 +34,16 @@ void check_kind(const kb::region &whole, const kb::region &part, const Floats &e
   CHECK(copy.template read<float>() == Floats(host.size(), 1));
   copy.rect(part).write(expected);
   CHECK(copy.rect(part).template read<float>() == expected);
+
+  copy.rect(part).fill({2, 2, 2, 2});
+  const kb::buffer<float> packed(expected.size());
+  copy.rect(part).copy_to(packed);
+  CHECK(packed.read() == Floats(expected.size(), 2));
+  image.rect(part).copy_to(copy.rect(part));
+  CHECK(copy.rect(part).template read<float>() == expected);
+  copy.rect(part).copy_from(packed);
+  host = copy.template read<float>();
+  CHECK(std::size_t(std::count(host.begin(), host.end(), 2)) == expected.size());
 }
 
 using Readable = kb::image<kb::image_kind::image2d, kb::access::read>;

@@ -112,6 +112,8 @@ TEST_CASE("a pipe carries packets from kernel to kernel") {
   }
   const kb::pipe<int> pipe(8);
   CHECK(kb::borrow<kb::pipe<int>>(pipe.handle()).capacity() == 8);
+  CHECK(kb::pipe<int>(pipe).identity() == pipe.identity());
+  CHECK(kb::arg::named<kb::arg::pipe<int>>(pipe).raw().identity == pipe.identity());
   const kb::buffer<int> out(1);
   PlainKernel("kernel void test(write_only pipe int p) { int v = 42; write_pipe(p, &v); }",
               "-cl-std=CL2.0")

@@ -123,7 +123,7 @@ TEST_CASE("on an out-of-order queue a transfer waits for its events alone") {
   const kb::buffer<int> held(length), free(length);
   Gate gate;
   const kb::event late = held.write_async(first, kb::transfer(how).after(gate));
-  // A driver is allowed to keep the order anyway, and NVIDIA's does.
+  // A driver may keep the order anyway, and a GPU's cannot be assumed not to.
   if (kb::default_device().kind() == "gpu")
     gate.open();
   const kb::event early = free.write_async(second, how);

@@ -4,6 +4,7 @@
 #include "core/memory/staging.hpp"
 
 #include <algorithm>
+#include <tuple>
 
 namespace kernelbind::core {
 namespace {
@@ -33,7 +34,14 @@ Ref<cl_mem> create_buffer(const Queue &queue, cl_mem_flags flags, size_t size, c
     return allocate(context, flags | CL_MEM_COPY_HOST_PTR, size, data);
   Ref<cl_mem> buffer = allocate(context, flags, size, nullptr);
   copy.buffer = buffer.get();
-  run_staged(*stage, queue.handle(), copy);
+  const auto work = std::make_shared<trace::HostWork>();
+  work->start = trace::now();
+  stage->run(copy);
+  work->end = trace::now();
+  if (trace::on())
+    trace::record(
+        {.kind = trace::Kind::transfer, .name = "write", .queue = queue.handle(), .bytes = size},
+        work);
   return buffer;
 }
 
@@ -57,6 +65,15 @@ size_t least_alignment(cl_context context) {
   return std::max<size_t>(least, 1);
 }
 
+/// Intel's drivers keep a released buffer's memory for its parts, but not its handle, which is
+/// needed to make a part of a part.
+void keep_handle_valid(cl_mem whole, cl_mem part) {
+  Ref<cl_mem> held = retain(whole);
+  const auto release = [](cl_mem, void *kept) { clReleaseMemObject(static_cast<cl_mem>(kept)); };
+  check(clSetMemObjectDestructorCallback(part, release, whole), "clSetMemObjectDestructorCallback");
+  std::ignore = held.detach();
+}
+
 Ref<cl_mem> create_sub_buffer(cl_mem buffer, size_t offset, size_t size) {
   require(buffer, "the buffer", CL_INVALID_MEM_OBJECT);
   check_range(buffer, "the buffer", offset, size);
@@ -70,8 +87,10 @@ Ref<cl_mem> create_sub_buffer(cl_mem buffer, size_t offset, size_t size) {
     fail(CL_MISALIGNED_SUB_BUFFER_OFFSET, "a sub-buffer's offset must be a multiple of ", alignment,
          " bytes, but is ", offset);
   const cl_buffer_region region{place.offset, size};
-  return create("clCreateSubBuffer", clCreateSubBuffer, place.whole, flags,
-                CL_BUFFER_CREATE_TYPE_REGION, &region);
+  Ref<cl_mem> part = create("clCreateSubBuffer", clCreateSubBuffer, place.whole, flags,
+                            CL_BUFFER_CREATE_TYPE_REGION, &region);
+  keep_handle_valid(place.whole, part.get());
+  return part;
 }
 
 void check_disjoint(Place from, Place to, size_t size) {
@@ -164,14 +183,14 @@ cl_int kb_copy_buffer(const kb_transfer *how, cl_mem from, size_t from_offset, c
     check_range(to, "the destination", to_offset, size);
     if (size > 0)
       check_disjoint(locate(from, from_offset), locate(to, to_offset), size);
-    run_copy(transfer,
-             {from, to, size,
-              [&](cl_command_queue queue, auto... rest) {
-                check(clEnqueueCopyBuffer(queue, from, to, from_offset, to_offset, size, rest...),
-                      "clEnqueueCopyBuffer");
-              },
-              buffer_half(Direction::read, from, from_offset, size),
-              buffer_half(Direction::write, to, to_offset, size)});
+    run_copy(transfer, {from, to, size,
+                        [&](const Queue &queue, auto... rest) {
+                          check(clEnqueueCopyBuffer(queue.handle(), from, to, from_offset,
+                                                    to_offset, size, rest...),
+                                "clEnqueueCopyBuffer");
+                        },
+                        buffer_half(Direction::read, from, from_offset, size),
+                        buffer_half(Direction::write, to, to_offset, size)});
   });
 }
 

@@ -8,7 +8,7 @@ namespace kernelbind::core {
 namespace {
 
 void copy_on(const Transfer &transfer, const DeviceCopy &copy) {
-  transfer.run("copy", copy.size, [&](auto... rest) { copy.direct(transfer.handle(), rest...); });
+  transfer.run("copy", copy.size, [&](auto... rest) { copy.direct(*transfer.queue, rest...); });
 }
 
 /// Copies on `queue`, at a point in the order of `other` too.

@@ -13,8 +13,7 @@ struct DeviceCopy {
   cl_mem to;
   size_t size;
   /// Enqueues the copy within one context.
-  std::function<void(cl_command_queue, cl_uint count, const cl_event *wait, cl_event *event)>
-      direct;
+  std::function<void(const Queue &, cl_uint count, const cl_event *wait, cl_event *event)> direct;
   CopyHalf read;
   CopyHalf write;
 };

@@ -1,4 +1,5 @@
 // Reading, writing, copying and filling images.
+#include "core/info.hpp"
 #include "core/memory/copy.hpp"
 #include "core/memory/image.hpp"
 #include "core/memory/region.hpp"
@@ -46,12 +47,6 @@ struct Pixels {
     });
   }
 
-  CopyHalf half(Direction direction) const {
-    return [this, direction](const Transfer &transfer, void *packed) {
-      move(transfer, direction, packed);
-    };
-  }
-
   cl_mem image;
   ImageFacts facts;
   Box box;
@@ -62,6 +57,59 @@ void move_pixels(const Transfer &transfer, Direction direction, cl_mem image,
   const Pixels pixels(image, "the image", region);
   pixels.check_packed_in(data_size, "the host memory");
   pixels.move(transfer, direction, data);
+}
+
+/// One side of a copy: pixels, or else packed bytes of a buffer.
+struct Side {
+  const Pixels *pixels;
+  cl_mem buffer = nullptr;
+  size_t offset = 0;
+
+  /// PoCL 3 refuses or crashes on most copies of an image1d_buffer, so there its buffer stands in.
+  Side usable_on(const DeviceFacts &device) const {
+    if (!pixels || device.platform_name != "Portable Computing Language" ||
+        info<cl_mem_object_type>(pixels->image, CL_MEM_TYPE) != CL_MEM_OBJECT_IMAGE1D_BUFFER)
+      return *this;
+    return {nullptr, info<cl_mem>(ImageOf{pixels->image}, CL_IMAGE_BUFFER),
+            pixels->origin()[0] * pixels->facts.pixel_size};
+  }
+
+  cl_mem memory() const { return pixels ? pixels->image : buffer; }
+
+  CopyHalf half(Direction direction, size_t size) const {
+    if (!pixels)
+      return buffer_half(direction, buffer, offset, size);
+    return [box = pixels, direction](const Transfer &transfer, void *packed) {
+      box->move(transfer, direction, packed);
+    };
+  }
+};
+
+void enqueue_copy(Side from, Side to, size_t size, cl_command_queue queue, auto... rest) {
+  if (from.pixels && to.pixels)
+    check(clEnqueueCopyImage(queue, from.memory(), to.memory(), from.pixels->origin(),
+                             to.pixels->origin(), from.pixels->size(), rest...),
+          "clEnqueueCopyImage");
+  else if (from.pixels)
+    check(clEnqueueCopyImageToBuffer(queue, from.memory(), to.buffer, from.pixels->origin(),
+                                     from.pixels->size(), to.offset, rest...),
+          "clEnqueueCopyImageToBuffer");
+  else if (to.pixels)
+    check(clEnqueueCopyBufferToImage(queue, from.buffer, to.memory(), from.offset,
+                                     to.pixels->origin(), to.pixels->size(), rest...),
+          "clEnqueueCopyBufferToImage");
+  else
+    check(clEnqueueCopyBuffer(queue, from.buffer, to.buffer, from.offset, to.offset, size, rest...),
+          "clEnqueueCopyBuffer");
+}
+
+void copy_pixels(const Transfer &transfer, Side from, Side to, size_t size) {
+  run_copy(transfer, {from.memory(), to.memory(), size,
+                      [&](const Queue &queue, auto... rest) {
+                        enqueue_copy(from.usable_on(queue.device()), to.usable_on(queue.device()),
+                                     size, queue.handle(), rest...);
+                      },
+                      from.half(Direction::read, size), to.half(Direction::write, size)});
 }
 
 union Color {
@@ -138,13 +186,7 @@ cl_int kb_copy_image(const kb_transfer *how, cl_mem from, const kb_region *from_
     source.box.check_same_size(target.box);
     if (from == to)
       source.box.check_disjoint(target.box);
-    run_copy(transfer, {from, to, source.bytes(),
-                        [&](cl_command_queue queue, auto... rest) {
-                          check(clEnqueueCopyImage(queue, from, to, source.origin(),
-                                                   target.origin(), source.size(), rest...),
-                                "clEnqueueCopyImage");
-                        },
-                        source.half(Direction::read), target.half(Direction::write)});
+    copy_pixels(transfer, {&source}, {&target}, source.bytes());
   });
 }
 
@@ -155,14 +197,7 @@ cl_int kb_copy_image_to_buffer(const kb_transfer *how, cl_mem image, const kb_re
     const Pixels pixels(image, "the image", region);
     check_range(buffer, "the buffer", offset, size);
     pixels.check_packed_in(size, "the buffer's range");
-    run_copy(transfer,
-             {image, buffer, size,
-              [&](cl_command_queue queue, auto... rest) {
-                check(clEnqueueCopyImageToBuffer(queue, image, buffer, pixels.origin(),
-                                                 pixels.size(), offset, rest...),
-                      "clEnqueueCopyImageToBuffer");
-              },
-              pixels.half(Direction::read), buffer_half(Direction::write, buffer, offset, size)});
+    copy_pixels(transfer, {&pixels}, {nullptr, buffer, offset}, size);
   });
 }
 
@@ -173,14 +208,7 @@ cl_int kb_copy_buffer_to_image(const kb_transfer *how, cl_mem buffer, size_t off
     const Pixels pixels(image, "the image", region);
     check_range(buffer, "the buffer", offset, size);
     pixels.check_packed_in(size, "the buffer's range");
-    run_copy(transfer,
-             {buffer, image, size,
-              [&](cl_command_queue queue, auto... rest) {
-                check(clEnqueueCopyBufferToImage(queue, buffer, image, offset, pixels.origin(),
-                                                 pixels.size(), rest...),
-                      "clEnqueueCopyBufferToImage");
-              },
-              buffer_half(Direction::read, buffer, offset, size), pixels.half(Direction::write)});
+    copy_pixels(transfer, {nullptr, buffer, offset}, {&pixels}, size);
   });
 }
 

@@ -1,6 +1,21 @@
-// Pipes.
+#include "core/memory/pipe.hpp"
+
 #include "core/info.hpp"
 #include "core/memory/transfer.hpp"
+
+namespace kernelbind::core {
+
+bool can_retain(cl_mem memory) {
+  if (!memory || info<cl_mem_object_type>(memory, CL_MEM_TYPE) != CL_MEM_OBJECT_PIPE)
+    return true;
+  const auto devices =
+      info<std::vector<cl_device_id>>(info<cl_context>(memory, CL_MEM_CONTEXT), CL_CONTEXT_DEVICES);
+  const auto name =
+      info<std::string>(info<cl_platform_id>(devices.at(0), CL_DEVICE_PLATFORM), CL_PLATFORM_NAME);
+  return name != "Intel(R) OpenCL" && !name.starts_with("Intel(R) FPGA Emulation");
+}
+
+} // namespace kernelbind::core
 
 using namespace kernelbind::core;
 
@@ -20,9 +35,17 @@ cl_int kb_create_pipe(cl_command_queue queue, size_t packet_size, size_t capacit
     if (capacity == 0 || capacity > CL_UINT_MAX)
       fail(CL_INVALID_PIPE_SIZE, "capacity is ", capacity, ", but must be 1 to ", CL_UINT_MAX);
     check_allocation(device, multiply(packet_size, capacity));
-    *pipe = create("clCreatePipe", clCreatePipe, home->context().handle(), cl_mem_flags{0},
+    const cl_mem_flags flags = CL_MEM_READ_WRITE | CL_MEM_HOST_NO_ACCESS;
+    *pipe = create("clCreatePipe", clCreatePipe, home->context().handle(), flags,
                    static_cast<cl_uint>(packet_size), static_cast<cl_uint>(capacity), nullptr)
                 .detach();
+  });
+}
+
+cl_int kb_can_retain(cl_mem memory, cl_bool *can) {
+  return guard(__func__, [&] {
+    clear_output(can, "can");
+    *can = can_retain(memory);
   });
 }
 

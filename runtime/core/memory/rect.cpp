@@ -117,19 +117,20 @@ cl_int kb_copy_rect(const kb_transfer *how, cl_mem from, const kb_region *from_r
     const Rect source = rect_in(from, "the source", from_box, element_size);
     const Rect target = rect_in(to, "the destination", to_box, element_size);
     const Rect packed(packed_box(from_box), element_size);
-    run_copy(transfer, {from, to, source.bytes(),
-                        [&](cl_command_queue queue, auto... rest) {
-                          check(clEnqueueCopyBufferRect(
-                                    queue, from, to, source.origin.data(), target.origin.data(),
-                                    source.size.data(), source.row_pitch, source.slice_pitch,
-                                    target.row_pitch, target.slice_pitch, rest...),
-                                "clEnqueueCopyBufferRect");
-                        },
-                        [&](const Transfer &half, void *data) {
-                          move_rect(half, Direction::read, from, source, data, packed);
-                        },
-                        [&](const Transfer &half, void *data) {
-                          move_rect(half, Direction::write, to, target, data, packed);
-                        }});
+    run_copy(transfer,
+             {from, to, source.bytes(),
+              [&](const Queue &queue, auto... rest) {
+                check(clEnqueueCopyBufferRect(queue.handle(), from, to, source.origin.data(),
+                                              target.origin.data(), source.size.data(),
+                                              source.row_pitch, source.slice_pitch,
+                                              target.row_pitch, target.slice_pitch, rest...),
+                      "clEnqueueCopyBufferRect");
+              },
+              [&](const Transfer &half, void *data) {
+                move_rect(half, Direction::read, from, source, data, packed);
+              },
+              [&](const Transfer &half, void *data) {
+                move_rect(half, Direction::write, to, target, data, packed);
+              }});
   });
 }

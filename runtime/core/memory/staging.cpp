@@ -13,81 +13,106 @@ namespace {
 
 constexpr size_t min_staged_size = 4 << 20;
 
-Ref<cl_event> create_user_event(const Transfer &transfer) {
-  return create("clCreateUserEvent", clCreateUserEvent, transfer.queue->context().handle());
-}
-
-void stage_now(const Transfer &transfer, Stage &stage, const HostCopy &copy) {
-  const Ref<cl_event> turn = mark_turn(*transfer.queue, transfer.wait());
-  cl_event event = turn.get();
-  wait_for({&event, 1});
-  wait_for(transfer.wait());
-  run_staged(stage, transfer.handle(), copy);
-  if (transfer.ordering.event) {
-    Ref<cl_event> done = create_user_event(transfer);
-    check(clSetUserEventStatus(done.get(), CL_COMPLETE), "clSetUserEventStatus");
-    *transfer.ordering.event = done.detach();
-  }
+/// An event that finishes when the transfer could start, were it one command.
+Ref<cl_event> mark_start(const Transfer &transfer, cl_mem buffer) {
+  if (!(transfer.queue->properties() & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE))
+    return mark_turn(*transfer.queue, transfer.wait());
+  // A marker may wait for every earlier command, on PoCL whatever its wait list. Moving the buffer
+  // to where it is about to be used waits only for that list and for barriers.
+  const WaitList list(transfer.queue->context().handle(), transfer.wait());
+  Ref<cl_event> turn;
+  check(clEnqueueMigrateMemObjects(transfer.handle(), 1, &buffer, 0, list.size(), list.data(),
+                                   turn.out()),
+        "clEnqueueMigrateMemObjects");
+  check(clFlush(transfer.handle()), "clFlush");
+  return turn;
 }
 
 /// A staged transfer that waits for its turn. It holds all that the caller may release meanwhile.
 class Job {
 public:
-  Job(const Transfer &transfer, std::shared_ptr<Stage> stage, const HostCopy &copy)
-      : done_(create_user_event(transfer)),
-        held_{transfer.queue, std::move(stage), retain(copy.buffer), {}}, copy_(copy) {
+  Job(const Transfer &transfer, std::shared_ptr<Stage> stage, const HostCopy &copy, cl_event turn,
+      cl_event done)
+      : stage_(std::move(stage)), buffer_(retain(copy.buffer)), done_(retain(done)), copy_(copy) {
+    wait_.push_back(retain(turn));
+    // Intel's drivers call a marker complete when what it waited for has failed.
     for (cl_event event : transfer.wait())
-      held_.wait.push_back(retain(event));
+      wait_.push_back(retain(event));
   }
 
-  cl_event done() const { return done_.get(); }
+  void run() {
+    for (const Ref<cl_event> &held : wait_) {
+      cl_event event = held.get();
+      wait_for({&event, 1});
+    }
+    work_->start = trace::now();
+    stage_->run(copy_);
+    work_->end = trace::now();
+  }
 
-  void run(cl_int status) noexcept {
-    if (status == CL_COMPLETE)
-      status = guard(nullptr, [&] {
-        // Intel's drivers call a marker complete when what it waited for has failed.
-        for (const Ref<cl_event> &held : held_.wait) {
-          cl_event event = held.get();
-          wait_for({&event, 1});
-        }
-        run_staged(*held_.stage, held_.queue->handle(), copy_);
-      });
+  const std::shared_ptr<trace::HostWork> &work() const { return work_; }
+
+  void end(cl_int status) noexcept {
     // First, because the process may exit as soon as the event is set.
-    held_ = {};
+    stage_.reset();
+    buffer_.reset();
+    wait_.clear();
     settle(done_.get(), status);
   }
 
 private:
+  std::shared_ptr<Stage> stage_;
+  Ref<cl_mem> buffer_;
   Ref<cl_event> done_;
-  struct {
-    std::shared_ptr<Queue> queue;
-    std::shared_ptr<Stage> stage;
-    Ref<cl_mem> buffer;
-    std::vector<Ref<cl_event>> wait;
-  } held_;
+  std::vector<Ref<cl_event>> wait_;
   HostCopy copy_;
+  std::shared_ptr<trace::HostWork> work_ = std::make_shared<trace::HostWork>();
 };
 
-void stage_later(const Transfer &transfer, std::shared_ptr<Stage> stage, const HostCopy &copy) {
-  const auto job = std::make_shared<Job>(transfer, std::move(stage), copy);
+void run_at_turn(Ref<cl_event> turn, const std::shared_ptr<Job> &job) {
+  when_finished(std::move(turn), [job](cl_int) {
+    const auto work = [job] { job->end(guard(nullptr, [&] { job->run(); })); };
+    try {
+      std::thread(work).detach();
+    } catch (const std::exception &) {
+      work();
+    }
+  });
+}
+
+void submit_staged(const Transfer &transfer, std::shared_ptr<Stage> stage, const HostCopy &copy) {
+  const bool traced = trace::on();
+  const trace::Time began = traced ? trace::begin_command() : 0;
+  Ref<cl_event> turn = mark_start(transfer, copy.buffer);
+  Ref<cl_event> done =
+      create("clCreateUserEvent", clCreateUserEvent, transfer.queue->context().handle());
   try {
-    // The caller gets the user event, not the second marker, whose times would be wrong.
-    Ref<cl_event> event = retain(transfer.ordering.event ? job->done() : nullptr);
-    Ref<cl_event> turn = mark_turn(*transfer.queue, transfer.wait());
-    hold_until(*transfer.queue, job->done());
-    when_finished(std::move(turn), [job](cl_int status) {
-      try {
-        std::thread(&Job::run, job, status).detach();
-      } catch (const std::exception &) {
-        job->run(status);
-      }
-    });
-    if (transfer.ordering.event)
-      *transfer.ordering.event = event.detach();
+    const auto job =
+        std::make_shared<Job>(transfer, std::move(stage), copy, turn.get(), done.get());
+    if (traced)
+      trace::record({.kind = trace::Kind::transfer,
+                     .name = name_of(copy.direction),
+                     .queue = transfer.handle(),
+                     .event = done.get(),
+                     .wait = transfer.wait(),
+                     .bytes = copy.size,
+                     .began = began},
+                    job->work());
+    if (transfer.ordering.blocking || !is_thread_safe(transfer.queue->device())) {
+      job->run();
+      job->end(CL_COMPLETE);
+    } else {
+      hold_until(*transfer.queue, done.get());
+      run_at_turn(std::move(turn), job);
+    }
   } catch (...) {
-    settle(job->done(), CL_COMPLETE);
+    // The caller hears of the failure. The queue's later commands must not fail with it.
+    settle(done.get(), CL_COMPLETE);
     throw;
   }
+  // Not the second marker, whose times would be wrong and whose status may hide a failure.
+  if (transfer.ordering.event)
+    *transfer.ordering.event = done.detach();
 }
 
 /// Only one command has times to report. The trace turns profiling on for its own sake.
@@ -109,15 +134,6 @@ std::shared_ptr<Stage> choose_stage(const Transfer &transfer, const HostCopy &co
 
 } // namespace
 
-void run_staged(Stage &stage, cl_command_queue queue, const HostCopy &copy) {
-  trace::Span span("transfer", name_of(copy.direction), queue);
-  if (trace::on()) {
-    span.note("bytes", std::to_string(copy.size));
-    span.note("route", "staged");
-  }
-  stage.run(copy);
-}
-
 std::shared_ptr<Stage> worthwhile_stage(const Queue &queue, const HostCopy &copy) {
   const DeviceFacts &device = queue.device();
   if (copy.size < min_staged_size || device.unified_memory ||
@@ -132,16 +148,10 @@ std::shared_ptr<Stage> worthwhile_stage(const Queue &queue, const HostCopy &copy
 }
 
 void route_copy(const Transfer &transfer, const HostCopy &copy) {
-  auto stage = choose_stage(transfer, copy);
-  if (!stage)
-    return transfer.run(name_of(copy.direction), copy.size,
-                        [&](auto... rest) { copy.enqueue(transfer.handle(), rest...); });
-  if (trace::on())
-    trace::begin_command();
-  if (transfer.ordering.blocking || !is_thread_safe(transfer.queue->device()))
-    stage_now(transfer, *stage, copy);
-  else
-    stage_later(transfer, std::move(stage), copy);
+  if (auto stage = choose_stage(transfer, copy))
+    return submit_staged(transfer, std::move(stage), copy);
+  transfer.run(name_of(copy.direction), copy.size,
+               [&](auto... rest) { copy.enqueue(transfer.handle(), rest...); });
 }
 
 } // namespace kernelbind::core

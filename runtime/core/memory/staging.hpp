@@ -8,9 +8,6 @@ namespace kernelbind::core {
 /// The stage that would make this copy faster, or null. `copy.buffer` is not looked at.
 std::shared_ptr<Stage> worthwhile_stage(const Queue &queue, const HostCopy &copy);
 
-/// Does the copy now, in no order with `queue`, in whose row the trace shows it.
-void run_staged(Stage &stage, cl_command_queue queue, const HostCopy &copy);
-
 /// Reads or writes a range that has been checked and is not empty, by the transfer's route.
 void route_copy(const Transfer &transfer, const HostCopy &copy);
 

@@ -70,16 +70,7 @@ Ref<cl_event> enqueue_marker(const Queue &queue, cl_uint count, const cl_event *
 
 Ref<cl_event> mark_turn(const Queue &queue, std::span<const cl_event> wait) {
   const WaitList list(queue.context().handle(), wait);
-  Ref<cl_event> turn;
-  if (list.size() == 0 && (queue.properties() & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE)) {
-    // With an empty list a marker would wait for every earlier command, not just for barriers.
-    const auto finished = create("clCreateUserEvent", clCreateUserEvent, queue.context().handle());
-    cl_event event = finished.get();
-    check(clSetUserEventStatus(event, CL_COMPLETE), "clSetUserEventStatus");
-    turn = enqueue_marker(queue, 1, &event);
-  } else {
-    turn = enqueue_marker(queue, list.size(), list.data());
-  }
+  Ref<cl_event> turn = enqueue_marker(queue, list.size(), list.data());
   check(clFlush(queue.handle()), "clFlush");
   return turn;
 }

@@ -47,7 +47,7 @@ struct Transfer {
   cl_command_queue other_queue = nullptr;
 };
 
-/// An event that finishes when a command with this wait list could start, were it queued now.
+/// An event that finishes after the queue's earlier commands and `wait`, which is of any contexts.
 Ref<cl_event> mark_turn(const Queue &queue, std::span<const cl_event> wait);
 
 /// Holds the later commands of `queue` back until `event`, of any context, has finished. An

@@ -52,7 +52,8 @@ public:
 
   /// A reference that keeps the object alive.
   object<Handle> keep() const {
-    return object<Handle>(identity_ == KB_IDENTITY_SVM ? nullptr : retained(handle_));
+    return object<Handle>(identity_ == KB_IDENTITY_SVM || !can_retain(handle_) ? nullptr
+                                                                               : retained(handle_));
   }
 
 protected:

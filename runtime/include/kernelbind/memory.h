@@ -148,6 +148,11 @@ KB_API cl_int kb_create_pipe(cl_command_queue queue, size_t packet_size, size_t 
 /** The size of a pipe's packets, and how many it has room for. Either output may be null. */
 KB_API cl_int kb_get_pipe_size(cl_mem pipe, size_t *packet_size, size_t *capacity);
 
+/** Whether a second reference to `memory` is safe. It is not for a pipe of Intel's CPU runtime,
+ *  which frees one at its first release. The runtime holds no reference to such a pipe, so keep it
+ *  for as long as a kernel is bound to it. */
+KB_API cl_int kb_can_retain(cl_mem memory, cl_bool *can);
+
 /* Shared virtual memory */
 
 enum {

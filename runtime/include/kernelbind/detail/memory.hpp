@@ -30,7 +30,7 @@ private:
 /// Calls a C function whose last parameter receives a new object.
 template <class Handle, class Create, class... Arguments>
 Handle create(Create function, Arguments... arguments) {
-  Handle made = nullptr;
+  Handle made{};
   check(function(arguments..., &made));
   return made;
 }
@@ -61,15 +61,17 @@ inline std::string memory_type_name(cl_mem_object_type type) {
   }
 }
 
-/// Retains a handle, which must be null or of type `wanted`.
-inline cl_mem retained_as(cl_mem handle, cl_mem_object_type wanted) {
+inline bool can_retain(cl_mem handle) { return create<cl_bool>(kb_can_retain, handle); }
+inline bool can_retain(cl_sampler) { return true; }
+
+/// Throws unless a handle to borrow is null or of type `wanted`.
+inline void check_borrowed(cl_mem handle, cl_mem_object_type wanted) {
   if (handle) {
     const auto actual = info<cl_mem_object_type>(clGetMemObjectInfo, handle, CL_MEM_TYPE);
     if (actual != wanted)
       fail(CL_INVALID_MEM_OBJECT,
            "cannot borrow " + memory_type_name(actual) + " as " + memory_type_name(wanted));
   }
-  return retained(handle);
 }
 
 // These two copy `home` first. That can fail, and would then lose a cl_mem that nothing held yet.
@@ -80,7 +82,8 @@ memory make_memory(queue_ref home, Create function, Arguments... arguments) {
 }
 
 inline memory borrow_memory(queue_ref home, cl_mem handle, cl_mem_object_type wanted) {
-  return {retained_as(handle, wanted), std::move(home)};
+  check_borrowed(handle, wanted);
+  return {retained(handle), std::move(home)};
 }
 
 template <class T>

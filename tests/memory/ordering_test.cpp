@@ -21,7 +21,6 @@ constexpr std::size_t length = 5000;
 
 kb::transfer each_route() {
   const auto route = GENERATE(kb::route::direct, kb::route::staged);
-  UNSCOPED_INFO((route == kb::route::direct ? "direct" : "staged"));
   return kb::transfer().via(route);
 }
 
@@ -57,7 +56,8 @@ TEST_CASE("a staged transfer moves every byte, however it is cut up") {
 TEST_CASE("only a large transfer of a discrete GPU is staged unasked") {
   const kb::device device = kb::default_device();
   const bool discrete = device.kind() == "gpu" && !device.shares_host_memory();
-  const Ints host = counting((runs_in_background() ? 9 << 20 : 1 << 10) + 1);
+  const SmallChunks chunks(0, 2);
+  const Ints host = counting((runs_in_background() ? 5 << 20 : 1 << 10) + 1);
   const kb::buffer<int> buffer(host);
   CHECK((buffer.read() == host));
   CHECK(is_staged(buffer.write_async(host)) == discrete);
@@ -73,19 +73,20 @@ TEST_CASE("only a large transfer of a discrete GPU is staged unasked") {
 TEST_CASE("asynchronous transfers keep the order of an in-order queue") {
   const SmallChunks chunks;
   const kb::transfer how = each_route().no_event();
+  CAPTURE(how.raw().route);
   const kb::buffer<int> buffer(length);
-  // Each write sends on what the read before it has yet to bring.
-  std::vector<Ints> hosts(9, Ints(length));
-  hosts[0] = counting(length);
-  for (std::size_t i = 0; i + 1 < hosts.size(); ++i) {
-    CHECK_FALSE(buffer.write_async(hosts[i], how));
-    buffer.slice(i, 1).fill(-1);
-    buffer.read_async(hosts[i + 1], how);
+  std::vector<Ints> sent(8), received(8, Ints(length));
+  for (int i = 0; i < 8; ++i) {
+    sent[i] = counting(length, i);
+    CHECK_FALSE(buffer.write_async(sent[i], how));
+    buffer.slice(length - 1, 1).fill(-i);
+    buffer.read_async(received[i], how);
   }
   kb::finish();
-  Ints expected = counting(length);
-  std::fill_n(expected.begin(), 8, -1);
-  CHECK(hosts.back() == expected);
+  for (int i = 0; i < 8; ++i) {
+    sent[i].back() = -i;
+    CHECK((received[i] == sent[i]));
+  }
 }
 
 TEST_CASE("a transfer returns at once, and waits for events of any context") {
@@ -93,6 +94,7 @@ TEST_CASE("a transfer returns at once, and waits for events of any context") {
   const SmallChunks chunks;
   const OwnContext other;
   kb::transfer how = each_route();
+  CAPTURE(how.raw().route);
   Ints sent(length, 1), received(length, 0);
   Gate gate(GENERATE(false, true) ? other.context : kb::default_context());
   kb::event written, read, nothing;
@@ -104,11 +106,12 @@ TEST_CASE("a transfer returns at once, and waits for events of any context") {
   }
   let_commands_run();
   CHECK_FALSE((written.done() || read.done() || nothing.done()));
+  // A copy between contexts relies on a write that is held back not taking its data early.
   std::iota(sent.begin(), sent.end(), 0);
   gate.open();
   kb::wait(read, nothing);
   CHECK(written.done());
-  CHECK(received == counting(length));
+  CHECK((received == counting(length)));
 }
 
 TEST_CASE("on an out-of-order queue a transfer waits for its events alone") {
@@ -119,6 +122,7 @@ TEST_CASE("on an out-of-order queue a transfer waits for its events alone") {
   const SmallChunks chunks;
   const kb::queue queue(kb::queue_options::out_of_order);
   const kb::transfer how = each_route().on(queue);
+  CAPTURE(how.raw().route);
   const Ints first = counting(length), second = counting(length, 7);
   const kb::buffer<int> held(length), free(length);
   Gate gate;
@@ -127,9 +131,9 @@ TEST_CASE("on an out-of-order queue a transfer waits for its events alone") {
   if (kb::default_device().kind() == "gpu")
     gate.open();
   const kb::event early = free.write_async(second, how);
-  CHECK(free.read(kb::transfer(how).after(early)) == second);
+  CHECK((free.read(kb::transfer(how).after(early)) == second));
   gate.open();
-  CHECK(held.read(kb::transfer(how).after(late)) == first);
+  CHECK((held.read(kb::transfer(how).after(late)) == first));
 }
 
 TEST_CASE("a staged transfer fails with what it waited for, and touches nothing") {
@@ -141,7 +145,7 @@ TEST_CASE("a staged transfer fails with what it waited for, and touches nothing"
   const kb::event read = buffer.read_async(host, kb::transfer().via(kb::route::staged).after(gate));
   gate.open(CL_OUT_OF_RESOURCES);
   CHECK_ERROR(read.wait(), "failed");
-  CHECK(host == Ints(length, 0));
+  CHECK((host == Ints(length, 0)));
 }
 
 TEST_CASE("threads share the stages of a device") {
@@ -165,7 +169,7 @@ TEST_CASE("threads share the stages of a device") {
   for (int id = 0; id < 4; ++id) {
     Ints expected = counting(length, id);
     std::fill_n(expected.begin(), 5, id);
-    CHECK(results[id] == expected);
+    CHECK((results[id] == expected));
   }
 }
 
@@ -185,13 +189,14 @@ TEST_CASE("a copy takes its place in the queues of both sides") {
   let_commands_run();
   CHECK_FALSE(copied.done());
   gate.open();
-  CHECK(to.read() == Ints(length, 1));
-  CHECK(from.read() == Ints(length, 3));
+  CHECK((to.read() == Ints(length, 1)));
+  CHECK((from.read() == Ints(length, 3)));
 }
 
 TEST_CASE("data is copied between the contexts of any two devices", "[contexts]") {
   const SmallChunks chunks;
   const kb::transfer how = each_route();
+  CAPTURE(how.raw().route);
   const Ints values = counting(length);
   for (const kb::device &device : kb::devices()) {
     CAPTURE(device.platform_name());
@@ -200,14 +205,14 @@ TEST_CASE("data is copied between the contexts of any two devices", "[contexts]"
     here.write_async(values);
     here.copy_to(there, how);
     there.copy_to(back, how);
-    CHECK(back.read() == values);
+    CHECK((back.read() == values));
 
     here.rect(kb::region(2, 2).at(1, 1).in(10, 10)).copy_to(there.rect(kb::region(2, 2).in(3, 2)));
     CHECK(there.slice(0, 6).read() == Ints{11, 12, 2, 21, 22, 5});
 
     here.fill(4);
     here.copy_to(there, kb::transfer(how).on(kb::default_queue()).blocking());
-    CHECK(there.read() == Ints(length, 4));
+    CHECK((there.read() == Ints(length, 4)));
     CHECK_ERROR(there.read(kb::default_queue()), "the buffer is of another context than the queue");
   }
 }

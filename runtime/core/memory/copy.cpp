@@ -7,7 +7,35 @@
 namespace kernelbind::core {
 namespace {
 
+void copy_through_host(const Transfer &transfer, std::shared_ptr<Queue> source,
+                       std::shared_ptr<Queue> destination, const DeviceCopy &copy) {
+  const std::shared_ptr<std::byte[]> packed(new std::byte[copy.size]);
+  // NVIDIA takes a small write's data at once, unless it waits for a user event, as it does
+  // for a read in another context.
+  const bool blocking = transfer.ordering.blocking ||
+                        &source->context() == &destination->context() ||
+                        !is_thread_safe(source->device()) || !is_thread_safe(destination->device());
+  const auto half = [&](const auto &move, std::shared_ptr<Queue> queue,
+                        std::span<const cl_event> wait) {
+    Ref<cl_event> done;
+    const Ordering order{wait.data(), static_cast<cl_uint>(wait.size()), done.out(), blocking};
+    move({std::move(queue), order, transfer.route}, packed.get());
+    if (!blocking)
+      keep_until(done.get(), packed);
+    return done;
+  };
+  const Ref<cl_event> read = half(copy.read, std::move(source), transfer.wait());
+  // The whole list again, as a read may count as complete although what it waited for has failed.
+  std::vector<cl_event> wait(transfer.wait().begin(), transfer.wait().end());
+  wait.push_back(read.get());
+  Ref<cl_event> written = half(copy.write, std::move(destination), wait);
+  if (transfer.ordering.event)
+    *transfer.ordering.event = written.detach();
+}
+
 void copy_on(const Transfer &transfer, const DeviceCopy &copy) {
+  if (!copy.direct)
+    return copy_through_host(transfer, transfer.queue, transfer.queue, copy);
   transfer.run("copy", copy.size, [&](auto... rest) { copy.direct(*transfer.queue, rest...); });
 }
 
@@ -26,29 +54,6 @@ void copy_in_both(const Transfer &transfer, const std::shared_ptr<Queue> &queue,
   }
   if (transfer.ordering.event)
     *transfer.ordering.event = done.detach();
-}
-
-void copy_through_host(const Transfer &transfer, std::shared_ptr<Queue> source,
-                       std::shared_ptr<Queue> destination, const DeviceCopy &copy) {
-  const std::shared_ptr<std::byte[]> packed(new std::byte[copy.size]);
-  const bool blocking = transfer.ordering.blocking || !is_thread_safe(source->device()) ||
-                        !is_thread_safe(destination->device());
-  const auto half = [&](const auto &move, std::shared_ptr<Queue> queue,
-                        std::span<const cl_event> wait) {
-    Ref<cl_event> done;
-    const Ordering order{wait.data(), static_cast<cl_uint>(wait.size()), done.out(), blocking};
-    move({std::move(queue), order, transfer.route}, packed.get());
-    if (!blocking)
-      keep_until(done.get(), packed);
-    return done;
-  };
-  const Ref<cl_event> read = half(copy.read, std::move(source), transfer.wait());
-  // The whole list again, as a read may count as complete although what it waited for has failed.
-  std::vector<cl_event> wait(transfer.wait().begin(), transfer.wait().end());
-  wait.push_back(read.get());
-  Ref<cl_event> written = half(copy.write, std::move(destination), wait);
-  if (transfer.ordering.event)
-    *transfer.ordering.event = written.detach();
 }
 
 } // namespace
@@ -73,10 +78,9 @@ void run_copy(const Transfer &transfer, const DeviceCopy &copy) {
          "': name a queue of its own context");
   };
   const auto source = queue_in(from, "the source");
-  if (from == to)
-    copy_in_both(transfer, source, source == other ? *transfer.queue : *other, copy);
-  else
-    copy_through_host(transfer, source, queue_in(to, "the destination"), copy);
+  if (from != to)
+    return copy_through_host(transfer, source, queue_in(to, "the destination"), copy);
+  copy_in_both(transfer, source, source == other ? *transfer.queue : *other, copy);
 }
 
 void move_bytes(const Transfer &transfer, Direction direction, cl_mem buffer, size_t offset,

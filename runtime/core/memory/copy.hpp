@@ -12,7 +12,7 @@ struct DeviceCopy {
   cl_mem from;
   cl_mem to;
   size_t size;
-  /// Enqueues the copy within one context.
+  /// Enqueues the copy within one context. Without it, that too goes by way of the host.
   std::function<void(const Queue &, cl_uint count, const cl_event *wait, cl_event *event)> direct;
   CopyHalf read;
   CopyHalf write;

@@ -65,10 +65,14 @@ struct Side {
   cl_mem buffer = nullptr;
   size_t offset = 0;
 
-  /// PoCL 3 refuses or crashes on most copies of an image1d_buffer, so there its buffer stands in.
+  bool is(cl_mem_object_type type) const {
+    return pixels && info<cl_mem_object_type>(pixels->image, CL_MEM_TYPE) == type;
+  }
+
+  /// PoCL 3 refuses or crashes on most copies and fills of an image1d_buffer, so there its buffer
+  /// stands in.
   Side usable_on(const DeviceFacts &device) const {
-    if (!pixels || device.platform_name != "Portable Computing Language" ||
-        info<cl_mem_object_type>(pixels->image, CL_MEM_TYPE) != CL_MEM_OBJECT_IMAGE1D_BUFFER)
+    if (device.platform_name != "Portable Computing Language" || !is(CL_MEM_OBJECT_IMAGE1D_BUFFER))
       return *this;
     return {nullptr, info<cl_mem>(ImageOf{pixels->image}, CL_IMAGE_BUFFER),
             pixels->origin()[0] * pixels->facts.pixel_size};
@@ -104,12 +108,25 @@ void enqueue_copy(Side from, Side to, size_t size, cl_command_queue queue, auto.
 }
 
 void copy_pixels(const Transfer &transfer, Side from, Side to, size_t size) {
-  run_copy(transfer, {from.memory(), to.memory(), size,
-                      [&](const Queue &queue, auto... rest) {
-                        enqueue_copy(from.usable_on(queue.device()), to.usable_on(queue.device()),
-                                     size, queue.handle(), rest...);
-                      },
-                      from.half(Direction::read, size), to.half(Direction::write, size)});
+  DeviceCopy copy{from.memory(),
+                  to.memory(),
+                  size,
+                  [&](const Queue &queue, auto... rest) {
+                    enqueue_copy(from.usable_on(queue.device()), to.usable_on(queue.device()), size,
+                                 queue.handle(), rest...);
+                  },
+                  from.half(Direction::read, size),
+                  to.half(Direction::write, size)};
+  try {
+    run_copy(transfer, copy);
+  } catch (const Error &error) {
+    // NVIDIA refuses some sound regions of an image1d_array, but reads and writes them.
+    if (error.status() != CL_INVALID_VALUE ||
+        !(from.is(CL_MEM_OBJECT_IMAGE1D_ARRAY) || to.is(CL_MEM_OBJECT_IMAGE1D_ARRAY)))
+      throw;
+    copy.direct = nullptr;
+    run_copy(transfer, copy);
+  }
 }
 
 union Color {
@@ -154,6 +171,39 @@ Color convert_color(const double color[4], cl_channel_type type) {
     }
   }
   return converted;
+}
+
+/// Has the driver turn a colour into the bytes of a pixel, on a queue that waits for nothing.
+std::vector<std::byte> encode_pixel(const Queue &beside, const ImageFacts &like,
+                                    const Color &color) {
+  cl_context context = beside.context().handle();
+  const auto queue = create_queue(context, beside.device().id, 0);
+  cl_image_desc description{};
+  description.image_type = CL_MEM_OBJECT_IMAGE1D;
+  description.image_width = 1;
+  const auto image = create("clCreateImage", clCreateImage, context, CL_MEM_READ_WRITE,
+                            &like.format, &description, nullptr);
+  const Triple origin{0, 0, 0}, size{1, 1, 1};
+  std::vector<std::byte> pixel(like.pixel_size);
+  check(clEnqueueFillImage(queue.get(), image.get(), &color, origin.data(), size.data(), 0, nullptr,
+                           nullptr),
+        "clEnqueueFillImage");
+  check(clEnqueueReadImage(queue.get(), image.get(), CL_TRUE, origin.data(), size.data(), 0, 0,
+                           pixel.data(), 0, nullptr, nullptr),
+        "clEnqueueReadImage");
+  return pixel;
+}
+
+void enqueue_fill(const Queue &queue, const Pixels &pixels, const Color &color, auto... rest) {
+  const Side target = Side{&pixels}.usable_on(queue.device());
+  if (target.pixels)
+    return check(clEnqueueFillImage(queue.handle(), pixels.image, &color, pixels.origin(),
+                                    pixels.size(), rest...),
+                 "clEnqueueFillImage");
+  const std::vector<std::byte> pixel = encode_pixel(queue, pixels.facts, color);
+  check(clEnqueueFillBuffer(queue.handle(), target.buffer, pixel.data(), pixel.size(),
+                            target.offset, pixels.bytes(), rest...),
+        "clEnqueueFillBuffer");
 }
 
 } // namespace
@@ -222,10 +272,7 @@ cl_int kb_fill_image(const kb_transfer *how, cl_mem image, const kb_region *regi
     if (pixels.bytes() == 0)
       return transfer.skip("fill");
     transfer.check_context(image, "the image");
-    transfer.run("fill", pixels.bytes(), [&](auto... rest) {
-      check(clEnqueueFillImage(transfer.handle(), image, &converted, pixels.origin(), pixels.size(),
-                               rest...),
-            "clEnqueueFillImage");
-    });
+    transfer.run("fill", pixels.bytes(),
+                 [&](auto... rest) { enqueue_fill(*transfer.queue, pixels, converted, rest...); });
   });
 }

@@ -2,6 +2,8 @@
 
 #include "core/process.hpp"
 
+#include <sched.h>
+
 #include <algorithm>
 #include <cstring>
 #include <optional>
@@ -10,9 +12,10 @@
 namespace kernelbind::core {
 namespace {
 
+// The defaults are from `bench_transfer --sweep`.
 constexpr size_t default_chunk_size = 2 << 20;
 constexpr size_t max_chunk_size = 256 << 20;
-constexpr unsigned default_threads = 4;
+constexpr unsigned default_threads = 8;
 constexpr unsigned max_threads = 64;
 constexpr size_t slots_per_thread = 2;
 /// Starting a thread must cost little beside the copying that it takes over.
@@ -23,8 +26,15 @@ struct Settings {
   Stage::Shape chosen{};
 };
 
+/// Those that the process may run on, which in a container or under MPI can be few.
+unsigned usable_cores() {
+  cpu_set_t allowed;
+  const bool known = sched_getaffinity(0, sizeof allowed, &allowed) == 0;
+  return std::max<unsigned>(known ? CPU_COUNT(&allowed) : std::thread::hardware_concurrency(), 1);
+}
+
 Stage::Shape wanted_shape() {
-  static const unsigned cores = std::max(std::thread::hardware_concurrency(), 1U);
+  static const unsigned cores = usable_cores();
   Settings &settings = immortal<Settings>();
   const std::lock_guard lock(settings.mutex);
   const auto [chunk_size, threads] = settings.chosen;
@@ -155,6 +165,8 @@ void Stage::run(const HostCopy &copy) {
     std::rethrow_exception(chunks.failure());
   }
 }
+
+bool stages_in_parallel() { return wanted_shape().threads > 1; }
 
 std::shared_ptr<Stage> find_stage(const Queue &queue, Direction direction) {
   Stage::Shape shape = wanted_shape();

@@ -44,6 +44,9 @@ private:
   std::mutex mutex_;
 };
 
+/// With one thread, a stage is no faster than the driver.
+bool stages_in_parallel();
+
 /// The stage for the queue's device, made at first use. Each direction has its own, as a bus
 /// carries both at once.
 std::shared_ptr<Stage> find_stage(const Queue &queue, Direction direction);

@@ -5,13 +5,17 @@
 
 #include "core/info.hpp"
 #include "core/memory/watch.hpp"
+#include "core/process.hpp"
 
+#include <chrono>
 #include <thread>
+#include <tuple>
 
 namespace kernelbind::core {
 namespace {
 
-constexpr size_t min_staged_size = 4 << 20;
+/// Below this, starting threads costs what they save.
+constexpr size_t min_staged_size = 16 << 20;
 
 /// An event that finishes when the transfer could start, were it one command.
 Ref<cl_event> mark_start(const Transfer &transfer, cl_mem buffer) {
@@ -40,6 +44,8 @@ public:
       wait_.push_back(retain(event));
   }
 
+  void hold_back(const Queue &queue) { hold_ = hold_until(queue, done_.get()); }
+
   void run() {
     for (const Ref<cl_event> &held : wait_) {
       cl_event event = held.get();
@@ -56,14 +62,32 @@ public:
     // First, because the process may exit as soon as the event is set.
     stage_.reset();
     buffer_.reset();
-    wait_.clear();
+    if (status == CL_COMPLETE) {
+      wait_.clear();
+      hold_.reset();
+    }
     settle(done_.get(), status);
+    // PoCL 3 aborts if a failing command's event is released before the thread that spreads the
+    // failure has done with it, and nothing tells when that is.
+    if (status == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST)
+      std::this_thread::sleep_for(std::chrono::milliseconds(50));
+    if (is_exiting())
+      abandon();
   }
 
 private:
+  /// Leaves the events to the system, as the driver may be gone.
+  void abandon() noexcept {
+    for (Ref<cl_event> &event : wait_)
+      std::ignore = event.detach();
+    std::ignore = hold_.detach();
+    std::ignore = done_.detach();
+  }
+
   std::shared_ptr<Stage> stage_;
   Ref<cl_mem> buffer_;
   Ref<cl_event> done_;
+  Ref<cl_event> hold_;
   std::vector<Ref<cl_event>> wait_;
   HostCopy copy_;
   std::shared_ptr<trace::HostWork> work_ = std::make_shared<trace::HostWork>();
@@ -102,7 +126,7 @@ void submit_staged(const Transfer &transfer, std::shared_ptr<Stage> stage, const
       job->run();
       job->end(CL_COMPLETE);
     } else {
-      hold_until(*transfer.queue, done.get());
+      job->hold_back(*transfer.queue);
       run_at_turn(std::move(turn), job);
     }
   } catch (...) {
@@ -137,7 +161,8 @@ std::shared_ptr<Stage> choose_stage(const Transfer &transfer, const HostCopy &co
 std::shared_ptr<Stage> worthwhile_stage(const Queue &queue, const HostCopy &copy) {
   const DeviceFacts &device = queue.device();
   if (copy.size < min_staged_size || device.unified_memory ||
-      device.kind != std::string_view("gpu") || is_pinned(queue.context().handle(), copy.host))
+      device.kind != std::string_view("gpu") || !stages_in_parallel() ||
+      is_pinned(queue.context().handle(), copy.host))
     return nullptr;
   try {
     return find_stage(queue, copy.direction);

@@ -75,10 +75,9 @@ Ref<cl_event> mark_turn(const Queue &queue, std::span<const cl_event> wait) {
   return turn;
 }
 
-void hold_until(const Queue &queue, cl_event event) {
+Ref<cl_event> hold_until(const Queue &queue, cl_event event) {
   const WaitList list(queue.context().handle(), {&event, 1});
-  if (list.size() > 0)
-    enqueue_marker(queue, list.size(), list.data());
+  return list.size() > 0 ? enqueue_marker(queue, list.size(), list.data()) : Ref<cl_event>();
 }
 
 void check_range(cl_mem buffer, const char *what, size_t offset, size_t size) {

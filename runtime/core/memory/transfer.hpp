@@ -51,8 +51,9 @@ struct Transfer {
 Ref<cl_event> mark_turn(const Queue &queue, std::span<const cl_event> wait);
 
 /// Holds the later commands of `queue` back until `event`, of any context, has finished. An
-/// out-of-order queue holds back only what follows a barrier.
-void hold_until(const Queue &queue, cl_event event);
+/// out-of-order queue holds back only what follows a barrier. Returns the marker, if one was
+/// needed.
+Ref<cl_event> hold_until(const Queue &queue, cl_event event);
 
 /// Throws unless `buffer` is a buffer that has those bytes. Null counts as a buffer with none.
 void check_range(cl_mem buffer, const char *what, size_t offset, size_t size);

@@ -42,7 +42,8 @@ public:
   svm(detail::count length, svm_kind kind, const detail::queue_ref &home = {})
       : home_(home), size_(length.value) {
     detail::check_element<T>();
-    const detail::queue_ref owner = home.resolved();
+    // Its copies share one reference, so that making one cannot fail and lose the memory.
+    const auto owner = detail::queue_ref::adopt(detail::retained(home.resolved().handle()));
     void *memory =
         detail::create<void *>(kb_allocate_svm, owner.handle(), static_cast<cl_uint>(kind),
                                detail::product(length.value, sizeof(T)), alignof(T));

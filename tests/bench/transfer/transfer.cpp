@@ -85,7 +85,7 @@ public:
   void sweep() {
     const Rates base = measure({plain(ordinary_)})[0];
     for (const std::size_t kilobytes : {256, 1024, 2048, 4096, 8192})
-      for (const unsigned threads : {1, 2, 4, 6, 8}) {
+      for (const unsigned threads : {1, 2, 4, 8, 12}) {
         kb::set_staging(kilobytes * 1024, threads);
         print("staged, " + std::to_string(kilobytes) + " KB x " + std::to_string(threads) +
                   " threads",

@@ -2,6 +2,7 @@
 
 #include "emit/templates.hpp"
 
+#include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Path.h>
 
@@ -10,20 +11,18 @@
 namespace kernelbind::emit {
 namespace {
 
-/// Searches sorted words where they lie, since indexing thousands would slow every start.
-bool has_word(std::string_view words, std::string_view wanted) {
-  constexpr std::string_view blanks = " \n";
-  while (!words.empty()) {
-    const std::size_t middle = words.size() / 2;
-    const std::size_t start = middle == 0 ? 0 : words.find_last_of(blanks, middle - 1) + 1;
-    const std::size_t end = std::min(words.find_first_of(blanks, start), words.size());
-    const int order = wanted.compare(words.substr(start, end - start));
-    if (order == 0)
-      return true;
-    words = order < 0 ? words.substr(0, start == 0 ? 0 : start - 1)
-                      : words.substr(std::min(end + 1, words.size()));
+using WordSet = llvm::DenseSet<llvm::StringRef>;
+
+WordSet read_words(std::string_view file) {
+  constexpr std::size_t typical_length = 12;
+  const llvm::StringRef text = embedded_file(file);
+  WordSet words(static_cast<unsigned>(text.size() / typical_length));
+  for (const char *start = text.begin(); start < text.end();) {
+    const char *end = std::find_if(start, text.end(), [](char c) { return c <= ' '; });
+    words.insert(llvm::StringRef(start, end - start));
+    start = end + 1;
   }
-  return false;
+  return words;
 }
 
 /// Names that belong to the compiler, OpenCL or kernelbind by their prefix. None of theirs ends in
@@ -39,17 +38,16 @@ bool has_reserved_prefix(std::string_view name) {
 }
 
 bool is_reserved(std::string_view name, Place place) {
-  static const auto keywords = embedded_file("keywords.txt");
-  static const auto macros = embedded_file("macros.txt");
-  static const auto calls = embedded_file("calls.txt");
-  static const auto globals = embedded_file("globals.txt");
-  if (name == "kb" || has_reserved_prefix(name) || has_word(keywords, name) ||
-      has_word(macros, name))
+  static const WordSet keywords = read_words("keywords.txt");
+  static const WordSet macros = read_words("macros.txt");
+  static const WordSet calls = read_words("calls.txt");
+  static const WordSet globals = read_words("globals.txt");
+  if (name == "kb" || has_reserved_prefix(name) || keywords.contains(name) || macros.contains(name))
     return true;
-  if (place != Place::Member && has_word(calls, name))
+  if (place != Place::Member && calls.contains(name))
     return true;
   const bool could_hide_a_type = name == "size_t" || name.starts_with("cl_");
-  return (place == Place::File || could_hide_a_type) && has_word(globals, name);
+  return (place == Place::File || could_hide_a_type) && globals.contains(name);
 }
 
 } // namespace

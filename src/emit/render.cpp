@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <future>
 
 namespace kernelbind::emit {
 
@@ -39,10 +40,16 @@ std::string comma_list(const std::vector<std::string> &items, std::string_view i
 
 std::vector<File> render(const ir::Module &module, std::string_view outer_namespace) {
   const Binding binding = bind(module, outer_namespace);
+  constexpr std::size_t worth_a_thread = 100;
+  const auto policy = binding.variants.front().wrappers.size() < worth_a_thread
+                          ? std::launch::deferred
+                          : std::launch::async;
+  auto c_header = std::async(policy, render_c_header, std::cref(binding));
+  auto cpp_header = std::async(policy, render_cpp_header, std::cref(binding));
   std::vector<File> files;
   files.push_back({binding.name + ".kb.c", render_tables(binding)});
-  files.push_back({binding.name + ".kb.h", render_c_header(binding)});
-  files.push_back({binding.name + ".kb.hpp", render_cpp_header(binding)});
+  files.push_back({binding.name + ".kb.h", c_header.get()});
+  files.push_back({binding.name + ".kb.hpp", cpp_header.get()});
   return files;
 }
 

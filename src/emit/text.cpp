@@ -4,6 +4,8 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/ConvertUTF.h>
 
+#include <algorithm>
+
 namespace kernelbind::emit {
 namespace {
 
@@ -14,25 +16,43 @@ bool is_control(llvm::UTF32 code) {
   return code < 0x20 || (code >= 0x7F && code < 0xA0) || reorders;
 }
 
-} // namespace
+/// The number of bytes at the start that can be copied as they are.
+template <class IsSpecial>
+std::size_t plain_run(std::string_view text, IsSpecial is_special) {
+  return std::ranges::find_if(text, [&](char c) { return !llvm::isPrint(c) || is_special(c); }) -
+         text.begin();
+}
 
-std::string string_literal(std::string_view text) {
-  std::string out = "\"";
-  char previous = 0;
-  for (const char c : text) {
+void append_literal(std::string &out, std::string_view text) {
+  out += '"';
+  while (true) {
+    const std::size_t run =
+        plain_run(text, [](char c) { return c == '"' || c == '\\' || c == '?'; });
+    out += text.substr(0, run);
+    if (run == text.size())
+      break;
+    const char c = text[run];
+    text.remove_prefix(run + 1);
     if (c == '\n')
       out += "\\n";
     else if (c == '\t')
       out += "\\t";
-    else if (c == '"' || c == '\\' || (c == '?' && previous == '?'))
+    else if (c == '"' || c == '\\' || (c == '?' && out.ends_with('?')))
       out += {'\\', c};
     else if (llvm::isPrint(c))
       out += c;
     else // Octal, because a hexadecimal escape would swallow the digits after it.
       out += fmt::format("\\{:03o}", static_cast<unsigned char>(c));
-    previous = c;
   }
-  return out + '"';
+  out += '"';
+}
+
+} // namespace
+
+std::string string_literal(std::string_view text) {
+  std::string out;
+  append_literal(out, text);
+  return out;
 }
 
 std::string string_pieces(std::string_view text) {
@@ -46,14 +66,15 @@ std::string string_pieces(std::string_view text) {
       piece_size = 0;
     }
     out += out.empty() ? "    " : "\n    ";
-    out += string_literal(line);
+    append_literal(out, line);
     piece_size += line.size();
   }
   return out.empty() ? out : out + ",\n";
 }
 
 std::string printable(std::string_view text) {
-  std::string out;
+  std::string out(text.substr(0, plain_run(text, [](char) { return false; })));
+  text.remove_prefix(out.size());
   const auto *next = reinterpret_cast<const llvm::UTF8 *>(text.data());
   const auto *const end = next + text.size();
   while (next != end) {
@@ -80,8 +101,8 @@ std::string printable_lines(std::string_view text) {
 }
 
 std::string comment_text(std::string_view text) {
-  std::string out;
-  for (const char c : printable(text)) {
+  std::string out(text.substr(0, plain_run(text, [](char c) { return c == '/'; })));
+  for (const char c : printable(text.substr(out.size()))) {
     const bool delimits = (c == '/' && out.ends_with('*')) || (c == '*' && out.ends_with('/'));
     if (delimits || (c == '/' && out.ends_with("??")))
       out += ' ';

@@ -55,7 +55,7 @@ void fill_by_doubling(const Transfer &transfer, size_t size, size_t seed_size, c
     plant(count, wait, last.out());
     for (size_t filled = seed_size; filled < size;) {
       const size_t step = std::min(filled, size - filled);
-      const Ref<cl_event> previous = std::move(last);
+      const Ref<cl_event> previous = std::exchange(last, {});
       cl_event after = previous.get();
       extend(filled, step, 1, &after, last.out());
       filled += step;

@@ -13,6 +13,10 @@ if(KERNELBIND_BUILD_GENERATOR)
   endif()
 endif()
 
+add_subdirectory(cache)
+add_subdirectory(faults)
+add_subdirectory(trace)
+
 if(KERNELBIND_BUILD_BENCHMARKS)
   add_subdirectory(bench)
 endif()

@@ -6,7 +6,7 @@ target_include_directories(kernelbind_test_support INTERFACE "${PROJECT_SOURCE_D
 target_compile_options(kernelbind_test_support INTERFACE -O0)
 if(Catch2_VERSION VERSION_LESS 3)
   add_library(kernelbind_catch2_main STATIC catch2_main.cpp)
-  target_compile_options(kernelbind_catch2_main PRIVATE -O0)
+  target_compile_options(kernelbind_catch2_main PRIVATE -O0 -g0 -fno-sanitize=all)
   target_link_libraries(kernelbind_catch2_main PUBLIC Catch2::Catch2)
   target_link_libraries(kernelbind_test_support INTERFACE kernelbind_catch2_main)
 else()
@@ -22,7 +22,8 @@ add_custom_target(runtime_tests)
 
 function(_kernelbind_register_test name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" LABELS)
-  if(CMAKE_CURRENT_SOURCE_DIR MATCHES "/tests/(runtime|memory|cache|trace|faults)$")
+  if(KERNELBIND_SANITIZED OR
+     CMAKE_CURRENT_SOURCE_DIR MATCHES "/tests/(runtime|memory|cache|trace|faults)$")
     list(APPEND arg_LABELS runtime)
     get_directory_property(targets BUILDSYSTEM_TARGETS)
     if(targets)

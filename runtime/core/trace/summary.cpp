@@ -68,7 +68,7 @@ std::vector<kb_trace_total> Summary::totals() const {
   for (const auto &[key, total] : totals_)
     if (total.calls > 0)
       totals.push_back(total);
-  std::ranges::stable_sort(totals, std::greater(), &kb_trace_total::device_ns);
+  std::ranges::sort(totals, std::greater(), &kb_trace_total::device_ns);
   return totals;
 }
 

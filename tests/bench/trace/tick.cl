@@ -1,0 +1,1 @@
+kernel void tick(global int *count) { ++*count; }

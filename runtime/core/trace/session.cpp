@@ -209,13 +209,26 @@ void Session::measure(Pending &pending) {
   pending.slice.end = ran.end;
 }
 
+/// A callback may come late, but in an in-order queue a command has ended if a later one has.
+void Session::cap_estimates(std::list<Pending> &finished) {
+  std::unordered_map<const QueueRow *, Time> latest;
+  for (auto pending = finished.rbegin(); pending != finished.rend(); ++pending) {
+    if (pending->timing != Pending::estimated || !pending->queue->is_in_order())
+      continue;
+    Slice &slice = pending->slice;
+    Time &cap = latest.try_emplace(pending->queue.get(), slice.end).first->second;
+    slice.end = cap = std::min(cap, slice.end);
+    slice.start = std::min(slice.start, cap);
+  }
+}
+
 /// Clocks agree only so well, but nothing starts before what it waited for has ended. A measured
 /// command is moved to keep to that, and an estimate is shortened.
 void Session::settle(Pending &pending) {
   QueueRow &queue = *pending.queue;
   Slice &slice = pending.slice;
   const bool estimated = pending.timing == Pending::estimated;
-  Time earliest = queue.properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE ? 0 : queue.last_end;
+  Time earliest = queue.is_in_order() ? queue.last_end : 0;
   for (const std::shared_ptr<Node> &earlier : pending.after)
     earliest = std::max(earliest, earlier->end);
   if (earliest > slice.start) {
@@ -274,6 +287,7 @@ void Session::collect_alone() {
   for (Pending &pending : finished)
     if (pending.node)
       measure(pending);
+  cap_estimates(finished);
   // Threads that share a queue may record in another order than they enqueued.
   finished.sort([](const Pending &a, const Pending &b) { return a.slice.end < b.slice.end; });
   for (Pending &pending : finished) {

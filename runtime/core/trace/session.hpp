@@ -29,6 +29,8 @@ struct QueueRow {
   cl_device_id device;
   cl_command_queue_properties properties;
   Time last_end = 0;
+
+  bool is_in_order() const { return !(properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE); }
 };
 
 struct OpenSpan {
@@ -98,6 +100,7 @@ private:
   void collect_alone();
   static bool poll(Pending &pending);
   void measure(Pending &pending);
+  static void cap_estimates(std::list<Pending> &finished);
   static void settle(Pending &pending);
   void draw(const Pending &pending);
   void draw_unfinished(Pending &pending);

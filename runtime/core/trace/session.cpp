@@ -222,6 +222,20 @@ void Session::cap_estimates(std::list<Pending> &finished) {
   }
 }
 
+/// Threads that share a queue may record in another order than they enqueued. Whatever the clocks
+/// say, a command stays behind those that it waited for.
+void Session::sort_by_end(std::list<Pending> &finished) {
+  for (Pending &pending : finished) {
+    if (!pending.node)
+      continue;
+    pending.node->end = pending.slice.end;
+    for (const std::shared_ptr<Node> &earlier : pending.after)
+      pending.node->end = std::max(pending.node->end, earlier->end);
+  }
+  const auto end_of = [](const Pending &one) { return one.node ? one.node->end : one.slice.end; };
+  finished.sort([&](const Pending &a, const Pending &b) { return end_of(a) < end_of(b); });
+}
+
 /// Clocks agree only so well, but nothing starts before what it waited for has ended. A measured
 /// command is moved to keep to that, and an estimate is shortened.
 void Session::settle(Pending &pending) {
@@ -288,8 +302,7 @@ void Session::collect_alone() {
     if (pending.node)
       measure(pending);
   cap_estimates(finished);
-  // Threads that share a queue may record in another order than they enqueued.
-  finished.sort([](const Pending &a, const Pending &b) { return a.slice.end < b.slice.end; });
+  sort_by_end(finished);
   for (Pending &pending : finished) {
     if (pending.node)
       settle(pending);

@@ -101,6 +101,7 @@ private:
   static bool poll(Pending &pending);
   void measure(Pending &pending);
   static void cap_estimates(std::list<Pending> &finished);
+  static void sort_by_end(std::list<Pending> &finished);
   static void settle(Pending &pending);
   void draw(const Pending &pending);
   void draw_unfinished(Pending &pending);

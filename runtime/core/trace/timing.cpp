@@ -50,7 +50,8 @@ std::optional<Profile> read_profile(cl_event event) {
 
 void DeviceClock::observe(const Profile &profile, Interval enqueue) {
   const Time least = enqueue.start - profile.queued, most = enqueue.end - profile.queued;
-  offset_ = std::clamp(offset_.value_or(most), least, most);
+  // The lower bound is the closer: a call often loses its core to the thread that it wakes.
+  offset_ = std::clamp(offset_.value_or(enqueue.start ? least : most), least, most);
 }
 
 Interval DeviceClock::to_host(Interval device) const {

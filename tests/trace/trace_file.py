@@ -38,7 +38,9 @@ class Trace:
         metadata = [event for event in events if event["ph"] == "M"]
         names = {e["tid"]: e["args"]["name"] for e in metadata if e["name"] == "thread_name"}
         order = {e["tid"]: e["args"]["sort_index"] for e in metadata if "sort_index" in e["args"]}
-        self.lanes: dict[int, str] = {lane: names[lane] for lane in sorted(names, key=order.__getitem__)}
+        self.lanes: dict[int, str] = {
+            lane: names[lane] for lane in sorted(names, key=order.__getitem__)
+        }
 
     @staticmethod
     def read(path: Path) -> "Trace":

@@ -1,62 +1,19 @@
 #include "frontend/attributes.hpp"
 
 #include "frontend/clang_versions.hpp"
+#include "frontend/sema.hpp"
 #include "frontend/types.hpp"
 
+#include <clang/AST/ASTContext.h>
 #include <clang/AST/Attr.h>
-#include <clang/Sema/ParsedAttr.h>
-#include <clang/Sema/Sema.h>
+#include <clang/AST/Expr.h>
 #include <fmt/format.h>
 
 namespace kernelbind::frontend {
 namespace {
 
 using clang::AnnotateAttr;
-using clang::ParsedAttr;
 using llvm::StringRef;
-
-constexpr llvm::StringLiteral intel_prefix = "kb:intel:";
-
-/// Keeps each of Intel's attributes in the tree as an annotation with the same arguments.
-struct IntelAttributes : clang::ParsedAttrInfo {
-  IntelAttributes() {
-    static constexpr Spelling names[] = {{ParsedAttr::AS_GNU, "autorun"},
-                                         {ParsedAttr::AS_GNU, "buffer_location"},
-                                         {ParsedAttr::AS_GNU, "local_mem_size"},
-                                         {ParsedAttr::AS_GNU, "max_global_work_dim"},
-                                         {ParsedAttr::AS_GNU, "max_work_group_size"},
-                                         {ParsedAttr::AS_GNU, "num_compute_units"},
-                                         {ParsedAttr::AS_GNU, "uses_global_work_offset"}};
-    Spellings = names;
-    OptArgs = 3;
-  }
-
-  AttrHandling handleDeclAttribute(clang::Sema &sema, clang::Decl *declaration,
-                                   const ParsedAttr &attribute) const override {
-    llvm::SmallVector<clang::Expr *, 3> arguments;
-    for (unsigned i = 0; i < attribute.getNumArgs(); ++i)
-      arguments.push_back(argument(sema, attribute, i));
-    const std::string name = intel_prefix.str() + attribute.getNormalizedFullName();
-    declaration->addAttr(AnnotateAttr::Create(sema.Context, name, arguments.data(),
-                                              arguments.size(), attribute.getRange()));
-    return AttributeApplied;
-  }
-
-  /// Clang leaves an argument that is one name unresolved.
-  static clang::Expr *argument(clang::Sema &sema, const ParsedAttr &attribute, unsigned index) {
-    if (!attribute.isArgIdent(index))
-      return attribute.getArgAsExpr(index);
-    auto *value = llvm::dyn_cast_or_null<clang::ValueDecl>(
-        sema.LookupSingleName(sema.getCurScope(), identifier_of(*attribute.getArgAsIdent(index)),
-                              attribute.getLoc(), clang::Sema::LookupOrdinaryName));
-    if (!value)
-      return new (sema.Context) clang::ImplicitValueInitExpr(sema.Context.VoidTy);
-    const auto kind = llvm::isa<clang::VarDecl>(value) ? clang::VK_LValue : clang::VK_PRValue;
-    return sema.BuildDeclRefExpr(value, value->getType(), kind, attribute.getLoc());
-  }
-};
-
-const clang::ParsedAttrInfoRegistry::Add<IntelAttributes> registration("kernelbind-intel", "");
 
 class IntelAttribute {
 public:
@@ -153,10 +110,6 @@ bool is_annotated(const clang::Decl &declaration, std::string_view text) {
   return llvm::any_of(declaration.specific_attrs<AnnotateAttr>(), [&](const AnnotateAttr *mark) {
     return mark->getAnnotation() == StringRef(text);
   });
-}
-
-const clang::Decl *function_being_parsed(const clang::Sema &sema) {
-  return llvm::dyn_cast_or_null<clang::FunctionDecl>(sema.CurContext);
 }
 
 } // namespace kernelbind::frontend

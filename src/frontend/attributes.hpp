@@ -1,5 +1,4 @@
-// The attributes that bind the host. Clang drops those that it does not know, so the vendors' are
-// registered with it.
+// The attributes that bind the host.
 #pragma once
 
 #include "ir/module.hpp"
@@ -10,7 +9,6 @@ namespace clang {
 class Decl;
 class FunctionDecl;
 class ParmVarDecl;
-class Sema;
 } // namespace clang
 
 namespace kernelbind::frontend {
@@ -21,7 +19,5 @@ bool import_attributes(const clang::ParmVarDecl &declaration, ir::Parameter &par
 
 /// Whether a stand-in header has marked the declaration with `annotate(text)`.
 bool is_annotated(const clang::Decl &declaration, std::string_view text);
-
-const clang::Decl *function_being_parsed(const clang::Sema &sema);
 
 } // namespace kernelbind::frontend

@@ -28,9 +28,8 @@ long thread_seconds() {
 class LimitWatcher : public clang::PPCallbacks {
 public:
   LimitWatcher(Job &job, const Locator &locator, clang::Preprocessor &preprocessor,
-               std::function<std::size_t()> tree_bytes)
-      : job_(job), locator_(locator), preprocessor_(preprocessor),
-        tree_bytes_(std::move(tree_bytes)) {}
+               ParserHooks hooks)
+      : job_(job), locator_(locator), preprocessor_(preprocessor), hooks_(std::move(hooks)) {}
 
   /// Sees the tokens of directives and of macros' arguments too.
   void see(const Token &token) {
@@ -40,6 +39,9 @@ public:
     tokens_ = preprocessor_.getTokenCount();
     if (tokens_ > limits::tokens)
       stop(fmt::format("the source expands to more than the limit of {} tokens", limits::tokens));
+    if (name_ && token.is(tok::l_paren))
+      hooks_.before_call(*name_);
+    name_ = token.is(tok::identifier) ? token.getIdentifierInfo() : nullptr;
     follow_brackets(token);
   }
 
@@ -76,7 +78,7 @@ private:
   void check_resources() {
     const clang::SourceManager &sources = preprocessor_.getSourceManager();
     constexpr unsigned half_of_locations = 1U << 30;
-    if (tree_bytes_() + sources.getDataStructureSizes() + preprocessor_.getTotalMemory() >
+    if (hooks_.tree_bytes() + sources.getDataStructureSizes() + preprocessor_.getTotalMemory() >
             limits::parser_bytes ||
         sources.getNextLocalOffset() > half_of_locations)
       stop(fmt::format("parsing needs more than the limit of {} MiB",
@@ -166,7 +168,7 @@ private:
   Job &job_;
   const Locator &locator_;
   clang::Preprocessor &preprocessor_;
-  std::function<std::size_t()> tree_bytes_;
+  ParserHooks hooks_;
   std::uintptr_t stack_base_ = stack_position();
   clang::SourceLocation location_;
   std::size_t steps_ = 0;
@@ -175,14 +177,15 @@ private:
   std::vector<Bracket> brackets_{1};
   std::size_t open_braces_ = 0;
   tok::TokenKind previous_ = tok::unknown;
+  clang::IdentifierInfo *name_ = nullptr; ///< The last token, if it was a name.
   bool is_enum_next_ = false;
 };
 
 } // namespace
 
 void enforce_limits(Job &job, const Locator &locator, clang::Preprocessor &preprocessor,
-                    std::function<std::size_t()> tree_bytes) {
-  auto watcher = std::make_unique<LimitWatcher>(job, locator, preprocessor, std::move(tree_bytes));
+                    ParserHooks hooks) {
+  auto watcher = std::make_unique<LimitWatcher>(job, locator, preprocessor, std::move(hooks));
   preprocessor.setPreprocessToken(true);
   preprocessor.setTokenWatcher([seer = watcher.get()](const Token &token) { seer->see(token); });
   preprocessor.addPPCallbacks(std::move(watcher));

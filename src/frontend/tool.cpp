@@ -1,8 +1,8 @@
 // The ClangTool, and the order of the stages that follow its parse.
-#include "frontend/attributes.hpp"
 #include "frontend/diagnostics.hpp"
 #include "frontend/file_system.hpp"
 #include "frontend/kernels.hpp"
+#include "frontend/sema.hpp"
 #include "source/limits.hpp"
 #include "source/refusal.hpp"
 
@@ -10,6 +10,7 @@
 #include <clang/AST/ASTContext.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendAction.h>
+#include <clang/Lex/Preprocessor.h>
 #include <clang/Tooling/CompilationDatabase.h>
 #include <clang/Tooling/Tooling.h>
 #include <fmt/format.h>
@@ -104,8 +105,10 @@ public:
       return compiler.hasSema() ? function_being_parsed(compiler.getSema()) : nullptr;
     };
     record_trace(job, stages_.locator, compiler.getPreprocessor());
-    enforce_limits(job, stages_.locator, compiler.getPreprocessor(),
-                   [&compiler] { return compiler.getASTContext().getASTAllocatedMemory(); });
+    enforce_limits(
+        job, stages_.locator, compiler.getPreprocessor(),
+        {[&compiler] { return compiler.getASTContext().getASTAllocatedMemory(); },
+         [&compiler](clang::IdentifierInfo &name) { declare_built_in(compiler.getSema(), name); }});
     return std::make_unique<Importer>(stages_);
   }
 

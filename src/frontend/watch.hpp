@@ -9,6 +9,7 @@
 #include <functional>
 
 namespace clang {
+class IdentifierInfo;
 class Preprocessor;
 class SourceManager;
 } // namespace clang
@@ -41,7 +42,15 @@ struct Stopped {};
 
 void record_trace(Job &job, Locator &locator, clang::Preprocessor &preprocessor);
 
+struct ParserHooks {
+  /// The memory that the syntax tree takes.
+  std::function<std::size_t()> tree_bytes;
+  /// Told of each name that a `(` follows, before the parser looks it up. Clang has room for only
+  /// one watcher of tokens.
+  std::function<void(clang::IdentifierInfo &)> before_call;
+};
+
 void enforce_limits(Job &job, const Locator &locator, clang::Preprocessor &preprocessor,
-                    std::function<std::size_t()> tree_bytes);
+                    ParserHooks hooks);
 
 } // namespace kernelbind::frontend

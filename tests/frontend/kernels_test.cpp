@@ -222,6 +222,16 @@ TEST_CASE("kernels without a wrapper are named in warnings") {
   CHECK_THAT(Snippet("").warnings(), contains("k.cl: warning: the file defines no kernel"));
 }
 
+TEST_CASE("a variable may have the name of a built-in function that is also called") {
+  const std::string source =
+      "kernel void a(global float *p) { *p = step(*p, 1.0f); int step = 1; }\n"
+      "kernel void b(global float4 *p, int length) { *p = step(*p, *p) * length; }\n"
+      "kernel void c(global float4 *p) { p->x = length(*p); }\n";
+  CHECK(kernel_names(Snippet(source).program()) == Strings{"a", "b", "c"});
+  CHECK_THAT(Snippet(source + "void d(void) { step(1.0f); }").errors(),
+             contains("no matching function"));
+}
+
 TEST_CASE("Clang's warnings appear only on request") {
   const std::string source = "kernel void k(void) { int unused; }";
   CHECK(Snippet(source).warnings().empty());

@@ -33,12 +33,7 @@ Ref<cl_kernel> Build::create_kernel(const kb_kernel &kernel, cl_command_queue wa
   const kb_program &table = kernel.module->programs[kernel.program];
 
   cl_int status = CL_SUCCESS;
-  cl_kernel handle = nullptr;
-  {
-    // Oclgrind counts a program's references without a lock.
-    const std::lock_guard lock(mutex_);
-    handle = clCreateKernel(built.handle.get(), kernel.name, &status);
-  }
+  cl_kernel handle = clCreateKernel(built.handle.get(), kernel.name, &status);
   if (status == CL_INVALID_KERNEL_NAME)
     fail_definition(concat("it is missing from ", table.file, " as built for ", device_.name));
   check(status, "clCreateKernel");

@@ -19,6 +19,7 @@ public:
   /// Throws unless the built kernel is the one that its wrapper was generated for.
   Ref<cl_kernel> create_kernel(const kb_kernel &kernel, cl_command_queue waiting = nullptr);
 
+  const DeviceFacts &device() const { return device_; }
   const Context &context() const { return *context_; }
 
   /// Set when the runtime has let go of the build: whoever caches this object should too.

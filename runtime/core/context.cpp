@@ -18,6 +18,8 @@ namespace kernelbind::core {
 namespace {
 
 constexpr size_t first_sweep = 16;
+/// How many contexts without a queue are kept, in case they are given another.
+constexpr size_t idle_contexts_kept = 8;
 
 struct Registry {
   std::shared_mutex mutex;
@@ -25,6 +27,7 @@ struct Registry {
   std::unordered_map<cl_command_queue, std::shared_ptr<Queue>> queues;
   std::shared_ptr<Queue> default_queue;
   size_t next_sweep = first_sweep;
+  uint64_t contexts_seen = 0;
 };
 
 /// What the runtime made itself. Its lock is taken before the registry's.
@@ -80,13 +83,21 @@ std::vector<std::shared_ptr<Queue>> retire_queues(Registry &registry, auto match
   return retired;
 }
 
+/// `state` is retired, or null if the context has none.
+void release_dependants(cl_context handle, const Context *state) {
+  trace::release_context(handle);
+  if (state)
+    release_builds(*state);
+  drop_stale_launchers();
+}
+
 /// Lets go of queues that only the runtime still holds, so that making many costs no memory.
-void sweep_queues() {
+void sweep_queues(bool only_if_due) {
   Registry &registry = immortal<Registry>();
   std::vector<std::shared_ptr<Queue>> retired;
   {
     const std::lock_guard lock(registry.mutex);
-    if (registry.queues.size() < registry.next_sweep)
+    if (only_if_due && registry.queues.size() < registry.next_sweep)
       return;
     retired = retire_queues(registry, [&](const Queue &queue) {
       return &queue != registry.default_queue.get() &&
@@ -97,8 +108,34 @@ void sweep_queues() {
   drop_stale_launchers();
 }
 
+/// Lets go of the oldest contexts whose queues are all gone. A context's count of references cannot
+/// tell whether the user still has it, as some drivers count its programs too.
+void sweep_contexts() {
+  Registry &registry = immortal<Registry>();
+  if (const std::shared_lock lock(registry.mutex); registry.contexts.size() <= idle_contexts_kept)
+    return;
+  sweep_queues(false);
+  std::vector<std::shared_ptr<Context>> idle;
+  {
+    const std::lock_guard lock(registry.mutex);
+    auto unused = registry.contexts;
+    for (const auto &[handle, queue] : registry.queues)
+      unused.erase(queue->context().handle());
+    for (const auto &[handle, context] : unused)
+      idle.push_back(context);
+    std::ranges::sort(idle, {}, &Context::serial);
+    idle.resize(idle.size() - std::min(idle.size(), idle_contexts_kept));
+    for (const std::shared_ptr<Context> &context : idle) {
+      context->retired = true;
+      registry.contexts.erase(context->handle());
+    }
+  }
+  for (const std::shared_ptr<Context> &context : idle)
+    release_dependants(context->handle(), context.get());
+}
+
 std::shared_ptr<Queue> register_queue(cl_command_queue handle) {
-  sweep_queues();
+  sweep_queues(true);
   Registry &registry = immortal<Registry>();
   const auto context = info<cl_context>(handle, CL_QUEUE_CONTEXT);
   for (;;) {
@@ -188,10 +225,7 @@ void release_context(cl_context handle) {
   // Exit can no longer wait for these queues.
   for (const std::shared_ptr<Queue> &queue : queues)
     clFinish(queue->handle());
-  trace::release_context(handle);
-  if (context)
-    release_builds(*context);
-  drop_stale_launchers();
+  release_dependants(handle, context.get());
 }
 
 } // namespace
@@ -210,9 +244,11 @@ std::shared_ptr<Context> find_context(cl_context handle) {
     if (const auto found = registry.contexts.find(handle); found != registry.contexts.end())
       return found->second;
   }
+  sweep_contexts();
   const auto context = std::make_shared<Context>(handle);
   protect_exit();
   const std::lock_guard lock(registry.mutex);
+  context->serial = ++registry.contexts_seen;
   return registry.contexts.emplace(handle, context).first->second;
 }
 

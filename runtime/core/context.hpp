@@ -33,8 +33,10 @@ public:
     return *static_cast<State *>(slot.get());
   }
 
-  /// Set by kb_release_context.
+  /// Set when the runtime has let go of the context.
   std::atomic<bool> retired = false;
+  /// Higher for a context that was met later.
+  uint64_t serial = 0;
 
 private:
   Ref<cl_context> handle_;

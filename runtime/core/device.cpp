@@ -132,6 +132,7 @@ DeviceFacts describe_device(cl_device_id device) {
   facts.version = std::min(parse_version(platform_version), parse_version(device_version));
   facts.unified_memory = info<cl_bool>(device, CL_DEVICE_HOST_UNIFIED_MEMORY);
   facts.has_fp64 = facts.has_extension("cl_khr_fp64") || facts.has_extension("cl_amd_fp64");
+  facts.thread_safe = label.platform_name != "Oclgrind";
   if (facts.version >= 200)
     facts.svm = info<cl_device_svm_capabilities>(device, CL_DEVICE_SVM_CAPABILITIES);
   facts.local_memory_bytes = info<cl_ulong>(device, CL_DEVICE_LOCAL_MEM_SIZE);

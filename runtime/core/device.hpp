@@ -25,6 +25,8 @@ struct DeviceFacts {
   /// Whether the device works in the host's own memory.
   bool unified_memory;
   bool has_fp64;
+  /// False for Oclgrind, which breaks when two threads call it at once.
+  bool thread_safe;
   /// Zero without shared virtual memory.
   cl_device_svm_capabilities svm;
   cl_ulong local_memory_bytes;

@@ -119,6 +119,8 @@ std::map<uint32_t, std::shared_ptr<Build>> find_builds(const kb_module &module,
 
 /// A failure is left for whoever needs the program, who builds it again and gets the error.
 void build_in_background(const std::shared_ptr<Build> &build) {
+  if (!build->device().thread_safe)
+    return;
   run_in_background([waiting = std::weak_ptr(build)] {
     if (const auto started = waiting.lock(); started && !started->retired)
       started->program(nullptr);
@@ -225,8 +227,9 @@ void kb_unregister_module(const kb_module *module) {
   guard(__func__, [&] {
     // This thread holds the dynamic loader's lock, for which a driver's thread may be waiting with
     // a lock of its own.
-    if (Builds retired = release_module(*module); !retired.empty())
-      run_in_background([released_there = std::move(retired)] {});
+    for (std::shared_ptr<Build> &build : release_module(*module))
+      if (build->device().thread_safe)
+        run_in_background([released_there = std::move(build)] {});
     Modules &modules = immortal<Modules>();
     const std::lock_guard lock(modules.mutex);
     const void *state = std::atomic_ref(*module->state).exchange(nullptr);

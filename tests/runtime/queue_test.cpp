@@ -220,6 +220,27 @@ TEST_CASE("releasing a context gives back every reference, those of idle threads
   }
 }
 
+TEST_CASE("contexts that the user releases without a word do not pile up") {
+  Owned<cl_program, clReleaseProgram> first;
+  const kb_kernel *kernel = kb_find_kernel(pair_module(), "ten_one");
+  const auto references = [&] {
+    cl_uint count = 0;
+    clGetProgramInfo(first, CL_PROGRAM_REFERENCE_COUNT, sizeof count, &count, nullptr);
+    return count;
+  };
+  cl_device_id device = kb_default_device();
+  for (int round = 0; round < 12; ++round) {
+    const Owned<cl_context, clReleaseContext> context(
+        clCreateContext(nullptr, 1, &device, nullptr, nullptr, nullptr));
+    const Queue queue(clCreateCommandQueue(context, device, 0, nullptr));
+    Owned<cl_program, clReleaseProgram> later;
+    REQUIRE_OK(kb_get_program(kernel, queue, round == 0 ? first.address() : later.address()));
+    if (round == 4)
+      CHECK(references() > 1);
+  }
+  CHECK(references() == 1);
+}
+
 TEST_CASE("launches follow the default queue") {
   const kb_launch how = over(1);
   const auto queue_used = [&] {

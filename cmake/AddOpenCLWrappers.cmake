@@ -1,5 +1,7 @@
 # add_opencl_wrappers(<target> SOURCES <file>...
 #                     [MODULE <name>] [NAMESPACE <outer>] [DEFINES <X[=V]>...] [INCLUDES <dir>...]
+#                     [TARGETS <target>...] [BINARIES <file>...] [LINK <file>...]
+#                     [NO_SOURCE] [NO_EMBED]
 #                     [VARIANTS <NAME:X=V[,Y=W]>...] [OPTIONS <option of the command>...])
 #
 # Generates a module for each file, or one for all, compiles it into <target>, and gives <target>
@@ -11,6 +13,8 @@ cmake_policy(VERSION 3.21)
 
 set(KERNELBIND_GENERATOR "" CACHE FILEPATH
     "A kernelbind command to use in place of the package's, as a cross build needs")
+set(KERNELBIND_GENERATOR_LAUNCHER "" CACHE STRING
+    "A command to run kernelbind through, such as one that sets up a vendor's tools")
 
 # As the generator makes one: a character that is not an ASCII letter or digit becomes _.
 function(_kernelbind_identifier result text)
@@ -73,9 +77,10 @@ function(_kernelbind_link target library)
   endforeach()
 endfunction()
 
-# _kernelbind_add_module(<target> <name> <folder> INPUTS <file>... ARGUMENTS <word>...)
+# _kernelbind_add_module(<target> <name> <folder> INPUTS <file>... ARGUMENTS <word>...
+#                        COPIES <file to put beside the target>...)
 function(_kernelbind_add_module target name folder)
-  cmake_parse_arguments(PARSE_ARGV 3 arg "" "" "INPUTS;ARGUMENTS")
+  cmake_parse_arguments(PARSE_ARGV 3 arg "" "" "INPUTS;ARGUMENTS;COPIES")
   _kernelbind_identifier(name "${name}")
   get_target_property(modules ${target} KERNELBIND_MODULES)
   if(modules AND name IN_LIST modules)
@@ -86,18 +91,38 @@ function(_kernelbind_add_module target name folder)
 
   _kernelbind_generator(generator)
   set(stem "${folder}/${name}.kb")
+  set(extras "")
+  if(KERNELBIND_GENERATOR_LAUNCHER AND TARGET "${generator}")
+    set(launcher ${KERNELBIND_GENERATOR_LAUNCHER} "$<TARGET_FILE:${generator}>")
+  else()
+    set(launcher ${KERNELBIND_GENERATOR_LAUNCHER} "${generator}")
+  endif()
+  if(arg_COPIES)
+    set(extras COMMAND "${CMAKE_COMMAND}" -E make_directory "$<TARGET_FILE_DIR:${target}>"
+               COMMAND "${CMAKE_COMMAND}" -E copy_if_different ${arg_COPIES}
+                       "$<TARGET_FILE_DIR:${target}>")
+  endif()
+  # Ninja would hold back a bitstream compiler's output for hours.
+  if(arg_ARGUMENTS MATCHES "--target=(intel-fpga|xilinx)")
+    list(APPEND extras USES_TERMINAL)
+  endif()
   # The headers are by-products, so that their users are not compiled again when they stay the same.
   # Make needs the output itself to be newer than the inputs.
   add_custom_command(
     OUTPUT "${stem}.c"
     BYPRODUCTS "${stem}.h" "${stem}.hpp"
-    COMMAND "${generator}" -o "${folder}" --module "${name}" --depfile "${stem}.d" ${arg_ARGUMENTS}
+    COMMAND ${launcher} -o "${folder}" --module "${name}" --depfile "${stem}.d" ${arg_ARGUMENTS}
     COMMAND "${CMAKE_COMMAND}" -E touch_nocreate "${stem}.c"
+    ${extras}
     DEPENDS "${generator}" ${arg_INPUTS}
     DEPFILE "${stem}.d"
     COMMENT "Generating the OpenCL wrappers of ${name}"
     COMMAND_EXPAND_LISTS VERBATIM)
   target_sources(${target} PRIVATE "${stem}.c")
+  if(arg_ARGUMENTS MATCHES "--(target|binary|link)=") # Large ones are found beside it.
+    set_property(SOURCE "${stem}.c" TARGET_DIRECTORY ${target} APPEND PROPERTY
+                 COMPILE_DEFINITIONS "KB_GENERATED_FILE=\"${stem}.c\"")
+  endif()
 
   get_property(languages GLOBAL PROPERTY ENABLED_LANGUAGES)
   if(NOT "C" IN_LIST languages)
@@ -124,9 +149,36 @@ function(_kernelbind_check_target target)
   endif()
 endfunction()
 
+# Reads the caller's arg_ variables. Appends to its flags, and sets its inputs and copies.
+function(_kernelbind_binary_arguments target)
+  _kernelbind_absolute_paths(arg_BINARIES)
+  _kernelbind_absolute_paths(arg_LINK)
+  _kernelbind_append_flags(flags --target= ${arg_TARGETS})
+  _kernelbind_append_flags(flags --binary= ${arg_BINARIES})
+  _kernelbind_append_flags(flags --link= ${arg_LINK})
+  if(arg_NO_SOURCE)
+    list(APPEND flags --no-source)
+  endif()
+  set(copies "")
+  if(arg_NO_EMBED)
+    list(APPEND flags --no-embed "--binary-dir=$<TARGET_FILE_DIR:${target}>")
+    # A binary that is not here is one that the user installs.
+    foreach(path IN LISTS arg_BINARIES)
+      get_source_file_property(is_generated "${path}" GENERATED)
+      if(is_generated OR EXISTS "${path}")
+        list(APPEND copies "${path}")
+      endif()
+    endforeach()
+    set(arg_BINARIES ${copies})
+  endif()
+  set(flags "${flags}" PARENT_SCOPE)
+  set(inputs ${arg_BINARIES} ${arg_LINK} PARENT_SCOPE)
+  set(copies ${copies} PARENT_SCOPE)
+endfunction()
+
 function(add_opencl_wrappers target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "MODULE;NAMESPACE"
-                        "SOURCES;DEFINES;INCLUDES;OPTIONS;VARIANTS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "NO_SOURCE;NO_EMBED" "MODULE;NAMESPACE"
+                        "SOURCES;DEFINES;INCLUDES;OPTIONS;VARIANTS;TARGETS;BINARIES;LINK")
   _kernelbind_check_target(${target})
   if(DEFINED arg_UNPARSED_ARGUMENTS)
     message(FATAL_ERROR "add_opencl_wrappers: unexpected ${arg_UNPARSED_ARGUMENTS}. "
@@ -144,20 +196,26 @@ function(add_opencl_wrappers target)
   _kernelbind_append_flags(flags -I ${arg_INCLUDES})
   _kernelbind_append_flags(flags --variant= ${arg_VARIANTS})
   _kernelbind_append_flags(flags --namespace= ${arg_NAMESPACE})
+  _kernelbind_binary_arguments(${target})
   list(APPEND flags ${arg_OPTIONS}) # Last, as they may hold "--".
 
   set(folder "${CMAKE_CURRENT_BINARY_DIR}/${target}.kb")
   if(DEFINED arg_MODULE)
-    _kernelbind_add_module(${target} "${arg_MODULE}" "${folder}" INPUTS ${arg_SOURCES}
-                           ARGUMENTS ${arg_SOURCES} ${flags})
+    _kernelbind_add_module(${target} "${arg_MODULE}" "${folder}" INPUTS ${arg_SOURCES} ${inputs}
+                           COPIES ${copies} ARGUMENTS ${arg_SOURCES} ${flags})
   else()
+    list(LENGTH arg_SOURCES count)
+    if(arg_BINARIES AND count GREATER 1)
+      message(FATAL_ERROR "add_opencl_wrappers: BINARIES belong to one module. "
+                          "Add MODULE, or make a call for each source.")
+    endif()
     foreach(source IN LISTS arg_SOURCES)
       if(source MATCHES "\\$<")
         message(FATAL_ERROR "add_opencl_wrappers: ${source} cannot name a module. Add MODULE.")
       endif()
       cmake_path(GET source STEM LAST_ONLY name)
-      _kernelbind_add_module(${target} "${name}" "${folder}" INPUTS "${source}"
-                             ARGUMENTS "${source}" ${flags})
+      _kernelbind_add_module(${target} "${name}" "${folder}" INPUTS "${source}" ${inputs}
+                             COPIES ${copies} ARGUMENTS "${source}" ${flags})
     endforeach()
   endif()
   target_include_directories(${target} PUBLIC "$<BUILD_INTERFACE:${folder}>")

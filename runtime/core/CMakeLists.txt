@@ -52,6 +52,7 @@ target_link_options(kernelbind_runtime PRIVATE
 set_property(TARGET kernelbind_runtime APPEND PROPERTY
   LINK_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
 
+add_subdirectory(binary)
 add_subdirectory(cache)
 add_subdirectory(memory)
 add_subdirectory(trace)

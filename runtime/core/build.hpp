@@ -19,6 +19,9 @@ public:
   /// Throws unless the built kernel is the one that its wrapper was generated for.
   Ref<cl_kernel> create_kernel(const kb_kernel &kernel, cl_command_queue waiting = nullptr);
 
+  /// Throws if the program, which must be built, would ignore this global offset.
+  void check_offset(const kb_range &offset) const;
+
   const DeviceFacts &device() const { return device_; }
   const Context &context() const { return *context_; }
 

@@ -65,14 +65,16 @@ std::string fault_in_local_size(const Geometry &geometry, cl_kernel built,
 
 } // namespace
 
-GeometryRules::GeometryRules(const kb_kernel &kernel, cl_kernel built, cl_device_id device)
+GeometryRules::GeometryRules(const kb_kernel &kernel, cl_kernel built, cl_device_id device,
+                             bool offline)
     : device_items_(limit(info<size_t>(KernelOn{built, device}, CL_KERNEL_WORK_GROUP_SIZE))),
       flags_(kernel.flags & (KB_KERNEL_SINGLE_WORK_ITEM | KB_KERNEL_FORBIDS_OFFSET)) {
   if (kernel.limits)
     limits_ = *kernel.limits;
-  std::ranges::copy(
-      info<std::array<size_t, 3>>(KernelOn{built, device}, CL_KERNEL_COMPILE_WORK_GROUP_SIZE),
-      limits_.required_size);
+  if (!offline || limits_.required_size[0] == 0)
+    std::ranges::copy(
+        info<std::array<size_t, 3>>(KernelOn{built, device}, CL_KERNEL_COMPILE_WORK_GROUP_SIZE),
+        limits_.required_size);
   free_ = !flags_ && !limits_.required_size[0] && !limits_.max_size[0] && !limits_.max_items;
 }
 

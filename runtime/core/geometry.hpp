@@ -21,8 +21,9 @@ inline bool is_populated(const kb_range &range) {
 
 class GeometryRules {
 public:
-  /// The required size is asked of `built`, since options may have changed it.
-  GeometryRules(const kb_kernel &kernel, cl_kernel built, cl_device_id device);
+  /// The required size is asked of `built`, since options may have changed it. An `offline` one
+  /// had none, and may not know its required size: Clang's PTX does not.
+  GeometryRules(const kb_kernel &kernel, cl_kernel built, cl_device_id device, bool offline);
 
   /// Whether the kernel takes any sizes that the driver does.
   bool is_free() const { return free_; }

@@ -1,5 +1,7 @@
 #include "core/launcher.hpp"
 
+#include "core/binary/partners.hpp"
+#include "core/binary/residence.hpp"
 #include "core/debug.hpp"
 #include "core/info.hpp"
 #include "core/module.hpp"
@@ -30,13 +32,19 @@ Launcher::Launcher(const kb_kernel &kernel, cl_command_queue queue)
       queue_handle_(queue_->handle()), debug_(debug::enabled()),
       build_(checked_build(kernel, *queue_, debug_)),
       handle_(build_->create_kernel(kernel, queue_handle_)),
-      rules_(kernel, handle_.get(), queue_->device().id),
+      rules_(kernel, handle_.get(), queue_->device().id,
+             build_->program(queue_handle_).form != KB_FORM_SOURCE),
       arguments_(kernel, handle_.get(), queue_->device()),
       checks_local_memory_(debug_ || has_many_local_pointers(kernel)),
-      needs_care_(checks_local_memory_ || !rules_.is_free()) {
+      has_partners_(binary::has_partners(kernel)),
+      reconfigures_(binary::is_reconfigurable(queue_->device())), needs_care_(always_needs_care()) {
   if (debug_)
     own_local_bytes_ =
         info<cl_ulong>(KernelOn{handle_.get(), queue_->device().id}, CL_KERNEL_LOCAL_MEM_SIZE);
+}
+
+bool Launcher::always_needs_care() const {
+  return checks_local_memory_ || !rules_.is_free() || reconfigures_ || has_partners_;
 }
 
 bool Launcher::is_stale() const {
@@ -46,7 +54,8 @@ bool Launcher::is_stale() const {
 std::optional<Submission> Launcher::enqueue(const kb_launch &how, const kb_arg *args) {
   if (std::ranges::any_of(how.reserved, std::identity()))
     fail(CL_INVALID_VALUE, "the launch's reserved members are not zero: initialise all of it");
-  const Ordering ordering{how.wait, how.wait_count, how.event, how.blocking != CL_FALSE};
+  const Ordering ordering{how.wait, how.wait_count, how.event, how.blocking != CL_FALSE,
+                          has_partners_};
   const Geometry geometry = rules_.resolve(how);
   std::optional<Submission> submission;
   if (!is_populated(geometry.global)) {
@@ -55,6 +64,10 @@ std::optional<Submission> Launcher::enqueue(const kb_launch &how, const kb_arg *
   }
 
   submission.emplace(*queue_, ordering);
+  if (has_partners_)
+    binary::refuse_deadlock(*kernel_, *queue_, how);
+  if (geometry.offset.dimensions != 0)
+    build_->check_offset(geometry.offset);
   if (debug_)
     debug::check_arguments(*kernel_, args, *queue_);
   if (how.svm_count != 0 || has_indirect_svm_)
@@ -67,6 +80,10 @@ std::optional<Submission> Launcher::enqueue(const kb_launch &how, const kb_arg *
           geometry.global.size, sizes_of(geometry.local), submission->wait_count(),
           submission->wait(), submission->event()))
     fail_enqueue(status, geometry, handle_.get(), queue_->device());
+  if (has_partners_)
+    binary::note_launch(*kernel_, *queue_, submission->made_event());
+  if (reconfigures_)
+    binary::note_resident(*queue_, build_, *kernel_);
   if (submission->is_traced())
     submission->record({.kind = trace::Kind::kernel,
                         .name = kernel_->wrapper_name,
@@ -97,7 +114,7 @@ void Launcher::set_indirect_svm(const kb_launch &how) {
     arguments_.start_over(fresh.get());
     handle_ = std::move(fresh);
     has_indirect_svm_ = false;
-    needs_care_ = checks_local_memory_ || !rules_.is_free();
+    needs_care_ = always_needs_care();
     return;
   }
   require(how.svm, "the launch's list of shared virtual memory");

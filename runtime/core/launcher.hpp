@@ -46,6 +46,7 @@ public:
 
 private:
   [[noreturn, gnu::cold]] void fail_plain(cl_int status, const kb_launch &how) const;
+  bool always_needs_care() const;
   void check_local_memory() const;
   void set_indirect_svm(const kb_launch &how);
 
@@ -61,6 +62,8 @@ private:
   /// What the kernel's own local variables take, where that is checked.
   cl_ulong own_local_bytes_ = 0;
   bool checks_local_memory_;
+  bool has_partners_;
+  bool reconfigures_;
   bool has_indirect_svm_ = false;
   /// Not zero if no launch is plain.
   cl_uint needs_care_;

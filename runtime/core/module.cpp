@@ -1,5 +1,6 @@
 #include "core/module.hpp"
 
+#include "core/binary/forms.hpp"
 #include "core/layer.hpp"
 #include "core/process.hpp"
 #include "core/thread_launchers.hpp"
@@ -73,6 +74,7 @@ const kb_module &checked(const kb_module *module) {
 
 void refuse_fixed_macros(const kb_module &module, const Options &options) {
   for (const kb_program &program : std::span(module.programs, module.program_count)) {
+    binary::refuse_options_without_source(program, options);
     const Options before = Options::generated_for(program);
     const Options after = before.followed_by(options);
     for (const char *macro : strings_of(program.fixed_macros))
@@ -160,7 +162,8 @@ std::shared_ptr<Build> find_build(const kb_module &module, uint32_t program, con
     if (const auto found = state.builds.find(key); found != state.builds.end())
       return found->second;
     const Options options = is_served(module, program) ? Options() : state.options;
-    auto build = std::make_shared<Build>(Recipe(module.programs[program], options), queue);
+    auto build =
+        std::make_shared<Build>(Recipe(module.programs[program], options, queue.device()), queue);
     if (queue.context().retired)
       build->retired = true;
     else

@@ -1,5 +1,7 @@
 #include "core/program.hpp"
 
+#include "core/binary/choice.hpp"
+#include "core/binary/forms.hpp"
 #include "core/process.hpp"
 #include "core/program_cache.hpp"
 #include "core/source_build.hpp"
@@ -43,8 +45,15 @@ Program load_or_build(const Recipe &recipe, cl_context context, const DeviceFact
 
 } // namespace
 
-Recipe::Recipe(const kb_program &program, const Options &run_time_options)
-    : name(*program.variant ? concat(program.file, " (", program.variant, ')') : program.file) {
+std::string describe(const kb_program &program) {
+  return *program.variant ? concat(program.file, " (", program.variant, ')') : program.file;
+}
+
+Recipe::Recipe(const kb_program &program, const Options &run_time_options,
+               const DeviceFacts &device)
+    : name(describe(program)) {
+  if (program.extension)
+    forms = std::make_shared<binary::Forms>(program, run_time_options, device);
   const Options options = Options::generated_for(program).followed_by(run_time_options);
   source = options.prologue() + join(program.source);
   flags = options.flags();
@@ -54,7 +63,10 @@ Recipe::Recipe(const kb_program &program, const Options &run_time_options)
 
 Program obtain_program(const Recipe &recipe, cl_context context, const DeviceFacts &device,
                        cl_command_queue waiting) {
-  Program program = load_or_build(recipe, context, device, waiting);
+  const auto from_source = [&] { return load_or_build(recipe, context, device, waiting); };
+  Program program = recipe.forms
+                        ? binary::choose_form(recipe, context, device, waiting, from_source)
+                        : from_source();
   protect_exit();
   return program;
 }

@@ -2,6 +2,7 @@
 // failed checks, the index and the message of each, and then the driver's binary.
 #include "core/program_cache.hpp"
 
+#include "core/binary/link.hpp"
 #include "core/info.hpp"
 #include "core/process.hpp"
 
@@ -164,6 +165,7 @@ cache::Key program_key(const Recipe &recipe, const DeviceFacts &device) {
   }
   for (const std::string &check : recipe.checks)
     key.add(check);
+  binary::add_linked_inputs(key, recipe);
   return key;
 }
 

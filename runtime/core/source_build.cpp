@@ -1,5 +1,6 @@
 #include "core/source_build.hpp"
 
+#include "core/binary/link.hpp"
 #include "core/build_log.hpp"
 #include "core/info.hpp"
 
@@ -90,12 +91,16 @@ private:
     const size_t length = text.size();
     Ref<cl_program> program = create("clCreateProgramWithSource", clCreateProgramWithSource,
                                      context_, 1, &start, &length);
+    const char *flags = recipe_.flags.c_str();
     const cl_int status =
-        clBuildProgram(program.get(), 1, &device_.id, recipe_.flags.c_str(), nullptr, nullptr);
+        binary::needs_link(recipe_)
+            ? clCompileProgram(program.get(), 1, &device_.id, flags, 0, nullptr, nullptr, nullptr,
+                               nullptr)
+            : clBuildProgram(program.get(), 1, &device_.id, flags, nullptr, nullptr);
     if (status == CL_SUCCESS)
       return {std::move(program), {}};
     std::string log = log_of(program.get(), text);
-    if (status != CL_BUILD_PROGRAM_FAILURE)
+    if (status != CL_BUILD_PROGRAM_FAILURE && status != CL_COMPILE_PROGRAM_FAILURE)
       refuse(status, log);
     return {{}, std::move(log)};
   }
@@ -114,7 +119,8 @@ private:
 
   [[noreturn]] void refuse(cl_int status, const std::string &log) const {
     throw Error(status,
-                concat("clBuildProgram failed for ", recipe_.name, " on ", device_.name,
+                concat(binary::needs_link(recipe_) ? "clCompileProgram" : "clBuildProgram",
+                       " failed for ", recipe_.name, " on ", device_.name,
                        recipe_.flags.empty() ? "" : concat(" with '", recipe_.flags, '\'')),
                 log);
   }
@@ -128,7 +134,10 @@ private:
 } // namespace
 
 Program build_from_source(const Recipe &recipe, cl_context context, const DeviceFacts &device) {
-  return SourceBuild(recipe, context, device).run();
+  Program program = SourceBuild(recipe, context, device).run();
+  if (binary::needs_link(recipe))
+    program.handle = binary::link(program.handle.get(), recipe, context, device);
+  return program;
 }
 
 } // namespace kernelbind::core

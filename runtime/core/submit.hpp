@@ -14,6 +14,7 @@ struct Ordering {
   cl_uint wait_count = 0;
   cl_event *event = nullptr;
   bool blocking = false;
+  bool keeps_event = false; ///< for Submission::made_event()
 };
 
 /// The steps of submit(), for a caller that does something between them.
@@ -25,6 +26,9 @@ public:
   cl_uint wait_count() const { return wait_.size(); }
   const cl_event *wait() const { return wait_.data(); }
   cl_event *event() { return needs_event_ ? event_.out() : nullptr; }
+
+  /// After the enqueue, if anyone needed one.
+  cl_event made_event() const { return event_.get(); }
 
   bool is_traced() const { return traced_; }
 

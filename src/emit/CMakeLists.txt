@@ -8,7 +8,9 @@ add_library(kernelbind_emit STATIC
   host_types.cpp
   inspect_json.cpp
   inspect_table.cpp
+  interface.cpp
   names.cpp
+  partners.cpp
   render.cpp
   tables.cpp
   templates.cpp

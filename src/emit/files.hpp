@@ -2,6 +2,7 @@
 #pragma once
 
 #include "emit/binding.hpp"
+#include "emit/render.hpp"
 
 #include <string>
 
@@ -9,7 +10,8 @@ namespace kernelbind::emit {
 
 std::string render_c_header(const Binding &binding);
 std::string render_cpp_header(const Binding &binding);
-std::string render_tables(const Binding &binding);
+/// Adds to `embedded` the files that the assembler reads.
+std::string render_tables(const Binding &binding, std::vector<File> &embedded);
 
 /// The first line of each file.
 std::string banner(const Binding &binding);

@@ -47,9 +47,11 @@ std::vector<File> render(const ir::Module &module, std::string_view outer_namesp
   auto c_header = std::async(policy, render_c_header, std::cref(binding));
   auto cpp_header = std::async(policy, render_cpp_header, std::cref(binding));
   std::vector<File> files;
-  files.push_back({binding.name + ".kb.c", render_tables(binding)});
+  std::vector<File> embedded;
+  files.push_back({binding.name + ".kb.c", render_tables(binding, embedded)});
   files.push_back({binding.name + ".kb.h", c_header.get()});
   files.push_back({binding.name + ".kb.hpp", cpp_header.get()});
+  std::ranges::move(embedded, std::back_inserter(files));
   return files;
 }
 

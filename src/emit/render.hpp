@@ -17,7 +17,8 @@ struct File {
   std::string text;
 };
 
-/// NAME.kb.c, NAME.kb.h and NAME.kb.hpp, in that order. The same module always gives the same
+/// NAME.kb.c, NAME.kb.h and NAME.kb.hpp, in that order, then NAME.kb.c.N.bin for each large
+/// binary. The same module always gives the same
 /// text. Throws std::runtime_error for a module that cannot be expressed.
 std::vector<File> render(const ir::Module &module, std::string_view outer_namespace = {});
 

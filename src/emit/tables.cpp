@@ -1,6 +1,8 @@
 // NAME.kb.c: the tables of <kernelbind/abi.h>, and the source.
 #include "emit/checks.hpp"
 #include "emit/files.hpp"
+#include "emit/interface.hpp"
+#include "emit/partners.hpp"
 #include "emit/templates.hpp"
 #include "emit/text.hpp"
 #include "ir/spelling.hpp"
@@ -12,6 +14,10 @@
 
 namespace kernelbind::emit {
 namespace {
+
+/// A larger binary is left to the assembler, which reads it from a file of its own.
+constexpr std::size_t most_literal_bytes = std::size_t{256} << 10;
+constexpr std::size_t literal_line_bytes = 64;
 
 template <class Enumeration>
 std::string constant(std::string_view prefix, Enumeration value) {
@@ -45,7 +51,8 @@ std::uint64_t element_size(const ir::Program &program, const ir::Parameter &para
 
 class TableWriter {
 public:
-  explicit TableWriter(const Binding &binding) : binding_(binding) {
+  TableWriter(const Binding &binding, std::vector<File> &embedded)
+      : binding_(binding), embedded_(embedded) {
     for (const ir::Program &program : binding.module->programs)
       checks_.emplace_back(program);
   }
@@ -124,7 +131,9 @@ private:
 
   std::string kernel_row(const Wrapper &wrapper) {
     const ir::Kernel &kernel = *wrapper.kernel;
-    const auto checks = checks_[wrapper.program].add(kernel);
+    const ir::Program &program = binding_.module->programs[wrapper.program];
+    const auto checks =
+        program.embeds_source ? checks_[wrapper.program].add(kernel) : std::set<std::size_t>();
     // In order, because each may define an array and the output must not vary with the compiler.
     const std::string parameter_table = parameters(wrapper);
     const std::string limit_table = limits(kernel);
@@ -142,17 +151,97 @@ private:
         fmt::arg("check_count", checks.size()));
   }
 
+  /// Returns the name of an array that holds the bytes. Programs that share them share the array.
+  std::string embed(const std::string &bytes) {
+    const auto [entry, fresh] = binaries_.try_emplace(&bytes);
+    if (!fresh)
+      return entry->second;
+    entry->second = fmt::format("{}_binary_{}", binding_.tables, binaries_.size());
+    if (bytes.size() <= most_literal_bytes) {
+      data_ += fmt::format("static const char {}[] =", entry->second);
+      for (std::size_t start = 0; start < bytes.size(); start += literal_line_bytes)
+        data_ +=
+            "\n    " + string_literal(std::string_view(bytes).substr(start, literal_line_bytes));
+      data_ += bytes.empty() ? " \"\";\n" : ";\n";
+      return entry->second;
+    }
+    const std::string suffix = fmt::format(".{}.bin", embedded_.size());
+    embedded_.push_back({binding_.name + ".kb.c" + suffix, bytes});
+    data_ +=
+        fill("embedded_file.c.in", fmt::arg("symbol", entry->second), fmt::arg("suffix", suffix),
+             fmt::arg("size", bytes.size()), fmt::arg("digest", digest_of(bytes)));
+    return entry->second;
+  }
+
+  std::string binaries(const ir::Program &program) {
+    std::string rows;
+    for (const ir::Binary &binary : program.binaries) {
+      std::vector<std::string_view> set;
+      if (binary.is_recorded)
+        set.emplace_back("KB_BINARY_RECORDED");
+      if (binary.is_object)
+        set.emplace_back("KB_BINARY_OBJECT");
+      rows += fmt::format("\n    {{{}, {}, {}, {}}},", string_literal(binary.file),
+                          binary.bytes ? embed(*binary.bytes) : "KB_NULL",
+                          binary.bytes ? binary.bytes->size() : 0,
+                          set.empty() ? "0" : fmt::format("{}", fmt::join(set, " | ")));
+    }
+    return array("const kb_binary", "binaries", std::move(rows));
+  }
+
+  std::string program_extension(std::size_t index) {
+    const ir::Program &program = binding_.module->programs[index];
+    std::vector<std::string> pairs;
+    for (const Variant &variant : binding_.variants)
+      for (const Wrapper &wrapper : variant.wrappers)
+        if (wrapper.program == index)
+          for (const std::size_t partner : partners_of(binding_, wrapper))
+            pairs.push_back(fmt::format("{{{}, {}}}", wrapper.index, partner));
+    if (pairs.empty() && program.embeds_source && program.binaries.empty() &&
+        program.linked_sources.empty())
+      return "KB_NULL";
+    const std::vector<Interface> kernels = interfaces_of(program);
+    std::string kernel_rows, source_rows;
+    for (const Interface &kernel : kernels)
+      kernel_rows +=
+          fmt::format("\n    {{{}, \"{}\", {}, {}}},", string_literal(kernel.name), kernel.digest,
+                      string_literal(kernel.parameters), kernel.parameter_count);
+    if (program.embeds_source)
+      for (const ir::LinkedSource &linked : program.linked_sources)
+        source_rows += fmt::format("\n    {{{}, {}}},", string_literal(linked.file),
+                                   text("source", linked.source));
+    const std::string kernel_table = array("const kb_interface", "interfaces", kernel_rows);
+    const std::string source_table = array("const kb_linked_source", "linked", source_rows);
+    const std::string pair_table =
+        array("const kb_partners", "partners", fmt::format("{}", fmt::join(pairs, ", ")));
+    const std::string binary_table = binaries(program);
+    return array("const kb_program_extension", "forms",
+                 fmt::format("\n    {{1, 0, \"{}\", {}, {},\n     {}, {}, {}, {}, {}, {}}}",
+                             source_digest(program), kernel_table, kernels.size(), binary_table,
+                             program.binaries.size(), source_table,
+                             program.embeds_source ? program.linked_sources.size() : 0, pair_table,
+                             pairs.size()));
+  }
+
   std::string program_row(std::size_t index) {
     const ir::Program &program = binding_.module->programs[index];
-    const std::string source = text("source", program.source);
-    const std::string options = strings("options", string_list(program.options));
+    const std::string source = program.embeds_source ? text("source", program.source) : "KB_NULL";
+    // A macro's value is source too.
+    std::vector<std::string> flags = program.options;
+    if (!program.embeds_source)
+      std::erase_if(flags, [](const std::string &flag) {
+        return flag.starts_with("-D") || flag.starts_with("-cl-std=CLC++");
+      });
+    const std::string options = strings("options", string_list(flags));
     const std::string fixed_macros = strings("macros", string_list(program.fixed_macros));
     std::string rows;
     for (const Check &check : checks_[index].all())
       rows += fmt::format("\n    {{{}, {}}},", string_literal(check.subject),
                           text("check", check.text));
     const std::string checks = array("const kb_check", "checks", std::move(rows));
-    return fill("program_row.c.in", fmt::arg("file", string_literal(program.file)),
+    const std::string extension = program_extension(index);
+    return fill("program_row.c.in", fmt::arg("extension", extension),
+                fmt::arg("file", string_literal(program.file)),
                 fmt::arg("variant", string_literal(program.variant)),
                 fmt::arg("dialect", constant("KB_DIALECT_", program.dialect)),
                 fmt::arg("source", source), fmt::arg("options", options),
@@ -161,6 +250,8 @@ private:
   }
 
   const Binding &binding_;
+  std::vector<File> &embedded_;
+  std::map<const std::string *, std::string> binaries_;
   std::vector<ProgramChecks> checks_;
   std::map<std::string, std::string> arrays_;
   std::string data_;
@@ -168,6 +259,8 @@ private:
 
 } // namespace
 
-std::string render_tables(const Binding &binding) { return TableWriter(binding).write(); }
+std::string render_tables(const Binding &binding, std::vector<File> &embedded) {
+  return TableWriter(binding, embedded).write();
+}
 
 } // namespace kernelbind::emit

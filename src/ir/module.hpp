@@ -7,6 +7,7 @@
 
 #include <array>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -91,6 +92,23 @@ struct Kernel {
 
 enum class Dialect { Standard, Intel, Xilinx, Ti };
 
+enum class Language { C, Cpp };
+
+/// A device binary that a program carries, or searches for.
+struct Binary {
+  std::string file;                              ///< The file's name, without folders.
+  std::shared_ptr<const std::string> bytes = {}; ///< Null if it is not embedded.
+  bool is_recorded = false;                      ///< Made by kernelbind.
+  bool is_object = false;                        ///< Functions to link. Always embedded.
+};
+
+/// A file that is compiled by itself, with the program's options, and then linked in.
+struct LinkedSource {
+  std::string file;
+  std::string source; ///< As Program::source.
+  Language language = Language::C;
+};
+
 /// One source file under one set of macros: what becomes a cl_program.
 struct Program {
   std::string file;    ///< The file's name, without folders.
@@ -98,6 +116,7 @@ struct Program {
   /// The variant's own macros, as `T=float`. They are among the options too.
   std::vector<std::string> variant_macros;
   Dialect dialect = Dialect::Standard;
+  Language language = Language::C;
   /// The text for the driver: includes are in place, with #line directives, and macros are not
   /// expanded.
   std::string source;
@@ -113,6 +132,11 @@ struct Program {
   std::vector<Type> types;
   std::vector<Alias> aliases;
   std::vector<Kernel> kernels;
+
+  std::vector<LinkedSource> linked_sources;
+  std::vector<Binary> binaries;
+  /// Whether the module holds the source, for a device that has no binary.
+  bool embeds_source = true;
 };
 
 struct Module {

@@ -1,4 +1,7 @@
 add_executable(kernelbind
+  binaries.cpp
+  binary_options.cpp
+  compile.cpp
   devices.cpp
   generate.cpp
   help.cpp
@@ -13,4 +16,4 @@ set_target_properties(kernelbind PROPERTIES EXPORT_NAME generator)
 
 find_package(Threads REQUIRED)
 target_link_libraries(kernelbind PRIVATE
-  kernelbind_emit kernelbind_frontend kernelbind_runtime Threads::Threads)
+  kernelbind_emit kernelbind_frontend kernelbind_offline kernelbind_runtime Threads::Threads)

@@ -7,6 +7,7 @@ namespace kernelbind::tool {
 
 int run_generate(const Options &options);
 int run_inspect(const Options &options);
+int run_compile(const Options &options);
 int run_devices(const Options &options);
 
 std::string help_text();

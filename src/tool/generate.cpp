@@ -1,6 +1,7 @@
 #include "emit/depfile.hpp"
 #include "emit/names.hpp"
 #include "emit/render.hpp"
+#include "tool/binaries.hpp"
 #include "tool/commands.hpp"
 #include "tool/outputs.hpp"
 #include "tool/read_programs.hpp"
@@ -56,15 +57,25 @@ int run_generate(const Options &options) {
   if (options.files.empty())
     throw UsageError("no kernel file is given");
   check_module_names(options);
+  options.binaries.check();
   auto programs = read_programs(options);
-  if (!programs)
+  if (!programs || !add_linked_sources(options, *programs))
     return 1;
 
   const std::filesystem::path folder = options.output.value_or("");
   std::vector<Output> outputs;
   std::vector<std::string> targets, inputs;
-  for (const ir::Module &module : group(options, std::move(*programs))) {
+  std::vector<ir::Module> modules = group(options, std::move(*programs));
+  add_binaries(options, modules, outputs);
+  if (options.binaries.settings.dry_run)
+    return 0;
+  for (const ir::Module &module : modules) {
     for (emit::File &file : emit::render(module, options.outer_namespace.value_or(""))) {
+      if (file.name.ends_with(".bin")) { // Its name, NAME.kb.c.N.bin, is its mark.
+        outputs.push_back(
+            {folder / file.name, std::move(file.text), [](std::string_view) { return true; }});
+        continue;
+      }
       targets.push_back(folder / file.name);
       outputs.push_back({targets.back(), std::move(file.text), is_generated_source});
     }

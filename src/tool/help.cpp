@@ -11,6 +11,7 @@ Examples:
   kernelbind blas.cl -o generated -D TILE=16 -I include
   kernelbind a.cl b.cl --module physics --depfile physics.d
   kernelbind blas.cl --variant f32:T=float --variant f64:T=double
+  kernelbind blas.cl --target spirv --target ptx --no-source
   kernelbind inspect blas.cl --json
 
 Compile NAME.kb.c into your program, with `pkg-config --cflags --libs kernelbind`.

@@ -69,16 +69,17 @@ void set_namespace(Options &options, const std::string &name) {
 }
 
 using Value = const std::string &;
-constexpr unsigned reads_kernels = Generate | Inspect;
+constexpr unsigned makes_binaries = Generate | Compile;
+constexpr unsigned reads_kernels = Generate | Inspect | Compile;
 constexpr unsigned any_command = ~0U;
 
 constexpr Option option_table[] = {
-    {"-o", "DIR", Generate, "Write there, not to the working folder",
+    {"-o", "DIR", makes_binaries, "Write there, not to the working folder; for compile, a file",
      [](Options &o, Value value) { set_once(o.output, "-o", value); }},
     {"--module", "NAME", Generate, "Put all files in one module, not a module a file",
      [](Options &o, Value value) { set_once(o.module, "--module", value); }},
     {"--namespace", "OUTER", Generate, "Nest the C++ names in this namespace", set_namespace},
-    {"--depfile", "FILE", Generate, "List the files that were read, for Make or Ninja",
+    {"--depfile", "FILE", makes_binaries, "List the files that were read, for Make or Ninja",
      [](Options &o, Value value) { set_once(o.depfile, "--depfile", value); }},
     {"-D", "X[=V]", reads_kernels, "Define a macro, here and at run time",
      [](Options &o, Value value) { o.compiler_flags.push_back("-D" + value); }},
@@ -103,6 +104,37 @@ constexpr Option option_table[] = {
     {"--dialect", "intel|xilinx|ti", reads_kernels, "Accept a vendor's extensions", set_dialect},
     {"--signatures-only", "", reads_kernels, "Pass over function bodies and their errors",
      [](Options &o, Value) { o.signatures_only = true; }},
+    {"--target", "TARGET", makes_binaries,
+     "Compile for spirv, ptx, device:SELECTOR, intel-fpga or xilinx",
+     [](Options &o, Value value) { o.binaries.add_target(value); }},
+    {"--binary", "FILE", Generate, "Take a device binary that was made elsewhere",
+     [](Options &o, Value value) { o.binaries.files.push_back(value); }},
+    {"--link", "FILE", makes_binaries, "Link in a further source, an object or a library",
+     [](Options &o, Value value) { o.binaries.links.push_back(value); }},
+    {"--no-source", "", makes_binaries, "Keep the source out of the module and its binaries",
+     [](Options &o, Value) { o.binaries.settings.hides_source = true; }},
+    {"--no-embed", "", Generate, "Search for the binaries at run time",
+     [](Options &o, Value) { o.binaries.embed = false; }},
+    {"--binary-dir", "DIR", Generate, "Write the binaries that are not embedded there",
+     [](Options &o, Value value) { set_once(o.binaries.folder, "--binary-dir", value); }},
+    {"--object", "", Compile, "Make a library for --link, of one or more files",
+     [](Options &o, Value) { o.binaries.makes_object = true; }},
+    {"--raw", "", Compile, "Write the compiler's own file, for a vendor's tools",
+     [](Options &o, Value) { o.binaries.raw = true; }},
+    {"--board", "NAME", makes_binaries, "The board, for intel-fpga",
+     [](Options &o, Value value) { set_once(o.binaries.settings.board, "--board", value); }},
+    {"--platform", "NAME", makes_binaries, "The platform, for xilinx",
+     [](Options &o, Value value) { set_once(o.binaries.settings.platform, "--platform", value); }},
+    {"--bank", "[KERNEL.PARAM=]BANK", makes_binaries, "A buffer's memory bank, for xilinx",
+     [](Options &o, Value value) { o.binaries.set_bank(value); }},
+    {"--compute-units", "KERNEL=N", makes_binaries, "Copies of a kernel, for xilinx",
+     [](Options &o, Value value) { o.binaries.set_compute_units(value); }},
+    {"--target-flag", "TARGET=FLAG", makes_binaries, "Give one more word to a target's compiler",
+     [](Options &o, Value value) { o.binaries.add_flag(value); }},
+    {"--tool", "NAME=PATH", makes_binaries, "Say where aoc, v++ or another outside tool is",
+     [](Options &o, Value value) { o.binaries.set_tool(value); }},
+    {"--dry-run", "", makes_binaries, "Print the outside tools' commands, and write nothing",
+     [](Options &o, Value) { o.binaries.settings.dry_run = true; }},
     {"--json", "", Inspect | Devices, "Print JSON, not a table",
      [](Options &o, Value) { o.json = true; }},
     {"--version", "", any_command, "Print the version",
@@ -115,6 +147,8 @@ constexpr CommandInfo command_table[] = {
      "Write NAME.kb.h (C), NAME.kb.hpp (C++) and NAME.kb.c for each module", run_generate},
     {Inspect, "inspect", "FILE... [--json] [OPTION...] [-- CLANG_FLAG...]",
      "Show kernels, their parameters and the layout of their types", run_inspect},
+    {Compile, "compile", "FILE --target TARGET -o OUT [OPTION...] [-- CLANG_FLAG...]",
+     "Make a device binary, for --binary", run_compile},
     {Devices, "devices", "[--json]", "List the OpenCL devices", run_devices},
 };
 

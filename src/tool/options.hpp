@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ir/module.hpp"
+#include "tool/binary_options.hpp"
 
 #include <optional>
 #include <span>
@@ -18,7 +19,12 @@ struct UsageError : std::runtime_error {
 };
 
 /// Bits, so that an option can name the commands that take it.
-enum Command : unsigned { Generate = 1U << 0, Inspect = 1U << 1, Devices = 1U << 2 };
+enum Command : unsigned {
+  Generate = 1U << 0,
+  Inspect = 1U << 1,
+  Devices = 1U << 2,
+  Compile = 1U << 7
+};
 
 struct Variant {
   std::string name;
@@ -39,6 +45,7 @@ struct Options {
   std::optional<std::string> module;
   std::optional<std::string> outer_namespace;
   std::optional<std::string> depfile;
+  BinaryOptions binaries;
 };
 
 /// The one declaration of an option, from which both the parser and the help are made.

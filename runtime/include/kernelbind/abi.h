@@ -46,17 +46,67 @@ typedef struct kb_check {
 /* kb_program.dialect */
 enum { KB_DIALECT_STANDARD, KB_DIALECT_INTEL, KB_DIALECT_XILINX, KB_DIALECT_TI };
 
+/* kb_binary.flags */
+enum {
+  KB_BINARY_RECORDED = 1 << 0, /* made by kernelbind, so it is damaged if it lacks its record */
+  KB_BINARY_OBJECT = 1 << 1    /* functions to link with the source; always embedded */
+};
+
+typedef struct kb_binary {
+  const char *file;  /* without folders */
+  const void *bytes; /* null if the file is searched for */
+  size_t size;
+  uint32_t flags;
+} kb_binary;
+
+typedef struct kb_linked_source {
+  const char *file;
+  const char *const *source;
+} kb_linked_source;
+
+/* What a binary must have been built from, for one kernel. */
+typedef struct kb_interface {
+  const char *kernel;
+  const char *digest;
+  const char *parameters; /* for people */
+  uint32_t parameter_count;
+} kb_interface;
+
+/* Two kernels, by their index in the module, of which one feeds the other through channels. */
+typedef struct kb_partners {
+  uint32_t kernel;
+  uint32_t partner;
+} kb_partners;
+
+/* kb_program_extension.flags */
+enum { KB_PROGRAM_LIBRARY = 1 << 0 /* linked into a library, which has no kernels to launch */ };
+
+/* For a program with binaries, with more to link, with channels, or with no source. */
+typedef struct kb_program_extension {
+  uint32_t version; /* 1; a later version has more members */
+  uint32_t flags;
+  const char *source_digest;
+  const kb_interface *interfaces;
+  uint32_t interface_count;
+  const kb_binary *binaries;
+  uint32_t binary_count;
+  const kb_linked_source *sources;
+  uint32_t source_count;
+  const kb_partners *partners; /* each pair both ways round */
+  uint32_t partner_count;
+} kb_program_extension;
+
 /* Each list of strings ends with a null. */
 typedef struct kb_program {
   const char *file;
   const char *variant; /* "" for none */
   uint32_t dialect;
-  const char *const *source;       /* pieces to join; includes are in place */
+  const char *const *source;       /* pieces to join, with includes in place; null for none */
   const char *const *options;      /* whole flags, unquoted: "-DT=unsigned int" */
   const char *const *fixed_macros; /* they chose an #include, so they cannot be changed */
   const kb_check *checks;
   uint32_t check_count;
-  const void *extension;
+  const kb_program_extension *extension;
 } kb_program;
 
 /* kb_kernel.flags */

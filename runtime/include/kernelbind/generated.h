@@ -30,7 +30,7 @@ typedef cl_ulong kb_address;
 #endif
 #define KB_BEGIN_GENERATED                                                                         \
   _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic ignored \"-Wshadow\"")                    \
-      KB_IGNORE_COMPILER_WARNINGS
+      _Pragma("GCC diagnostic ignored \"-Woverlength-strings\"") KB_IGNORE_COMPILER_WARNINGS
 #define KB_END_GENERATED _Pragma("GCC diagnostic pop")
 
 #define KB_ALIGNED(bytes) __attribute__((__aligned__(bytes)))
@@ -53,6 +53,13 @@ typedef cl_ulong kb_address;
 #define KB_ASSERT_OFFSET(type, member, offset)                                                     \
   KB_ASSERT(offsetof(type, member) == (offset),                                                    \
             "the offset of " #member " in " #type " is not the device's")
+
+/* Has the assembler read `size` bytes from a file, which costs the compiler nothing. The symbol is
+ * hidden and not local, as link-time optimisation may move its users to another object. */
+#define KB_EMBED_FILE(symbol, path, size)                                                          \
+  __asm__(".pushsection .rodata\n.balign 64\n.globl " #symbol "\n.hidden " #symbol "\n" #symbol    \
+          ":\n.incbin \"" path "\", 0, " #size "\n.popsection");                                   \
+  extern const char symbol[] __asm__(#symbol) __attribute__((__visibility__("hidden")))
 
 /* Padding, in bytes. It is made of unnamed bit-fields because initialisers pass over those: a named
  * member would take a value from {tag, position, id}. */

@@ -6,6 +6,7 @@
 #define KERNELBIND_KERNELBIND_H
 
 #include <kernelbind/base.h>
+#include <kernelbind/binary.h>
 #include <kernelbind/cache.h>
 #include <kernelbind/device.h>
 #include <kernelbind/launch.h>

@@ -4,6 +4,7 @@
 
 #include <kernelbind/kernelbind.h>
 
+#include <kernelbind/binary.hpp>
 #include <kernelbind/buffer.hpp>
 #include <kernelbind/cache.hpp>
 #include <kernelbind/device.hpp>

@@ -1,0 +1,69 @@
+// The file in which kernelbind keeps a device binary, with a record of what it is. The command
+// writes it and the runtime reads it. Numbers are little-endian.
+//
+//    0  magic, 8 bytes          16  size of the payload, 8 bytes
+//    8  version, 4 bytes        24  BLAKE2b-256 of all that follows, 32 bytes
+//   12  size of the record      56  the record, then the payload
+//
+// The record is text, "key value" on each line. A reader passes over keys that it does not know.
+#pragma once
+
+#include <span>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace kernelbind::binary {
+
+inline constexpr std::string_view container_extension = ".kbin";
+
+namespace target {
+inline constexpr std::string_view spirv = "spirv", ptx = "ptx", device = "device",
+                                  intel_fpga = "intel-fpga", xilinx = "xilinx";
+}
+
+struct KernelInterface {
+  std::string name;
+  std::string digest;     ///< of all that a launch depends on
+  std::string parameters; ///< for people: "global float *x, int n"
+};
+
+/// What a binary was built for and from. An empty member is not known, or does not matter.
+struct Record {
+  std::string target;
+  bool is_object = false;    ///< functions to link, as opposed to a program
+  bool is_emulation = false; ///< for the emulator of an FPGA
+  std::string platform, device, driver, board;
+  std::string file, variant, source_digest;
+  std::vector<KernelInterface> kernels;
+};
+
+/// A binary that must not be used. The message follows its name: "is cut short".
+struct Unfit : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+struct Contents {
+  Record record;
+  std::string_view payload;
+  bool is_foreign = false; ///< not a container, so the record holds what its format tells
+};
+
+/// All that goes ahead of the payload.
+std::string container_header(const Record &record, std::string_view payload);
+
+/// Whether the file is a container, or was one before it was damaged.
+bool is_container(std::string_view name, std::string_view bytes);
+
+/// Reads a container or a foreign binary, but not all of it. Throws Unfit.
+Contents read_binary(std::string_view bytes, bool container);
+
+/// Throws Unfit unless a container has its checksum.
+void verify_checksum(std::string_view bytes);
+
+/// Throws Unfit unless the record is of these kernels and this source.
+void verify_current(const Record &record, std::span<const KernelInterface> kernels,
+                    std::string_view source_digest);
+
+} // namespace kernelbind::binary

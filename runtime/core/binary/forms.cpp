@@ -1,0 +1,64 @@
+#include "core/binary/forms.hpp"
+
+#include "core/binary/match.hpp"
+#include "core/error.hpp"
+
+namespace kernelbind::binary {
+namespace {
+
+using core::Options;
+
+bool changes(const kb_program &program, const Options &options) {
+  const Options generated = Options::generated_for(program);
+  return generated.followed_by(options) != generated;
+}
+
+/// A bitstream is large, so only those for the device are copied.
+Candidate candidate_of(const kb_binary &row, const core::DeviceFacts &device) {
+  Candidate candidate{
+      row.file, row.bytes != nullptr, (row.flags & KB_BINARY_RECORDED) != 0, {}, {}};
+  if (!candidate.is_embedded)
+    return candidate;
+  const std::string_view bytes(static_cast<const char *>(row.bytes), row.size);
+  try {
+    verify_meant_for(read_binary(bytes, candidate.is_container), device);
+    candidate.bytes = copy_of(bytes);
+  } catch (const Unfit &unfit) {
+    candidate.objection = unfit.what();
+  }
+  return candidate;
+}
+
+} // namespace
+
+Forms::Forms(const kb_program &program, const Options &run_time_options,
+             const core::DeviceFacts &device)
+    : has_source(program.source != nullptr),
+      is_library((program.extension->flags & KB_PROGRAM_LIBRARY) != 0),
+      has_other_options(changes(program, run_time_options)),
+      source_digest(program.extension->source_digest) {
+  const kb_program_extension &table = *program.extension;
+  for (const kb_interface &row : std::span(table.interfaces, table.interface_count)) {
+    kernels.push_back({row.kernel, row.digest, row.parameters});
+    parameter_counts.push_back(row.parameter_count);
+  }
+  for (const kb_binary &row : std::span(table.binaries, table.binary_count))
+    (row.flags & KB_BINARY_OBJECT ? objects : binaries).push_back(candidate_of(row, device));
+
+  const std::string prologue =
+      Options::generated_for(program).followed_by(run_time_options).prologue();
+  for (const kb_linked_source &row : std::span(table.sources, table.source_count)) {
+    std::string text = prologue + "#line 1\n";
+    for (const char *piece : core::strings_of(row.source))
+      text += piece;
+    sources.push_back({row.file, std::move(text)});
+  }
+}
+
+void refuse_options_without_source(const kb_program &program, const Options &options) {
+  if (!program.source && changes(program, options))
+    core::fail(CL_INVALID_BUILD_OPTIONS, "the module holds no source of ", program.file,
+               ", and options cannot change a binary: generate with them, or with a --variant");
+}
+
+} // namespace kernelbind::binary

@@ -1,0 +1,79 @@
+#include "core/binary/link.hpp"
+
+#include "core/binary/forms.hpp"
+#include "core/binary/load.hpp"
+
+namespace kernelbind::binary {
+namespace {
+
+using namespace core;
+
+Ref<cl_program> compile(const LinkedSource &source, const Recipe &recipe, cl_context context,
+                        const DeviceFacts &device) {
+  const char *start = source.text.c_str();
+  const size_t length = source.text.size();
+  Ref<cl_program> unit =
+      create("clCreateProgramWithSource", clCreateProgramWithSource, context, 1, &start, &length);
+  if (const cl_int status = clCompileProgram(unit.get(), 1, &device.id, recipe.flags.c_str(), 0,
+                                             nullptr, nullptr, nullptr, nullptr))
+    throw Error(status, concat("clCompileProgram failed for ", source.file, " on ", device.name),
+                build_log(unit.get(), device.id));
+  return unit;
+}
+
+Ref<cl_program> load_object(const Candidate &object, cl_context context,
+                            const DeviceFacts &device) {
+  try {
+    if (object.is_container)
+      verify_checksum(object.bytes.view);
+    return create_program(read_binary(object.bytes.view, object.is_container), context, device);
+  } catch (const Unfit &unfit) {
+    fail(CL_INVALID_BINARY, object.name, ' ', unfit.what());
+  } catch (const Error &error) {
+    throw error.about(object.name);
+  }
+}
+
+} // namespace
+
+bool needs_link(const Recipe &recipe) { return recipe.forms && recipe.forms->links(); }
+
+Ref<cl_program> link(cl_program compiled, const Recipe &recipe, cl_context context,
+                     const DeviceFacts &device) {
+  std::vector<Ref<cl_program>> units;
+  std::string left_out;
+  for (const LinkedSource &source : recipe.forms->sources)
+    units.push_back(compile(source, recipe, context, device));
+  for (const Candidate &object : recipe.forms->objects) {
+    if (object.objection.empty())
+      units.push_back(load_object(object, context, device));
+    else
+      left_out += concat(object.name, " was left out: it ", object.objection, ".\n");
+  }
+
+  std::vector<cl_program> inputs{compiled};
+  for (const Ref<cl_program> &unit : units)
+    inputs.push_back(unit.get());
+  cl_int status = CL_SUCCESS;
+  cl_program linked =
+      clLinkProgram(context, 1, &device.id, recipe.forms->is_library ? "-create-library" : "",
+                    static_cast<cl_uint>(inputs.size()), inputs.data(), nullptr, nullptr, &status);
+  if (status == CL_SUCCESS)
+    return Ref<cl_program>::adopt(linked);
+  // Only a link that began gives a program, which then holds the log.
+  const auto failed = Ref<cl_program>::adopt(status == CL_LINK_PROGRAM_FAILURE ? linked : nullptr);
+  throw Error(status, concat("clLinkProgram failed for ", recipe.name, " on ", device.name),
+              left_out + (failed ? build_log(failed.get(), device.id) : ""));
+}
+
+void add_linked_inputs(cache::Key &key, const Recipe &recipe) {
+  if (!needs_link(recipe))
+    return;
+  key.add(recipe.forms->is_library ? "library" : "linked");
+  for (const LinkedSource &source : recipe.forms->sources)
+    key.add(source.text);
+  for (const Candidate &object : recipe.forms->objects)
+    key.add(object.bytes.view);
+}
+
+} // namespace kernelbind::binary

@@ -1,0 +1,28 @@
+// Finding the binaries that are not embedded.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace kernelbind::binary {
+
+/// As kb_add_binary_folder().
+void add_folder(std::string_view folder);
+
+/// KERNELBIND_BINARY_PATH, the folders that were added, then the executable's.
+std::vector<std::string> search_folders();
+
+/// Bytes, and what keeps them in memory.
+struct Bytes {
+  std::string_view view;
+  std::shared_ptr<const void> owner;
+};
+
+Bytes copy_of(std::string_view bytes);
+
+/// Has no owner if there is no such file. Throws Unfit if there is one that cannot be read.
+Bytes map_file(const std::string &path);
+
+} // namespace kernelbind::binary

@@ -1,0 +1,19 @@
+# The runtime exports only its C interface, so the code for the binaries' format is built twice.
+set(core "${PROJECT_SOURCE_DIR}/runtime/core")
+add_library(kernelbind_offline STATIC
+  attach.cpp
+  clang_plans.cpp
+  compile.cpp
+  driver.cpp
+  execute.cpp
+  files.cpp
+  fpga_plans.cpp
+  plan.cpp
+  process.cpp
+  target.cpp
+  "${core}/binary/container.cpp"
+  "${core}/binary/foreign.cpp"
+  "${core}/cache/digest.cpp")
+target_include_directories(kernelbind_offline PUBLIC "${PROJECT_SOURCE_DIR}/runtime")
+target_link_libraries(kernelbind_offline PUBLIC kernelbind_emit PRIVATE kernelbind_runtime)
+kernelbind_embed_files(kernelbind_offline ptx_support.inc ptx_support.cl)

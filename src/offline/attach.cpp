@@ -1,0 +1,98 @@
+#include "offline/attach.hpp"
+
+#include "emit/interface.hpp"
+#include "offline/compile.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace kernelbind::offline {
+namespace {
+
+namespace fs = std::filesystem;
+using Programs = std::vector<ir::Program *>;
+
+/// How the names of a program's binaries begin.
+std::string name_prefix(const ir::Program &program) {
+  const std::string stem = fs::path(program.file).stem();
+  return program.variant.empty() ? stem + '.' : fmt::format("{}.{}.", stem, program.variant);
+}
+
+Programs owners_by_record(const binary::Record &record, std::span<ir::Program *const> programs) {
+  Programs same_source, same_name;
+  for (ir::Program *program : programs) {
+    if (emit::source_digest(*program) == record.source_digest)
+      same_source.push_back(program);
+    if (program->file == record.file && program->variant == record.variant)
+      same_name.push_back(program);
+  }
+  return same_source.empty() ? same_name : same_source;
+}
+
+Programs owners_by_name(const std::string &name, std::span<ir::Program *const> programs) {
+  Programs owners;
+  for (ir::Program *program : programs) {
+    if (!name.starts_with(name_prefix(*program)))
+      continue;
+    // Of a.cl and a.b.cl, a.b.aocx is the second's.
+    if (!owners.empty() && name_prefix(*owners[0]).size() < name_prefix(*program).size())
+      owners.clear();
+    if (owners.empty())
+      owners.push_back(program);
+  }
+  return owners;
+}
+
+[[noreturn]] void refuse_orphan(std::span<ir::Program *const> programs) {
+  std::vector<std::string> prefixes;
+  for (const ir::Program *program : programs)
+    prefixes.push_back('\'' + name_prefix(*program) + '\'');
+  throw binary::Unfit(fmt::format("is of none of the programs; a foreign binary's name must begin "
+                                  "as its program's does: {}",
+                                  fmt::join(prefixes, " or ")));
+}
+
+void attach(const std::string &path, std::span<ir::Program *const> programs, bool embed) {
+  ir::Binary entry{fs::path(path).filename()};
+  if (embed || fs::exists(path))
+    entry.bytes = std::make_shared<const std::string>(read_file(path));
+  entry.is_recorded = binary::is_container(path, entry.bytes ? std::string_view(*entry.bytes) : "");
+
+  std::optional<binary::Record> record;
+  if (entry.bytes) {
+    binary::Contents contents = binary::read_binary(*entry.bytes, entry.is_recorded);
+    if (entry.is_recorded) {
+      binary::verify_checksum(*entry.bytes);
+      record = std::move(contents.record);
+    }
+  }
+  if (record && record->is_object)
+    throw binary::Unfit("is an object, not a program; give it with --link");
+  if (!embed)
+    entry.bytes.reset();
+
+  Programs owners =
+      record ? owners_by_record(*record, programs) : owners_by_name(entry.file, programs);
+  if (owners.empty() && programs.size() != 1)
+    refuse_orphan(programs);
+  if (owners.empty())
+    owners = {programs.front()};
+  for (ir::Program *program : owners) {
+    if (record)
+      binary::verify_current(*record, recorded_kernels(*program), emit::source_digest(*program));
+    program->binaries.push_back(entry);
+  }
+}
+
+} // namespace
+
+void attach_binary(const std::string &path, std::span<ir::Program *const> programs, bool embed) {
+  try {
+    attach(path, programs, embed);
+  } catch (const binary::Unfit &unfit) {
+    throw std::runtime_error(fmt::format("'{}' {}", path, unfit.what()));
+  }
+}
+
+} // namespace kernelbind::offline

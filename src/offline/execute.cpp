@@ -1,0 +1,144 @@
+#include "offline/execute.hpp"
+
+#include "core/descriptor.hpp"
+#include "emit/interface.hpp"
+#include "offline/process.hpp"
+
+#include <fmt/format.h>
+#include <llvm/ADT/ScopeExit.h>
+#include <llvm/ADT/StringExtras.h>
+
+#include <fcntl.h>
+#include <sys/file.h>
+
+#include <algorithm>
+
+namespace kernelbind::offline {
+namespace {
+
+namespace fs = std::filesystem;
+
+void write_inputs(const Plan &plan, const fs::path &folder) {
+  for (const InputFile &file : plan.files)
+    write_file(folder / file.name, file.bytes);
+}
+
+/// `advice` follows the error of a tool that ran.
+void run(const Step &step, const fs::path &folder, std::string_view advice = "") {
+  const std::string &name = step.command.front();
+  const std::optional<std::string> path = find_program(name);
+  if (!path)
+    throw std::runtime_error(
+        fmt::format("cannot find '{}' for {}; {}", name, step.summary, step.if_missing));
+  const fs::path output = folder / step.output;
+  fs::remove(output);
+  std::optional<std::string> failure = run_program(*path, step.command, folder);
+  if (!failure && (!fs::is_regular_file(output) || fs::file_size(output) == 0))
+    failure = "wrote no " + step.output;
+  if (!failure)
+    return;
+  fs::remove(output);
+  throw std::runtime_error(fmt::format("{} {} while {}{}", name, *failure, step.summary, advice));
+}
+
+/// What a step's output was made from and what it was, kept in a file beside it.
+class Stamp {
+public:
+  Stamp(const Plan &plan, const Step &step, const fs::path &folder)
+      : output_(folder / step.output), path_(output_.string() + ".stamp") {
+    std::string parts = quoted_command({step.command.begin() + 1, step.command.end()});
+    for (const std::string &input : step.inputs) {
+      const auto file = std::ranges::find(plan.files, input, &InputFile::name);
+      const bool is_source = file != plan.files.end() && file->is_source;
+      parts += emit::digest_of(is_source ? emit::significant_text(file->bytes)
+                                         : read_file(folder / input));
+    }
+    inputs_ = emit::digest_of(parts);
+    // Each version is installed in a folder of its own.
+    if (const auto tool_path = find_program(step.command.front()))
+      tool_ = fs::canonical(*tool_path);
+  }
+
+  /// Where the tool is not installed, what any version of it made will do.
+  bool is_current() const {
+    if (!fs::exists(path_) || !fs::exists(output_))
+      return false;
+    const std::string stored = read_file(path_);
+    return tool_.empty() ? stored.starts_with(text()) : stored == text();
+  }
+
+  void store() const { write_file(path_, text()); }
+
+private:
+  std::string text() const {
+    return fmt::format("kernelbind step 1\n{}\n{}\n{}", inputs_,
+                       emit::digest_of(read_file(output_)), tool_);
+  }
+
+  fs::path output_, path_;
+  std::string inputs_, tool_;
+};
+
+/// A second build in the folder waits, and then finds the work done.
+core::Descriptor lock(const fs::path &folder) {
+  core::Descriptor file(open((folder / "lock").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666));
+  if (!file)
+    throw std::system_error(errno, std::generic_category(),
+                            "cannot write in '" + folder.string() + "'");
+  if (flock(file.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+    fmt::print(stderr, "kernelbind: waiting for another build in {}\n", folder.string());
+    flock(file.get(), LOCK_EX);
+  }
+  return file;
+}
+
+} // namespace
+
+std::string run_afresh(const Plan &plan) {
+  std::string pattern = fs::temp_directory_path() / "kernelbind-XXXXXX";
+  if (!mkdtemp(pattern.data()))
+    throw std::system_error(errno, std::generic_category(), "cannot make '" + pattern + "'");
+  const fs::path folder = pattern;
+  const auto clean_up = llvm::make_scope_exit([&] {
+    std::error_code ignored;
+    fs::remove_all(folder, ignored);
+  });
+  write_inputs(plan, folder);
+  for (const Step &step : plan.steps)
+    run(step, folder);
+  return read_file(folder / plan.steps.back().output);
+}
+
+std::string run_what_changed(const Plan &plan, const fs::path &folder) {
+  fs::create_directories(folder);
+  const core::Descriptor locked = lock(folder);
+  write_inputs(plan, folder);
+  std::size_t number = 0;
+  for (const Step &step : plan.steps) {
+    const Stamp stamp(plan, step, folder);
+    const bool is_current = stamp.is_current();
+    fmt::print(stderr, "kernelbind: [{}/{}] {}{}\n", ++number, plan.steps.size(), step.summary,
+               is_current ? ": up to date" : "");
+    if (is_current)
+      continue;
+    run(step, folder, "; its logs are in " + folder.string());
+    stamp.store();
+  }
+  return read_file(folder / plan.steps.back().output);
+}
+
+std::string describe(const Plan &plan, std::string_view folder) {
+  std::string text = fmt::format("# in {}\n", folder);
+  for (const InputFile &file : plan.files) {
+    if (!file.name.ends_with(".cfg"))
+      continue;
+    text += fmt::format("# {}:\n", file.name);
+    for (const llvm::StringRef line : llvm::split(llvm::StringRef(file.bytes).rtrim(), '\n'))
+      text += fmt::format("#   {}\n", line.str());
+  }
+  for (const Step &step : plan.steps)
+    text += quoted_command(step.command) + '\n';
+  return text;
+}
+
+} // namespace kernelbind::offline

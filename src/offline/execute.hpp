@@ -1,0 +1,18 @@
+// Carrying out a plan.
+#pragma once
+
+#include "offline/plan.hpp"
+
+namespace kernelbind::offline {
+
+/// Runs every step in a temporary folder, and returns the binary.
+std::string run_afresh(const Plan &plan);
+
+/// Runs in `folder` the steps whose commands or inputs have changed since they last succeeded
+/// there, with a line of progress for each, and returns the binary.
+std::string run_what_changed(const Plan &plan, const std::filesystem::path &folder);
+
+/// The commands, and the settings files that they read, as a shell would take them.
+std::string describe(const Plan &plan, std::string_view folder);
+
+} // namespace kernelbind::offline

@@ -1,0 +1,147 @@
+#include "tool/binaries.hpp"
+
+#include "emit/names.hpp"
+#include "offline/attach.hpp"
+#include "offline/compile.hpp"
+#include "tool/read_programs.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <functional>
+
+namespace kernelbind::tool {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool is_source(const std::string &path) {
+  const fs::path ending = fs::path(path).extension();
+  return ending == ".cl" || ending == ".clcpp" || ending == ".c" || ending == ".ocl";
+}
+
+void append(std::vector<std::string> &list, const std::vector<std::string> &more) {
+  list.insert(list.end(), more.begin(), more.end());
+}
+
+/// [MODULE.]FILE[.VARIANT].TARGET, since the binaries of many modules share a folder.
+std::string binary_stem(const ir::Module &module, const ir::Program &program,
+                        const offline::Target &target) {
+  std::string stem = offline::stem_of(program);
+  if (const std::string outer = emit::module_name(module.name + ".cl"); outer != stem)
+    stem.insert(0, outer + '.');
+  return fmt::format("{}.{}{}{}", stem, program.variant, program.variant.empty() ? "" : ".",
+                     target.slug());
+}
+
+void add_targets(const Options &options, const ir::Module &module, ir::Program &program,
+                 std::span<const offline::Object> objects, std::vector<Output> &outputs) {
+  const BinaryOptions &wanted = options.binaries;
+  const fs::path folder = options.output.value_or("");
+  for (const offline::Target &target : wanted.targets) {
+    const std::string stem = binary_stem(module, program, target);
+    const offline::Compiled compiled =
+        offline::compile({program, target, wanted.settings, objects}, folder / (stem + ".work"));
+    append(program.dependencies, compiled.dependencies);
+    ir::Binary &entry = program.binaries.emplace_back();
+    entry.file = stem + std::string(binary::container_extension);
+    entry.is_recorded = true;
+    if (wanted.embed)
+      entry.bytes = std::make_shared<const std::string>(compiled.as_container());
+    else
+      outputs.push_back({fs::path(wanted.folder.value_or(folder)) / entry.file,
+                         compiled.as_container(), is_recorded_binary});
+  }
+}
+
+/// Drivers compile no C++, so its source would be of no use to them.
+void settle_source(const Options &options, ir::Program &program) {
+  const auto is_cpp = [](const auto &unit) { return unit.language == ir::Language::Cpp; };
+  const bool has_cpp = is_cpp(program) || std::ranges::any_of(program.linked_sources, is_cpp);
+  const bool hides = options.binaries.settings.hides_source;
+  program.embeds_source = !hides && !has_cpp;
+  if (program.embeds_source || !program.binaries.empty() || program.kernels.empty())
+    return;
+  if (hides)
+    throw std::runtime_error(
+        fmt::format("{}{}{} has no binary, so with --no-source it could never run", program.file,
+                    program.variant.empty() ? "" : " in variant ", program.variant));
+  fmt::print(stderr,
+             "kernelbind: warning: {} is C++ for OpenCL, and runs only from a binary; add "
+             "--target spirv or --target ptx\n",
+             program.file);
+}
+
+void refuse_unused_objects(const Options &options, std::span<const offline::Object> objects) {
+  for (const offline::Object &object : objects) {
+    const bool at_run_time = object.target == binary::target::device &&
+                             options.command == Generate && !options.binaries.settings.hides_source;
+    if (!at_run_time &&
+        std::ranges::count(options.binaries.targets, object.target, &offline::Target::kind) == 0)
+      throw std::runtime_error(
+          fmt::format("'{}' can be linked only into the target {}, which is not asked for",
+                      object.path, object.target));
+  }
+}
+
+} // namespace
+
+bool is_recorded_binary(std::string_view content) { return binary::is_container("", content); }
+
+bool add_linked_sources(const Options &options, std::vector<ir::Program> &programs) {
+  Options reading = options;
+  reading.files = options.binaries.links;
+  std::erase_if(reading.files, std::not_fn(is_source));
+  if (reading.files.empty())
+    return true;
+  reading.compiler_flags.emplace_back("-w"); // These files need no kernel.
+  const auto sources = read_programs(reading);
+  if (!sources)
+    return false;
+  for (ir::Program &program : programs)
+    for (const ir::Program &source : *sources)
+      if (source.variant == program.variant) {
+        program.linked_sources.push_back({source.file, source.source, source.language});
+        append(program.dependencies, source.dependencies);
+        append(program.fixed_macros, source.fixed_macros);
+      }
+  return true;
+}
+
+std::vector<offline::Object> read_objects(const Options &options) {
+  std::vector<offline::Object> objects;
+  for (const std::string &path : options.binaries.links)
+    if (!is_source(path))
+      objects.push_back(offline::Object::read(path));
+  refuse_unused_objects(options, objects);
+  return objects;
+}
+
+void add_binaries(const Options &options, std::vector<ir::Module> &modules,
+                  std::vector<Output> &outputs) {
+  std::vector<ir::Program *> programs;
+  for (ir::Module &module : modules)
+    for (ir::Program &program : module.programs)
+      programs.push_back(&program);
+  options.binaries.check_names(programs);
+  const std::vector<offline::Object> objects = read_objects(options);
+
+  // These first: they are quick to fail, and a target may take hours.
+  for (const std::string &path : options.binaries.files) {
+    offline::attach_binary(path, programs, options.binaries.embed);
+    if (fs::exists(path))
+      programs.front()->dependencies.push_back(path);
+  }
+  for (ir::Module &module : modules)
+    for (ir::Program &program : module.programs) {
+      add_targets(options, module, program, objects, outputs);
+      settle_source(options, program);
+      for (const offline::Object &object : objects) {
+        program.dependencies.push_back(object.path);
+        if (program.embeds_source && object.target == binary::target::device)
+          program.binaries.push_back({object.name(), object.bytes, object.is_recorded, true});
+      }
+    }
+}
+
+} // namespace kernelbind::tool

@@ -15,6 +15,8 @@ endif()
 
 set(KERNELBIND_TEST_PLATFORMS pocl oclgrind intel-cpu intel-fpga CACHE STRING
     "The platforms that device tests run on; see tests/support/on-platform")
+set(KERNELBIND_TEST_DIR "${PROJECT_BINARY_DIR}/test-runs" CACHE PATH
+    "Where device tests keep their files and the drivers' caches")
 configure_file(on-platform "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/on-platform" COPYONLY)
 
 # What the sanitizer presets build. Its tests have the label "runtime".
@@ -50,7 +52,7 @@ function(kernelbind_add_device_test name)
              COMMAND "${PROJECT_BINARY_DIR}/bin/on-platform" ${platform} "${program}" ${arg_COMMAND})
     set_tests_properties(${name}.${platform} PROPERTIES
       SKIP_RETURN_CODE 77
-      ENVIRONMENT "KERNELBIND_TEST_DIR=${PROJECT_BINARY_DIR}/test-runs")
+      ENVIRONMENT "KERNELBIND_TEST_DIR=${KERNELBIND_TEST_DIR}")
     _kernelbind_register_test(${name}.${platform} LABELS device ${platform})
   endforeach()
 endfunction()

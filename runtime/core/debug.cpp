@@ -20,9 +20,9 @@ std::string fault_in(cl_mem memory, const kb_parameter &parameter, const Queue &
 
   const auto flags = info<cl_mem_flags>(memory, CL_MEM_FLAGS);
   if (flags & CL_MEM_READ_ONLY && parameter.access & KB_ACCESS_WRITE)
-    return "is CL_MEM_READ_ONLY, but the kernel writes it";
+    return "is CL_MEM_READ_ONLY, but the kernel may write it";
   if (flags & CL_MEM_WRITE_ONLY && parameter.access & KB_ACCESS_READ)
-    return "is CL_MEM_WRITE_ONLY, but the kernel reads it";
+    return "is CL_MEM_WRITE_ONLY, but the kernel may read it";
 
   if (parameter.kind == KB_PARAMETER_CONSTANT) {
     const auto bytes = info<size_t>(memory, CL_MEM_SIZE);

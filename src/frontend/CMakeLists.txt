@@ -2,7 +2,7 @@ find_package(Threads REQUIRED)
 
 # These include Clang's headers. They compile much sooner at -O1, and a parse spends its time in
 # Clang's libraries. GCC reports a null pointer that cannot be one in those headers.
-set(clang_sources access.cpp attributes.cpp diagnostics.cpp kernels.cpp limits.cpp
+set(clang_sources access.cpp attributes.cpp cpp.cpp diagnostics.cpp kernels.cpp limits.cpp
                   sema.cpp tool.cpp types.cpp watch.cpp)
 set_source_files_properties(${clang_sources} PROPERTIES
   COMPILE_OPTIONS "$<$<NOT:$<CONFIG:Debug>>:-O1>;-Wno-nonnull")

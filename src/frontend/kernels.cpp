@@ -3,6 +3,7 @@
 #include "frontend/access.hpp"
 #include "frontend/attributes.hpp"
 #include "frontend/clang_versions.hpp"
+#include "frontend/cpp.hpp"
 #include "frontend/types.hpp"
 #include "ir/spelling.hpp"
 #include "source/limits.hpp"
@@ -128,7 +129,8 @@ private:
     } catch (const Unfaithful &problem) {
       return refuse(function, current, problem);
     }
-    access_.apply(function, kernel);
+    if (!context_.getLangOpts().CPlusPlus)
+      access_.apply(function, kernel);
     job_.program.kernels.push_back(std::move(kernel));
   }
 
@@ -213,9 +215,15 @@ void import_kernels(Job &job, const Locator &locator, clang::ASTContext &context
   finder.addMatcher(matchers::functionDecl(matchers::hasAttr(KB_KERNEL_ATTRIBUTE)).bind("kernel"),
                     &importer);
   // Kernels are at file scope, so the matcher need not walk through bodies.
-  for (const clang::Decl *declaration : context.getTranslationUnitDecl()->decls())
+  for (const clang::Decl *declaration : outer_declarations(*context.getTranslationUnitDecl()))
     finder.match(*declaration, context);
   importer.warn_of_missing_kernels();
+  if (context.getLangOpts().CPlusPlus) {
+    job.program.language = ir::Language::Cpp;
+    const bool const_is_cast_away = casts_away_const(context);
+    for (ir::Kernel &kernel : job.program.kernels)
+      apply_declared_access(kernel, const_is_cast_away);
+  }
 }
 
 } // namespace kernelbind::frontend

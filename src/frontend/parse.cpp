@@ -50,8 +50,20 @@ ir::Program finish(Job &job) {
   return program;
 }
 
+/// A .clcpp file is C++ for OpenCL, whichever version of OpenCL C its neighbours are given.
+std::vector<std::string> flags_with_language(const Request &request) {
+  std::vector<std::string> flags = request.flags;
+  if (!request.path.ends_with(".clcpp"))
+    return flags;
+  std::erase_if(flags, [](const std::string &flag) {
+    return flag.starts_with("-cl-std=") && flag.find("++") == flag.npos;
+  });
+  flags.insert(flags.begin(), "-cl-std=CLC++2021");
+  return flags;
+}
+
 std::optional<ir::Program> parse_or_refuse(const Request &request, source::Messages &messages) {
-  const source::Flags flags = source::sort_flags(request.flags);
+  const source::Flags flags = source::sort_flags(flags_with_language(request));
   source::FileSet files(request.memory_files, flags.search_path);
   const source::File *file = files.open(request.path);
   if (!file)

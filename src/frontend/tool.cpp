@@ -28,11 +28,16 @@ public:
   std::vector<tooling::CompileCommand> getCompileCommands(llvm::StringRef file) const override {
     const source::Flags &flags = job_.flags;
     const bool is_32_bit = job_.request.dialect == ir::Dialect::Ti;
+    const auto standard = std::ranges::find_if(
+        flags.for_driver, [](llvm::StringRef flag) { return flag.starts_with("-cl-std=CLC++"); });
+    const bool is_cpp = standard != flags.for_driver.end();
     const std::string folder(StandIns::folder);
     std::vector<std::string> words{
-        "kernelbind", "-cc1", "-fsyntax-only", "-x", "cl", "-triple", is_32_bit ? "spir" : "spir64",
-        fmt::format("-cl-std=CL{}.{}", flags.language_version / 100,
-                    flags.language_version / 10 % 10),
+        "kernelbind", "-cc1", "-fsyntax-only", "-x", is_cpp ? "clcpp" : "cl", "-triple",
+        is_32_bit ? "spir" : "spir64",
+        is_cpp ? *standard
+               : fmt::format("-cl-std=CL{}.{}", flags.language_version / 100,
+                             flags.language_version / 10 % 10),
         "-fdeclare-opencl-builtins", "-nostdsysteminc", "-nobuiltininc", "-resource-dir", folder,
         "-include", std::string(StandIns::prelude),
         // Where a file asks for a vendor's extensions, its portable branch is the one to read.

@@ -1,11 +1,12 @@
 #include "frontend/types.hpp"
 
 #include "frontend/attributes.hpp"
+#include "frontend/cpp.hpp"
 #include "ir/spelling.hpp"
 #include "source/limits.hpp"
 
 #include <clang/AST/ASTContext.h>
-#include <clang/AST/RecordLayout.h>
+#include <clang/AST/DeclTemplate.h>
 #include <fmt/format.h>
 
 namespace kernelbind::frontend {
@@ -132,6 +133,10 @@ ir::Type TypeImporter::describe(QualType type, std::size_t depth) {
                                  written(type))};
   if (tag && tag->isInvalidDecl())
     throw Unfaithful{tag->getLocation(), "its type has errors"};
+  if (tag && !tag->getDefinition() && llvm::isa<clang::ClassTemplateSpecializationDecl>(tag))
+    throw Unfaithful{
+        {},
+        fmt::format("nothing instantiates '{}'; add static_assert(sizeof of it)", written(type))};
   if (type->isVoidType() || (tag && !tag->getDefinition()))
     return result;
 
@@ -166,7 +171,7 @@ ir::Type TypeImporter::describe(QualType type, std::size_t depth) {
                        fmt::format("'{}' is empty, and C and C++ disagree on the size of such a "
                                    "type; give it a member",
                                    written(type))};
-    result.name = tag->getIdentifier() ? tag->getName().str() : typedef_name(*tag);
+    result.name = tag->getIdentifier() ? flat_name(*tag) : typedef_name(*tag);
     result.location = locator_.cite(tag->getLocation());
   }
   return result;
@@ -174,20 +179,20 @@ ir::Type TypeImporter::describe(QualType type, std::size_t depth) {
 
 ir::Record TypeImporter::describe_record(const clang::RecordDecl &record, std::size_t depth) {
   ir::Record result{record.isUnion(), {}};
-  for (const clang::FieldDecl *field : record.fields()) {
+  for (const auto &[field, owner_offset] : members_of(record)) {
     try {
       if (field->isBitField())
         throw Unfaithful{{}, "a bit-field has no layout that all compilers agree on"};
-      result.fields.push_back({field->getName().str(), import(field->getType(), depth + 1), 0});
+      const ir::TypeId type = import(field->getType(), depth + 1);
+      result.fields.push_back(
+          {field->getName().str(), type,
+           owner_offset + context_.getFieldOffset(field) / context_.getCharWidth()});
     } catch (Unfaithful &problem) {
       if (problem.location.isInvalid())
         problem.location = field->getLocation();
       throw;
     }
   }
-  const clang::ASTRecordLayout &layout = context_.getASTRecordLayout(&record);
-  for (unsigned i = 0; i < result.fields.size(); ++i)
-    result.fields[i].offset = layout.getFieldOffset(i) / context_.getCharWidth();
   return result;
 }
 

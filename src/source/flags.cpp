@@ -155,11 +155,16 @@ private:
   }
 
   void set_language(const std::string &flag) {
-    const std::string name = StringRef(flag).split('=').second.upper();
-    if (!is_among(name, {"CL1.0", "CL1.1", "CL1.2", "CL2.0", "CL3.0"}))
-      throw Refusal(
-          fmt::format("'{}' is not supported; use CL1.0, CL1.1, CL1.2, CL2.0 or CL3.0", flag));
-    flags_.language_version = (name[2] - '0') * 100 + (name[4] - '0') * 10;
+    std::string name = StringRef(flag).split('=').second.upper();
+    if (name == "CLC++")
+      name += "1.0";
+    if (!is_among(name, {"CL1.0", "CL1.1", "CL1.2", "CL2.0", "CL3.0", "CLC++1.0", "CLC++2021"}))
+      throw Refusal(fmt::format(
+          "'{}' is not supported; use CL1.0, CL1.1, CL1.2, CL2.0, CL3.0, CLC++1.0 or CLC++2021",
+          flag));
+    flags_.language_version = name == "CLC++2021"  ? 300
+                              : name == "CLC++1.0" ? 200
+                                                   : (name[2] - '0') * 100 + (name[4] - '0') * 10;
     std::erase_if(flags_.for_driver, [](StringRef other) { return other.starts_with("-cl-std="); });
     flags_.for_driver.push_back("-cl-std=" + name);
   }

@@ -81,7 +81,7 @@ TEST_CASE("types with no faithful host form") {
 TEST_CASE("flags that a driver would not repeat") {
   CHECK_THAT(Snippet("", {"-fpack-struct"}).errors(), contains("changes how types are laid out"));
   CHECK_THAT(Snippet("", {"-frobnicate"}).errors(), contains("'-frobnicate' is not a flag"));
-  CHECK_THAT(Snippet("", {"-cl-std=CLC++"}).errors(), contains("not supported"));
+  CHECK_THAT(Snippet("", {"-cl-std=CL4.0"}).errors(), contains("not supported"));
   CHECK_THAT(Snippet("", {"-D1=2"}).errors(), contains("does not name a macro"));
   CHECK_THAT(Snippet("", {"-I"}).errors(), contains("needs a value"));
 }

@@ -2,7 +2,10 @@
 // and a barrier on the caller's queue after them all.
 #include "core/bound.hpp"
 #include "core/build.hpp"
+#include "core/geometry.hpp"
 #include "core/launch.hpp"
+#include "core/layer.hpp"
+#include "core/module.hpp"
 #include "core/submit.hpp"
 
 #include <kernelbind/binary.h>
@@ -28,8 +31,15 @@ public:
     return queue.get();
   }
 
+  /// PoCL touches a cancelled command's event again when what it was to wait for completes.
+  void keep_cancelled(Ref<cl_event> event) {
+    const std::lock_guard lock(mutex_);
+    cancelled_.push_back(std::move(event));
+  }
+
 private:
   std::mutex mutex_;
+  std::vector<Ref<cl_event>> cancelled_;
   std::map<std::tuple<cl_command_queue, const kb_kernel *, size_t>, Ref<cl_command_queue>> queues_;
 };
 
@@ -98,7 +108,18 @@ private:
     how.local = stage.local;
     how.offset = stage.offset;
     how.blocking = CL_FALSE;
+    about(kernel, [&] { rehearse(kernel, how); });
     members_.push_back({stage.bound, how, {}});
+  }
+
+  /// Meets the likely faults before anything is enqueued, since drivers cancel commands badly.
+  void rehearse(const kb_kernel &kernel, const kb_launch &how) const {
+    if (server_of(kernel))
+      return;
+    const auto build = find_build(*kernel.module, kernel.program, *queue_);
+    const Ref<cl_kernel> created = build->create_kernel(kernel, queue_->handle());
+    const bool offline = build->program(nullptr).form != KB_FORM_SOURCE;
+    GeometryRules(kernel, created.get(), queue_->device().id, offline).resolve(how);
   }
 
   /// No kernel may start until all are enqueued, or one that is refused would leave its partners
@@ -117,6 +138,8 @@ private:
       }
     } catch (...) {
       clSetUserEventStatus(gate.get(), CL_INVALID_OPERATION);
+      for (Member &member : members_)
+        queue_->context().attachment<SideQueues>().keep_cancelled(std::move(member.done));
       throw;
     }
     check(clSetUserEventStatus(gate.get(), CL_COMPLETE), "clSetUserEventStatus");

@@ -4,3 +4,18 @@ add_subdirectory(stream)
 if(KERNELBIND_BUILD_TESTS)
   kernelbind_add_device_test(sample.stream COMMAND stream --elements 5000 --runs 3)
 endif()
+
+# These need an FPGA's compiler or driver in order to build, so here they use the tests' emulator.
+function(add_fpga_samples)
+  kernelbind_build_on_platform(intel-fpga sample.sobel sample.pipeline)
+  if(platform_is_installed)
+    add_subdirectory(pipeline)
+    add_subdirectory(sobel)
+    kernelbind_add_device_test(sample.pipeline PLATFORMS intel-fpga COMMAND pipeline)
+    kernelbind_add_device_test(sample.sobel PLATFORMS intel-fpga
+      COMMAND sobel "${CMAKE_CURRENT_SOURCE_DIR}/sobel/shapes.pgm" edges.pgm)
+  endif()
+endfunction()
+if(KERNELBIND_BUILD_TESTS)
+  add_fpga_samples()
+endif()

@@ -6,6 +6,7 @@ add_subdirectory(memory)
 add_subdirectory(runtime)
 
 if(KERNELBIND_BUILD_GENERATOR)
+  add_subdirectory(offline)
   add_subdirectory(tool)
   add_subdirectory(wrappers)
   if(KERNELBIND_INSTALL)

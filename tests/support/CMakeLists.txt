@@ -83,3 +83,22 @@ function(_kernelbind_write_device_test_runner)
                  "${PROJECT_BINARY_DIR}/bin/run-device-tests" @ONLY)
 endfunction()
 cmake_language(DEFER DIRECTORY "${PROJECT_SOURCE_DIR}" CALL _kernelbind_write_device_test_runner)
+
+# kernelbind_build_on_platform(<platform> <test>...)
+#
+# Lets the calling folder's add_opencl_wrappers compile for a platform's devices, and sets
+# platform_is_installed. Without the platform, it adds the tests as ones that say they are skipped.
+function(kernelbind_build_on_platform platform)
+  set(launcher "${PROJECT_BINARY_DIR}/bin/on-platform" ${platform})
+  execute_process(COMMAND ${launcher} true RESULT_VARIABLE status ERROR_QUIET)
+  if(status EQUAL 0)
+    set(KERNELBIND_GENERATOR_LAUNCHER ${launcher} PARENT_SCOPE)
+    set(platform_is_installed ON PARENT_SCOPE)
+    return()
+  endif()
+  set(platform_is_installed OFF PARENT_SCOPE)
+  foreach(test IN LISTS ARGN)
+    kernelbind_add_device_test(${test} PLATFORMS ${platform} COMMAND sh -c
+      "echo 'The platform was installed after CMake ran: configure again.' && false")
+  endforeach()
+endfunction()

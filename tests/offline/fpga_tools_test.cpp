@@ -1,0 +1,143 @@
+// aoc and v++ cannot be installed, so a script stands in for them and records its arguments.
+#include "offline/workshop.hpp"
+
+namespace kernelbind::test {
+namespace {
+
+constexpr const char *recorder = R"sh(#!/bin/sh
+home=$(dirname "$0")
+printf '[%s]' "$(basename "$0")" "$@" >>"$home/calls"
+echo >>"$home/calls"
+echo "tool: working"
+for word; do
+  [ "$previous" = -o ] && output=$word
+  previous=$word
+done
+echo "bits $$" >"$output"
+[ ! -e "$home/fail-$output" ] || exit 3
+)sh";
+
+constexpr const char *kernels = R"(
+kernel void add(global const int *a, global int *sum, int n) { sum[0] = a[0] + n; }
+kernel void clear(global int *x, local int *unused) { x[0] = VALUE; }
+)";
+
+class FpgaWorkshop : public Workshop {
+public:
+  FpgaWorkshop() {
+    write("k.cl", kernels);
+    for (const char *name : {"aoc", "v++"})
+      std::filesystem::permissions(write(name, recorder), std::filesystem::perms::owner_all);
+  }
+
+  /// Since the last time it was asked.
+  std::string calls() const {
+    std::string text = has("calls") ? read("calls") : "";
+    write("calls", "");
+    return text;
+  }
+
+  const Words intel{"compile",   "k.cl",    "-DVALUE=(1 + 2)", "--target", "intel-fpga", "--tool",
+                    "aoc=./aoc", "--board", "a10gx",           "-o",       "k.kbin"};
+  const Words xilinx{"compile",   "k.cl",       "-DVALUE=0", "--target", "xilinx", "--tool",
+                     "v++=./v++", "--platform", "u200",      "-o",       "k.kbin"};
+};
+
+TEST_CASE("aoc gets its command line word for word") {
+  const FpgaWorkshop shop;
+  shop.write("math.aoclib", "library");
+  const Outcome outcome =
+      shop.succeed(shop.intel + Words{"--no-source", "-cl-mad-enable", "--link", "math.aoclib",
+                                      "--target-flag", "intel-fpga=-seed=$(touch oops); 7"});
+  CHECK(shop.calls() == "[aoc][-v][-board=a10gx][-g0][-cl-mad-enable][-seed=$(touch oops); 7]"
+                        "[-l][linked0.aoclib][k.cl][-o][k.aocx]\n");
+  CHECK_THAT(shop.read("k.kbin.work/k.cl"), contains("#define VALUE (1 + 2)\n"));
+  CHECK(shop.read("k.kbin").ends_with(shop.read("k.kbin.work/k.aocx")));
+  CHECK(outcome.out == "tool: working\n");
+  CHECK_THAT(outcome.err, contains("[1/1] compiling k.cl to a bitstream"));
+}
+
+TEST_CASE("v++ compiles each kernel by name, and links them with a connectivity file") {
+  const FpgaWorkshop shop;
+  shop.succeed(shop.xilinx + Words{"--bank", "HBM[0]", "--bank", "add.sum=HBM[2:3]",
+                                   "--compute-units", "add=2", "--target-flag",
+                                   "xilinx=--target=hw_emu", "--target-flag",
+                                   "xilinx-link=--optimize=3"});
+  CHECK(shop.calls() ==
+        "[v++][--compile][--platform][u200][--kernel][add][--target=hw_emu][-o][add.kernel.xo][k."
+        "cl]\n"
+        "[v++][--compile][--platform][u200][--kernel][clear][--target=hw_emu][-o][clear.kernel.xo]["
+        "k.cl]\n"
+        "[v++][--link][--platform][u200][--config][connectivity.cfg][--target=hw_emu][--optimize=3]"
+        "[-o][k.xclbin][add.kernel.xo][clear.kernel.xo]\n");
+  CHECK(shop.read("k.kbin.work/connectivity.cfg") == R"([connectivity]
+nk=add:2
+sp=add_1.a:HBM[0]
+sp=add_1.sum:HBM[2:3]
+sp=add_2.a:HBM[0]
+sp=add_2.sum:HBM[2:3]
+nk=clear:1
+sp=clear_1.x:HBM[0]
+)");
+}
+
+TEST_CASE("a bitstream is built again only when its inputs change") {
+  const FpgaWorkshop shop;
+  shop.write("extra.xml", "one");
+  const Words command =
+      shop.intel + Words{"--target-flag", "intel-fpga=-config=extra.xml", "--depfile", "k.d"};
+  const auto builds = [&](const Words &more = {}) {
+    shop.succeed(command + more);
+    return !shop.calls().empty();
+  };
+  CHECK(builds());
+  CHECK_THAT(shop.read("k.d"), contains("extra.xml"));
+  const std::string first = shop.read("k.kbin");
+  std::filesystem::remove(shop / "k.kbin");
+  shop.write("k.cl", std::string("/* Only a comment is new. */") + kernels);
+  CHECK_FALSE(builds());
+  CHECK(shop.read("k.kbin") == first);
+
+  shop.write("k.cl", replaced(kernels, "+ n", "- n"));
+  CHECK(builds());
+  shop.write("extra.xml", "two");
+  CHECK(builds());
+  shop.write("k.kbin.work/k.aocx", "damaged");
+  CHECK(builds());
+  CHECK(builds({"-DVALUE=4"}));
+  std::filesystem::remove(shop / "aoc");
+  CHECK_FALSE(builds({"-DVALUE=4"}));
+  CHECK_THAT(shop.fail(command), contains("cannot find './aoc'"));
+}
+
+TEST_CASE("a failure leaves the old file, and the steps before it are kept") {
+  const FpgaWorkshop shop;
+  shop.write("fail-k.xclbin", "");
+  CHECK_THAT(shop.fail(shop.xilinx), contains("v++ failed with status 3 while linking k.cl"));
+  CHECK_FALSE(shop.has("k.kbin"));
+  CHECK_FALSE(shop.has("k.kbin.work/k.xclbin"));
+  CHECK_THAT(shop.calls(), contains("--compile"));
+
+  std::filesystem::remove(shop / "fail-k.xclbin");
+  shop.succeed(shop.xilinx);
+  CHECK_THAT(shop.calls(), contains("--link") && !contains("--compile"));
+
+  const std::string good = shop.read("k.kbin");
+  shop.write("fail-k.xclbin", "");
+  shop.fail(shop.xilinx + Words{"--bank", "DDR[1]"});
+  CHECK(shop.read("k.kbin") == good);
+}
+
+TEST_CASE("a dry run needs no tool and writes nothing") {
+  const Workshop shop;
+  shop.write("k.cl", kernels);
+  const Outcome outcome = shop.succeed({"k.cl", "-DVALUE=0", "--dry-run", "--target", "intel-fpga",
+                                        "--target", "xilinx", "--platform", "my card"});
+  CHECK_THAT(outcome.out,
+             contains("\naoc -v k.cl -o k.aocx\n") && contains("#   sp=add_1.a:DDR[0]\n") &&
+                 contains("\nv++ --link --platform 'my card' --config connectivity.cfg"));
+  CHECK(std::distance(std::filesystem::directory_iterator(shop.path()), {}) == 1);
+}
+
+} // namespace
+} // namespace kernelbind::test

@@ -1,0 +1,1 @@
+uint mix_bits(uint value) { return value ^ (value >> 3); }

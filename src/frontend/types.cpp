@@ -135,8 +135,7 @@ ir::Type TypeImporter::describe(QualType type, std::size_t depth) {
     throw Unfaithful{tag->getLocation(), "its type has errors"};
   if (tag && !tag->getDefinition() && llvm::isa<clang::ClassTemplateSpecializationDecl>(tag))
     throw Unfaithful{
-        {},
-        fmt::format("nothing instantiates '{}'; add static_assert(sizeof of it)", written(type))};
+        {}, fmt::format("nothing instantiates '{0}'; add `template struct {0};`", written(type))};
   if (type->isVoidType() || (tag && !tag->getDefinition()))
     return result;
 
@@ -179,20 +178,21 @@ ir::Type TypeImporter::describe(QualType type, std::size_t depth) {
 
 ir::Record TypeImporter::describe_record(const clang::RecordDecl &record, std::size_t depth) {
   ir::Record result{record.isUnion(), {}};
-  for (const auto &[field, owner_offset] : members_of(record)) {
+  const std::vector<Member> members = members_of(record);
+  for (const auto &[field, owner_offset] : members) {
     try {
       if (field->isBitField())
         throw Unfaithful{{}, "a bit-field has no layout that all compilers agree on"};
-      const ir::TypeId type = import(field->getType(), depth + 1);
       result.fields.push_back(
-          {field->getName().str(), type,
-           owner_offset + context_.getFieldOffset(field) / context_.getCharWidth()});
+          {field->getName().str(), import(field->getType(), depth + 1), owner_offset});
     } catch (Unfaithful &problem) {
       if (problem.location.isInvalid())
         problem.location = field->getLocation();
       throw;
     }
   }
+  for (std::size_t i = 0; i < members.size(); ++i)
+    result.fields[i].offset += context_.getFieldOffset(members[i].field) / context_.getCharWidth();
   return result;
 }
 

@@ -20,6 +20,7 @@ static int is_in_the_cache(int file) {
   return readlink(link, path, sizeof path - 1) > 0 && strstr(path, "/entries-");
 }
 
+// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): libc's are reserved
 ssize_t pwrite(int file, const void *data, size_t size, off_t offset) {
   if (chosen == WRITES_WORK || size < LARGER_THAN_A_HEADER || !is_in_the_cache(file))
     return syscall(SYS_pwrite64, file, data, size, offset);

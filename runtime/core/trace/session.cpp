@@ -212,14 +212,14 @@ void Session::measure(Pending &pending) {
 /// A callback may come late, but in an in-order queue a command has ended if a later one has.
 void Session::cap_estimates(std::list<Pending> &finished) {
   std::unordered_map<const QueueRow *, Time> latest;
-  for (auto pending = finished.rbegin(); pending != finished.rend(); ++pending) {
-    if (pending->timing != Pending::estimated || !pending->queue->is_in_order())
-      continue;
-    Slice &slice = pending->slice;
-    Time &cap = latest.try_emplace(pending->queue.get(), slice.end).first->second;
+  std::for_each(finished.rbegin(), finished.rend(), [&](Pending &pending) {
+    if (pending.timing != Pending::estimated || !pending.queue->is_in_order())
+      return;
+    Slice &slice = pending.slice;
+    Time &cap = latest.try_emplace(pending.queue.get(), slice.end).first->second;
     slice.end = cap = std::min(cap, slice.end);
     slice.start = std::min(slice.start, cap);
-  }
+  });
 }
 
 /// Threads that share a queue may record in another order than they enqueued. Whatever the clocks

@@ -62,7 +62,7 @@ private:
     cl_int status = CL_QUEUED;
     if (const cl_int failure = clGetEventInfo(link.source.get(), CL_EVENT_COMMAND_EXECUTION_STATUS,
                                               sizeof status, &status, nullptr))
-      status = failure;
+      status = failure == CL_INVALID_EVENT ? failure : CL_QUEUED; // else ask again
     if (status > CL_COMPLETE)
       return false;
     const cl_int result = clSetUserEventStatus(link.proxy.get(), status);

@@ -128,7 +128,7 @@ TEST_CASE("a blocking read that fails is done with the host's memory") {
         try {
           values->read(host, kb::transfer().after(gate));
         } catch (const kb::error &) {
-          const Values at_return = host;
+          const Values at_return(host.begin(), host.end());
           opener.join();
           kb::finish();
           expect(host, at_return);

@@ -84,6 +84,7 @@ using element_of = typename range_traits<std::remove_reference_t<Range>>::elemen
 
 /// Whether `From` is `To`, or `To` without its const.
 template <class From, class To>
+// NOLINTNEXTLINE(misc-redundant-expression): the sides are alike only when From is const
 constexpr bool same_or_less_const = std::is_same_v<From, To> || std::is_same_v<const From, To>;
 
 /// Whether a range, like std::span, only points to its elements.

@@ -1,0 +1,251 @@
+#include "tasks/graph/device_queues.hpp"
+
+#include <kernelbind/memory.h>
+
+#include <optional>
+
+namespace kernelbind::tasks {
+namespace {
+
+using kb::detail::check;
+
+/// A shorter command does not get a flush or a wake-up of its own.
+constexpr double long_command_seconds = 100e-6;
+
+std::optional<double> profiled(cl_event event, cl_profiling_info moment) {
+  cl_ulong nanoseconds = 0;
+  if (clGetEventProfilingInfo(event, moment, sizeof nanoseconds, &nanoseconds, nullptr))
+    return std::nullopt;
+  return static_cast<double>(nanoseconds) * 1e-9;
+}
+
+/// Negative if not known. The clock's readings are too large to subtract as doubles.
+double profiled_seconds(cl_event event) {
+  cl_ulong start = 0, end = 0;
+  if (clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_START, sizeof start, &start, nullptr) ||
+      clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, sizeof end, &end, nullptr) ||
+      end < start)
+    return -1;
+  return static_cast<double>(end - start) * 1e-9;
+}
+
+/// A staged copy is many commands, and its event's times are those of the last.
+bool is_single_copy(cl_event event) {
+  cl_command_type type = 0;
+  clGetEventInfo(event, CL_EVENT_COMMAND_TYPE, sizeof type, &type, nullptr);
+  return type == CL_COMMAND_READ_BUFFER || type == CL_COMMAND_WRITE_BUFFER ||
+         type == CL_COMMAND_READ_BUFFER_RECT || type == CL_COMMAND_WRITE_BUFFER_RECT;
+}
+
+cl_int status_of(cl_event event) {
+  cl_int status = CL_QUEUED;
+  const cl_int asked =
+      clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, nullptr);
+  return asked == CL_SUCCESS ? status : asked;
+}
+
+std::exception_ptr device_failure(cl_int status, const Command &command) {
+  return std::make_exception_ptr(
+      kb::error(status, std::string(command.task ? "the kernel" : "a copy") +
+                            " failed on the device (" + kb_status_name(status) + ')'));
+}
+
+void check_options(const Implementation &implementation) {
+  if (kb_get_options(implementation.kernel->module) != implementation.options)
+    kb::detail::fail(CL_INVALID_BUILD_OPTIONS,
+                     "its module's options changed while it was pending: wait before setting them");
+}
+
+} // namespace
+
+DeviceQueues::DeviceQueues(const Place &place) : place_(place) {
+  add_queue(place.upload_queue, "uploads");
+  add_queue(place.download_queue, "downloads");
+  add_queue(place.queue, "tasks");
+}
+
+void DeviceQueues::add_queue(kb::queue handle, const std::string &role) {
+  kb_set_trace_queue_name(handle.handle(), role.c_str());
+  queues_.emplace_back().handle = std::move(handle);
+}
+
+cl_mem DeviceQueues::buffer_for(Region &region) const {
+  Copy &copy = region.copies[place_.index];
+  if (!copy.memory) {
+    check(kb_create_buffer(place_.queue.handle(), 0, region.extent.bytes(), nullptr, &copy.memory));
+    copy.identity = kb_new_identity();
+  }
+  return copy.memory;
+}
+
+void DeviceQueues::copy(const Transfer &transfer) {
+  const bool is_upload = transfer.requester;
+  Queue &queue = queues_[is_upload ? uploads : downloads];
+  const Extent &extent = transfer.region->extent;
+  const double start = now();
+  cl_mem buffer = buffer_for(*transfer.region);
+  cl_event event = nullptr;
+  kb_transfer how{};
+  how.queue = queue.handle.handle();
+  how.event = &event;
+  if (extent.is_contiguous()) {
+    check(is_upload ? kb_write_buffer(&how, buffer, 0, extent.bytes(), extent.data())
+                    : kb_read_buffer(&how, buffer, 0, extent.bytes(), extent.data()));
+  } else {
+    kb_region packed{}, spread{};
+    packed.size = spread.size = kb_range2(extent.row_bytes, extent.rows);
+    spread.grid = kb_range2(extent.pitch, extent.rows);
+    // The gap after the last row is never touched, and may lie beyond the array.
+    const size_t size = extent.pitch * extent.rows;
+    check(is_upload ? kb_write_rect(&how, buffer, &packed, 1, extent.data(), size, &spread)
+                    : kb_read_rect(&how, buffer, &packed, 1, extent.data(), size, &spread));
+  }
+  queue.commands.push_back({.transfer = transfer,
+                            .event = kb::event::adopt(event),
+                            .expected_seconds = long_command_seconds,
+                            .enqueued_at = start});
+  clFlush(how.queue);
+}
+
+size_t DeviceQueues::choose_lane(size_t instances) {
+  size_t best = first_lane;
+  for (size_t lane = first_lane + 1;
+       lane < first_lane + instances && !queues_[best].commands.empty(); ++lane) {
+    if (lane == queues_.size())
+      add_queue(kb::queue(place_.context, place_.device, kb::queue_options::profiling),
+                "tasks " + std::to_string(lane - first_lane + 1));
+    if (queues_[lane].commands.size() < queues_[best].commands.size())
+      best = lane;
+  }
+  return best;
+}
+
+void DeviceQueues::launch(Task &task, std::span<Task *const> behind, size_t instances,
+                          bool reconfigures) {
+  const Implementation &implementation = *task.implementation_on(place_.index);
+  check_options(implementation);
+  arguments_.clear();
+  for (const Argument &argument : task.arguments) {
+    if (argument.region) {
+      buffer_for(*argument.region);
+      const Copy &copy = argument.region->copies[place_.index];
+      arguments_.push_back({&copy.memory, copy.identity});
+    } else {
+      arguments_.push_back({&task.values[argument.offset], argument.identity});
+    }
+  }
+
+  // Behind a predecessor that ends its lane, the queue's order is all that is needed.
+  const auto last_in_lane = std::ranges::find_if(behind, [&](const Task *before) {
+    const auto &commands = queues_[before->lane].commands;
+    return !commands.empty() && commands.back().task == before;
+  });
+  task.lane = last_in_lane != behind.end() ? (*last_in_lane)->lane : choose_lane(instances);
+  wait_.clear();
+  for (const Task *before : behind)
+    if (before->lane != task.lane) {
+      wait_.push_back(before->event);
+      if (Queue &other = queues_[before->lane]; std::exchange(other.needs_flush, false))
+        clFlush(other.handle.handle());
+    }
+
+  Queue &queue = queues_[task.lane];
+  kb_launch how{};
+  how.queue = queue.handle.handle();
+  how.global = implementation.global;
+  how.local = implementation.local;
+  how.offset = implementation.offset;
+  how.wait = wait_.empty() ? nullptr : wait_.data();
+  how.wait_count = static_cast<cl_uint>(wait_.size());
+  how.event = &task.event;
+  Command command{.task = &task, .span = trace(task), .expected_seconds = task.seconds};
+  const double start = reconfigures ? now() : 0;
+  check(kb_enqueue(implementation.kernel, &how, arguments_.data()));
+  command.event = kb::event::adopt(task.event);
+  if (reconfigures)
+    command.reconfiguration_seconds = now() - start;
+  try {
+    check_options(implementation);
+  } catch (const kb::error &) {
+    command.failure = std::current_exception();
+  }
+  queue.needs_flush = task.seconds < long_command_seconds;
+  queue.commands.push_back(std::move(command));
+  if (!queue.needs_flush)
+    clFlush(how.queue);
+}
+
+void DeviceQueues::flush() {
+  for (Queue &queue : queues_)
+    if (std::exchange(queue.needs_flush, false))
+      clFlush(queue.handle.handle());
+}
+
+void DeviceQueues::time(Queue &queue, Command &command) const {
+  cl_event event = command.event.handle();
+  if (!command.task) {
+    const double end = now(), start = std::max(command.enqueued_at, queue.last_end);
+    queue.last_end = end;
+    command.seconds = is_single_copy(event) ? profiled_seconds(event) : -1;
+    if (command.seconds < 0)
+      command.seconds = end - start;
+    return;
+  }
+  command.seconds = profiled_seconds(event);
+  if (!place_.measures_reconfiguration)
+    return;
+  // Some drivers load the image in the enqueue, and others just before the kernel starts.
+  const auto queued = profiled(event, CL_PROFILING_COMMAND_QUEUED);
+  const auto start = profiled(event, CL_PROFILING_COMMAND_START);
+  if (!queued || !start)
+    return;
+  if (command.reconfiguration_seconds >= 0)
+    command.reconfiguration_seconds += std::max(0.0, *start - std::max(*queued, queue.last_end));
+  queue.last_end = *start + command.seconds;
+}
+
+void DeviceQueues::collect(std::vector<Command> &ended) {
+  for (Queue &queue : queues_)
+    for (; !queue.commands.empty(); queue.commands.pop_front()) {
+      Command &command = queue.commands.front();
+      const cl_int status = status_of(command.event.handle());
+      if (status > CL_COMPLETE)
+        break;
+      if (status == CL_COMPLETE)
+        time(queue, command);
+      else
+        command.failure = device_failure(status, command);
+      command.span.reset();
+      ended.push_back(std::move(command));
+    }
+}
+
+void DeviceQueues::call_back(Signal &signal) {
+  for (Queue &queue : queues_) {
+    double seconds = 0;
+    for (Command &command : queue.commands) {
+      seconds += command.expected_seconds;
+      if (!command.has_callback && seconds < long_command_seconds &&
+          &command != &queue.commands.back())
+        continue;
+      // If this fails, polling finds the command.
+      if (!std::exchange(command.has_callback, true))
+        clSetEventCallback(
+            command.event.handle(), CL_COMPLETE,
+            [](cl_event, cl_int, void *raised) { static_cast<Signal *>(raised)->raise(); },
+            &signal);
+      break;
+    }
+  }
+}
+
+bool DeviceQueues::is_idle() const {
+  return std::ranges::all_of(queues_, [](const Queue &queue) { return queue.commands.empty(); });
+}
+
+size_t DeviceQueues::busy_lanes() const {
+  return static_cast<size_t>(std::count_if(queues_.begin() + first_lane, queues_.end(),
+                                           [](const Queue &lane) { return !lane.commands.empty(); }));
+}
+
+} // namespace kernelbind::tasks

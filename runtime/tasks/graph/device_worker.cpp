@@ -1,0 +1,220 @@
+// A device's thread. It makes all of the graph's calls to that device, so that a build or a driver
+// that blocks holds up no other device, and no caller of submit().
+#include "tasks/graph/device_queues.hpp"
+
+#include <kernelbind/module.hpp>
+
+namespace kernelbind::tasks {
+namespace {
+
+using std::chrono::microseconds;
+
+/// CL_KERNEL_COMPUTE_UNIT_COUNT of Xilinx's runtime.
+constexpr cl_kernel_info kernel_compute_unit_count = 0x1300;
+
+constexpr size_t launches_between_polls = 64;
+constexpr microseconds shortest_pause{20};
+
+class DeviceWorker {
+public:
+  DeviceWorker(Engine &engine, Place &place) : engine_(engine), place_(place), queues_(place) {}
+
+  void run() {
+    for (;;) {
+      const Next next = exchange();
+      retired_.clear();
+      for (cl_mem memory : garbage_)
+        clReleaseMemObject(memory);
+      garbage_.clear();
+      if (next == Next::stop)
+        return;
+      if (next == Next::work)
+        work();
+      else
+        rest();
+    }
+  }
+
+private:
+  enum class Next { work, rest, stop };
+
+  struct Launch {
+    Task *task;
+    size_t instances;
+    /// Its part of `behind_`.
+    size_t first_behind, behind_count;
+    bool has_reconfigured = false;
+    /// What the driver says of this kernel, if it was asked.
+    cl_uint kernel_instances = 0;
+  };
+
+  /// Tells the graph what has happened, and takes new work.
+  Next exchange() {
+    const double time = ended_.empty() ? 0 : now();
+    const Lock lock = engine_.lock();
+    place_.sleepers.clear();
+    report_launches();
+    report_ends(time);
+    progress(engine_);
+    while (engine_.is_cancelling && !place_.runnable.empty()) {
+      withdraw(engine_, *place_.runnable.front());
+      place_.runnable.pop_front();
+      progress(engine_);
+    }
+    for (Task *task : place_.runnable)
+      take(*task);
+    place_.runnable.clear();
+    transfers_.swap(place_.transfers);
+    garbage_.swap(place_.garbage);
+    if (!launches_.empty() || !transfers_.empty())
+      return Next::work;
+    if (engine_.is_stopping)
+      return Next::stop;
+    place_.sleepers.push_back(signal_.get());
+    return Next::rest;
+  }
+
+  void take(Task &task) {
+    const size_t first = behind_.size();
+    if (task.blockers > 0)
+      for (const Task::Predecessor &before : task.predecessors)
+        if (before.is_unfinished())
+          behind_.push_back(before.task);
+    launches_.push_back({&task, place_.instances(task.implementation_on(place_.index)), first,
+                         behind_.size() - first});
+  }
+
+  void report_launches() {
+    kb::graph_statistics &statistics = place_.statistics;
+    for (const Launch &launch : launches_) {
+      Task &task = *launch.task;
+      if (task.setback) {
+        recover(engine_, task);
+        continue;
+      }
+      if (launch.kernel_instances)
+        place_.kernel_instances[task.implementation_on(place_.index)->kernel] =
+            launch.kernel_instances;
+      statistics.chained_tasks += launch.behind_count > 0;
+      statistics.reconfigurations += launch.has_reconfigured;
+      mark_queued(engine_, task);
+    }
+    statistics.peak_instances = std::max<std::uint64_t>(statistics.peak_instances, peak_lanes_);
+    launches_.clear();
+    behind_.clear();
+  }
+
+  /// Returns false if the task must wait for one in another lane, whose end has not been seen yet.
+  bool report(Command &command, double time) {
+    if (!command.task) {
+      end_transfer(engine_, place_, command.transfer, command.seconds, command.failure);
+      return true;
+    }
+    Task &task = *command.task;
+    if (task.blockers > 0)
+      return false;
+    if (place_.measures_reconfiguration && command.reconfiguration_seconds >= 0)
+      place_.reconfiguration.add(command.reconfiguration_seconds);
+    measure(task, command.seconds, time);
+    finish(engine_, task, command.failure ? failure_of(task, command.failure) : nullptr);
+    return true;
+  }
+
+  void report_ends(double time) {
+    for (size_t before = 0; ended_.size() != before;) {
+      before = ended_.size();
+      for (Command &command : ended_)
+        (report(command, time) ? retired_ : held_).push_back(std::move(command));
+      ended_.clear();
+      ended_.swap(held_);
+    }
+  }
+
+  void work() {
+    for (const Transfer &transfer : transfers_) {
+      try {
+        queues_.copy(transfer);
+      } catch (...) {
+        ended_.push_back({.transfer = transfer, .failure = std::current_exception()});
+      }
+    }
+    for (Launch &launch : launches_) {
+      try {
+        start(launch);
+      } catch (...) {
+        launch.task->setback = std::current_exception();
+      }
+    }
+    peak_lanes_ = std::max(peak_lanes_, queues_.busy_lanes());
+    unpolled_ += launches_.size() + transfers_.size();
+    transfers_.clear();
+    if (unpolled_ >= launches_between_polls)
+      poll();
+    pause_ = shortest_pause;
+  }
+
+  void start(Launch &launch) {
+    const kb_kernel &kernel = *launch.task->implementation_on(place_.index)->kernel;
+    const Configuration wanted = place_.reconfigures ? configuration_of(kernel) : nullptr;
+    const bool switches = loaded_ && loaded_ != wanted;
+    // A kernel's first launch also builds it, which is no measure of a switch.
+    const bool is_new = (place_.reconfigures || place_.counts_kernel_instances) &&
+                        launched_.insert(&kernel).second;
+    if (is_new && place_.counts_kernel_instances)
+      clGetKernelInfo(kb::create_kernel(&kernel, place_.queue).handle(), kernel_compute_unit_count,
+                      sizeof launch.kernel_instances, &launch.kernel_instances, nullptr);
+    queues_.launch(*launch.task, std::span(behind_).subspan(launch.first_behind, launch.behind_count),
+                   launch.instances, switches && !is_new);
+    launch.has_reconfigured = switches;
+    loaded_ = wanted;
+  }
+
+  /// Returns whether any command has ended.
+  bool poll() {
+    unpolled_ = 0;
+    const size_t before = ended_.size();
+    queues_.flush();
+    queues_.collect(ended_);
+    return ended_.size() > before;
+  }
+
+  void rest() {
+    if (queues_.is_idle())
+      return signal_->wait();
+    // Drivers skip the callbacks of failed commands, may call back before the status shows the
+    // change, and on a GPU call back late. So a callback only shortens a pause between two polls.
+    const microseconds longest_pause(place_.kind == "gpu" ? 100 : 5000);
+    while (!poll()) {
+      queues_.call_back(*signal_);
+      if (signal_->wait_for(pause_)) {
+        pause_ = shortest_pause;
+        poll();
+        return;
+      }
+      pause_ = std::min(4 * pause_, longest_pause);
+    }
+  }
+
+  Engine &engine_;
+  Place &place_;
+  const Signal::Lease signal_ = Signal::lease();
+  DeviceQueues queues_;
+
+  std::vector<Launch> launches_;
+  std::vector<Task *> behind_;
+  std::vector<Transfer> transfers_;
+  std::vector<cl_mem> garbage_;
+  /// Not yet reported, not reportable yet, and reported but for releasing outside the lock.
+  std::vector<Command> ended_, held_, retired_;
+
+  std::set<const kb_kernel *> launched_;
+  Configuration loaded_ = nullptr;
+  size_t unpolled_ = 0, peak_lanes_ = 0;
+  microseconds pause_ = shortest_pause;
+};
+
+} // namespace
+
+void run_device_worker(Engine &engine, Place &place) { DeviceWorker(engine, place).run(); }
+
+} // namespace kernelbind::tasks

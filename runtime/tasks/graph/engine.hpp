@@ -1,0 +1,169 @@
+// A graph's state, and the steps of a task's life:
+//
+//   describe ─► order ─► plan ─► admit ─► stage ─► run ─► finish
+//   request.cpp order.cpp  schedule.cpp  data.cpp  workers  order.cpp
+//
+// One lock guards it all. No OpenCL command, and none of the user's code, runs under that lock.
+// Whoever changes the state calls progress() before unlocking.
+#pragma once
+
+#include "tasks/graph/history.hpp"
+#include "tasks/graph/place.hpp"
+
+#include <kernelbind/trace.hpp>
+
+#include <atomic>
+#include <span>
+#include <unordered_map>
+
+namespace kernelbind::tasks {
+
+using Lock = std::unique_lock<std::mutex>;
+using Functions = std::vector<std::shared_ptr<kb::detail::host_function>>;
+
+struct Engine {
+  explicit Engine(const kb::graph_options &options);
+
+  /// Tries for a moment before it sleeps: the lock is held for less than a wake-up takes.
+  void acquire(Lock &lock);
+  Lock lock();
+
+  bool is_crowded() const { return pending >= max_pending || edges / 64 >= max_pending; }
+  /// The gap between the two lets a submitter that had to wait go on for long.
+  bool is_roomy() const { return pending <= max_pending / 2 && edges / 32 <= max_pending; }
+
+  /// The host first. The list never changes.
+  std::vector<std::unique_ptr<Place>> places;
+  const size_t max_pending;
+
+  std::mutex mutex;
+  /// For the user's threads.
+  std::condition_variable changed;
+  size_t full_waits = 0, crowded_submits = 0;
+  bool is_cancelling = false, is_stopping = false;
+
+  std::vector<std::unique_ptr<Task>> all_tasks;
+  std::vector<Task *> unused_tasks;
+  /// One more, which the next submit takes without the lock.
+  std::atomic<Task *> spare_task = nullptr;
+  std::deque<Task *> listed;
+  std::uint64_t submitted = 0;
+  size_t pending = 0, edges = 0, downloads = 0;
+  /// Of finished tasks, for a user's thread to destroy outside the lock.
+  Functions spent_functions;
+
+  Regions regions;
+  /// What kernels that do I/O all write, which keeps them in order.
+  Region outside;
+  std::unordered_map<std::uint64_t, Work> works;
+  History history;
+
+  // Since the last full wait.
+  std::shared_ptr<const Failure> first_failure;
+  bool has_unseen_failure = false;
+  std::uint64_t failed = 0, cancelled = 0;
+  std::set<Region *> spoiled;
+};
+
+} // namespace kernelbind::tasks
+
+/// The user's reference to a region.
+struct kb::detail::tracked_memory::hold {
+  hold(std::shared_ptr<kernelbind::tasks::Engine> graph, const host_rows &rows, bool constant,
+       std::shared_ptr<hold> whole);
+  hold(const hold &) = delete;
+  ~hold();
+
+  std::shared_ptr<kernelbind::tasks::Engine> engine;
+  kernelbind::tasks::Region *region;
+  bool is_constant;
+  /// For a block: what was tracked.
+  std::shared_ptr<hold> root;
+  /// For a root: its latest blocks, so that they stay on the devices between two calls of block().
+  std::deque<kernelbind::tasks::Region *> blocks;
+};
+
+namespace kernelbind::tasks {
+
+// request.cpp. These run without the lock, and throw if the task is wrong.
+
+using Description = kb::detail::task_base::description;
+void describe_kernel(const Engine &engine, Task &task, const Description *description,
+                     const kb_kernel &kernel, const kb_launch &how,
+                     const kb::detail::task_argument *arguments);
+void describe_function(const Engine &engine, Task &task, const Description *description,
+                       std::span<const kb::detail::task_argument> arguments);
+Region &region_of(const Engine &engine, const kb::detail::tracked_memory &data);
+
+/// Adds the uses of the user's own OpenCL objects, which needs the lock.
+void add_foreign_uses(Engine &engine, Task &task);
+
+// order.cpp
+
+/// Makes a described task follow those that it conflicts with.
+void add_task(Engine &engine, Task &task);
+void mark_queued(Engine &engine, Task &task);
+/// `failure` is its own, if it has one.
+void finish(Engine &engine, Task &task, std::shared_ptr<const Failure> failure = {});
+/// The failure that cancels a task, if any.
+std::shared_ptr<const Failure> spoiled_input(const Engine &engine, const Task &task);
+void record_failure(Engine &engine, const std::shared_ptr<const Failure> &failure);
+void spoil(Engine &engine, Region &region, std::shared_ptr<const Failure> failure);
+std::shared_ptr<const Failure> failure_of(const Task &task, std::exception_ptr cause);
+
+// costs.cpp
+
+Work &work_of(Engine &engine, const Task &task);
+
+/// What a task would take at a place, beside waiting for its turn.
+struct Cost {
+  double run = 0, fetch = 0, write_back = 0, reconfigure = 0;
+
+  double total() const { return run + fetch + write_back + reconfigure; }
+};
+Cost cost_of(const Engine &engine, const Task &task, const Place &place);
+double run_seconds(const Task &task, const Place &place);
+/// Until a place has done all that it has been given.
+double backlog(const Place &place, double time);
+
+// schedule.cpp
+
+void list(Engine &engine, Task &task);
+/// Places and admits all that can be.
+void progress(Engine &engine);
+/// Takes back all that admitting it did.
+void leave_place(Task &task);
+/// Sends an admitted task back to be placed, or to be cancelled.
+void withdraw(Engine &engine, Task &task);
+/// The same after its `setback`: to run elsewhere, with more room, or to fail.
+void recover(Engine &engine, Task &task);
+/// Notes what a task took, before finish(). A negative `seconds` is not known.
+void measure(Task &task, double seconds, double time);
+
+// data.cpp
+
+size_t bytes_of(const Task &task);
+Copy &copy_on(const Engine &engine, Region &region, const Place &place);
+/// Evicts to make room for the task's data, and pins it. False if that has to wait.
+bool reserve_memory(Engine &engine, Place &place, Task &task);
+/// Starts the copies that an admitted task lacks, or else makes it runnable.
+void stage(Engine &engine, Task &task);
+/// From here on, the task's place has the only good copy of what it writes.
+void commit_writes(Task &task);
+void start_download(Engine &engine, Region &region);
+void end_transfer(Engine &engine, Place &place, const Transfer &transfer, double seconds,
+                  std::exception_ptr failure);
+/// With the last reference, a region is written back and forgotten.
+void release(Engine &engine, Region &region);
+void drop_copy(Place &place, Region &region);
+
+// host_worker.cpp and device_worker.cpp
+
+void run_host_worker(Engine &engine);
+void run_device_worker(Engine &engine, Place &place);
+/// Whether this thread is one of the graph's own.
+bool is_host_worker_of(const Engine &engine);
+/// Shows a task in the trace, if that is on.
+kb::trace_span trace(const Task &task);
+
+} // namespace kernelbind::tasks

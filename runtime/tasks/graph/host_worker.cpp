@@ -1,0 +1,88 @@
+// A thread of the host's pool.
+#include "tasks/graph/engine.hpp"
+
+namespace kernelbind::tasks {
+namespace {
+
+thread_local const Engine *current_engine = nullptr;
+
+std::exception_ptr run(Task &task, std::vector<kb::detail::host_rows> &arguments) {
+  const kb::trace_span span = trace(task);
+  const Implementation *submitted =
+      task.implementations.empty() ? nullptr : &task.implementations.front();
+  try {
+    arguments.clear();
+    for (size_t index = 0; const Argument &argument : task.arguments) {
+      const cl_uint kind = submitted ? submitted->kernel->parameters[index++].kind : cl_uint{};
+      // A null buffer has no rows.
+      const bool is_value =
+          submitted && (kind == KB_PARAMETER_VALUE || kind == KB_PARAMETER_LOCAL);
+      arguments.push_back(is_value ? kb::detail::host_rows{&task.values[argument.offset]}
+                                   : argument.rows);
+    }
+    task.function->run(submitted ? submitted->global : kb_range{}, arguments.data());
+    return nullptr;
+  } catch (...) {
+    return std::current_exception();
+  }
+}
+
+} // namespace
+
+kb::trace_span trace(const Task &task) {
+  kb::trace_span span("task", task.name());
+  if (span) {
+    span.note("number", task.number);
+    span.note("place", task.place->statistics.name);
+  }
+  return span;
+}
+
+bool is_host_worker_of(const Engine &engine) { return current_engine == &engine; }
+
+void run_host_worker(Engine &engine) {
+  current_engine = &engine;
+  Place &place = *engine.places.front();
+  const Signal::Lease signal = Signal::lease();
+  std::vector<kb::detail::host_rows> arguments;
+  Lock lock = engine.lock();
+  while (!engine.is_stopping) {
+    if (place.runnable.empty()) {
+      place.sleepers.push_back(signal.get());
+      lock.unlock();
+      signal->wait();
+      engine.acquire(lock);
+      std::erase(place.sleepers, signal.get());
+      continue;
+    }
+    Task &task = *place.runnable.front();
+    place.runnable.pop_front();
+    if (engine.is_cancelling) {
+      withdraw(engine, task);
+      progress(engine);
+      continue;
+    }
+    if (!place.runnable.empty())
+      place.wake_one();
+    place.statistics.peak_instances =
+        std::max<std::uint64_t>(place.statistics.peak_instances, ++place.running);
+    lock.unlock();
+
+    const double start = now();
+    std::exception_ptr cause = run(task, arguments);
+    const double end = now();
+    task.function.reset();
+    auto failure = cause ? failure_of(task, std::move(cause)) : nullptr;
+
+    engine.acquire(lock);
+    --place.running;
+    measure(task, failure ? -1 : end - start, end);
+    finish(engine, task, std::move(failure));
+    // This thread takes the next task itself, and wakes another only if there are more.
+    ++place.takers;
+    progress(engine);
+    --place.takers;
+  }
+}
+
+} // namespace kernelbind::tasks

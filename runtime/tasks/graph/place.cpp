@@ -1,0 +1,96 @@
+#include "tasks/graph/place.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <charconv>
+
+namespace kernelbind::tasks {
+namespace {
+
+constexpr size_t most_default_instances = 8;
+
+/// Until one is measured. Boards take from tens of milliseconds to seconds.
+constexpr double guessed_reconfiguration = 0.1;
+
+std::string lower_case(std::string text) {
+  for (char &letter : text)
+    letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  return text;
+}
+
+/// At most, if the driver chooses their size.
+size_t group_count(const Implementation &launch, size_t cap) {
+  const kb_group_limits *limits = launch.kernel->limits;
+  size_t groups = 1;
+  for (cl_uint i = 0; i < launch.global.dimensions && i < 3; ++i) {
+    const size_t side = i < launch.local.dimensions ? launch.local.size[i]
+                        : limits                    ? limits->required_size[i]
+                                                    : 1;
+    groups *= std::clamp<size_t>(launch.global.size[i] / std::max<size_t>(side, 1), 1, cap);
+  }
+  return groups;
+}
+
+} // namespace
+
+Configuration configuration_of(const kb_kernel &kernel) {
+  return &kernel.module->programs[kernel.program];
+}
+
+Place::Place(size_t thread_count) : fixed_instances(thread_count) { statistics.name = "host"; }
+
+Place::Place(size_t position, const kb::graph_device &given, size_t default_budget)
+    : index(position), name(given.device.name()), kind(given.device.kind()),
+      search_text(lower_case(name + '\n' + given.device.platform_name())), device(given.device),
+      queue(given.context, device, kb::queue_options::profiling),
+      compute_units(std::max(device.info<cl_uint>(CL_DEVICE_MAX_COMPUTE_UNITS), 1U)),
+      fixed_instances(given.instances), budget(device.info<cl_ulong>(CL_DEVICE_GLOBAL_MEM_SIZE)),
+      largest_buffer(device.info<cl_ulong>(CL_DEVICE_MAX_MEM_ALLOC_SIZE)),
+      reconfigures(kind == "fpga" || given.reconfiguration_seconds > 0),
+      measures_reconfiguration(kind == "fpga" && given.reconfiguration_seconds == 0),
+      counts_kernel_instances(device.platform_name() == "Xilinx"),
+      reconfiguration(measures_reconfiguration ? guessed_reconfiguration
+                                               : given.reconfiguration_seconds) {
+  context = queue.context();
+  upload_queue = kb::queue(context, device, kb::queue_options::profiling);
+  download_queue = kb::queue(context, device, kb::queue_options::profiling);
+  if (const size_t wanted = given.memory_budget ? given.memory_budget : default_budget)
+    budget = std::min(budget, wanted);
+  room = budget;
+  const std::vector<kb::device> all = kb::devices();
+  if (const auto found = std::ranges::find(all, device); found != all.end())
+    number = static_cast<size_t>(found - all.begin());
+  statistics.device = device;
+  statistics.name = name;
+}
+
+bool Place::matches(const kb::device_choice &choice) const {
+  if (is_host())
+    return false;
+  if (choice.device())
+    return choice.device() == device.handle();
+  const std::string wanted = lower_case(choice.selector());
+  for (const char *any_kind : {"gpu", "cpu", "fpga", "accelerator", "custom"})
+    if (wanted == any_kind)
+      return kind == wanted;
+  // A short number is an index, and a long one part of a name such as "4090".
+  size_t position = 0;
+  const char *end = wanted.data() + wanted.size();
+  if (!wanted.empty() && wanted.size() <= 2 &&
+      std::from_chars(wanted.data(), end, position).ptr == end)
+    return position == number;
+  return search_text.find(wanted) != std::string::npos;
+}
+
+size_t Place::instances(const Implementation *implementation) const {
+  if (fixed_instances || !implementation)
+    return fixed_instances;
+  if (counts_kernel_instances) {
+    const auto known = kernel_instances.find(implementation->kernel);
+    return known == kernel_instances.end() ? 1 : known->second;
+  }
+  return std::clamp<size_t>(compute_units / group_count(*implementation, compute_units), 1,
+                            most_default_instances);
+}
+
+} // namespace kernelbind::tasks

@@ -1,0 +1,87 @@
+// Where tasks run: the host's threads, or a device.
+#pragma once
+
+#include "tasks/graph/estimates.hpp"
+#include "tasks/graph/signal.hpp"
+#include "tasks/graph/task.hpp"
+
+#include <kernelbind/graph.hpp>
+
+#include <deque>
+#include <thread>
+
+namespace kernelbind::tasks {
+
+struct Transfer {
+  Region *region;
+  /// The task that an upload is for. Null for a download.
+  Task *requester;
+};
+
+/// Stands for what an FPGA must hold to run a kernel.
+using Configuration = const void *;
+Configuration configuration_of(const kb_kernel &kernel);
+
+struct Place {
+  /// The host.
+  explicit Place(size_t thread_count);
+  Place(size_t position, const kb::graph_device &given, size_t default_budget);
+
+  bool is_host() const { return index == 0; }
+  Places bit() const { return Places{1} << index; }
+  bool matches(const kb::device_choice &choice) const;
+
+  /// How many such launches it can run side by side.
+  size_t instances(const Implementation *implementation) const;
+
+  // These never change.
+  size_t index = 0;
+  std::string name = "the host", kind = "host", search_text;
+  /// In kb::devices().
+  size_t number = SIZE_MAX;
+  kb::device device;
+  kb::context context;
+  /// The first queue for kernels, then those for copies.
+  kb::queue queue, upload_queue, download_queue;
+  size_t compute_units = 0, fixed_instances = 0;
+  size_t budget = SIZE_MAX, largest_buffer = SIZE_MAX;
+  bool reconfigures = false, measures_reconfiguration = false, counts_kernel_instances = false;
+
+  // The plan.
+  std::deque<Task *> planned;
+  size_t movable = 0, admitted = 0;
+  double planned_load = 0, admitted_load = 0;
+  /// When a task last finished, or the first was admitted.
+  double last_advance = 0;
+  Configuration last_planned = nullptr;
+
+  Link up, down;
+  Average reconfiguration;
+  std::map<const kb_kernel *, size_t> kernel_instances;
+
+  // Its memory. `room` falls below the budget when the driver runs out.
+  size_t room = SIZE_MAX, used = 0;
+  /// The resident regions, the longest unused first.
+  std::list<Region *> recency;
+
+  // For its threads.
+  std::deque<Task *> runnable;
+  std::vector<Transfer> transfers;
+  std::vector<cl_mem> garbage;
+  std::vector<std::thread> threads;
+  /// The threads that must be woken for new work.
+  std::vector<Signal *> sleepers;
+  /// The host's threads that are in a task, and those that are about to look for one.
+  size_t running = 0, takers = 0;
+
+  kb::graph_statistics statistics;
+
+  void wake_one() {
+    if (sleepers.empty() || takers > 0)
+      return;
+    sleepers.back()->raise();
+    sleepers.pop_back();
+  }
+};
+
+} // namespace kernelbind::tasks

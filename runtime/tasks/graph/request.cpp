@@ -1,0 +1,265 @@
+// From a call of submit() to a task: what it runs, what it uses, and where it can go.
+#include "tasks/graph/engine.hpp"
+
+#include "tasks/memory_objects.hpp"
+
+namespace kernelbind::tasks {
+namespace {
+
+using kb::detail::task_argument;
+
+[[noreturn]] void refuse(const Task &task, cl_int status, const std::string &cause) {
+  kb::detail::fail(status, std::string("cannot submit '") + task.name() + "': " + cause);
+}
+
+std::string argument_name(const Task &task, size_t index) {
+  if (task.implementations.empty())
+    return "argument " + std::to_string(index + 1);
+  return std::string("argument '") + task.implementations.front().kernel->parameters[index].name +
+         '\'';
+}
+
+Places places_where(const Engine &engine, auto holds) {
+  Places places = 0;
+  for (const auto &place : engine.places)
+    if (holds(*place))
+      places |= place->bit();
+  return places;
+}
+
+Places places_of(const Engine &engine, const kb::device_choice &choice) {
+  return places_where(engine, [&](const Place &place) { return place.matches(choice); });
+}
+
+void add_implementation(Task &task, const kb_kernel &kernel, Places places, const kb_launch &how) {
+  for (Implementation &earlier : task.implementations)
+    earlier.places &= ~places;
+  task.implementations.push_back({&kernel, places, how.global, how.local, how.offset,
+                                  kb::detail::check_result(kb_get_options(kernel.module))});
+  if (how.queue || how.wait_count || how.blocking || how.svm_count)
+    refuse(task, CL_INVALID_VALUE,
+           "a task's launch has only sizes and an offset. The graph chooses its queue and what it "
+           "waits for; kb::task(kernel).on(device) pins it");
+}
+
+void add_implementations(const Engine &engine, Task &task, const Description *description,
+                         const kb_kernel &kernel, const kb_launch &how) {
+  task.places = places_where(engine, [](const Place &place) { return !place.is_host(); });
+  add_implementation(task, kernel, task.places, how);
+  if (!description)
+    return;
+  for (const Description::Alternative &other : description->alternatives)
+    if (const Places places = places_of(engine, other.devices))
+      add_implementation(task, *other.kernel, places,
+                         other.rule ? other.rule(how.global).raw() : how);
+  task.function = description->function;
+  if (task.function && engine.places.front()->fixed_instances > 0)
+    task.places |= the_host;
+}
+
+void apply_pin(const Engine &engine, Task &task, const Description &description) {
+  if (description.pin.empty()) {
+    task.places &= the_host;
+    if (!task.places)
+      refuse(task, CL_INVALID_OPERATION,
+             task.function ? "it is pinned to the host, but the graph has no host threads"
+                           : "it is pinned to the host, but has no host function");
+    return;
+  }
+  const kb::device_choice &choice = description.pin.front();
+  task.places &= places_of(engine, choice);
+  if (task.places)
+    return;
+  std::string names;
+  for (const auto &place : std::span(engine.places).subspan(1))
+    names += (names.empty() ? "'" : ", '") + place->name + '\'';
+  refuse(task, CL_DEVICE_NOT_FOUND,
+         "it is pinned to '" +
+             (choice.device() ? kb::device::borrow(choice.device()).name() : choice.selector()) +
+             "', but the graph has " + (names.empty() ? "no device" : "only " + names));
+}
+
+void add_use(Task &task, Region &region, cl_uint access, bool discards, size_t parameter) {
+  const auto same = std::ranges::find(task.uses, &region, &Use::region);
+  if (same == task.uses.end()) {
+    task.uses.push_back({&region, access, discards, static_cast<cl_uint>(parameter)});
+    return;
+  }
+  same->discards = (same->discards || discards) && !same->needs_contents() &&
+                   (discards || access == KB_ACCESS_NONE);
+  same->access |= access;
+}
+
+void add_data(const Engine &engine, Task &task, size_t index, const task_argument &given,
+              cl_uint access) {
+  Region *region = nullptr;
+  try {
+    region = &region_of(engine, *given.data);
+  } catch (const kb::error &error) {
+    throw kb::error(error.status(), std::string("cannot submit '") + task.name() +
+                                        "': " + argument_name(task, index) + ": " + error.what());
+  }
+  if (task.places & the_host) {
+    const kb::detail::host_parameter &parameter = task.function->parameters[index];
+    access |= parameter.writes ? KB_ACCESS_READ_WRITE : KB_ACCESS_READ;
+    if (parameter.is_contiguous && !region->extent.is_contiguous())
+      refuse(task, CL_INVALID_ARG_VALUE,
+             argument_name(task, index) +
+                 " has gaps between its rows, so the host function must take it as a kb::grid");
+  }
+  if (given.discards && !(access & KB_ACCESS_WRITE))
+    refuse(task, CL_INVALID_ARG_VALUE,
+           argument_name(task, index) + " is discarded, but the kernel never writes it");
+  task.arguments.push_back({region, given.data->rows()});
+  add_use(task, *region, access, given.discards, index);
+}
+
+cl_uint kernel_access(const Task &task, size_t index) {
+  cl_uint all = KB_ACCESS_NONE;
+  for (const Implementation &each : task.implementations) {
+    cl_uint access = KB_ACCESS_NONE;
+    if (each.places & task.places)
+      kb::detail::check(kb_get_access(each.kernel, static_cast<cl_uint>(index), &access));
+    all |= access;
+  }
+  return all;
+}
+
+/// One of the user's own objects ties the task to the devices of its context.
+void add_object(const Engine &engine, Task &task, size_t index, bool is_sampler, const kb_arg &arg) {
+  using kb::detail::info, kb::detail::retained;
+  if (arg.identity == KB_IDENTITY_SVM)
+    refuse(task, CL_INVALID_ARG_VALUE,
+           argument_name(task, index) +
+               " is shared virtual memory, whose extent is not known: give tracked data");
+  void *handle = *static_cast<void *const *>(arg.value);
+  if (!handle)
+    return;
+  cl_context context = nullptr;
+  if (is_sampler) {
+    const auto sampler = static_cast<cl_sampler>(handle);
+    context = info<cl_context>(clGetSamplerInfo, sampler, CL_SAMPLER_CONTEXT);
+    task.samplers.emplace_back(retained(sampler));
+  } else {
+    const auto memory = static_cast<cl_mem>(handle);
+    context = info<cl_context>(clGetMemObjectInfo, memory, CL_MEM_CONTEXT);
+    task.memory_objects.push_back({kb::detail::object<cl_mem>(retained(memory)), root_of(memory),
+                                   index, kernel_access(task, index)});
+  }
+  task.places &=
+      places_where(engine, [&](const Place &place) { return place.context.handle() == context; });
+  if (!task.places)
+    refuse(task, CL_INVALID_CONTEXT,
+           argument_name(task, index) +
+               " is of a context in which the task has no device: give tracked data, or name the "
+               "context in the graph's options");
+}
+
+void add_direct(const Engine &engine, Task &task, size_t index, const kb_arg &arg) {
+  const kb_parameter &parameter = task.implementations.front().kernel->parameters[index];
+  const bool is_value = parameter.kind == KB_PARAMETER_VALUE;
+  if (!is_value && parameter.kind != KB_PARAMETER_LOCAL)
+    add_object(engine, task, index, parameter.kind == KB_PARAMETER_SAMPLER, arg);
+  const auto *bytes = static_cast<const unsigned char *>(arg.value);
+  task.arguments.push_back({nullptr, {}, task.values.size(), arg.identity});
+  task.values.insert(task.values.end(), bytes, bytes + (is_value ? parameter.size : sizeof(void *)));
+  // The runtime reads handles and counts in place.
+  task.values.resize((task.values.size() + sizeof(void *) - 1) / sizeof(void *) * sizeof(void *));
+}
+
+/// Each has a buffer of its own on a device, so one could not see what is written to the other.
+void refuse_overlap(const Task &task) {
+  for (auto first = task.uses.begin(); first != task.uses.end(); ++first)
+    for (auto second = first + 1; second != task.uses.end(); ++second)
+      if ((first->writes() || second->writes()) &&
+          first->region->extent.overlaps(second->region->extent))
+        refuse(task, CL_MEM_COPY_OVERLAP,
+               argument_name(task, first->parameter) + " and " +
+                   argument_name(task, second->parameter) +
+                   " overlap in part, and one of them is written");
+}
+
+void keep_places_with_room(const Engine &engine, Task &task) {
+  size_t largest = 0;
+  for (const Use &use : task.uses)
+    largest = std::max(largest, use.region->extent.bytes());
+  const size_t bytes = bytes_of(task);
+  const Places roomy = places_where(engine, [&](const Place &place) {
+    return bytes <= place.budget && largest <= place.largest_buffer;
+  });
+  if (task.places & roomy) {
+    task.places &= roomy;
+    return;
+  }
+  std::string limits;
+  for (const auto &place : engine.places)
+    if (task.places & place->bit())
+      limits += "; '" + place->name + "' has room for " + std::to_string(place->budget) +
+                (largest > place->largest_buffer
+                     ? ", at most " + std::to_string(place->largest_buffer) + " in one buffer"
+                     : "");
+  refuse(task, CL_MEM_OBJECT_ALLOCATION_FAILURE,
+         "its data has " + std::to_string(bytes) + " bytes" + limits);
+}
+
+} // namespace
+
+Region &region_of(const Engine &engine, const kb::detail::tracked_memory &data) {
+  if (!data)
+    kb::detail::fail(CL_INVALID_MEM_OBJECT, "the data is empty: it must come from track()");
+  if (data.handle()->engine.get() != &engine)
+    kb::detail::fail(CL_INVALID_MEM_OBJECT, "the data is tracked by another graph");
+  return *data.handle()->region;
+}
+
+void describe_kernel(const Engine &engine, Task &task, const Description *description,
+                     const kb_kernel &kernel, const kb_launch &how,
+                     const task_argument *arguments) {
+  if (description)
+    task.given_name = description->name;
+  add_implementations(engine, task, description, kernel, how);
+  if (description && description->is_pinned)
+    apply_pin(engine, task, *description);
+  if (!task.places)
+    refuse(task, CL_DEVICE_NOT_FOUND, "the graph has no device");
+  for (size_t index = 0; index < kernel.parameter_count; ++index) {
+    if (arguments[index].data)
+      add_data(engine, task, index, arguments[index], kernel_access(task, index));
+    else
+      add_direct(engine, task, index, arguments[index].direct);
+  }
+  refuse_overlap(task);
+  keep_places_with_room(engine, task);
+}
+
+void describe_function(const Engine &engine, Task &task, const Description *description,
+                       std::span<const task_argument> arguments) {
+  if (description)
+    task.given_name = description->name;
+  if (engine.places.front()->fixed_instances == 0)
+    refuse(task, CL_INVALID_OPERATION, "the graph has no host threads");
+  task.places = the_host;
+  for (size_t index = 0; index < arguments.size(); ++index) {
+    if (arguments[index].data)
+      add_data(engine, task, index, arguments[index], KB_ACCESS_NONE);
+    else
+      task.arguments.emplace_back();
+  }
+  refuse_overlap(task);
+}
+
+void add_foreign_uses(Engine &engine, Task &task) {
+  for (const Task::MemoryObject &object : task.memory_objects) {
+    // Taking a packet from a pipe changes it.
+    const bool is_pipe =
+        task.implementations.front().kernel->parameters[object.parameter].kind == KB_PARAMETER_PIPE;
+    add_use(task, engine.regions.find_or_add(object.root),
+            is_pipe ? cl_uint{KB_ACCESS_READ_WRITE} : object.access, false, object.parameter);
+  }
+  if (std::ranges::any_of(task.implementations, [](const Implementation &each) {
+        return each.kernel->flags & KB_KERNEL_DOES_IO;
+      }))
+    add_use(task, engine.outside, KB_ACCESS_READ_WRITE, false, Use::no_parameter);
+}
+
+} // namespace kernelbind::tasks

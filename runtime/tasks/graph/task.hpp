@@ -1,0 +1,197 @@
+// One submitted task.
+#pragma once
+
+#include "tasks/graph/region.hpp"
+
+#include <kernelbind/task.hpp>
+
+#include <exception>
+
+struct kb::detail::task_base::description {
+  struct Alternative {
+    const kb_kernel *kernel;
+    device_choice devices;
+    launch_rule rule;
+  };
+
+  std::string name;
+  bool is_pinned = false;
+  /// The host if there is no choice.
+  std::vector<device_choice> pin;
+  std::vector<Alternative> alternatives;
+  std::shared_ptr<host_function> function;
+};
+
+namespace kernelbind::tasks {
+
+struct Work;
+
+/// A set of places, by index.
+using Places = std::uint64_t;
+constexpr Places the_host = 1;
+
+struct Failure {
+  std::uint64_t task_number;
+  std::string task_name;
+  std::string place_name;
+  std::exception_ptr cause;
+  /// No task failed, but a result could not be brought back.
+  bool is_copy = false;
+};
+
+/// All that a task does to one region.
+struct Use {
+  static constexpr cl_uint no_parameter = UINT32_MAX;
+
+  Region *region = nullptr;
+  cl_uint access = KB_ACCESS_NONE;
+  bool discards = false;
+  /// The first parameter that names it.
+  cl_uint parameter = 0;
+
+  /// Set while it is in the region's list of readers.
+  Task *reader = nullptr;
+  Use *previous = nullptr, *next = nullptr;
+
+  bool writes() const { return access & KB_ACCESS_WRITE; }
+  bool needs_contents() const { return access != KB_ACCESS_NONE && !discards; }
+};
+
+struct Argument {
+  /// For tracked data.
+  Region *region = nullptr;
+  kb::detail::host_rows rows;
+  /// For all else: where it is in the task's values.
+  size_t offset = 0;
+  std::uint64_t identity = 0;
+};
+
+/// A kernel that can do the task.
+struct Implementation {
+  const kb_kernel *kernel;
+  Places places;
+  kb_range global, local, offset;
+  /// Its module's at submit.
+  const char *options;
+};
+
+enum class Stage {
+  waiting,  ///< For other tasks.
+  listed,   ///< To be placed.
+  planned,  ///< In a place's plan, from where it can still move.
+  staging,  ///< Admitted, with its data on the way.
+  runnable, ///< With the place's thread.
+  queued,   ///< In a device's queue.
+  finished
+};
+
+/// What wait() for one piece of data learns from the task that stands for it.
+struct Outcome {
+  bool is_known = false;
+  std::shared_ptr<const Failure> failure;
+};
+
+/// The members that start afresh with each task.
+struct TaskState {
+  std::uint64_t number = 0;
+  Stage stage = Stage::waiting;
+  /// Where it can run, less where it has been refused.
+  Places places = 0;
+  Work *work = nullptr;
+  Outcome *outcome = nullptr;
+
+  /// Its unfinished predecessors, and those of them that it cannot be queued behind.
+  unsigned blockers = 0, unqueued_blockers = 0;
+  bool has_declined_chain = false;
+
+  Place *place = nullptr;
+  /// The estimates with which it was planned: its own time, and its share of the place's.
+  double seconds = 0, load = 0;
+  unsigned moves = 0;
+  bool is_movable = false;
+
+  /// The device thread's own.
+  cl_event event = nullptr;
+  size_t lane = 0;
+};
+
+/// Tasks are used again rather than freed, so that a submit need not allocate.
+struct Task : TaskState {
+  struct Successor {
+    Task *task;
+    bool can_chain;
+  };
+  /// It has finished if its number is another by now.
+  struct Predecessor {
+    Task *task;
+    std::uint64_t number;
+
+    bool is_unfinished() const { return task->number == number && task->stage != Stage::finished; }
+  };
+
+  /// One of the user's own.
+  struct MemoryObject {
+    kb::detail::object<cl_mem> given;
+    cl_mem root;
+    size_t parameter;
+    cl_uint access;
+  };
+
+  std::string given_name;
+  /// The first is the submitted kernel.
+  std::vector<Implementation> implementations;
+  std::shared_ptr<kb::detail::host_function> function;
+  std::vector<Argument> arguments;
+  std::vector<unsigned char> values;
+  std::vector<MemoryObject> memory_objects;
+  std::vector<kb::detail::object<cl_sampler>> samplers;
+
+  std::vector<Use> uses;
+  std::vector<Successor> successors;
+  std::vector<Predecessor> predecessors;
+  /// Why a copy or launch for it has just failed, and the first such failure.
+  std::exception_ptr setback;
+  std::shared_ptr<const Failure> refusal;
+
+  const char *name() const {
+    if (!given_name.empty())
+      return given_name.c_str();
+    return implementations.empty() ? "host task" : implementations.front().kernel->wrapper_name;
+  }
+
+  /// Null for the host.
+  const Implementation *implementation_on(size_t place_index) const {
+    for (const Implementation &each : implementations)
+      if (each.places >> place_index & 1)
+        return &each;
+    return nullptr;
+  }
+
+  void clear() {
+    static_cast<TaskState &>(*this) = {};
+    stage = Stage::finished;
+    given_name.clear();
+    implementations.clear();
+    function.reset();
+    arguments.clear();
+    values.clear();
+    memory_objects.clear();
+    samplers.clear();
+    uses.clear();
+    clear_edges(successors);
+    clear_edges(predecessors);
+    setback = nullptr;
+    refusal.reset();
+  }
+
+private:
+  /// Or in time every task would hold the room of the widest.
+  template <class Edge>
+  static void clear_edges(std::vector<Edge> &edges) {
+    if (edges.capacity() > 32)
+      edges = std::vector<Edge>();
+    edges.clear();
+  }
+};
+
+} // namespace kernelbind::tasks

@@ -1,0 +1,86 @@
+// What a tuner has been given.
+#pragma once
+
+#include "tasks/tuner/specialised.hpp"
+
+#include <kernelbind/tuner.hpp>
+
+#include <map>
+#include <optional>
+
+namespace kernelbind::tasks {
+
+struct HeldArgument {
+  /// Of the value, or of the handle.
+  std::vector<unsigned char> bytes;
+  std::uint64_t identity;
+  kb::detail::number_layout elements;
+  bool is_integer;
+  kb::detail::object<cl_mem> memory;
+  kb::detail::object<cl_sampler> sampler;
+};
+
+struct Candidate {
+  std::string name;
+  const kb_kernel *original;
+  kb::launch how;
+  std::vector<HeldArgument> arguments;
+  std::string options;
+  /// Set before it is launched, if it has options.
+  std::shared_ptr<const SpecialisedModule> module;
+
+  const kb_kernel &kernel() const { return module ? module->counterpart(*original) : *original; }
+
+  /// What it may do to an argument.
+  cl_uint access(size_t index) const {
+    const kb_parameter &parameter = original->parameters[index];
+    const bool has_options = !options.empty() || *kb_get_options(original->module);
+    return parameter.access | (has_options ? parameter.declared_access : 0U);
+  }
+
+  kb::event launch(const kb::launch &where) const {
+    std::vector<kb_arg> raw;
+    raw.reserve(arguments.size());
+    for (const HeldArgument &argument : arguments)
+      raw.push_back({argument.bytes.data(), argument.identity});
+    return kb::detail::enqueue(&kernel(), where, raw.data());
+  }
+};
+
+/// The user's own. With no function, the memory is not compared.
+struct Comparison {
+  kb::detail::object<cl_mem> kept;
+  size_t element_size;
+  std::function<bool(const void *first, const void *other)> agree;
+};
+
+struct Job {
+  std::string name;
+  kb::tuner_options options;
+  std::map<cl_mem, Comparison> comparisons;
+  std::optional<kb_range> size;
+
+  void say(const std::string &line) const {
+    if (options.progress)
+      options.progress("tuning " + name + ": " + line);
+  }
+};
+
+inline std::string text_of(const kb_range &range) {
+  std::string text;
+  for (cl_uint i = 0; i < range.dimensions && i < 3; ++i)
+    text += (i == 0 ? "" : "x") + std::to_string(range.size[i]);
+  return text;
+}
+
+/// Gives a candidate its module, unless it has it or needs none. Shares another's where it can.
+void specialise(Candidate &candidate, const std::vector<Candidate> &others);
+
+/// Checks and times the candidates on `queue`, which has profiling.
+std::vector<kb::tuning_trial> search(const Job &job, std::vector<Candidate> &candidates,
+                                     const kb::queue &queue);
+
+/// As "1.23 ms".
+std::string duration_text(double seconds);
+
+} // namespace kernelbind::tasks

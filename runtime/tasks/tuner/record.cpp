@@ -1,0 +1,148 @@
+#include "tasks/tuner/record.hpp"
+
+#include <kernelbind/cache.h>
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cinttypes>
+#include <cmath>
+#include <cstdio>
+#include <fstream>
+
+namespace kernelbind::tasks {
+namespace {
+
+constexpr const char *format_line = "kernelbind tuning 1\n";
+
+/// FNV-1a. Each piece ends with its length, so that no two lists of pieces are the same text.
+class Hash {
+public:
+  void add(std::string_view piece) {
+    mix(piece);
+    mix(':' + std::to_string(piece.size()));
+  }
+  void add_all(const char *const *pieces) {
+    for (; pieces && *pieces; ++pieces)
+      add(*pieces);
+  }
+
+  std::string hex() const {
+    char text[17];
+    std::snprintf(text, sizeof text, "%016" PRIx64, value_);
+    return text;
+  }
+
+private:
+  void mix(std::string_view bytes) {
+    for (const char byte : bytes)
+      value_ = (value_ ^ static_cast<unsigned char>(byte)) * 0x100000001B3;
+  }
+
+  std::uint64_t value_ = 0xCBF29CE484222325;
+};
+
+void add_argument(Hash &hash, const Job &job, const HeldArgument &argument) {
+  if (cl_mem memory = argument.memory.handle()) {
+    hash.add(std::to_string(kb::detail::info<size_t>(clGetMemObjectInfo, memory, CL_MEM_SIZE)));
+    if (const auto own = job.comparisons.find(memory); own != job.comparisons.end())
+      hash.add(own->second.agree ? "compared" : "ignored");
+  } else if (argument.is_integer && !job.size) {
+    hash.add(std::string(argument.bytes.begin(), argument.bytes.end()));
+  }
+}
+
+void add_candidate(Hash &hash, const Job &job, const Candidate &candidate) {
+  const kb_kernel &kernel = *candidate.original;
+  const kb_program &program = kernel.module->programs[kernel.program];
+  hash.add_all(program.source);
+  hash.add_all(program.options);
+  hash.add(kb_get_options(kernel.module));
+  hash.add(kernel.wrapper_name);
+  hash.add(candidate.name);
+  hash.add(candidate.options);
+  const kb_launch how = candidate.how.raw();
+  for (const kb_range &range : {how.global, how.local, how.offset})
+    hash.add(text_of(range));
+  for (const HeldArgument &argument : candidate.arguments)
+    add_argument(hash, job, argument);
+}
+
+std::string line(const char *key, std::string value) {
+  std::ranges::replace(value, '\n', ' ');
+  return key + (' ' + value) + '\n';
+}
+
+} // namespace
+
+Record::Record(const Job &job, const std::vector<Candidate> &candidates, const kb::device &device)
+    : candidates_(candidates) {
+  const std::string subject =
+      line("job", job.name) + line("device", device.name()) +
+      line("driver", device.platform_name() + ' ' + device.info<std::string>(CL_DRIVER_VERSION));
+  Hash hash;
+  hash.add(subject);
+  hash.add(std::to_string(device.info<cl_uint>(CL_DEVICE_MAX_COMPUTE_UNITS)));
+  hash.add({reinterpret_cast<const char *>(&job.options.tolerance), sizeof job.options.tolerance});
+  hash.add(text_of(job.size.value_or(kb_range{})));
+  for (const Candidate &candidate : candidates)
+    add_candidate(hash, job, candidate);
+  heading_ = format_line + subject + line("key", hash.hex());
+
+  const char *folder = kb_cache_dir();
+  if (!folder || !*folder)
+    return;
+  // This fails for a folder that is not to be trusted.
+  if (kb_cache_info info{}; kb_get_cache_info(&info) != CL_SUCCESS)
+    cache_fault_ = kb_last_error();
+  else
+    path_ = std::filesystem::path(folder) / "tuning" / (hash.hex() + ".txt");
+}
+
+std::string Record::text_for(size_t index, std::uint64_t nanoseconds) const {
+  return heading_ + line("nanoseconds", std::to_string(nanoseconds)) +
+         line("winner", std::to_string(index) + ' ' + candidates_[index].name);
+}
+
+std::optional<Winner> Record::load() const {
+  struct stat status {};
+  if (path_.empty() || lstat(path_.c_str(), &status) != 0 || !S_ISREG(status.st_mode) ||
+      status.st_uid != geteuid() || status.st_size > 1 << 20)
+    return std::nullopt;
+  std::ifstream file(path_, std::ios::binary);
+  const std::string text(std::istreambuf_iterator<char>(file), {});
+  size_t index = 0;
+  std::uint64_t nanoseconds = 0;
+  // Only the very text that would have been written counts.
+  if (!text.starts_with(heading_) ||
+      std::sscanf(text.c_str() + heading_.size(), "nanoseconds %" SCNu64 " winner %zu",
+                  &nanoseconds, &index) != 2 ||
+      index >= candidates_.size() || text != text_for(index, nanoseconds))
+    return std::nullopt;
+  return Winner{index, static_cast<double>(nanoseconds) * 1e-9};
+}
+
+std::string Record::store(const Winner &winner) const {
+  if (path_.empty())
+    return cache_fault_;
+  const std::string text =
+      text_for(winner.index, static_cast<std::uint64_t>(std::llround(winner.seconds * 1e9)));
+  mkdir(path_.parent_path().c_str(), 0700);
+  // Renamed into place, so that another process reads all of it or none.
+  std::string temporary = path_.string() + ".XXXXXX";
+  const int file = mkstemp(temporary.data());
+  bool is_stored = file >= 0;
+  if (is_stored) {
+    is_stored = write(file, text.data(), text.size()) == static_cast<ssize_t>(text.size());
+    is_stored = close(file) == 0 && is_stored && rename(temporary.c_str(), path_.c_str()) == 0;
+  }
+  if (is_stored)
+    return "";
+  const std::string cause = std::generic_category().message(errno);
+  if (file >= 0)
+    unlink(temporary.c_str());
+  return "cannot write " + path_.string() + ": " + cause;
+}
+
+} // namespace kernelbind::tasks

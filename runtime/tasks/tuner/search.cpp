@@ -1,0 +1,166 @@
+// Checks each candidate, then times them in turns and drops the slow ones early.
+#include "tasks/tuner/outputs.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <cmath>
+#include <cstdio>
+
+namespace kernelbind::tasks {
+namespace {
+
+using Outcome = kb::tuning_trial::outcome;
+
+constexpr size_t least_rounds = 5, most_rounds = 50;
+
+/// How much slower than the best a candidate may be after so many rounds, and go on.
+double allowed_ratio(size_t rounds) {
+  return rounds < 2 ? HUGE_VAL : rounds < 5 ? 2.5 : rounds < 12 ? 1.5 : 1.15;
+}
+
+/// Other work on the machine only adds time, and the very best run may be luck.
+double lower_quartile(std::vector<double> samples) {
+  const auto quartile = samples.begin() + static_cast<std::ptrdiff_t>(samples.size() / 4);
+  std::ranges::nth_element(samples, quartile);
+  return *quartile;
+}
+
+class Search {
+public:
+  Search(const Job &job, std::vector<Candidate> &candidates, const kb::queue &queue)
+      : job_(job), candidates_(candidates), queue_(queue), outputs_(job, candidates, queue),
+        trials_(candidates.size()), samples_(candidates.size()) {}
+
+  std::vector<kb::tuning_trial> run() {
+    try {
+      for (size_t index = 0; index < candidates_.size(); ++index)
+        check(index);
+      race();
+    } catch (...) {
+      outputs_.restore();
+      throw;
+    }
+    outputs_.restore();
+    return std::move(trials_);
+  }
+
+private:
+  double launch(const Candidate &candidate) const {
+    const kb_launch added = candidate.how.raw();
+    kb::launch how(added.global);
+    how.local(added.local).offset(added.offset).on(queue_);
+    return candidate.launch(how).seconds();
+  }
+
+  void drop(size_t index, Outcome result, const std::string &reason) {
+    trials_[index].result = result;
+    trials_[index].reason = reason;
+    say(index, (result == Outcome::differs ? "differs: " : "cannot launch: ") +
+                   reason.substr(0, reason.find('\n')));
+  }
+
+  void say(size_t index, const std::string &news) const {
+    job_.say('[' + std::to_string(index + 1) + '/' + std::to_string(candidates_.size()) + "] " +
+             trials_[index].name + ": " + news);
+  }
+
+  /// Nothing if it failed, and was dropped.
+  std::optional<double> try_launch(size_t index) {
+    try {
+      specialise(candidates_[index], candidates_);
+      return launch(candidates_[index]);
+    } catch (const kb::error &error) {
+      if (index == 0)
+        throw kb::error(error.status(), "cannot tune '" + job_.name + "': its first candidate, '" +
+                                            trials_[0].name + "', cannot run: " + error.what());
+      drop(index, Outcome::cannot_launch, error.what());
+      return std::nullopt;
+    }
+  }
+
+  /// This run is also the warm-up.
+  void check(size_t index) {
+    trials_[index].name = candidates_[index].name;
+    outputs_.prepare_check();
+    const std::optional<double> seconds = try_launch(index);
+    if (!seconds)
+      return;
+    if (index == 0)
+      outputs_.keep_as_expected();
+    else if (const std::string fault = outputs_.difference(); !fault.empty())
+      return drop(index, Outcome::differs, fault);
+    say(index, duration_text(*seconds) + " in its first run");
+    racing_.push_back(index);
+  }
+
+  /// Returns false if the candidate failed.
+  bool time(size_t index) {
+    outputs_.prepare_timing(candidates_[index]);
+    const std::optional<double> seconds = try_launch(index);
+    if (!seconds)
+      return false;
+    samples_[index].push_back(*seconds);
+    trials_[index].seconds = lower_quartile(samples_[index]);
+    trials_[index].runs = samples_[index].size();
+    return true;
+  }
+
+  /// Turns share out a clock that is speeding up, or a passing load.
+  void race() {
+    job_.say("timing " + std::to_string(racing_.size()) + " of " +
+             std::to_string(candidates_.size()));
+    outputs_.restore();
+    const auto start = std::chrono::steady_clock::now();
+    for (size_t rounds = 1; rounds <= most_rounds && !racing_.empty(); ++rounds) {
+      std::erase_if(racing_, [&](size_t index) { return !time(index); });
+      double best = HUGE_VAL;
+      for (const size_t index : racing_)
+        best = std::min(best, trials_[index].seconds);
+      std::erase_if(racing_, [&](size_t index) {
+        return std::ranges::min(samples_[index]) > allowed_ratio(rounds) * best;
+      });
+      const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
+      if (rounds >= least_rounds && (racing_.size() == 1 || taken.count() > job_.options.seconds))
+        return;
+    }
+  }
+
+  const Job &job_;
+  std::vector<Candidate> &candidates_;
+  const kb::queue &queue_;
+  Outputs outputs_;
+  std::vector<kb::tuning_trial> trials_;
+  std::vector<std::vector<double>> samples_;
+  std::vector<size_t> racing_;
+};
+
+} // namespace
+
+void specialise(Candidate &candidate, const std::vector<Candidate> &others) {
+  if (candidate.module || candidate.options.empty())
+    return;
+  const auto twin = std::ranges::find_if(others, [&](const Candidate &other) {
+    return other.module && other.options == candidate.options &&
+           other.original->module == candidate.original->module;
+  });
+  candidate.module = twin != others.end() ? twin->module
+                                          : std::make_shared<const SpecialisedModule>(
+                                                *candidate.original->module, candidate.options);
+}
+
+std::vector<kb::tuning_trial> search(const Job &job, std::vector<Candidate> &candidates,
+                                     const kb::queue &queue) {
+  return Search(job, candidates, queue).run();
+}
+
+std::string duration_text(double seconds) {
+  const double scale = seconds >= 1 ? 1 : seconds >= 1e-3 ? 1e3 : 1e6;
+  char text[32];
+  std::snprintf(text, sizeof text, "%.3g %s", seconds * scale,
+                scale == 1     ? "s"
+                : scale == 1e3 ? "ms"
+                               : "us");
+  return text;
+}
+
+} // namespace kernelbind::tasks

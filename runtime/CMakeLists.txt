@@ -2,3 +2,4 @@ find_package(OpenCL REQUIRED)
 find_package(Threads REQUIRED)
 
 add_subdirectory(core)
+add_subdirectory(tasks)

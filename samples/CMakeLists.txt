@@ -1,7 +1,11 @@
 # Each sample is also a project of its own, which builds against an installed kernelbind.
+add_subdirectory(conv1d)
+add_subdirectory(matmul)
 add_subdirectory(stream)
 
 if(KERNELBIND_BUILD_TESTS)
+  kernelbind_add_device_test(sample.conv1d COMMAND conv1d --width 64 --height 21 --runs 1)
+  kernelbind_add_device_test(sample.matmul COMMAND matmul --size 128 --block 64 --runs 2)
   kernelbind_add_device_test(sample.stream COMMAND stream --elements 5000 --runs 3)
 endif()
 

@@ -4,6 +4,7 @@ if(KERNELBIND_BUILD_GENERATOR)
 endif()
 add_subdirectory(memory)
 add_subdirectory(runtime)
+add_subdirectory(tasks)
 
 if(KERNELBIND_BUILD_GENERATOR)
   add_subdirectory(offline)

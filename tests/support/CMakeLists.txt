@@ -25,7 +25,7 @@ add_custom_target(runtime_tests)
 function(_kernelbind_register_test name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" LABELS)
   if(KERNELBIND_SANITIZED OR
-     CMAKE_CURRENT_SOURCE_DIR MATCHES "/tests/(runtime|memory|cache|trace|faults)$")
+     CMAKE_CURRENT_SOURCE_DIR MATCHES "/tests/(runtime|memory|cache|trace|faults|tasks)$")
     list(APPEND arg_LABELS runtime)
     get_directory_property(targets BUILDSYSTEM_TARGETS)
     if(targets)

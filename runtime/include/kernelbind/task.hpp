@@ -61,9 +61,9 @@ private:
 /// option changes a named task in place, and returns a new one from a temporary.
 template <class Body>
 class task : public detail::task_base {
-  template <class Other>
+  template <class Other, class Kernel = Body>
   using same_signature =
-      std::is_same<detail::kernel_parameters<Other>, detail::kernel_parameters<Body>>;
+      std::is_same<detail::kernel_parameters<Other>, detail::kernel_parameters<Kernel>>;
   template <class Function, class Kernel = Body>
   static constexpr bool can_replace = detail::each_suits<detail::stands_for>(
       detail::alternative_parameters<Function>(), detail::kernel_parameters<Kernel>());

@@ -1,0 +1,1 @@
+kernel void tick(global uint *count) { *count += 1; }

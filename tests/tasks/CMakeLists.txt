@@ -1,0 +1,17 @@
+kernelbind_add_test(tasks ON_DEVICES
+  SOURCES failure_test.cpp faults.cpp graph_test.cpp placement_test.cpp random_test.cpp
+          tuner_test.cpp
+  LIBRARIES kernelbind::tasks ${CMAKE_DL_LIBS})
+add_opencl_wrappers(test_tasks SOURCES jobs.cl other.cl broken.cl tuned.cl)
+# faults.cpp stands between the libraries and the loader.
+set_target_properties(test_tasks PROPERTIES ENABLE_EXPORTS ON)
+
+if("intel-cpu" IN_LIST KERNELBIND_TEST_PLATFORMS)
+  kernelbind_add_device_test(tasks PLATFORMS all COMMAND test_tasks "[vendors]")
+endif()
+
+# What must and must not compile, in the oldest standard that the headers allow.
+add_library(tasks_type_checks OBJECT type_checks.cpp)
+set_target_properties(tasks_type_checks PROPERTIES CXX_STANDARD 17)
+target_link_libraries(tasks_type_checks PRIVATE kernelbind::tasks)
+add_opencl_wrappers(tasks_type_checks SOURCES jobs.cl)

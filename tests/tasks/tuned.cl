@@ -1,0 +1,30 @@
+#ifndef WASTE
+#define WASTE 0
+#endif
+#ifndef ERROR
+#define ERROR 0
+#endif
+
+kernel void scale(float factor, global const float *from, global float *to) {
+  const size_t i = get_global_id(0);
+  volatile uint spin = 0;
+  while (spin < WASTE)
+    ++spin;
+  to[i] = factor * from[i] * (1 + ERROR);
+}
+
+kernel void idle(float factor, global const float *from, global float *to) {}
+
+kernel void clobber(float factor, global float *from, global float *to) {
+  to[get_global_id(0)] = factor * from[get_global_id(0)];
+  from[get_global_id(0)] = 0;
+}
+
+kernel void add(uint amount, global uint *total, global uint *scratch, uint junk) {
+  total[get_global_id(0)] += amount;
+  scratch[get_global_id(0)] = junk;
+}
+
+kernel void paint(write_only image2d_t image, float shade) {
+  write_imagef(image, (int2)(get_global_id(0), get_global_id(1)), (float4)(shade));
+}

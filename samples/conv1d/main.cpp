@@ -1,5 +1,6 @@
 // Filters the rows of an image in six ways, checks each against the host, and lets the tuner pick.
 #include "filter.kb.hpp"
+#include "separate.kb.hpp"
 
 #include <kernelbind/tasks.hpp>
 
@@ -63,7 +64,8 @@ void compare(const Settings &settings) {
   const kb::device device = queue.device();
   const kb::buffer<const float> in(image, queue), taps(weights, queue);
   const kb::buffer<float> out(image.size(), queue);
-  const int groups = std::min(static_cast<int>(device.info<cl_uint>(CL_DEVICE_MAX_COMPUTE_UNITS)), height);
+  const int groups =
+      std::min(static_cast<int>(device.info<cl_uint>(CL_DEVICE_MAX_COMPUTE_UNITS)), height);
   const int block_height = block_height_for(device, width, height / groups);
   std::printf("%s, %d x %d, blocks of %d rows, best of %d runs\n", device.name().c_str(), width,
               height, block_height, settings.runs);
@@ -98,6 +100,7 @@ void compare(const Settings &settings) {
   } else {
     std::puts("No double buffering: four rows do not fit in local memory.");
   }
+  measure("separately compiled", separate::calling, kb::launch(width, height));
   std::puts("The results match the host's.");
   std::fflush(stdout);
 

@@ -14,8 +14,9 @@ struct Settings {
 };
 
 [[noreturn]] void usage() {
-  throw std::invalid_argument("usage: matmul [--size N] [--block N] [--runs COUNT] [--threads COUNT] "
-                              "[--device SELECTOR|none]... [--dot FILE]");
+  throw std::invalid_argument(
+      "usage: matmul [--size N] [--block N] [--runs COUNT] [--threads COUNT] "
+      "[--device SELECTOR|none]... [--dot FILE]");
 }
 
 std::size_t number(const char *text) {
@@ -71,7 +72,8 @@ void multiply(const Settings &settings) {
     std::printf("%8zu %9.1f %9.1f  %s\n", static_cast<std::size_t>(place.tasks),
                 1e-6 * static_cast<double>(place.uploaded_bytes),
                 1e-6 * static_cast<double>(place.downloaded_bytes), place.name.c_str());
-  if (!settings.dot_file.empty() && !(std::ofstream(settings.dot_file) << graph.dot() << std::flush))
+  if (!settings.dot_file.empty() &&
+      !(std::ofstream(settings.dot_file) << graph.dot() << std::flush))
     throw std::runtime_error("cannot write " + settings.dot_file);
   std::puts("The results match the host's.");
 }

@@ -40,7 +40,8 @@ Product::Product(std::size_t size, std::size_t block) : size_(size), block_(bloc
   std::minstd_rand random;
   for (std::vector<float> *matrix : {&a_, &b_}) {
     matrix->resize(size * size);
-    std::generate(matrix->begin(), matrix->end(), [&] { return static_cast<float>(random() % 7) - 3; });
+    std::generate(matrix->begin(), matrix->end(),
+                  [&] { return static_cast<float>(random() % 7) - 3; });
   }
 }
 
@@ -49,11 +50,11 @@ double Product::run(kb::graph &graph) {
   const auto start = std::chrono::steady_clock::now();
 
   const std::size_t n = block_;
-  const auto sgemm =
-      kb::task(sgemm::strips)
-          .named("sgemm")
-          .alternative(sgemm::tiles, "gpu", [n](const kb_range &) { return kb::launch(n / 4, n / 4); })
-          .alternative(multiply_on_host);
+  const auto sgemm = kb::task(sgemm::strips)
+                         .named("sgemm")
+                         .alternative(sgemm::tiles, "gpu",
+                                      [n](const kb_range &) { return kb::launch(n / 4, n / 4); })
+                         .alternative(multiply_on_host);
   const auto A = graph.track(std::as_const(a_)).rows_of(size_);
   const auto B = graph.track(std::as_const(b_)).rows_of(size_);
   const auto C = graph.track(c_).rows_of(size_);

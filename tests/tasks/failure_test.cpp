@@ -23,26 +23,26 @@ TEST_CASE("a failure cancels what depends on it, and no more") {
   }
   SECTION("a launch is refused") {
     cause = "local size";
-    graph.submit(doomed, kb::launch(1).local(1, 1), Source, Spoiled, nullptr);
+    graph.submit(doomed, kb::launch(1).local(1, 1), Source, Spoiled);
   }
   SECTION("a kernel fails on the device, with others queued behind it") {
     cause = "failed on the device (CL_OUT_OF_RESOURCES)";
     faults.kernels_until_failure = 1;
     faults.hides_ends = true;
-    graph.submit(doomed, items(1), Source, Spoiled, nullptr);
+    graph.submit(doomed, items(1), Source, Spoiled);
     while (faults.kernels == 0)
       std::this_thread::yield();
   }
   SECTION("its data cannot be copied") {
     cause = "CL_INVALID_OPERATION";
     faults.writes_until_failure = 1;
-    graph.submit(doomed, items(1), Source, Spoiled, nullptr);
+    graph.submit(doomed, items(1), Source, Spoiled);
     while (faults.writes_until_failure > 0)
       std::this_thread::yield();
   }
   bool has_run = false;
-  graph.submit(jobs::copy, items(1), Spoiled, Derived, nullptr);
-  graph.submit(jobs::copy, items(1), Spoiled, Renewed, nullptr);
+  graph.submit(jobs::copy, items(1), Spoiled, Derived);
+  graph.submit(jobs::copy, items(1), Spoiled, Renewed);
   graph.submit([&](const cl_uint *) { has_run = true; }, Derived);
   graph.submit(jobs::increment, items(1), graph.track(apart));
   graph.submit(jobs::increment, items(1), Source);
@@ -98,7 +98,7 @@ TEST_CASE("a task that no memory can be had for fails") {
   Faults faults;
   faults.most_buffers = 1;
   kb::graph graph(one_device());
-  graph.submit(jobs::copy, items(1), graph.track(a), graph.track(b), nullptr);
+  graph.submit(jobs::copy, items(1), graph.track(a), graph.track(b));
   CHECK(failure_of([&] { graph.wait(); }).status() == CL_MEM_OBJECT_ALLOCATION_FAILURE);
 }
 
@@ -161,8 +161,9 @@ TEST_CASE("a graph that an exception destroys cancels its tasks") {
     const auto A = graph.track(a), B = graph.track(b);
     for (int i = 0; i < 2000; ++i) {
       graph.submit(jobs::increment, items(1), B);
-      graph.submit([&](cl_uint *) { ++runs, std::this_thread::sleep_for(std::chrono::milliseconds(50)); },
-                   A);
+      graph.submit(
+          [&](cl_uint *) { ++runs, std::this_thread::sleep_for(std::chrono::milliseconds(50)); },
+          A);
     }
     throw std::runtime_error("leaving");
   } catch (const std::runtime_error &) {

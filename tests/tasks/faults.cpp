@@ -73,7 +73,8 @@ cl_int clEnqueueWriteBuffer(cl_command_queue queue, cl_mem buffer, cl_bool block
                             cl_event *event) {
   if (auto *faults = active.load(); faults && strikes(faults->writes_until_failure))
     return CL_INVALID_OPERATION;
-  return REAL(clEnqueueWriteBuffer)(queue, buffer, blocking, offset, size, data, count, wait, event);
+  return REAL(clEnqueueWriteBuffer)(queue, buffer, blocking, offset, size, data, count, wait,
+                                    event);
 }
 
 cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void *data,

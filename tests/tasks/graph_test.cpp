@@ -45,14 +45,16 @@ TEST_CASE("a task takes every kind of value, and copies it") {
 }
 
 TEST_CASE("data is copied only when it is needed") {
-  Numbers a(8, 5), b(8, 9), c(8);
+  Numbers a(8, 5), b(8, 9);
   kb::graph graph(one_device());
-  auto A = graph.track(a), B = graph.track(b), C = graph.track(c);
-  const auto copies = [&] { return Numbers{cl_uint(on_device(graph).uploads), cl_uint(on_device(graph).downloads)}; };
+  auto A = graph.track(a), B = graph.track(b);
+  const auto copies = [&] {
+    return Numbers{cl_uint(on_device(graph).uploads), cl_uint(on_device(graph).downloads)};
+  };
 
   SECTION("what is only read goes up once, and never down") {
     for (int i = 0; i < 5; ++i)
-      graph.submit(jobs::copy, items(8), A, B, C);
+      graph.submit(jobs::copy, items(8), A, B);
     graph.wait();
     CHECK(b == a);
     CHECK(copies() == Numbers{2, 1});
@@ -70,7 +72,7 @@ TEST_CASE("data is copied only when it is needed") {
     CHECK(copies() == Numbers{0, 0});
   }
   SECTION("discarding does not take the contents from another parameter") {
-    graph.submit(jobs::copy, items(8), A, kb::discard(A), C);
+    graph.submit(jobs::copy, items(8), A, kb::discard(A));
     graph.wait();
     CHECK(a == Numbers(8, 5));
   }
@@ -151,9 +153,9 @@ TEST_CASE("a wrong task is refused at submit, with its cause") {
   Numbers a(16);
   kb::graph graph(one_device()), stranger(one_device());
   const auto A = graph.track(a);
-  CHECK_THROWS_WITH(graph.submit(jobs::copy, items(4), A.block(0, 4), A.block(3, 4), nullptr),
+  CHECK_THROWS_WITH(graph.submit(jobs::copy, items(4), A.block(0, 4), A.block(3, 4)),
                     contains("'copy': argument 'from' and argument 'to' overlap"));
-  CHECK_THROWS_WITH(graph.submit(jobs::copy, items(4), kb::discard(A), A, A),
+  CHECK_THROWS_WITH(graph.submit(jobs::copy, items(4), kb::discard(A), A),
                     contains("'from' is discarded, but the kernel never writes it"));
   CHECK_THROWS_WITH(graph.submit([](cl_uint *) {}, A.rows_of(4).block(0, 0, 2, 2)),
                     contains("kb::grid"));
@@ -190,7 +192,7 @@ TEST_CASE("the user's own buffers are ordered too, and tie a task to their conte
   kb::graph graph;
   for (int i = 0; i < 10; ++i)
     graph.submit(jobs::increment, items(4), i % 2 ? own : own.sub_buffer(0, 4));
-  graph.submit(jobs::copy, items(4), own, graph.track(a), nullptr);
+  graph.submit(jobs::copy, items(4), own, graph.track(a));
   graph.wait();
   CHECK(a == Numbers(4, 11));
 
@@ -252,8 +254,8 @@ TEST_CASE("submit waits while too many tasks are unfinished, on any number of th
   const auto Done = graph.track(&done, 1);
   const auto submit_many = [&] {
     for (int i = 0; i < 2000; ++i, ++submitted)
-      graph.submit([&](int *count) { most_ahead = std::max<int>(most_ahead, submitted - ++*count); },
-                   Done);
+      graph.submit(
+          [&](int *count) { most_ahead = std::max<int>(most_ahead, submitted - ++*count); }, Done);
   };
   std::thread other(submit_many);
   submit_many();
@@ -273,7 +275,7 @@ TEST_CASE("the trace shows tasks and copies, and DOT the dependencies") {
   const auto A = graph.track(a), B = graph.track(b);
   graph.submit(kb::task(jobs::increment).named("count \"up\""), items(4), A);
   graph.wait();
-  graph.submit(jobs::copy, items(4), A, B, nullptr);
+  graph.submit(jobs::copy, items(4), A, B);
   graph.submit(kb::task([](cl_uint *) {}).named("reset"), kb::discard(A.block(0, 1)));
   graph.submit([] {});
   graph.wait();
@@ -285,10 +287,14 @@ TEST_CASE("the trace shows tasks and copies, and DOT the dependencies") {
   const std::string device = kb::default_device().name();
   CHECK(graph.dot() == "digraph tasks {\n  node [shape=box];\n"
                        "  label=\"1 later tasks are not shown\";\n"
-                       "  t1 [label=\"count \\\"up\\\"\\n" + device + "\"];\n"
-                       "  t2 [label=\"copy\\n" + device + "\"];\n"
-                       "  t1 -> t2 [label=\"from\"];\n"
-                       "  t3 [label=\"reset\\nhost\"];\n"
-                       "  t1 -> t3 [label=\"\", style=dashed];\n"
-                       "  t2 -> t3 [label=\"\", style=dashed];\n}\n");
+                       "  t1 [label=\"count \\\"up\\\"\\n" +
+                           device +
+                           "\"];\n"
+                           "  t2 [label=\"copy\\n" +
+                           device +
+                           "\"];\n"
+                           "  t1 -> t2 [label=\"from\"];\n"
+                           "  t3 [label=\"reset\\nhost\"];\n"
+                           "  t1 -> t3 [label=\"\", style=dashed];\n"
+                           "  t2 -> t3 [label=\"\", style=dashed];\n}\n");
 }

@@ -17,8 +17,8 @@ kernel void stamp(uint count, global uint *to, uint step, uint salt) {
 
 kernel void increment(global uint *value) { value[get_global_id(0)] += 1; }
 
-// Only its body tells that `from` is not written, and that `unused` is not used.
-kernel void copy(global uint *from, global uint *to, global uint *unused) {
+// Only its body tells that `from` is not written.
+kernel void copy(global uint *from, global uint *to) {
   to[get_global_id(0)] = from[get_global_id(0)];
 }
 

@@ -89,7 +89,8 @@ TEST_CASE("a pin and an alternative choose what runs where", "[vendors]") {
   Numbers expected;
   for (size_t i = 0; i < all.size(); ++i) {
     graph.submit(i % 2 ? mark.on(all[i]) : mark.on(std::to_string(i)), items(1), A.block(2 * i, 2));
-    expected.insert(expected.end(), {i + 1 < all.size() ? 1U : 102U, i + 1 < all.size() ? 0U : 102U});
+    expected.insert(expected.end(),
+                    {i + 1 < all.size() ? 1U : 102U, i + 1 < all.size() ? 0U : 102U});
   }
   graph.submit(mark.on(kb::host_cores), items(1), A.block(2 * all.size(), 2));
   expected.insert(expected.end(), {51, 0});
@@ -153,6 +154,7 @@ TEST_CASE("reconfiguring a device counts as a cost") {
   const auto A = graph.track(a), Table = graph.track(table);
   graph.submit(kb::task(jobs::increment).on(kb::devices()[0]), items(1), Table);
   graph.submit(kb::task(other::mark).on(kb::devices()[1]), items(1), Table);
+  graph.wait();
   for (size_t i = 0; i < a.size(); ++i)
     i % 4 < 2 ? graph.submit(jobs::mark, items(1), A.block(i, 1))
               : graph.submit(other::mark, items(1), A.block(i, 1));

@@ -15,7 +15,8 @@ void blend(cl_uint count, kb::grid<const cl_uint> from, cl_uint from_count, kb::
            cl_uint salt) {
   for (cl_uint i = 0; i < count; ++i) {
     cl_uint &element = to(i % to.width(), i / to.width());
-    element = element * 31 + from(i % from_count % from.width(), i % from_count / from.width()) + salt;
+    element =
+        element * 31 + from(i % from_count % from.width(), i % from_count / from.width()) + salt;
   }
 }
 
@@ -68,7 +69,8 @@ private:
       x = below(array_size), width = 1 + below(array_size - x);
       view.data = view.data.block(x, width);
     } else if (shape == 2) {
-      x = below(columns), y = below(rows), width = 1 + below(columns - x), height = 1 + below(rows - y);
+      x = below(columns), y = below(rows), width = 1 + below(columns - x),
+      height = 1 + below(rows - y);
       view.data = view.data.rows_of(columns).block(x, y, width, height);
     }
     for (size_t i = 0; i < width * height; ++i)

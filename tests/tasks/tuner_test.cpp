@@ -51,12 +51,13 @@ TEST_CASE_METHOD(Bench, "the tuner picks the fastest candidate that is right") {
                                       Outcome::differs, Outcome::differs, Outcome::cannot_launch,
                                       Outcome::cannot_launch});
   CHECK(best.index() == 1);
-  CHECK(best.name() == "scale -DERROR=1e-6f");
+  CHECK(best.name() == "scale -DERROR=1e-6f local 1");
   CHECK(best.trials()[1].runs >= 5);
   CHECK_THAT(best.trials()[4].reason, contains("in 'from'"));
-  CHECK_THAT(progress, contains("[3/7] too large: differs: in 'to', number 0 is 2.00999999, not 2") &&
-                           contains("[6/7] scale 1x1: cannot launch") &&
-                           contains("the fastest is scale -DERROR"));
+  CHECK_THAT(progress,
+             contains("[3/7] too large: differs: in 'to', number 0 is 2.00999999, not 2") &&
+                 contains("[6/7] scale local 1x1: cannot launch") &&
+                 contains("the fastest is scale -DERROR"));
   CHECK(from.read() == std::vector<float>{1, 2, 3, 4});
   CHECK(to.read() == std::vector<float>{2, 4, 6, 8});
 
@@ -80,7 +81,8 @@ TEST_CASE_METHOD(Bench, "the tuner remembers its winner for a size") {
   const kb::tuning first = tune(4);
   CHECK_FALSE(first.is_remembered());
   const std::string stored = read_file(record());
-  CHECK(stored.starts_with("kernelbind tuning 1\njob scale\ndevice " + kb::default_device().name()));
+  CHECK(
+      stored.starts_with("kernelbind tuning 1\njob scale\ndevice " + kb::default_device().name()));
 
   const kb::tuning second = tune(4, 3);
   CHECK(second.is_remembered());
@@ -151,6 +153,6 @@ TEST_CASE_METHOD(Bench, "a tuner that fails leaves the data as it was") {
   kb::tuner tuner("scale", options);
   CHECK_THROWS_WITH(tuner.run(), contains("no candidate"));
   tuner.add(tuned::scale, kb::launch(4).local(1, 1), 9, from, to);
-  CHECK_THROWS_WITH(tuner.run(), contains("its first candidate, 'scale 1x1', cannot run"));
+  CHECK_THROWS_WITH(tuner.run(), contains("its first candidate, 'scale local 1x1', cannot run"));
   CHECK(to.read() == std::vector<float>{2, 4, 6, 8});
 }

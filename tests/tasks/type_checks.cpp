@@ -7,8 +7,8 @@ namespace {
 template <class, class... Given>
 constexpr bool submits_helper = false;
 template <class... Given>
-constexpr bool submits_helper<decltype(std::declval<kb::graph &>().submit(std::declval<Given>()...)),
-                              Given...> = true;
+constexpr bool submits_helper<
+    decltype(std::declval<kb::graph &>().submit(std::declval<Given>()...)), Given...> = true;
 template <class... Given>
 constexpr bool submits = submits_helper<void, Given...>;
 

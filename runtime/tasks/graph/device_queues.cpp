@@ -244,8 +244,9 @@ bool DeviceQueues::is_idle() const {
 }
 
 size_t DeviceQueues::busy_lanes() const {
-  return static_cast<size_t>(std::count_if(queues_.begin() + first_lane, queues_.end(),
-                                           [](const Queue &lane) { return !lane.commands.empty(); }));
+  return static_cast<size_t>(
+      std::count_if(queues_.begin() + first_lane, queues_.end(),
+                    [](const Queue &lane) { return !lane.commands.empty(); }));
 }
 
 } // namespace kernelbind::tasks

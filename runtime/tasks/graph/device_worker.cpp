@@ -2,6 +2,7 @@
 // that blocks holds up no other device, and no caller of submit().
 #include "tasks/graph/device_queues.hpp"
 
+#include <kernelbind/binary.hpp>
 #include <kernelbind/module.hpp>
 
 namespace kernelbind::tasks {
@@ -138,13 +139,8 @@ private:
         ended_.push_back({.transfer = transfer, .failure = std::current_exception()});
       }
     }
-    for (Launch &launch : launches_) {
-      try {
-        start(launch);
-      } catch (...) {
-        launch.task->setback = std::current_exception();
-      }
-    }
+    for (Launch &launch : launches_)
+      launch.task->setback = try_to_start(launch);
     peak_lanes_ = std::max(peak_lanes_, queues_.busy_lanes());
     unpolled_ += launches_.size() + transfers_.size();
     transfers_.clear();
@@ -153,17 +149,39 @@ private:
     pause_ = shortest_pause;
   }
 
+  std::exception_ptr try_to_start(Launch &launch) {
+    const Implementation &implementation = *launch.task->implementation_on(place_.index);
+    const std::pair build(implementation.kernel, implementation.options);
+    if (const auto known = failed_builds_.find(build); known != failed_builds_.end())
+      return known->second;
+    try {
+      start(launch);
+      return nullptr;
+    } catch (const kb::error &error) {
+      if (error.status() == CL_BUILD_PROGRAM_FAILURE &&
+          kb_get_options(implementation.kernel->module) == implementation.options)
+        failed_builds_.emplace(build, std::current_exception());
+      return std::current_exception();
+    } catch (...) {
+      return std::current_exception();
+    }
+  }
+
   void start(Launch &launch) {
     const kb_kernel &kernel = *launch.task->implementation_on(place_.index)->kernel;
     const Configuration wanted = place_.reconfigures ? configuration_of(kernel) : nullptr;
-    const bool switches = loaded_ && loaded_ != wanted;
+    // The core also knows of launches from outside the graph.
+    const bool switches =
+        loaded_ &&
+        (place_.kind == "fpga" ? kb::would_reconfigure(&kernel, place_.queue) : loaded_ != wanted);
     // A kernel's first launch also builds it, which is no measure of a switch.
-    const bool is_new = (place_.reconfigures || place_.counts_kernel_instances) &&
-                        launched_.insert(&kernel).second;
+    const bool is_new =
+        (place_.reconfigures || place_.counts_kernel_instances) && launched_.insert(&kernel).second;
     if (is_new && place_.counts_kernel_instances)
       clGetKernelInfo(kb::create_kernel(&kernel, place_.queue).handle(), kernel_compute_unit_count,
                       sizeof launch.kernel_instances, &launch.kernel_instances, nullptr);
-    queues_.launch(*launch.task, std::span(behind_).subspan(launch.first_behind, launch.behind_count),
+    queues_.launch(*launch.task,
+                   std::span(behind_).subspan(launch.first_behind, launch.behind_count),
                    launch.instances, switches && !is_new);
     launch.has_reconfigured = switches;
     loaded_ = wanted;
@@ -207,6 +225,8 @@ private:
   /// Not yet reported, not reportable yet, and reported but for releasing outside the lock.
   std::vector<Command> ended_, held_, retired_;
 
+  /// By kernel and options. The core would build again for each of a thousand tasks.
+  std::map<std::pair<const kb_kernel *, const char *>, std::exception_ptr> failed_builds_;
   std::set<const kb_kernel *> launched_;
   Configuration loaded_ = nullptr;
   size_t unpolled_ = 0, peak_lanes_ = 0;

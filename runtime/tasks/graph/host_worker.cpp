@@ -15,8 +15,7 @@ std::exception_ptr run(Task &task, std::vector<kb::detail::host_rows> &arguments
     for (size_t index = 0; const Argument &argument : task.arguments) {
       const cl_uint kind = submitted ? submitted->kernel->parameters[index++].kind : cl_uint{};
       // A null buffer has no rows.
-      const bool is_value =
-          submitted && (kind == KB_PARAMETER_VALUE || kind == KB_PARAMETER_LOCAL);
+      const bool is_value = submitted && (kind == KB_PARAMETER_VALUE || kind == KB_PARAMETER_LOCAL);
       arguments.push_back(is_value ? kb::detail::host_rows{&task.values[argument.offset]}
                                    : argument.rows);
     }

@@ -126,7 +126,8 @@ cl_uint kernel_access(const Task &task, size_t index) {
 }
 
 /// One of the user's own objects ties the task to the devices of its context.
-void add_object(const Engine &engine, Task &task, size_t index, bool is_sampler, const kb_arg &arg) {
+void add_object(const Engine &engine, Task &task, size_t index, bool is_sampler,
+                const kb_arg &arg) {
   using kb::detail::info, kb::detail::retained;
   if (arg.identity == KB_IDENTITY_SVM)
     refuse(task, CL_INVALID_ARG_VALUE,
@@ -162,7 +163,8 @@ void add_direct(const Engine &engine, Task &task, size_t index, const kb_arg &ar
     add_object(engine, task, index, parameter.kind == KB_PARAMETER_SAMPLER, arg);
   const auto *bytes = static_cast<const unsigned char *>(arg.value);
   task.arguments.push_back({nullptr, {}, task.values.size(), arg.identity});
-  task.values.insert(task.values.end(), bytes, bytes + (is_value ? parameter.size : sizeof(void *)));
+  task.values.insert(task.values.end(), bytes,
+                     bytes + (is_value ? parameter.size : sizeof(void *)));
   // The runtime reads handles and counts in place.
   task.values.resize((task.values.size() + sizeof(void *) - 1) / sizeof(void *) * sizeof(void *));
 }

@@ -36,8 +36,7 @@ Choice choose(const Engine &engine, const Task &task, const Place *chain = nullp
   if (!has_choice(task))
     return {engine.places[static_cast<size_t>(std::countr_zero(task.places))].get()};
   const double time = now();
-  const double released =
-      chain ? backlog(*chain, time) - chain->planned_load + Link::latency : 0;
+  const double released = chain ? backlog(*chain, time) - chain->planned_load + Link::latency : 0;
   Choice best;
   std::pair best_rank(true, HUGE_VAL);
   for (const auto &place : engine.places) {

@@ -58,8 +58,8 @@ tracked_memory::hold::~hold() {
 
 tracked_memory tracked_memory::run(size_t size, size_t first, size_t length) const {
   check_within("elements", first, length, contiguous_bytes(rows_) / size);
-  return block_of(hold_,
-                  {static_cast<char *>(rows_.data) + first * size, length * size, 1, length * size});
+  return block_of(
+      hold_, {static_cast<char *>(rows_.data) + first * size, length * size, 1, length * size});
 }
 
 tracked_memory tracked_memory::box(size_t size, size_t x, size_t y, size_t width,
@@ -80,8 +80,8 @@ tracked_memory tracked_memory::reshaped(size_t size, size_t width) const {
 }
 
 task_base::description &task_base::changed() {
-  description_ = description_ ? std::make_shared<description>(*description_)
-                              : std::make_shared<description>();
+  description_ =
+      description_ ? std::make_shared<description>(*description_) : std::make_shared<description>();
   return *description_;
 }
 

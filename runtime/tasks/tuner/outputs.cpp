@@ -190,24 +190,24 @@ std::string Outputs::difference() const {
       continue;
     const Bytes actual = read(output);
     const number_layout &layout = output.elements;
-    const size_t size = layout.scalar_bytes ? layout.scalar_bytes
-                                            : std::max<size_t>(output.parameter->size, 1);
+    const size_t size =
+        layout.scalar_bytes ? layout.scalar_bytes : std::max<size_t>(output.parameter->size, 1);
     std::string fault;
     if (has_own)
-      fault = elements_differ(
-          output.expected, actual, own->second.element_size,
-          [&](const void *first, const void *other, size_t) { return own->second.agree(first, other); });
+      fault = elements_differ(output.expected, actual, own->second.element_size,
+                              [&](const void *first, const void *other, size_t) {
+                                return own->second.agree(first, other);
+                              });
     else if (actual == output.expected)
       continue;
     else if (layout.is_floating)
       fault =
           floats_differ(start_of(output), output.expected, actual, layout, job_.options.tolerance);
     else
-      fault = elements_differ(output.expected, actual, size,
-                              [&](const void *first, const void *other, size_t index) {
-                                return is_padding(layout, index) ||
-                                       std::memcmp(first, other, size) == 0;
-                              });
+      fault = elements_differ(
+          output.expected, actual, size, [&](const void *first, const void *other, size_t index) {
+            return is_padding(layout, index) || std::memcmp(first, other, size) == 0;
+          });
     if (!fault.empty())
       return std::string("in '") + output.parameter->name + "', " + fault;
   }

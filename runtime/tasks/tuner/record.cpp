@@ -106,7 +106,7 @@ std::string Record::text_for(size_t index, std::uint64_t nanoseconds) const {
 }
 
 std::optional<Winner> Record::load() const {
-  struct stat status {};
+  struct stat status{};
   if (path_.empty() || lstat(path_.c_str(), &status) != 0 || !S_ISREG(status.st_mode) ||
       status.st_uid != geteuid() || status.st_size > 1 << 20)
     return std::nullopt;

@@ -33,9 +33,10 @@ void expand(const Family &family, std::vector<Candidate> &all) {
   std::vector<Candidate> members{family.base};
   if (members[0].name.empty()) {
     const kb_range local = family.base.how.raw().local;
-    members[0].name = family.base.original->wrapper_name +
-                      (family.base.options.empty() ? "" : ' ' + family.base.options) +
-                      (local.dimensions && family.local_sizes.empty() ? ' ' + text_of(local) : "");
+    members[0].name =
+        family.base.original->wrapper_name +
+        (family.base.options.empty() ? "" : ' ' + family.base.options) +
+        (local.dimensions && family.local_sizes.empty() ? " local " + text_of(local) : "");
   }
   for (const auto &[macro, values] : family.macros)
     multiply(members, values, [&name = macro](Candidate &member, long long value) {
@@ -44,7 +45,7 @@ void expand(const Family &family, std::vector<Candidate> &all) {
       add_options(member, "-D" + definition);
     });
   multiply(members, family.local_sizes, [](Candidate &member, const kb_range &size) {
-    member.name += ' ' + (size.dimensions ? text_of(size) : "auto");
+    member.name += " local " + (size.dimensions ? text_of(size) : "auto");
     member.how.local(size);
   });
   all.insert(all.end(), members.begin(), members.end());
@@ -53,8 +54,8 @@ void expand(const Family &family, std::vector<Candidate> &all) {
 HeldArgument hold(const kb_parameter &parameter, const kb::detail::tuner_argument &given) {
   const auto *bytes = static_cast<const unsigned char *>(given.raw.value);
   const size_t size = parameter.kind == KB_PARAMETER_VALUE ? parameter.size : sizeof(void *);
-  HeldArgument held{{bytes, bytes + size}, given.raw.identity, given.elements, given.is_integer, {},
-                    {}};
+  HeldArgument held{
+      {bytes, bytes + size}, given.raw.identity, given.elements, given.is_integer, {}, {}};
   if (parameter.kind == KB_PARAMETER_SAMPLER)
     held.sampler = kb::detail::object<cl_sampler>(
         kb::detail::retained(*static_cast<const cl_sampler *>(given.raw.value)));
@@ -174,7 +175,8 @@ tuner::candidates tuner::candidates::options(std::string text) const {
   return *this;
 }
 
-tuner::candidates tuner::candidates::define(std::string macro, std::vector<long long> values) const {
+tuner::candidates tuner::candidates::define(std::string macro,
+                                            std::vector<long long> values) const {
   if (values.empty())
     detail::fail(CL_INVALID_VALUE, "macro " + macro + " has no value to try");
   owner_->families[index_].macros.emplace_back(std::move(macro), std::move(values));

@@ -40,13 +40,14 @@ std::vector<double> race(Product &product, std::vector<Setup> &setups, int round
       // One more run is enough for a place that is far behind.
       if (round == 0 || setup.seconds[0] < 1 || setup.seconds[0] < 3 * fastest)
         setup.seconds.push_back(product.run(setup.graph));
-  for (size_t i = 0; Setup &setup : setups) {
+  for (size_t i = 0; Setup & setup : setups) {
     rates.push_back(product.gflops(setup.median()));
     std::printf("%9.1f GFLOP/s, median of %zu (first run %.1f)  %s\n", rates.back(),
                 setup.seconds.size(), product.gflops(first[i++]), setup.name.c_str());
   }
   for (const kb::graph_statistics &place : setups.back().graph.statistics())
-    std::printf("%9zu tasks together on %s\n", static_cast<size_t>(place.tasks), place.name.c_str());
+    std::printf("%9zu tasks together on %s\n", static_cast<size_t>(place.tasks),
+                place.name.c_str());
   return rates;
 }
 

@@ -48,7 +48,8 @@ public:
     const std::vector<double> medians = search_exhaustively();
     const auto best = std::ranges::min_element(medians);
     std::printf("%s, %zu candidates\n  exhaustive, in %.1f s: %s, %.1f us\n", job_, medians.size(),
-                seconds_since(start), launchers_[best - medians.begin()]->name().c_str(), 1e6 * *best);
+                seconds_since(start), launchers_[best - medians.begin()]->name().c_str(),
+                1e6 * *best);
     double worst = 0;
     for (int pick = 0; pick < picks; ++pick) {
       start = std::chrono::steady_clock::now();

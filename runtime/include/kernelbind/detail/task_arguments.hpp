@@ -48,7 +48,8 @@ struct kernel_takes_one : std::is_convertible<Given, Parameter> {};
 template <class Parameter, class Given>
 struct kernel_takes_one<Parameter, Given, true> : std::false_type {};
 template <class T, class Given>
-struct kernel_takes_one<arg::buffer<T>, Given, true> : std::bool_constant<data_suits<T, Given>()> {};
+struct kernel_takes_one<arg::buffer<T>, Given, true> : std::bool_constant<data_suits<T, Given>()> {
+};
 template <class Parameter, class Given>
 struct kernel_takes : kernel_takes_one<Parameter, Given> {};
 

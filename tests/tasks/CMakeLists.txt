@@ -3,6 +3,7 @@ kernelbind_add_test(tasks ON_DEVICES
           tuner_test.cpp
   LIBRARIES kernelbind::tasks ${CMAKE_DL_LIBS})
 add_opencl_wrappers(test_tasks SOURCES jobs.cl other.cl broken.cl tuned.cl)
+add_opencl_wrappers(test_tasks SOURCES joined.cl OPTIONS --dialect intel)
 # faults.cpp stands between the libraries and the loader.
 set_target_properties(test_tasks PROPERTIES ENABLE_EXPORTS ON)
 

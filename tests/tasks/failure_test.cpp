@@ -1,6 +1,7 @@
 #include "broken.kb.hpp"
 #include "faults.hpp"
 #include "fixture.hpp"
+#include "joined.kb.hpp"
 
 #include <thread>
 
@@ -133,6 +134,15 @@ TEST_CASE("a host task that would wait for itself fails") {
   kb::graph graph(one_device());
   graph.submit([&] { graph.wait(); });
   CHECK_THROWS_WITH(graph.wait(), contains("its own graph"));
+}
+
+TEST_CASE("a kernel that would wait for its channel partner is refused") {
+  const kb::buffer<cl_uint> value(1);
+  kb::graph graph(one_device());
+  CHECK_THROWS_WITH(graph.submit(joined::consume, items(1), value), contains("channels"));
+  kb::tuner tuner("consume");
+  tuner.add(joined::consume, items(1), value);
+  CHECK_THROWS_WITH(tuner.run(), contains("channels"));
 }
 
 TEST_CASE("a graph that is destroyed early finishes its tasks") {

@@ -1,7 +1,7 @@
 // From a call of submit() to a task: what it runs, what it uses, and where it can go.
 #include "tasks/graph/engine.hpp"
 
-#include "tasks/memory_objects.hpp"
+#include "tasks/facts.hpp"
 
 namespace kernelbind::tasks {
 namespace {
@@ -36,6 +36,9 @@ void add_implementation(Task &task, const kb_kernel &kernel, Places places, cons
     earlier.places &= ~places;
   task.implementations.push_back({&kernel, places, how.global, how.local, how.offset,
                                   kb::detail::check_result(kb_get_options(kernel.module))});
+  if (has_partner(kernel))
+    refuse(task, CL_INVALID_OPERATION,
+           "channels join it to a kernel that must run at the same time: launch them together");
   if (how.queue || how.wait_count || how.blocking || how.svm_count)
     refuse(task, CL_INVALID_VALUE,
            "a task's launch has only sizes and an offset. The graph chooses its queue and what it "

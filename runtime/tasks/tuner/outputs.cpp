@@ -1,6 +1,6 @@
 #include "tasks/tuner/outputs.hpp"
 
-#include "tasks/memory_objects.hpp"
+#include "tasks/facts.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -10,6 +10,7 @@
 #include <cmath>
 #include <cstdio>
 #include <fstream>
+#include <span>
 
 namespace kernelbind::tasks {
 namespace {
@@ -58,6 +59,13 @@ void add_candidate(Hash &hash, const Job &job, const Candidate &candidate) {
   const kb_program &program = kernel.module->programs[kernel.program];
   hash.add_all(program.source);
   hash.add_all(program.options);
+  if (const kb_program_extension *more = program.extension) {
+    for (const kb_linked_source &linked : std::span(more->sources, more->source_count))
+      hash.add_all(linked.source);
+    for (const kb_binary &binary : std::span(more->binaries, more->binary_count))
+      hash.add(binary.bytes ? std::string_view(static_cast<const char *>(binary.bytes), binary.size)
+                            : binary.file);
+  }
   hash.add(kb_get_options(kernel.module));
   hash.add(kernel.wrapper_name);
   hash.add(candidate.name);

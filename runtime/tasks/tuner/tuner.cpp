@@ -1,6 +1,8 @@
 // The tuner's interface: gathering candidates, and handing back the winner.
 #include "tasks/tuner/record.hpp"
 
+#include "tasks/facts.hpp"
+
 #include <algorithm>
 #include <cstdio>
 
@@ -74,6 +76,8 @@ void check_repeatable(const Job &job, const Candidate &candidate) {
   };
   if (candidate.original->flags & KB_KERNEL_DOES_IO)
     refuse("does input or output");
+  if (has_partner(*candidate.original))
+    refuse("uses channels");
   if (candidate.how.raw().svm_count != 0)
     refuse("may write shared virtual memory");
   for (size_t index = 0; index < candidate.arguments.size(); ++index) {

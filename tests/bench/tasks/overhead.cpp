@@ -82,6 +82,7 @@ void compare(const char *name, Kind kind, unsigned tasks, unsigned counters) {
 } // namespace
 
 int main() {
+  std::setvbuf(stdout, nullptr, _IOLBF, 0);
   try {
     std::printf("%s\n", kb::default_device().name().c_str());
     scale("host tasks", Kind::host);

@@ -83,6 +83,7 @@ void everything(size_t size, size_t block) {
 } // namespace
 
 int main(int argc, char **argv) {
+  std::setvbuf(stdout, nullptr, _IOLBF, 0);
   try {
     if (argc == 1)
       one_core_each();

@@ -117,6 +117,7 @@ void multiply(const kb::queue &queue) {
 } // namespace
 
 int main() {
+  std::setvbuf(stdout, nullptr, _IOLBF, 0);
   try {
     const kb::queue queue(kb::queue_options::profiling);
     std::printf("%s\n", queue.device().name().c_str());

@@ -1,0 +1,26 @@
+// What both the graph and the tuner ask about kernels and memory.
+#pragma once
+
+#include <kernelbind/detail/handle.hpp>
+
+#include <algorithm>
+#include <span>
+
+namespace kernelbind::tasks {
+
+/// The object whose memory a sub-buffer or an image lies in, or else the object itself.
+inline cl_mem root_of(cl_mem memory) {
+  while (const auto whole =
+             kb::detail::info<cl_mem>(clGetMemObjectInfo, memory, CL_MEM_ASSOCIATED_MEMOBJECT))
+    memory = whole;
+  return memory;
+}
+
+/// Whether channels join it to a kernel that must run at the same time.
+inline bool has_partner(const kb_kernel &kernel) {
+  const kb_program_extension *more = kernel.module->programs[kernel.program].extension;
+  return more && std::ranges::count(std::span(more->partners, more->partner_count), kernel.index,
+                                    &kb_partners::kernel) > 0;
+}
+
+} // namespace kernelbind::tasks

@@ -3,3 +3,4 @@ find_package(Threads REQUIRED)
 
 add_subdirectory(core)
 add_subdirectory(tasks)
+add_subdirectory(metacl)

@@ -97,7 +97,8 @@ private:
         kernels_.push_back({index, kernel.name, std::to_string(index), &kernel});
 
     for (const ir::Alias &alias : program.aliases)
-      types_.push_back({index, alias.name, host[alias.type].spelling(), host[alias.type]});
+      if (alias.name != program.types[alias.type].name)
+        types_.push_back({index, alias.name, host[alias.type].spelling(), host[alias.type]});
     const std::vector<std::string> names = kernel_side_names(program);
     for (ir::TypeId id = 0; id < names.size(); ++id) {
       if (!names[id].empty() && !host[id].definition.empty())

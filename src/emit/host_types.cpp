@@ -106,8 +106,10 @@ private:
 
 class TypeMapper {
 public:
-  TypeMapper(const ir::Program &program, const std::vector<HostType> &known, const ir::Type &type)
-      : program_(program), known_(known), type_(type) {}
+  TypeMapper(const ir::Program &program, const std::vector<HostType> &known, const ir::Type &type,
+             Tags tags)
+      : program_(program), known_(known), type_(type),
+        keeps_tag_(tags == Tags::KernelSide && has_tag(type)) {}
 
   HostType operator()(ir::Void) const { return plain("void"); }
   HostType operator()(ir::Scalar scalar) const { return plain(scalar_name(scalar)); }
@@ -125,14 +127,15 @@ public:
   HostType operator()(const ir::Record &record) const {
     const RecordWriter writer(program_, known_, type_);
     const std::string head = writer.head(type_);
-    const std::string name = shared_name(head + writer.body());
+    const std::string name = shared_name((keeps_tag_ ? "tagged " : "") + head + writer.body());
+    const std::string tag = keeps_tag_ ? Scope(Place::Member).claim(type_.name) : name;
     const bool is_all_anonymous =
         std::ranges::all_of(record.fields, &std::string::empty, &ir::Field::name);
     return {name,
             {},
             fill("record.h.in", fmt::arg("name", name), fmt::arg("origin", origin()),
                  fmt::arg("extension", is_all_anonymous ? "__extension__ " : ""),
-                 fmt::arg("head", head), fmt::arg("body", writer.body()),
+                 fmt::arg("head", head), fmt::arg("tag", tag), fmt::arg("body", writer.body()),
                  fmt::arg("size", type_.size), fmt::arg("alignment", type_.alignment),
                  fmt::arg("offsets", writer.offset_assertions(name)))};
   }
@@ -170,6 +173,7 @@ private:
   const ir::Program &program_;
   const std::vector<HostType> &known_;
   const ir::Type &type_;
+  bool keeps_tag_;
 };
 
 } // namespace
@@ -178,11 +182,15 @@ std::string HostType::declare(std::string_view name) const {
   return fmt::format("{} {}{}", base, name, extents);
 }
 
-std::vector<HostType> host_types(const ir::Program &program) {
+std::vector<HostType> host_types(const ir::Program &program, Tags tags) {
   std::vector<HostType> known;
   for (const ir::Type &type : program.types)
-    known.push_back(std::visit(TypeMapper(program, known, type), type.shape));
+    known.push_back(std::visit(TypeMapper(program, known, type, tags), type.shape));
   return known;
+}
+
+bool has_tag(const ir::Type &type) {
+  return ir::is_user_type(type) && type.device_spelling.ends_with(' ' + type.name);
 }
 
 std::string enumerator_value(const ir::Enum &type, const ir::Enumerator &enumerator) {

@@ -21,8 +21,14 @@ struct HostType {
   std::string declare(std::string_view name) const;
 };
 
+/// What follows `struct` or `union`: the type's shared name, or the tag that the kernel gave it.
+enum class Tags { Shared, KernelSide };
+
 /// One for each of Program::types.
-std::vector<HostType> host_types(const ir::Program &program);
+std::vector<HostType> host_types(const ir::Program &program, Tags tags = Tags::Shared);
+
+/// Whether the type's name is a tag, rather than a typedef.
+bool has_tag(const ir::Type &type);
 
 /// An enumerator's value as a constant of C, C++ and OpenCL C.
 std::string enumerator_value(const ir::Enum &type, const ir::Enumerator &enumerator);

@@ -57,7 +57,7 @@ public:
       checks_.emplace_back(program);
   }
 
-  std::string write() {
+  std::string write(const TableLinks &links) {
     std::string kernels, programs;
     std::size_t kernel_count = 0;
     for (const Variant &variant : binding_.variants)
@@ -72,6 +72,7 @@ public:
           fmt::format("\nconst kb_kernel {}_kernels[] = {{\n{}}};\n", binding_.tables, kernels);
     return fill("module.c.in", fmt::arg("banner", banner(binding_)),
                 fmt::arg("name", binding_.name), fmt::arg("tables", binding_.tables),
+                fmt::arg("header", links.header), fmt::arg("unregister", links.unregister_function),
                 fmt::arg("data", data_), fmt::arg("programs", programs),
                 fmt::arg("program_count", checks_.size()),
                 fmt::arg("kernels", kernel_count ? binding_.tables + "_kernels" : "KB_NULL"),
@@ -260,7 +261,12 @@ private:
 } // namespace
 
 std::string render_tables(const Binding &binding, std::vector<File> &embedded) {
-  return TableWriter(binding, embedded).write();
+  return TableWriter(binding, embedded).write({binding.name + ".kb.h", "kb_unregister_module"});
+}
+
+std::string render_tables(const Binding &binding, const TableLinks &links) {
+  std::vector<File> none;
+  return TableWriter(binding, none).write(links);
 }
 
 } // namespace kernelbind::emit

@@ -117,7 +117,8 @@ ir::TypeId TypeImporter::import(QualType type, std::size_t depth) {
   if (!std::holds_alternative<ir::Void>(imported.shape))
     for (const clang::TypedefNameDecl *alias : llvm::reverse(aliases))
       if (const std::string name = alias->getName().str();
-          name != imported.name && alias_names_.insert(name).second)
+          (name != imported.name || name != imported.device_spelling) &&
+          alias_names_.insert(name).second)
         program_.aliases.push_back({name, id});
   return id;
 }

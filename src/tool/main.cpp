@@ -1,9 +1,11 @@
 #include "emit/text.hpp"
+#include "metacl/command.hpp"
 #include "tool/commands.hpp"
 
 #include <fmt/format.h>
 #include <kernelbind/base.h>
 #include <llvm/Config/llvm-config.h>
+#include <llvm/Support/Path.h>
 
 #include <algorithm>
 #include <cerrno>
@@ -25,8 +27,8 @@ int run(const Options &options) {
   return std::ranges::find(all_commands(), options.command, &CommandInfo::command)->run(options);
 }
 
-void report(std::string_view message) {
-  std::fprintf(stderr, "kernelbind: error: %s\n", emit::printable_lines(message).c_str());
+void report(const char *program, std::string_view message) {
+  std::fprintf(stderr, "%s: error: %s\n", program, emit::printable_lines(message).c_str());
 }
 
 } // namespace
@@ -34,17 +36,21 @@ void report(std::string_view message) {
 
 int main(int argc, char **argv) {
   using namespace kernelbind::tool;
+  const bool is_metacl = argc > 0 && llvm::sys::path::filename(argv[0]) == "metaCL";
+  const char *program = is_metacl ? "metaCL" : "kernelbind";
   try {
-    const int status = run(parse_arguments({argv + std::min(argc, 1), argv + argc}));
+    const std::span<const char *const> arguments(argv + std::min(argc, 1), argv + argc);
+    const int status =
+        is_metacl ? kernelbind::metacl::run(arguments) : run(parse_arguments(arguments));
     if (std::fflush(stdout) != 0)
       throw std::system_error(errno, std::generic_category(), "cannot write to standard output");
     return status;
   } catch (const UsageError &error) {
-    report(error.what());
-    std::fputs("See 'kernelbind --help'.\n", stderr);
+    report(program, error.what());
+    std::fprintf(stderr, "See '%s --help'.\n", program);
     return 2;
   } catch (const std::exception &error) {
-    report(error.what());
+    report(program, error.what());
     return 1;
   }
 }

@@ -1,0 +1,27 @@
+# metaCL is the kernelbind command under another name.
+set(home "${PROJECT_BINARY_DIR}/lib/kernelbind/metacl")
+
+target_sources(kernelbind PRIVATE command.cpp compile_database.cpp options.cpp)
+
+add_library(kernelbind_metacl_emit STATIC render.cpp templates.cpp types.cpp)
+target_link_libraries(kernelbind_metacl_emit PUBLIC kernelbind_emit)
+target_link_libraries(kernelbind PRIVATE kernelbind_metacl_emit)
+
+file(GLOB templates CONFIGURE_DEPENDS templates/*.in)
+kernelbind_embed_files(kernelbind_metacl_emit metacl_files.inc ${templates}
+  "${home}/include/metamorph.h" "${home}/include/metamorph_opencl.h"
+  "${PROJECT_SOURCE_DIR}/runtime/metacl/metamorph_shim.c")
+add_dependencies(kernelbind_metacl_emit kernelbind_metacl_headers)
+
+add_custom_target(kernelbind_metacl_command ALL
+  COMMAND "${CMAKE_COMMAND}" -E make_directory "${home}/bin"
+  COMMAND "${CMAKE_COMMAND}" -E create_symlink $<TARGET_FILE:kernelbind> "${home}/bin/metaCL"
+  VERBATIM)
+add_dependencies(kernelbind_metacl_command kernelbind kernelbind_metacl)
+
+if(KERNELBIND_INSTALL)
+  _kernelbind_relative_folder(programs "${CMAKE_INSTALL_FULL_LIBDIR}/kernelbind/metacl/bin" BINDIR)
+  file(CREATE_LINK "${programs}/kernelbind" "${CMAKE_CURRENT_BINARY_DIR}/metaCL" SYMBOLIC)
+  install(FILES "${CMAKE_CURRENT_BINARY_DIR}/metaCL"
+          DESTINATION "${CMAKE_INSTALL_LIBDIR}/kernelbind/metacl/bin")
+endif()

@@ -13,6 +13,7 @@ endfunction()
 # kernelbind_install_library(<target> <description> [<pkg-config name that it requires>...])
 #
 # Its pkg-config file has the library's own name: kernelbind-tasks.pc for libkernelbind-tasks.so.
+# The variables more_cflags and more_libs add to its flags.
 function(kernelbind_install_library target description)
   if(NOT KERNELBIND_INSTALL)
     return()

@@ -17,6 +17,10 @@ public:
   using value_type = std::remove_const_t<T>;
 
   std::size_t size() const { return region_.size(); }
+  const kb::region &box() const noexcept { return region_; }
+
+  /// The buffer that it is a part of, for its handle() and queue().
+  const detail::memory &whole() const noexcept { return *this; }
 
   auto read(const transfer &how = {}) const {
     return detail::read_vector<value_type>(size(), [&](void *data) {

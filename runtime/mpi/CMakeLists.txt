@@ -1,0 +1,50 @@
+option(KERNELBIND_BUILD_MPI "Build kernelbind::mpi, if an MPI is installed" ON)
+if(NOT KERNELBIND_BUILD_MPI)
+  return()
+endif()
+find_package(MPI 3.0 QUIET COMPONENTS C)
+if(NOT MPI_C_FOUND)
+  message(STATUS "kernelbind::mpi is left out: no MPI was found (Debian: libopenmpi-dev)")
+  return()
+endif()
+
+add_library(kernelbind_mpi SHARED
+  assign_device.cpp
+  bell.cpp
+  collective.cpp
+  device_side.cpp
+  element.cpp
+  engine.cpp
+  group.cpp
+  leg.cpp
+  pair.cpp
+  post_office.cpp
+  requests.cpp
+  transfers.cpp
+  workspace.cpp)
+add_library(kernelbind::mpi ALIAS kernelbind_mpi)
+set(exports "${PROJECT_SOURCE_DIR}/runtime/core/exports.map")
+set_target_properties(kernelbind_mpi PROPERTIES
+  OUTPUT_NAME kernelbind-mpi
+  EXPORT_NAME mpi
+  VERSION ${PROJECT_VERSION}
+  SOVERSION 0
+  CXX_VISIBILITY_PRESET hidden
+  LINK_DEPENDS "${exports}"
+  UNITY_BUILD ON # Its files are small beside the headers that they share.
+  UNITY_BUILD_BATCH_SIZE 0)
+
+# By their paths, so that a program gets the very MPI that this library was built with, and the
+# package needs none to be found. MPI's C++ bindings would need a library more.
+set(definitions OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
+target_compile_definitions(kernelbind_mpi PUBLIC ${definitions})
+target_include_directories(kernelbind_mpi SYSTEM PUBLIC ${MPI_C_INCLUDE_DIRS})
+target_link_libraries(kernelbind_mpi PUBLIC kernelbind_runtime ${MPI_C_LIBRARIES}
+                      PRIVATE Threads::Threads)
+target_link_options(kernelbind_mpi PRIVATE "LINKER:-z,nodelete" "LINKER:--version-script=${exports}")
+
+list(TRANSFORM definitions PREPEND -D OUTPUT_VARIABLE flags)
+list(TRANSFORM MPI_C_INCLUDE_DIRS PREPEND -isystem OUTPUT_VARIABLE folders)
+string(JOIN " " more_cflags ${flags} ${folders})
+string(JOIN " " more_libs ${MPI_C_LIBRARIES})
+kernelbind_install_library(kernelbind_mpi "Device memory between MPI ranks" kernelbind)

@@ -2,11 +2,17 @@
 add_subdirectory(conv1d)
 add_subdirectory(matmul)
 add_subdirectory(stream)
+add_subdirectory(sweep)
 
 if(KERNELBIND_BUILD_TESTS)
   kernelbind_add_device_test(sample.conv1d COMMAND conv1d --width 64 --height 21 --runs 1)
   kernelbind_add_device_test(sample.matmul COMMAND matmul --size 128 --block 64 --runs 2)
   kernelbind_add_device_test(sample.stream COMMAND stream --elements 5000 --runs 3)
+  if(TARGET kernelbind::mpi)
+    set(sweep_launcher "${PROJECT_SOURCE_DIR}/tests/mpi/on-ranks" 2)
+  endif()
+  kernelbind_add_device_test(sample.sweep PLATFORMS pocl intel-cpu
+                             COMMAND ${sweep_launcher} $<TARGET_FILE:sweep> --side 6 --outer 2)
 endif()
 
 # These need an FPGA's compiler or driver in order to build, so here they use the tests' emulator.

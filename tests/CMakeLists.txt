@@ -7,6 +7,8 @@ add_subdirectory(runtime)
 add_subdirectory(tasks)
 
 if(KERNELBIND_BUILD_GENERATOR)
+  add_subdirectory(metacl)
+  add_subdirectory(mpi)
   add_subdirectory(offline)
   add_subdirectory(tool)
   add_subdirectory(wrappers)

@@ -1,0 +1,293 @@
+// Every rank runs these in one order. They need three ranks, and a platform with two devices.
+#include "particles.kb.hpp"
+#include "support/platform.hpp"
+
+#include <kernelbind/mpi.hpp>
+
+#include <numeric>
+#include <thread>
+
+namespace {
+
+using namespace std::chrono_literals;
+using Ints = std::vector<int>;
+using kb::mpi::operation;
+
+struct Session {
+  Session() {
+    int level = 0;
+    MPI_Init_thread(nullptr, nullptr, MPI_THREAD_MULTIPLE, &level);
+    kb::mpi::group().assign_device();
+  }
+  ~Session() { MPI_Finalize(); }
+};
+
+struct Ring {
+  static MPI_Comm started() {
+    static const Session session;
+    return MPI_COMM_WORLD;
+  }
+
+  kb::mpi::group world{started()};
+  const int rank = world.rank(), size = world.size();
+  const int next = (rank + 1) % size, previous = (rank + size - 1) % size;
+  const kb::transfer blocking = kb::transfer().blocking();
+
+  /// After a failure, the group and the queue go on.
+  void check_still_works() const {
+    const auto value = kb::buffer<int>::of({rank});
+    world.exchange(value, next, value, previous, 999);
+    CHECK(value.read() == Ints{previous});
+    world.wait();
+  }
+};
+
+Ints counting(std::size_t count, int first) {
+  Ints values(count);
+  std::iota(values.begin(), values.end(), first);
+  return values;
+}
+
+kb::event user_event() {
+  return kb::event::adopt(clCreateUserEvent(kb_default_context(), nullptr));
+}
+
+template <class Body>
+void check_fails(const Body &body, const std::string &text) {
+  std::string message = "no failure";
+  try {
+    body();
+  } catch (const kb::error &error) {
+    message = error.what();
+  }
+  INFO(message << "\nshould have: " << text);
+  CHECK(message.find(text) != std::string::npos);
+}
+
+/// Small ones are staged, and a CPU receives large ones in place.
+constexpr std::size_t counts[] = {1, 300'000};
+
+} // namespace
+
+TEST_CASE_METHOD(Ring, "the ranks of a node take turns over its devices") {
+  const std::vector<kb::device> devices = kb::devices();
+  REQUIRE(devices.size() == 2);
+  CHECK(world.assign_device() == devices[rank % 2]);
+}
+
+TEST_CASE_METHOD(Ring, "ranks that share a cache build a program once") {
+  MPI_Barrier(MPI_COMM_WORLD);
+  kb::build(particles::module());
+  kb_cache_info cache{};
+  REQUIRE(kb_get_cache_info(&cache) == CL_SUCCESS);
+  int builders = cache.hits == 0;
+  MPI_Allreduce(MPI_IN_PLACE, &builders, 1, MPI_INT, MPI_SUM, MPI_COMM_WORLD);
+  CHECK(builders == 1);
+}
+
+TEST_CASE_METHOD(Ring, "transfers keep their place among kernels") {
+  for (const std::size_t count : counts) {
+    const kb::buffer<int> values(counting(count, rank));
+    particles::twice(kb::launch(count), values);
+    world.send(values, next);
+    world.receive(values, previous);
+    particles::twice(kb::launch(count), values);
+    world.exchange(values, previous, values, next);
+    Ints wanted = counting(count, rank);
+    for (int &value : wanted)
+      value *= 4;
+    CHECK(values.read() == wanted);
+  }
+  world.wait();
+}
+
+TEST_CASE_METHOD(Ring, "a transfer waits for events, while kernels of another queue run") {
+  const kb::queue side(kb::queue_options::in_order);
+  const auto sent = kb::buffer<int>::of({0}), received = kb::buffer<int>::of({0});
+  const kb::event go = user_event();
+  const kb::event done =
+      world.exchange(sent, next, received, previous, 0, kb::transfer(side).after(go));
+  sent.write({rank + 1});
+  particles::twice(kb::launch(1), sent).wait();
+  CHECK(!done.done());
+  clSetUserEventStatus(go.handle(), CL_COMPLETE);
+  particles::twice(kb::launch(1).after(done), received);
+  CHECK(received.read() == Ints{4 * (previous + 1)});
+}
+
+TEST_CASE_METHOD(Ring, "transfers of one tag pair up in the order of the calls, not of readiness") {
+  const kb::queue late(kb::queue_options::in_order), early(kb::queue_options::in_order);
+  const auto first = kb::buffer<int>::of({1}), second = kb::buffer<int>::of({2});
+  const auto third = kb::buffer<int>::of({3});
+  const kb::buffer<int> got(3);
+  const kb::event go = user_event();
+  world.send(first, next, 0, kb::transfer(late).after(go));
+  world.send(second, next, 0, early);
+  world.send(third, next, 5, early);
+  world.receive(got.slice(2, 1), previous, 5, blocking);
+  world.receive(got.slice(0, 1), previous);
+  world.receive(got.slice(1, 1), previous);
+  clSetUserEventStatus(go.handle(), CL_COMPLETE);
+  CHECK(got.read() == Ints{1, 2, 3});
+  world.wait();
+}
+
+TEST_CASE_METHOD(Ring, "each face of a grid reaches the opposite face of a neighbour") {
+  for (const Ints &sides : {Ints{5, 4}, Ints{5, 4, 3}}) {
+    const kb::region grid = sides.size() == 2 ? kb::region(5, 4) : kb::region(5, 4, 3);
+    int stride = 1;
+    for (unsigned axis = 0; axis < sides.size(); stride *= sides[axis++]) {
+      Ints wanted = counting(grid.size(), 100 * rank);
+      const kb::buffer<int> cells(wanted);
+      const int last = sides[axis] - 1;
+      world.exchange(kb::mpi::face(cells, grid, axis, last), next,
+                     kb::mpi::face(cells, grid, axis, 0), previous);
+      for (int i = 0; i < static_cast<int>(wanted.size()); ++i)
+        if (i / stride % sides[axis] == 0)
+          wanted[i] = 100 * previous + i + last * stride;
+      CHECK(cells.read() == wanted);
+    }
+  }
+  world.wait();
+}
+
+TEST_CASE_METHOD(Ring, "generated structs travel whole") {
+  const particles::Particle one{static_cast<cl_char>(rank), {{0, 0, 10}}, 0.5};
+  const auto all = kb::buffer<particles::Particle>::of({one, one});
+  const kb::buffer<double> weights(2);
+  world.exchange(all.slice(0, 1), next, all.slice(1, 1), previous);
+  particles::weigh(kb::launch(2), all, weights);
+  CHECK(weights.read() == std::vector{10.5 + rank, 10.5 + previous});
+}
+
+TEST_CASE_METHOD(Ring, "nothing, no rank and the rank itself are partners") {
+  const auto values = kb::buffer<int>::of({1, 2});
+  world.exchange(kb::buffer<int>(), next, values.slice(0, 0), previous).wait();
+  world.exchange(values, MPI_PROC_NULL, values, MPI_PROC_NULL).wait();
+  world.exchange(values.slice(1, 1), rank, values.slice(0, 1), rank);
+  CHECK(values.read() == Ints{2, 2});
+}
+
+TEST_CASE_METHOD(Ring, "reductions give every rank the result") {
+  REQUIRE(size == 3);
+  const auto values = kb::buffer<int>::of({rank + 2, -rank});
+  const kb::buffer<int> results(8);
+  std::size_t at = 0;
+  for (const auto combine : {operation::sum, operation::product, operation::min, operation::max})
+    world.reduce(values, results.slice(2 * at++, 2), combine);
+  CHECK(results.read() == Ints{9, -3, 24, 0, 2, -2, 4, 0});
+
+  const auto vectors = kb::buffer<cl_float2>::filled(counts[1], {{0.5F, static_cast<float>(rank)}});
+  world.reduce(vectors, vectors, operation::sum).wait();
+  CHECK(vectors.read().back().s[0] == 1.5F);
+  CHECK(vectors.read().back().s[1] == 3.0F);
+}
+
+TEST_CASE_METHOD(Ring, "threads share a group") {
+  Ints last(3);
+  {
+    std::vector<std::jthread> threads;
+    for (int tag = 0; tag < 3; ++tag)
+      threads.emplace_back([&, tag] {
+        const auto value = kb::buffer<int>::of({10 * tag + rank}, kb::queue(kb::default_device()));
+        for (int i = 0; i < 4 * size + 1; ++i)
+          world.exchange(value, next, value, previous, tag, kb::transfer().blocking(i % 2));
+        last[tag] = value.read()[0];
+      });
+  }
+  CHECK(last == Ints{previous, 10 + previous, 20 + previous});
+}
+
+TEST_CASE_METHOD(Ring, "a wrong size or type fails on both sides, and changes nothing") {
+  for (const std::size_t count : counts) {
+    const kb::buffer<int> values(counting(count + rank, 0));
+    const auto transfer = [&](const auto &part, const kb::transfer &how) {
+      return rank == 0 ? world.send(part, 1, 0, how) : world.receive(part, 0, 0, how);
+    };
+    if (rank < 2) {
+      const std::string theirs = "has " + std::to_string(count + 1 - rank) + " x int";
+      check_fails([&] { transfer(values, blocking); }, theirs);
+      check_fails([&] { transfer(values, {}).wait(); }, "CL_INVALID_BUFFER_SIZE");
+      check_fails([&] { world.wait(); }, theirs);
+      check_fails(
+          [&] {
+            rank ? transfer(values.as<float>().slice(0, count), blocking)
+                 : transfer(values, blocking);
+          },
+          "x float");
+    }
+    CHECK(values.read() == counting(count + rank, 0));
+    check_still_works();
+  }
+}
+
+TEST_CASE_METHOD(Ring, "a call that is refused fails its partners") {
+  const kb::buffer<int> values(4);
+  const auto part = values.rect(kb::region(4).in(rank == 0 ? 5 : 4));
+  check_fails([&] { world.exchange(part, next, values, previous, 0, blocking); },
+              "the buffer has 16 bytes");
+  check_fails([&] { world.send(values, size); }, "there is no rank");
+  check_fails([&] { world.receive(values, next, -1); }, "must not be negative");
+  check_fails([&] { world.send(kb::mpi::face(values, kb::region(2, 2), 2, 0), rank, 7); }, "axis");
+  check_still_works();
+}
+
+TEST_CASE_METHOD(Ring, "a failed command ahead of a transfer fails both sides") {
+  for (const int unlucky : {0, 1})
+    for (const std::size_t count : counts) {
+      const kb::buffer<int> values(count, kb::queue(kb::default_device()));
+      const kb::event doomed = user_event();
+      const kb::transfer how = kb::transfer().after(rank == unlucky ? doomed : kb::event());
+      if (rank < 2)
+        rank == 0 ? world.send(values, 1, 0, how) : world.receive(values, 0, 0, how);
+      MPI_Barrier(MPI_COMM_WORLD);
+      clSetUserEventStatus(doomed.handle(), CL_OUT_OF_RESOURCES);
+      if (rank < 2)
+        check_fails([&] { world.wait(); }, "failed with status");
+      check_still_works();
+    }
+}
+
+TEST_CASE_METHOD(Ring, "a reduction that the ranks disagree on fails on all") {
+  const kb::buffer<int> values(counting(4, 0));
+  const bool odd_one = rank == 1;
+  const auto part = values.slice(0, odd_one ? 3 : 4);
+  check_fails([&] { world.reduce(part, part, operation::sum, blocking); }, "from 3 to 4 elements");
+  check_fails(
+      [&] { world.reduce(values, values, odd_one ? operation::min : operation::max, blocking); },
+      "different operations");
+  check_fails([&] { world.reduce(values, part, operation::sum, blocking); },
+              odd_one ? "the result is 3 x int" : "rank 1 could not take part");
+  CHECK(values.read() == counting(4, 0));
+  check_still_works();
+}
+
+TEST_CASE_METHOD(Ring, "a transfer with no partner times out, and fails a late one") {
+  const kb::buffer<int> values(1);
+  if (rank == 0) {
+    world.set_timeout(50ms);
+    check_fails([&] { world.receive(values, 1, 3, blocking); }, "timed out after 0.05 s");
+    world.set_timeout(0s);
+  }
+  MPI_Barrier(MPI_COMM_WORLD);
+  if (rank == 1)
+    check_fails([&] { world.send(values, 0, 3, blocking); }, "rank 0 failed: timed out");
+  check_still_works();
+}
+
+TEST_CASE_METHOD(Ring, "closing fails the transfers that have no partner") {
+  const kb::buffer<int> values(1);
+  if (rank == 0) {
+    world.send(values, 1, 1);
+    check_fails([&] { world.close(); }, "rank 1 closed the group with no such receive");
+  } else if (rank == 1) {
+    world.receive(values, 0, 2);
+    check_fails([&] { world.close(); }, "rank 0 closed the group with no such send");
+  } else {
+    check_fails([&] { world.reduce(values, values, operation::sum, blocking); },
+                "no such reduction");
+    check_fails([&] { world.receive(values, 0, 0, blocking); }, "no such send");
+    world.close();
+  }
+  kb::finish();
+}

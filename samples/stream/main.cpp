@@ -92,7 +92,7 @@ void measure(const Settings &settings) {
   expect("dot", {dot}, host_a * host_b * static_cast<double>(n));
   for (const Step &step : steps)
     std::printf("%-6s%10.1f GB/s\n", step.name,
-                1e-9 * step.arrays * static_cast<double>(a.size_bytes()) / step.best_seconds);
+                1e-9 * step.arrays * static_cast<double>(n * sizeof(double)) / step.best_seconds);
   std::puts("The results match the host's.");
 }
 

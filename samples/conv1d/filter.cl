@@ -72,28 +72,24 @@ void filter_row(local const float *row, local float *out, int width, constant fl
 void filter_band(global const float *in, global float *out, int width, constant float *taps,
                  int height, int block_height, local float *blocks, bool has_vectors) {
   const int band = (height + get_num_groups(0) - 1) / get_num_groups(0);
-  const int first = get_group_id(0) * band, end = min(first + band, height);
-  if (first >= end)
-    return;
+  const int first = min((int)get_group_id(0) * band, height), end = min(first + band, height);
   const size_t block = (size_t)block_height * width;
-  event_t fetched = async_work_group_copy(blocks, in + (size_t)first * width,
-                                          (size_t)min(block_height, end - first) * width, 0);
-  event_t stored;
-  for (int y = first, side = 0; y < end; y += block_height, side = 1 - side) {
-    const int rows = min(block_height, end - y), next = y + rows;
-    local float *source = blocks + side * block, *result = source + 2 * block;
-    wait_group_events(1, &fetched);
-    if (next < end)
-      fetched = async_work_group_copy(blocks + (1 - side) * block, in + (size_t)next * width,
-                                      (size_t)min(block_height, end - next) * width, 0);
-    for (int row = 0; row < rows; ++row)
-      filter_row(source + row * width, result + row * width, width, taps, has_vectors);
+  // Step s fetches block s, filters block s - 1 and stores block s - 2.
+  const int steps = (band + block_height - 1) / block_height + 2;
+  for (int step = 0; step < steps; ++step) {
+    const int y = first + step * block_height, side = step % 2;
+    const int fetched = clamp(y, first, end), filtered = clamp(y - block_height, first, end),
+              stored = clamp(y - 2 * block_height, first, end);
+    event_t copies = async_work_group_copy(blocks + side * block, in + (size_t)fetched * width,
+                                           (size_t)min(block_height, end - fetched) * width, 0);
+    copies = async_work_group_copy(out + (size_t)stored * width, blocks + (2 + side) * block,
+                                   (size_t)(filtered - stored) * width, copies);
+    local float *source = blocks + (1 - side) * block;
+    for (int row = 0; row < fetched - filtered; ++row)
+      filter_row(source + row * width, source + 2 * block + row * width, width, taps, has_vectors);
+    wait_group_events(1, &copies);
     barrier(CLK_LOCAL_MEM_FENCE);
-    if (y != first)
-      wait_group_events(1, &stored);
-    stored = async_work_group_copy(out + (size_t)y * width, result, (size_t)rows * width, 0);
   }
-  wait_group_events(1, &stored);
 }
 
 __attribute__((reqd_work_group_size(1, 1, 1))) kernel void

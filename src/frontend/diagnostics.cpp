@@ -83,7 +83,7 @@ void Diagnostics::HandleDiagnostic(Level level, const clang::Diagnostic &diagnos
     incomplete_functions.insert(function);
   } else if (job_.messages.errors() == source::limits::errors) {
     job_.messages.add(Severity::Note, {}, "further errors are not shown");
-    is_silent_ = true;
+    throw Stopped();
   } else {
     report(Severity::Error, diagnostic);
     advise(diagnostic, function != nullptr);

@@ -58,6 +58,7 @@ private:
     tok::TokenKind kind = tok::unknown;
     /// An initialiser or an enum, whose commas are not operators.
     bool is_list = false;
+    bool is_designator = false;
     /// At least the depth of the tree that Clang builds for the current expression.
     std::size_t run = 0;
   };
@@ -122,7 +123,9 @@ private:
     if (kind == tok::l_paren || kind == tok::l_square || kind == tok::l_brace) {
       const bool is_list =
           kind == tok::l_brace && (top.is_list || previous_ == tok::equal || is_enum_next_);
-      brackets_.push_back({kind, is_list});
+      const bool is_designator = kind == tok::l_square && top.is_list &&
+                                 (previous_ == tok::l_brace || previous_ == tok::comma);
+      brackets_.push_back({kind, is_list, is_designator});
       open_braces_ += kind == tok::l_brace;
       if (brackets_.size() > limits::bracket_depth + 1)
         stop(fmt::format("brackets are nested deeper than the limit of {}", limits::bracket_depth));
@@ -133,6 +136,8 @@ private:
     } else if (kind == tok::eof && open_braces_ > 0 && job_.request.signatures_only) {
       // Clang would pass over the rest of the file as a body, kernels and all.
       stop("expected '}' before the end of the file");
+    } else if (kind == tok::numeric_constant && top.is_designator) {
+      check_designator(token);
     } else if (!token.isLiteral()) {
       ++top.run;
     }
@@ -141,6 +146,14 @@ private:
                        limits::expression_tokens));
     is_enum_next_ = kind == tok::kw_enum || (previous_ == tok::kw_enum && kind == tok::identifier);
     previous_ = kind;
+  }
+
+  void check_designator(const Token &number) {
+    std::uint64_t index = 0;
+    const std::string digits = preprocessor_.getSpelling(number);
+    if (!llvm::StringRef(digits).rtrim("uUlL").getAsInteger(0, index) &&
+        index > limits::designator_index)
+      stop(fmt::format("an initialiser's index is past the limit of {}", limits::designator_index));
   }
 
   void close_bracket(tok::TokenKind kind) {

@@ -106,6 +106,11 @@ ir::TypeId TypeImporter::import(QualType type, std::size_t depth) {
   const clang::Type *canonical = type.getCanonicalType().getTypePtr();
   if (ids_.count(canonical) == 0) {
     ir::Type described = describe(QualType(canonical, 0), depth);
+    const std::size_t members = count_members(described);
+    if (members > limits::members)
+      throw Unfaithful{
+          {}, fmt::format("a struct has more than the limit of {} members", limits::members)};
+    inline_members_.push_back(described.name.empty() ? members : 0);
     ids_[canonical] = program_.types.size();
     holds_double_.push_back(finds_double(described));
     program_.types.push_back(std::move(described));
@@ -225,6 +230,16 @@ bool TypeImporter::finds_double(const ir::Type &type) const {
     return vector->element == ir::Scalar::Double;
   const auto *single = std::get_if<ir::Scalar>(&type.shape);
   return single && *single == ir::Scalar::Double;
+}
+
+std::size_t TypeImporter::count_members(const ir::Type &type) const {
+  if (const auto *array = std::get_if<ir::Array>(&type.shape))
+    return inline_members_[array->element];
+  std::size_t count = 0;
+  if (const auto *record = std::get_if<ir::Record>(&type.shape))
+    for (const ir::Field &field : record->fields)
+      count += 1 + inline_members_[field.type];
+  return count;
 }
 
 std::string TypeImporter::typedef_name(const clang::TagDecl &tag) const {

@@ -40,6 +40,7 @@ private:
   std::string base_name(const clang::Type &type) const;
   std::string typedef_name(const clang::TagDecl &tag) const;
   bool finds_double(const ir::Type &type) const;
+  std::size_t count_members(const ir::Type &type) const;
 
   const clang::ASTContext &context_;
   const Locator &locator_;
@@ -50,6 +51,8 @@ private:
   /// For `typedef const struct {...} Name`, which Clang does not take for the struct's name.
   llvm::DenseMap<const clang::TagDecl *, std::string> qualified_names_;
   std::vector<bool> holds_double_;
+  /// For each type, the members that have to be spelled out wherever it is used.
+  std::vector<std::size_t> inline_members_;
 };
 
 } // namespace kernelbind::frontend

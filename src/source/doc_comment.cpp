@@ -23,7 +23,9 @@ bool is_rule(StringRef line) { return line.size() > 3 && line.trim("-=*/#_~ \t")
 
 void append_lines(Lines &lines, StringRef comment) {
   const bool is_block = comment.starts_with("/*");
-  comment = is_block ? comment.drop_front(2).drop_back(2).trim('*') : comment.ltrim('/');
+  if (is_block)
+    comment.consume_back("*/");
+  comment = is_block ? comment.substr(2).trim('*') : comment.ltrim('/');
   comment.consume_front("!");
   Lines own;
   comment.split(own, '\n');

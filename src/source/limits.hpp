@@ -26,6 +26,10 @@ constexpr std::size_t macro_tokens = 2'000'000;
 
 constexpr std::size_t bracket_depth = 256;
 constexpr std::size_t type_depth = 256;
+/// Of one struct, with those of the unnamed types in it.
+constexpr std::size_t members = 100'000;
+/// In `{[index] = value}`, for which Clang makes a table of all elements.
+constexpr std::size_t designator_index = 16'000'000;
 constexpr std::size_t expression_tokens = 20'000;
 /// Bounds each construct that Clang reads by recursion, such as `else if` and `!!!x`.
 constexpr std::size_t parser_stack_bytes = 7 * mebibyte;

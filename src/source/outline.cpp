@@ -5,7 +5,6 @@
 #include "source/words.hpp"
 
 #include <fmt/format.h>
-#include <llvm/ADT/StringSwitch.h>
 
 #include <algorithm>
 
@@ -15,16 +14,18 @@ namespace {
 Directive::Kind kind_of(const Directive &directive) {
   if (directive.keyword == "pragma" && directive.macro() == "once")
     return Directive::PragmaOnce;
-  return llvm::StringSwitch<Directive::Kind>(directive.keyword)
-      .Cases("if", "ifdef", "ifndef", Directive::If)
-      .Cases("elif", "elifdef", "elifndef", Directive::Elif)
-      .Case("else", Directive::Else)
-      .Case("endif", Directive::Endif)
-      .Cases("include", "include_next", "import", Directive::Include)
-      .Case("define", Directive::Define)
-      .Case("undef", Directive::Undef)
-      .Case("line", Directive::Line)
-      .Default(Directive::Other);
+  static constexpr std::pair<std::string_view, Directive::Kind> kinds[] = {
+      {"if", Directive::If},           {"ifdef", Directive::If},
+      {"ifndef", Directive::If},       {"elif", Directive::Elif},
+      {"elifdef", Directive::Elif},    {"elifndef", Directive::Elif},
+      {"else", Directive::Else},       {"endif", Directive::Endif},
+      {"include", Directive::Include}, {"include_next", Directive::Include},
+      {"import", Directive::Include},  {"define", Directive::Define},
+      {"undef", Directive::Undef},     {"line", Directive::Line}};
+  for (const auto &[keyword, kind] : kinds)
+    if (directive.keyword == keyword)
+      return kind;
+  return Directive::Other;
 }
 
 /// Reads from after the `#` to the end of the line.

@@ -138,6 +138,16 @@ void k(global int4 *out, global float *in) {
   CHECK(kernel.parameters[1].access == ir::Access::Read);
 }
 
+TEST_CASE("a portable file may have Xilinx's pipes in one branch and OpenCL's in another") {
+  const ir::Program program =
+      Snippet("#ifdef XILINX\npipe int p;\nkernel void k(global int *out)\n#else\n"
+              "kernel void k(global int *out, pipe int p)\n#endif\n{ read_pipe(p, out); }",
+              {"-cl-std=CL2.0"})
+          .program();
+  CHECK(program.dialect == Dialect::Standard);
+  CHECK(program.kernels.at(0).parameters.at(1).kind == ir::ParameterKind::Pipe);
+}
+
 TEST_CASE("TI's types, outside functions and 32-bit addresses") {
   Snippet snippet(R"(#include <stdint.h>
 struct Job { uint8_t tag; size_t count; };

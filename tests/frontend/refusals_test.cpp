@@ -102,6 +102,10 @@ TEST_CASE("input past a limit is refused") {
       {"struct S0 { int a; };\n" + chain("struct S@ { struct S~ s; };", 300) +
            "kernel void k(global struct S300 *s) {}",
        "nested deeper than the limit"},
+      {"constant char table[] = {[2000000000] = 1};", "index is past the limit"},
+      {"struct S {" + repeat("struct {", 25) + "char c;" + repeat("} a, b;", 25) +
+           "}; kernel void k(global struct S *s) {}",
+       "limit of 100000 members"},
       {"struct S { char a[1L << 32]; }; kernel void k(global struct S *s) {}",
        "larger than the limit"},
   });

@@ -55,7 +55,7 @@ cl::Device choose_device() {
   std::vector<cl::Platform> platforms;
   cl::Platform::get(&platforms);
   std::vector<cl::Device> devices;
-  for (const cl_device_type type : {CL_DEVICE_TYPE_GPU, CL_DEVICE_TYPE_ALL})
+  for (const cl_device_type type : {cl_uint{CL_DEVICE_TYPE_GPU}, CL_DEVICE_TYPE_ALL})
     for (const cl::Platform &platform : platforms) {
       platform.getDevices(type, &devices);
       if (!devices.empty())

@@ -99,8 +99,7 @@ void Engine::run(const std::shared_ptr<Transfer> &transfer) {
   drive_until(lock, [&] {
     return transfer->has_outcome && (transfer->failure || network_.office.has_sent_all());
   });
-  if (transfer->failure)
-    throw *transfer->failure;
+  raise_if(transfer->failure);
 }
 
 Failure Engine::wait() {

@@ -23,6 +23,11 @@ std::string concat(const auto &...parts) {
   kb::detail::fail(status, concat(parts...));
 }
 
+inline void raise_if(const Failure &failure) {
+  if (failure)
+    throw kb::error(*failure);
+}
+
 /// Throws unless `code` is MPI_SUCCESS.
 void check_mpi(int code, const char *call);
 

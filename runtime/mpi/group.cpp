@@ -1,8 +1,6 @@
 // Opening and closing groups, and MPI itself.
 #include "group.hpp"
 
-#include <algorithm>
-
 namespace kernelbind::mpi {
 namespace {
 
@@ -38,8 +36,8 @@ int close_groups(MPI_Comm, int, void *, void *) {
   std::unique_lock lock(process().mutex);
   const std::vector<kb_mpi *> groups = std::exchange(process().groups, {});
   lock.unlock();
-  for (auto group = groups.rbegin(); group != groups.rend(); ++group)
-    (*group)->parting_failure = shut_down(**group);
+  for (kb_mpi *group : groups)
+    group->parting_failure = shut_down(*group);
   return MPI_SUCCESS;
 }
 
@@ -131,10 +129,8 @@ cl_int kb_mpi_open(MPI_Comm ranks, kb_mpi **group) {
 }
 
 cl_int kb_mpi_close(kb_mpi *group) {
-  return guard(__func__, [&] {
-    if (const Failure failure = group ? close(std::unique_ptr<kb_mpi>(group)) : std::nullopt)
-      throw *failure;
-  });
+  return guard(__func__,
+               [&] { raise_if(group ? close(std::unique_ptr<kb_mpi>(group)) : std::nullopt); });
 }
 
 int kb_mpi_rank(const kb_mpi *group) { return group ? group->rank : -1; }
@@ -142,10 +138,7 @@ int kb_mpi_rank(const kb_mpi *group) { return group ? group->rank : -1; }
 int kb_mpi_size(const kb_mpi *group) { return group ? group->size : -1; }
 
 cl_int kb_mpi_wait(kb_mpi *group) {
-  return guard(__func__, [&] {
-    if (const Failure failure = engine_of(group).wait())
-      throw *failure;
-  });
+  return guard(__func__, [&] { raise_if(engine_of(group).wait()); });
 }
 
 cl_int kb_mpi_set_timeout(kb_mpi *group, double seconds) {

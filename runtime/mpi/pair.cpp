@@ -32,8 +32,7 @@ protected:
     if (described && (theirs->count != ours_.count || theirs->type != ours_.type))
       fail(CL_INVALID_BUFFER_SIZE, "this rank has ", describe(ours_.count, ours_.type),
            ", but rank ", peer_, " has ", describe(theirs->count, theirs->type));
-    if (partner_->failure)
-      throw *partner_->failure;
+    raise_if(partner_->failure);
     return described;
   }
 
@@ -152,7 +151,7 @@ private:
 
   void after_failure() noexcept override {
     const bool filling_buffer = target_ && target_->is_in_place() && unwanted_.empty();
-    if (target_ && !(filling_buffer && !data_.empty()))
+    if (target_ && (!filling_buffer || data_.empty()))
       target_->release();
   }
 

@@ -59,8 +59,7 @@ public:
   void run() {
     if (transfer_->legs.empty()) {
       auto nothing = make<Source>(kb_mpi_elements(nullptr, KB_MPI_CHAR, 0, 0));
-      if (failure_)
-        throw *failure_;
+      raise_if(failure_);
       add(make_idle(std::move(nothing)));
     }
     transfer_->awaited = failure_ || how_.blocking;

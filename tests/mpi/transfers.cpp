@@ -78,6 +78,7 @@ TEST_CASE_METHOD(Ring, "the ranks of a node take turns over its devices") {
 TEST_CASE_METHOD(Ring, "ranks that share a cache build a program once") {
   MPI_Barrier(MPI_COMM_WORLD);
   kb::build(particles::module());
+  kb::release_module(particles::module()); // PoCL's is stored only now, unless a rank was waiting.
   kb_cache_info cache{};
   REQUIRE(kb_get_cache_info(&cache) == CL_SUCCESS);
   int builders = cache.hits == 0;

@@ -23,4 +23,7 @@ inline bool has_partner(const kb_kernel &kernel) {
                                     &kb_partners::kernel) > 0;
 }
 
+/// A built-in may take several commands, and its event then has only the times of the last.
+inline bool may_take_many_commands(const kb_kernel &kernel) { return kernel.extension != nullptr; }
+
 } // namespace kernelbind::tasks

@@ -71,7 +71,8 @@ Cost cost_of(const Engine &engine, const Task &task, const Place &place) {
       continue;
     const size_t bytes = region.extent.bytes();
     const Copy *copy = place.is_host() ? nullptr : &copy_on(engine, region, place);
-    if (use.needs_contents() && !(copy && (copy->is_valid || copy->demand > 0))) {
+    const bool will_be_there = copy && (copy->is_valid || copy->demand > 0);
+    if (use.needs_contents() && !will_be_there) {
       if (region.owner)
         cost.fetch += region.owner->down.seconds(bytes);
       if (copy)

@@ -1,5 +1,7 @@
 #include "tasks/graph/device_queues.hpp"
 
+#include "tasks/facts.hpp"
+
 #include <kernelbind/memory.h>
 
 #include <optional>
@@ -12,21 +14,12 @@ using kb::detail::check;
 /// A shorter command does not get a flush or a wake-up of its own.
 constexpr double long_command_seconds = 100e-6;
 
-std::optional<double> profiled(cl_event event, cl_profiling_info moment) {
-  cl_ulong nanoseconds = 0;
-  if (clGetEventProfilingInfo(event, moment, sizeof nanoseconds, &nanoseconds, nullptr))
+/// In nanoseconds.
+std::optional<cl_ulong> profiled(cl_event event, cl_profiling_info moment) {
+  cl_ulong time = 0;
+  if (clGetEventProfilingInfo(event, moment, sizeof time, &time, nullptr) != CL_SUCCESS)
     return std::nullopt;
-  return static_cast<double>(nanoseconds) * 1e-9;
-}
-
-/// Negative if not known. The clock's readings are too large to subtract as doubles.
-double profiled_seconds(cl_event event) {
-  cl_ulong start = 0, end = 0;
-  if (clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_START, sizeof start, &start, nullptr) ||
-      clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, sizeof end, &end, nullptr) ||
-      end < start)
-    return -1;
-  return static_cast<double>(end - start) * 1e-9;
+  return time;
 }
 
 /// A staged copy is many commands, and its event's times are those of the last.
@@ -183,25 +176,30 @@ void DeviceQueues::flush() {
 
 void DeviceQueues::time(Queue &queue, Command &command) const {
   cl_event event = command.event.handle();
-  if (!command.task) {
-    const double end = now(), start = std::max(command.enqueued_at, queue.last_end);
-    queue.last_end = end;
-    command.seconds = is_single_copy(event) ? profiled_seconds(event) : -1;
-    if (command.seconds < 0)
-      command.seconds = end - start;
-    return;
-  }
-  command.seconds = profiled_seconds(event);
-  if (!place_.measures_reconfiguration)
-    return;
-  // Some drivers load the image in the enqueue, and others just before the kernel starts.
-  const auto queued = profiled(event, CL_PROFILING_COMMAND_QUEUED);
   const auto start = profiled(event, CL_PROFILING_COMMAND_START);
-  if (!queued || !start)
+  const auto end = profiled(event, CL_PROFILING_COMMAND_END);
+  const bool is_known = start && end && *end >= *start;
+  if (is_known)
+    command.seconds = static_cast<double>(*end - *start) * 1e-9;
+  if (!command.task) {
+    const double began = std::max(command.enqueued_at, queue.last_copy_end);
+    queue.last_copy_end = now();
+    if (!is_known || !is_single_copy(event))
+      command.seconds = queue.last_copy_end - began;
+  }
+  if (!command.task || !is_known)
     return;
-  if (command.reconfiguration_seconds >= 0)
-    command.reconfiguration_seconds += std::max(0.0, *start - std::max(*queued, queue.last_end));
-  queue.last_end = *start + command.seconds;
+  const cl_ulong lane_free = std::exchange(queue.last_kernel_end, *end);
+  const bool is_many =
+      may_take_many_commands(*command.task->implementation_on(place_.index)->kernel);
+  if (!is_many && command.reconfiguration_seconds < 0)
+    return;
+  const cl_ulong due =
+      std::max(profiled(event, CL_PROFILING_COMMAND_QUEUED).value_or(*start), lane_free);
+  const double delay = *start > due ? static_cast<double>(*start - due) * 1e-9 : 0;
+  // Some drivers load an FPGA's image in the enqueue, and others just before the kernel starts.
+  (command.reconfiguration_seconds < 0 ? command.seconds : command.reconfiguration_seconds) +=
+      delay;
 }
 
 void DeviceQueues::collect(std::vector<Command> &ended) {

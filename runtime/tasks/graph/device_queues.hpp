@@ -48,8 +48,9 @@ private:
     kb::queue handle;
     std::deque<Command> commands;
     bool needs_flush = false;
-    /// Of the last command: by the device's clock for a kernel, and the host's for a copy.
-    double last_end = 0;
+    /// By the host's clock, and by the device's.
+    double last_copy_end = 0;
+    cl_ulong last_kernel_end = 0;
   };
 
   static constexpr size_t uploads = 0, downloads = 1, first_lane = 2;

@@ -25,7 +25,7 @@ struct Engine {
   explicit Engine(const kb::graph_options &options);
 
   /// Tries for a moment before it sleeps: the lock is held for less than a wake-up takes.
-  void acquire(Lock &lock);
+  void acquire(Lock &held);
   Lock lock();
 
   bool is_crowded() const { return pending >= max_pending || edges / 64 >= max_pending; }

@@ -1,5 +1,7 @@
 #include "tasks/graph/place.hpp"
 
+#include "tasks/facts.hpp"
+
 #include <algorithm>
 #include <cctype>
 #include <charconv>
@@ -85,6 +87,9 @@ bool Place::matches(const kb::device_choice &choice) const {
 size_t Place::instances(const Implementation *implementation) const {
   if (fixed_instances || !implementation)
     return fixed_instances;
+  // Its groups are not those of the launch.
+  if (may_take_many_commands(*implementation->kernel))
+    return 1;
   if (counts_kernel_instances) {
     const auto known = kernel_instances.find(implementation->kernel);
     return known == kernel_instances.end() ? 1 : known->second;

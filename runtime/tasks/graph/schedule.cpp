@@ -166,8 +166,8 @@ double extra_load(const Task &task) {
 bool reconsider(Engine &engine, Place &place) {
   Task &task = *place.planned.front();
   const Work::Timing &timing = timing_of(task, place);
-  if (!task.is_movable ||
-      !(timing.is_refused || run_seconds(task, place) > 2 * task.seconds + Link::latency))
+  const bool is_slower = run_seconds(task, place) > 2 * task.seconds + Link::latency;
+  if (!task.is_movable || (!timing.is_refused && !is_slower))
     return false;
   unplan(engine, place, place.planned.begin());
   ++task.moves;

@@ -1,6 +1,8 @@
 // Checks each candidate, then times them in turns and drops the slow ones early.
 #include "tasks/tuner/outputs.hpp"
 
+#include "tasks/facts.hpp"
+
 #include <algorithm>
 #include <chrono>
 #include <cmath>
@@ -49,7 +51,9 @@ private:
     const kb_launch added = candidate.how.raw();
     kb::launch how(added.global);
     how.local(added.local).offset(added.offset).on(queue_);
-    return candidate.launch(how).seconds();
+    const kb::event_times times = candidate.launch(how).times();
+    const bool is_many = may_take_many_commands(candidate.kernel());
+    return static_cast<double>(times.ended - (is_many ? times.queued : times.started)) * 1e-9;
   }
 
   void drop(size_t index, Outcome result, const std::string &reason) {

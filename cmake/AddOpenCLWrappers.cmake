@@ -2,7 +2,8 @@
 #                     [MODULE <name>] [NAMESPACE <outer>] [DEFINES <X[=V]>...] [INCLUDES <dir>...]
 #                     [TARGETS <target>...] [BINARIES <file>...] [LINK <file>...]
 #                     [NO_SOURCE] [NO_EMBED]
-#                     [VARIANTS <NAME:X=V[,Y=W]>...] [OPTIONS <option of the command>...])
+#                     [VARIANTS <NAME:X=V[,Y=W]>...] [BUILTINS <name or glob>...]
+#                     [REGISTRIES <dir>...] [OPTIONS <option of the command>...])
 #
 # Generates a module for each file, or one for all, compiles it into <target>, and gives <target>
 # and all that link it the headers and the runtime.
@@ -178,13 +179,13 @@ endfunction()
 
 function(add_opencl_wrappers target)
   cmake_parse_arguments(PARSE_ARGV 1 arg "NO_SOURCE;NO_EMBED" "MODULE;NAMESPACE"
-                        "SOURCES;DEFINES;INCLUDES;OPTIONS;VARIANTS;TARGETS;BINARIES;LINK")
+    "SOURCES;DEFINES;INCLUDES;OPTIONS;VARIANTS;TARGETS;BINARIES;LINK;BUILTINS;REGISTRIES")
   _kernelbind_check_target(${target})
   if(DEFINED arg_UNPARSED_ARGUMENTS)
     message(FATAL_ERROR "add_opencl_wrappers: unexpected ${arg_UNPARSED_ARGUMENTS}. "
                         "Kernel files go after SOURCES.")
   endif()
-  if(NOT arg_SOURCES)
+  if(NOT arg_SOURCES AND NOT arg_BUILTINS)
     message(FATAL_ERROR "add_opencl_wrappers: SOURCES names no kernel file.")
   endif()
 
@@ -199,15 +200,23 @@ function(add_opencl_wrappers target)
   _kernelbind_binary_arguments(${target})
   list(APPEND flags ${arg_OPTIONS}) # Last, as they may hold "--".
 
+  _kernelbind_absolute_paths(arg_REGISTRIES)
+  set(builtins "")
+  _kernelbind_append_flags(builtins --builtin= ${arg_BUILTINS})
+  _kernelbind_append_flags(builtins --registry= ${arg_REGISTRIES})
+
   set(folder "${CMAKE_CURRENT_BINARY_DIR}/${target}.kb")
   if(DEFINED arg_MODULE)
     _kernelbind_add_module(${target} "${arg_MODULE}" "${folder}" INPUTS ${arg_SOURCES} ${inputs}
-                           COPIES ${copies} ARGUMENTS ${arg_SOURCES} ${flags})
+                           COPIES ${copies} ARGUMENTS ${arg_SOURCES} ${builtins} ${flags})
   else()
     list(LENGTH arg_SOURCES count)
-    if(arg_BINARIES AND count GREATER 1)
+    if(arg_BINARIES AND (count GREATER 1 OR arg_BUILTINS))
       message(FATAL_ERROR "add_opencl_wrappers: BINARIES belong to one module. "
                           "Add MODULE, or make a call for each source.")
+    endif()
+    if(arg_BUILTINS)
+      _kernelbind_add_module(${target} builtins "${folder}" ARGUMENTS ${builtins} ${flags})
     endif()
     foreach(source IN LISTS arg_SOURCES)
       if(source MATCHES "\\$<")
@@ -219,6 +228,9 @@ function(add_opencl_wrappers target)
     endforeach()
   endif()
   target_include_directories(${target} PUBLIC "$<BUILD_INTERFACE:${folder}>")
+  if(arg_BUILTINS)
+    _kernelbind_link(${target} kernelbind::builtins)
+  endif()
   _kernelbind_link(${target} kernelbind::runtime)
 endfunction()
 

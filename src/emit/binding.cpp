@@ -94,7 +94,8 @@ private:
     const std::vector<HostType> &host = binding_.host_types[index];
     for (const ir::Kernel &kernel : program.kernels)
       if (!kernel.autorun)
-        kernels_.push_back({index, kernel.name, std::to_string(index), &kernel});
+        kernels_.push_back({index, kernel.builtin ? identifier(kernel.builtin->name) : kernel.name,
+                            std::to_string(index), &kernel});
 
     for (const ir::Alias &alias : program.aliases)
       if (alias.name != program.types[alias.type].name)

@@ -97,8 +97,13 @@ std::string render_selection(const Binding &binding, const Variant &variant,
   return fmt::format("\ntemplate <> struct variant<{}> {{\n{}}};\n", key, members);
 }
 
-std::string render_variants(const Binding &binding) {
+std::string render_variants(Binding binding) {
   std::string namespaces, selections;
+  // Built-ins belong to no variant.
+  if (binding.variants.back().name.empty()) {
+    namespaces = render_declarations(binding, binding.variants.back());
+    binding.variants.pop_back();
+  }
   const std::vector<std::string> keys = variant_keys(binding);
   for (std::size_t index = 0; index < keys.size(); ++index) {
     const Variant &variant = binding.variants[index];

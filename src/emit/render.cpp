@@ -14,7 +14,7 @@ namespace kernelbind::emit {
 std::string banner(const Binding &binding) {
   std::vector<std::string> files;
   for (const ir::Program &program : binding.module->programs)
-    if (program.variant == binding.variants.front().name)
+    if (program.variant.empty() || program.variant == binding.variants.front().name)
       files.push_back(comment_text(program.file));
   return fmt::format("{} from {}. Do not edit. */", generated_mark, fmt::join(files, ", "));
 }

@@ -11,6 +11,7 @@
 #include <llvm/ADT/StringRef.h>
 
 #include <map>
+#include <utility>
 
 namespace kernelbind::emit {
 namespace {
@@ -39,6 +40,8 @@ std::string flags(const ir::Kernel &kernel) {
     set.emplace_back("KB_KERNEL_FORBIDS_OFFSET");
   if (kernel.uses_fp64)
     set.emplace_back("KB_KERNEL_USES_FP64");
+  if (kernel.builtin && kernel.builtin->does_io)
+    set.emplace_back("KB_KERNEL_DOES_IO");
   return set.empty() ? "0" : fmt::format("{}", fmt::join(set, " | "));
 }
 
@@ -140,16 +143,42 @@ private:
     const std::string limit_table = limits(kernel);
     const std::string check_table =
         array("const uint32_t", "needs", fmt::format("{}", fmt::join(checks, ", ")));
-    return fill(
-        "kernel_row.c.in", fmt::arg("tables", binding_.tables), fmt::arg("index", wrapper.index),
-        fmt::arg("program", wrapper.program), fmt::arg("name", string_literal(kernel.name)),
-        fmt::arg("wrapper_name", string_literal(wrapper.lookup_name)),
-        fmt::arg("location",
-                 string_literal(fmt::format("{}:{}", kernel.location.file, kernel.location.line))),
-        fmt::arg("parameters", parameter_table),
-        fmt::arg("parameter_count", kernel.parameters.size()), fmt::arg("flags", flags(kernel)),
-        fmt::arg("limits", limit_table), fmt::arg("checks", check_table),
-        fmt::arg("check_count", checks.size()));
+    const auto row = [&](const std::string &extension) {
+      return fill(
+          "kernel_row.c.in", fmt::arg("tables", binding_.tables), fmt::arg("index", wrapper.index),
+          fmt::arg("program", wrapper.program), fmt::arg("name", string_literal(kernel.name)),
+          fmt::arg("wrapper_name", string_literal(wrapper.lookup_name)),
+          fmt::arg("location", string_literal(fmt::format("{}:{}", kernel.location.file,
+                                                          kernel.location.line))),
+          fmt::arg("parameters", parameter_table),
+          fmt::arg("parameter_count", kernel.parameters.size()), fmt::arg("flags", flags(kernel)),
+          fmt::arg("limits", limit_table), fmt::arg("checks", check_table),
+          fmt::arg("check_count", checks.size()), fmt::arg("extension", extension));
+    };
+    return row(kernel.builtin ? builtin(wrapper, row("KB_NULL")) : "KB_NULL");
+  }
+
+  std::string builtin(const Wrapper &wrapper, const std::string &unserved_row) {
+    if (!std::exchange(has_builtins_, true))
+      data_ += "#include <kernelbind/builtins_abi.h>\n";
+    const ir::Builtin &entry = *wrapper.kernel->builtin;
+    std::vector<std::string> types, tuned;
+    for (const ir::Parameter &parameter : wrapper.kernel->parameters)
+      types.emplace_back(ir::spelling(std::get<ir::Scalar>(
+          binding_.module->programs[wrapper.program].types[parameter.type].shape)));
+    for (const std::string &source : entry.tuned)
+      tuned.push_back(text("tuned", source));
+    // The members of a list are evaluated in order, so the output does not vary with the compiler.
+    const std::array members{array("const kb_kernel", "semantics", '\n' + unserved_row),
+                             text("directives", entry.directives),
+                             strings("types", string_list(types)),
+                             array("const char *const *const", "implementations",
+                                   fmt::format("{}", fmt::join(tuned, ", "))),
+                             std::to_string(tuned.size())};
+    const std::string data =
+        array("const kb_builtin", "builtin", fmt::format("{{{}}}", fmt::join(members, ", ")));
+    return array("const kb_kernel_extension", "extension",
+                 fmt::format("{{1, &kb_builtin_server, {}}}", data));
   }
 
   /// Returns the name of an array that holds the bytes. Programs that share them share the array.
@@ -256,6 +285,7 @@ private:
   std::vector<ProgramChecks> checks_;
   std::map<std::string, std::string> arrays_;
   std::string data_;
+  bool has_builtins_ = false;
 };
 
 } // namespace

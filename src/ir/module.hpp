@@ -71,6 +71,14 @@ struct Parameter {
 
 using Extent = std::array<std::uint64_t, 3>;
 
+/// What makes a kernel an entry of the registry, which kernelbind::builtins serves.
+struct Builtin {
+  std::string name; ///< The entry's name or alias, as it was asked for. It names the wrapper.
+  std::string directives;
+  std::vector<std::string> tuned; ///< The text of each tuned implementation, the best first.
+  bool does_io = false;
+};
+
 struct Kernel {
   std::string name;
   std::string doc; ///< The doc comment without its markers: valid UTF-8, lines joined by '\n'.
@@ -88,6 +96,7 @@ struct Kernel {
   /// The channels and program-scope pipes that it uses, itself or through functions.
   std::vector<std::string> channels_read;
   std::vector<std::string> channels_written;
+  std::optional<Builtin> builtin;
 };
 
 enum class Dialect { Standard, Intel, Xilinx, Ti };

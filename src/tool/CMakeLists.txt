@@ -1,6 +1,9 @@
 add_executable(kernelbind
   binaries.cpp
   binary_options.cpp
+  builtins.cpp
+  builtins_list.cpp
+  builtins_verify.cpp
   compile.cpp
   devices.cpp
   generate.cpp
@@ -16,4 +19,5 @@ set_target_properties(kernelbind PROPERTIES EXPORT_NAME generator)
 
 find_package(Threads REQUIRED)
 target_link_libraries(kernelbind PRIVATE
-  kernelbind_emit kernelbind_frontend kernelbind_offline kernelbind_runtime Threads::Threads)
+  kernelbind_emit kernelbind_frontend kernelbind_offline kernelbind_registry kernelbind_runtime
+  Threads::Threads)

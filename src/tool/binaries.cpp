@@ -134,6 +134,8 @@ void add_binaries(const Options &options, std::vector<ir::Module> &modules,
   }
   for (ir::Module &module : modules)
     for (ir::Program &program : module.programs) {
+      if (!program.embeds_source) // A built-in whose body is SPIR-V.
+        continue;
       add_targets(options, module, program, objects, outputs);
       settle_source(options, program);
       for (const offline::Object &object : objects) {

@@ -9,6 +9,10 @@ int run_generate(const Options &options);
 int run_inspect(const Options &options);
 int run_compile(const Options &options);
 int run_devices(const Options &options);
+int run_builtins(const Options &options);
+
+/// Adds the entries of --builtin to the module of --module, or else as the module `builtins`.
+void add_builtins(const Options &options, std::vector<ir::Module> &modules);
 
 std::string help_text();
 

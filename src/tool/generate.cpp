@@ -32,7 +32,7 @@ void check_module_names(const Options &options) {
 std::vector<ir::Module> group(const Options &options, std::vector<ir::Program> programs) {
   if (options.module)
     return {{*options.module, std::move(programs)}};
-  const std::size_t variants = programs.size() / options.files.size();
+  const std::size_t variants = std::max<std::size_t>(options.variants.size(), 1);
   std::vector<ir::Module> modules;
   for (std::size_t index = 0; index < programs.size(); ++index) {
     if (index % variants == 0)
@@ -54,7 +54,7 @@ bool is_generated_depfile(std::string_view text) {
 } // namespace
 
 int run_generate(const Options &options) {
-  if (options.files.empty())
+  if (options.files.empty() && options.builtins.empty())
     throw UsageError("no kernel file is given");
   check_module_names(options);
   options.binaries.check();
@@ -66,6 +66,7 @@ int run_generate(const Options &options) {
   std::vector<Output> outputs;
   std::vector<std::string> targets, inputs;
   std::vector<ir::Module> modules = group(options, std::move(*programs));
+  add_builtins(options, modules);
   add_binaries(options, modules, outputs);
   if (options.binaries.settings.dry_run)
     return 0;

@@ -68,6 +68,11 @@ void set_namespace(Options &options, const std::string &name) {
   set_once(options.outer_namespace, "--namespace", name);
 }
 
+void set_seed(Options &options, const std::string &text) {
+  if (llvm::StringRef(text).getAsInteger(10, options.seed.emplace()))
+    throw UsageError(fmt::format("--seed takes a whole number, not '{}'", text));
+}
+
 using Value = const std::string &;
 constexpr unsigned makes_binaries = Generate | Compile;
 constexpr unsigned reads_kernels = Generate | Inspect | Compile;
@@ -135,7 +140,18 @@ constexpr Option option_table[] = {
      [](Options &o, Value value) { o.binaries.set_tool(value); }},
     {"--dry-run", "", makes_binaries, "Print the outside tools' commands, and write nothing",
      [](Options &o, Value) { o.binaries.settings.dry_run = true; }},
-    {"--json", "", Inspect | Devices, "Print JSON, not a table",
+    {"--builtin", "NAME_OR_GLOB", Generate | Builtins, "Make wrappers of these built-in kernels",
+     [](Options &o, Value value) { o.builtins.push_back(value); }},
+    {"--registry", "DIR", Generate | Builtins, "Add the built-in kernels of this folder",
+     [](Options &o, Value value) { o.registries.push_back(value); }},
+    {"--device", "SELECTOR", Builtins, "Only this device, named as in KERNELBIND_DEVICE",
+     [](Options &o, Value value) { set_once(o.device, "--device", value); }},
+    {"--implementation", "NAME[,...]", Builtins, "Verify these, even if tuned for other devices",
+     [](Options &o, Value value) { set_once(o.implementation, "--implementation", value); }},
+    {"--seed", "NUMBER", Builtins, "Verify with other random shapes and data", set_seed},
+    {"--markdown", "", Builtins, "List the built-ins' signatures as a Markdown table",
+     [](Options &o, Value) { o.markdown = true; }},
+    {"--json", "", Inspect | Devices | Builtins, "Print JSON, not a table",
      [](Options &o, Value) { o.json = true; }},
     {"--version", "", any_command, "Print the version",
      [](Options &o, Value) { o.version = true; }},
@@ -150,6 +166,9 @@ constexpr CommandInfo command_table[] = {
     {Compile, "compile", "FILE --target TARGET -o OUT [OPTION...] [-- CLANG_FLAG...]",
      "Make a device binary, for --binary", run_compile},
     {Devices, "devices", "[--json]", "List the OpenCL devices", run_devices},
+    {Builtins, "builtins", "list | show | verify [NAME_OR_GLOB...] [OPTION...]",
+     "Show the built-in kernels and what serves them, or check that against their semantics",
+     run_builtins},
 };
 
 } // namespace

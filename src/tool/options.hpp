@@ -23,7 +23,8 @@ enum Command : unsigned {
   Generate = 1U << 0,
   Inspect = 1U << 1,
   Devices = 1U << 2,
-  Compile = 1U << 7
+  Compile = 1U << 7,
+  Builtins = 1U << 8
 };
 
 struct Variant {
@@ -46,6 +47,12 @@ struct Options {
   std::optional<std::string> outer_namespace;
   std::optional<std::string> depfile;
   BinaryOptions binaries;
+  std::vector<std::string> builtins;
+  std::vector<std::string> registries;
+  std::optional<std::string> device;
+  std::optional<std::string> implementation;
+  std::optional<std::uint64_t> seed;
+  bool markdown = false;
 };
 
 /// The one declaration of an option, from which both the parser and the help are made.

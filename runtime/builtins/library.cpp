@@ -1,0 +1,161 @@
+// A library provider. Its calls are native kernels, so the driver orders them, times them, and
+// hands them the buffers' own memory.
+#include "builtins/frozen.hpp"
+#include "builtins/implementation.hpp"
+#include "builtins/plugins.hpp"
+#include "builtins/worker.hpp"
+
+#include <kernelbind/device.h>
+
+#include <atomic>
+
+namespace kernelbind::builtins {
+namespace {
+
+struct Kept {
+  Kept() = default;
+  Kept(const Kept &) = delete;
+  Kept &operator=(const Kept &) = delete;
+  ~Kept() {
+    if (data && release)
+      release(data);
+  }
+  void *data = nullptr;
+  void (*release)(void *) = nullptr;
+};
+
+/// A provider's plan, which lives until its last call has run.
+struct Prepared {
+  const kb_provider &provider;
+  std::shared_ptr<void> plan;
+  std::vector<size_t> written_bytes;
+  /// A native kernel cannot fail its event, so a failure waits here for a launch to report it.
+  std::atomic<const char *> failure = nullptr;
+
+  void report_failure() {
+    if (const char *text = failure.exchange(nullptr))
+      fail(CL_OUT_OF_RESOURCES, provider.name, " failed in a call with these arguments: ", text);
+  }
+};
+
+struct Job {
+  std::shared_ptr<Prepared> prepared;
+  std::vector<std::shared_ptr<Kept>> kept;
+
+  void run(void *const *memory) const {
+    std::vector<kb_provider_buffer> buffers;
+    for (size_t index = 0; index < kept.size(); ++index) {
+      if (kept[index])
+        kept[index]->release = prepared->provider.release_kept;
+      buffers.push_back({memory[index], kept[index] ? &kept[index]->data : nullptr});
+    }
+    const char *failure = prepared->provider.run(prepared->plan.get(), buffers.data());
+    if (!failure)
+      return;
+    // All ones is a NaN, so that what is there cannot pass for a result.
+    for (size_t index = 0; index < kept.size(); ++index)
+      if (prepared->written_bytes[index] != 0)
+        std::memset(memory[index], 0xff, prepared->written_bytes[index]);
+    prepared->failure = intern(failure);
+  }
+};
+
+/// `block` holds the job, then a pointer for each parameter. Any of the driver's threads may come
+/// here, and OpenMP would give each of them a team of its own.
+void CL_CALLBACK run_native_kernel(void *block) noexcept {
+  void *const *slots = static_cast<void **>(block);
+  const std::unique_ptr<Job> job(static_cast<Job *>(slots[0]));
+  immortal<Worker>().post([&] { job->run(slots + 1); }).get();
+}
+
+class Library final : public Implementation {
+public:
+  Library(const Builtin &builtin, const Device &device, const Plugin &plugin)
+      : Implementation("library", plugin.name), builtin_(builtin), device_(device),
+        provider_(plugin.provider) {
+    if (!provider_)
+      set_aside(KB_IMPLEMENTATION_UNAVAILABLE, plugin.failure);
+  }
+  ~Library() override { forget_derived(this); }
+
+  Plan plan(const Shape &shape, cl_command_queue) override {
+    std::vector<kb_provider_argument> arguments;
+    std::vector<size_t> written_bytes;
+    for (const kb_parameter &parameter : builtin_.parameters) {
+      const size_t index = arguments.size();
+      const format::Value &value = shape.scope.names.at(
+          is_buffer(parameter) ? format::length_of(parameter.name) : parameter.name);
+      const auto *integer = std::get_if<std::int64_t>(&value);
+      arguments.push_back({parameter.name, integer ? *integer : 0, format::as_real(value)});
+      written_bytes.push_back(builtin_.writes(index) ? shape.bytes[index] : 0);
+    }
+    const kb_provider_call call{builtin_.entry.name.c_str(), device_.handle.handle(), shape.range,
+                                arguments.data(), static_cast<cl_uint>(arguments.size())};
+    immortal<Worker>(); // Here, a failure to start it can be reported.
+    void *made = provider_->prepare(&call);
+    if (!made)
+      return nullptr;
+    const std::shared_ptr<void> owned(made, provider_->release_plan);
+    const std::shared_ptr<Prepared> prepared(new Prepared{*provider_, owned, written_bytes});
+    return [this, prepared, key = shape.key, bytes = shape.bytes](const kb_launch &how,
+                                                                  const kb_arg *args) {
+      prepared->report_failure();
+      enqueue(prepared, key, bytes, how, args);
+    };
+  }
+
+private:
+  void enqueue(const std::shared_ptr<Prepared> &prepared, const std::string &key,
+               const std::vector<size_t> &bytes, const kb_launch &how, const kb_arg *args) const {
+    auto job = std::make_unique<Job>(prepared, std::vector<std::shared_ptr<Kept>>(bytes.size()));
+    std::vector<void *> block(1 + bytes.size());
+    block[0] = job.get();
+    std::vector<cl_mem> buffers;
+    std::vector<const void *> places;
+    for (size_t index = 0; index < bytes.size(); ++index)
+      if (bytes[index] != 0) {
+        block[1 + index] = buffers.emplace_back(buffer_of(args[index]));
+        places.push_back(&block[1 + index]);
+        if (is_frozen(buffers.back()))
+          job->kept[index] = derived<Kept>(this, key + static_cast<char>(index), {buffers.back()});
+      }
+
+    cl_event event = nullptr;
+    kb_launch part = how;
+    part.blocking = CL_FALSE;
+    part.event = how.event || how.blocking ? &event : nullptr;
+    submit(builtin_.kernel, part, [&](cl_uint count, const cl_event *wait, cl_event *done) {
+      const cl_int result = clEnqueueNativeKernel(how.queue, run_native_kernel, block.data(),
+                                                  block.size() * sizeof(void *), buffers.size(),
+                                                  buffers.data(), places.data(), count, wait, done);
+      if (result == CL_SUCCESS)
+        std::ignore = job.release();
+      return result;
+    });
+    const Ref<cl_event> done(event);
+    if (how.blocking) {
+      check(kb_wait(&event, 1));
+      prepared->report_failure();
+    }
+    finish_launch(how, done);
+  }
+
+  const Builtin &builtin_;
+  const Device &device_;
+  const kb_provider *provider_;
+};
+
+} // namespace
+
+void find_providers(const Builtin &builtin, const Device &device, Implementations &list) {
+  cl_device_id id = device.handle.handle();
+  if (device.is_simulator ||
+      !(info<cl_device_exec_capabilities>(clGetDeviceInfo, id, CL_DEVICE_EXECUTION_CAPABILITIES) &
+        CL_EXEC_NATIVE_KERNEL))
+    return;
+  for (const Plugin &plugin : list_plugins())
+    if (!plugin.provider || plugin.provider->serves(builtin.entry.name.c_str(), id))
+      list.push_back(std::make_unique<Library>(builtin, device, plugin));
+}
+
+} // namespace kernelbind::builtins

@@ -1,0 +1,257 @@
+// The f32 convolutions. oneDNN's fastest kernels want layouts of their own, so a tensor that is not
+// in one is reordered through an arena, and frozen weights are reordered once.
+#include "builtins/onednn/operation.hpp"
+
+#include <oneapi/dnnl/dnnl.hpp>
+
+#include <cstdlib>
+#include <cstring>
+#include <utility>
+
+namespace kernelbind::onednn {
+namespace {
+
+using dnnl::algorithm;
+using dnnl::memory;
+using Tag = memory::format_tag;
+
+constexpr size_t alignment = 64;
+
+size_t aligned(size_t bytes) { return (bytes + alignment - 1) / alignment * alignment; }
+
+using Allocation = std::unique_ptr<char, decltype([](char *data) { std::free(data); })>;
+
+Allocation allocate(size_t bytes) {
+  Allocation data(static_cast<char *>(std::aligned_alloc(alignment, aligned(bytes))));
+  if (!data)
+    throw std::bad_alloc();
+  return data;
+}
+
+/// Runs never overlap, so all share one block, which is then in the processor's caches.
+char *arena(size_t bytes) {
+  thread_local Allocation block;
+  thread_local size_t size = 0;
+  if (bytes > size) {
+    block = allocate(bytes);
+    size = bytes;
+  }
+  return block.get();
+}
+
+const dnnl::engine &engine() {
+  static const auto *const made = new dnnl::engine(dnnl::engine::kind::cpu, 0);
+  return *made;
+}
+
+void append_eltwise(dnnl::post_ops &steps, algorithm kind, float a = 0, float b = 0) {
+#if DNNL_VERSION_MAJOR < 3
+  steps.append_eltwise(1, kind, a, b);
+#else
+  steps.append_eltwise(kind, a, b);
+#endif
+}
+
+void append_activation(dnnl::post_ops &steps, const Call &call) {
+  const float a = call.real("activation_a"), b = call.real("activation_b");
+  switch (call.integer("activation")) {
+  case 0:
+    return;
+  case 1:
+    return append_eltwise(steps, algorithm::eltwise_relu);
+  case 2:
+    return append_eltwise(steps, algorithm::eltwise_relu, a);
+  case 3:
+    return append_eltwise(steps, algorithm::eltwise_clip, a, b);
+  case 4:
+    return append_eltwise(steps, algorithm::eltwise_logistic);
+  case 5:
+    append_eltwise(steps, algorithm::eltwise_linear, a, b);
+    return append_eltwise(steps, algorithm::eltwise_clip, 0, 1);
+  case 6:
+    return append_eltwise(steps, algorithm::eltwise_hardswish, 1.0F / 6, 0.5F);
+  default:
+    throw std::invalid_argument("activation");
+  }
+}
+
+/// One of the call's buffers, and the layout that the primitive has it in.
+struct Tensor {
+  int index = -1;
+  memory given;
+  memory inner; ///< The same object as `given` if the layouts are.
+  dnnl::reorder inward;
+  size_t offset = 0; ///< In the arena.
+
+  bool is_reordered() const { return static_cast<bool>(inward); }
+};
+
+class Convolution final : public Operation {
+public:
+  explicit Convolution(const Call &call)
+      : bias_index_(call.find("bias")),
+        addend_index_(call.integer("add_residual") ? call.find("residual")
+                      : call.real("beta") != 0     ? call.find("output")
+                                                   : -1) {
+    const auto size = [&](std::string_view name) { return call.integer(name); };
+    const bool channels_last = call.entry().find(".nhwc.") != std::string_view::npos;
+    const auto image = [&](std::int64_t channels, std::int64_t height, std::int64_t width) {
+      return describe({size("input_n"), channels, height, width},
+                      channels_last ? Tag::nhwc : Tag::nchw);
+    };
+    const memory::desc input = image(size("input_c"), size("input_h"), size("input_w"));
+    const memory::desc output = image(size("filt_k"), call.range(1), call.range(0));
+    memory::dims filters{size("filt_k") / size("groups"), size("filt_c"), size("filt_h"),
+                         size("filt_w")};
+    if (size("groups") > 1)
+      filters.insert(filters.begin(), size("groups"));
+    const memory::desc weights = describe(filters, size("groups") > 1 ? Tag::goihw : Tag::oihw);
+
+    const auto loosened = [&](const memory::desc &tensor) {
+      return channels_last || prefers_plain_layout(call) ? tensor
+                                                         : describe(dims_of(tensor), Tag::any);
+    };
+    const auto chosen =
+        choose(call, loosened(input), describe(filters, Tag::any), loosened(output));
+    primitive_ = dnnl::convolution_forward(chosen);
+    input_ = place(call.find("input"), input, chosen.src_desc());
+    output_ = place(call.find("output"), output, chosen.dst_desc());
+    if (output_.is_reordered())
+      outward_ = dnnl::reorder(output_.inner, output_.given);
+    scratch_ = memory(chosen.scratchpad_desc(), engine(), nullptr);
+    scratch_offset_ = reserve(chosen.scratchpad_desc());
+    weights_ = place(call.find("weights"), weights, chosen.weights_desc());
+    arguments_ = {{DNNL_ARG_SRC, input_.inner},
+                  {DNNL_ARG_WEIGHTS, weights_.inner},
+                  {DNNL_ARG_DST, output_.inner},
+                  {DNNL_ARG_SCRATCHPAD, scratch_}};
+    if (bias_index_ >= 0)
+      arguments_[DNNL_ARG_BIAS] = memory(chosen.bias_desc(), engine(), nullptr);
+  }
+
+  void run(const kb_provider_buffer *buffers) override {
+    void **const kept = buffers[weights_.index].kept;
+    char *const block = arena(kept ? weights_.offset : arena_bytes_);
+    bring(input_, buffers[input_.index].data, block + input_.offset);
+    if (!kept || !weights_.is_reordered()) {
+      bring(weights_, buffers[weights_.index].data, block + weights_.offset);
+    } else if (*kept) {
+      weights_.inner.set_data_handle(*kept);
+    } else {
+      Allocation own = allocate(weights_.inner.get_desc().get_size());
+      bring(weights_, buffers[weights_.index].data, own.get());
+      *kept = own.release();
+    }
+
+    // A sum adds to what the primitive's output holds.
+    void *const output = buffers[output_.index].data;
+    if (addend_index_ >= 0 && output_.is_reordered())
+      bring(output_, buffers[addend_index_].data, block + output_.offset);
+    else if (addend_index_ >= 0 && buffers[addend_index_].data != output)
+      std::memcpy(output, buffers[addend_index_].data, output_.given.get_desc().get_size());
+    output_.inner.set_data_handle(block + output_.offset);
+    output_.given.set_data_handle(output);
+
+    if (bias_index_ >= 0)
+      arguments_[DNNL_ARG_BIAS].set_data_handle(buffers[bias_index_].data);
+    scratch_.set_data_handle(block + scratch_offset_);
+    primitive_.execute(stream_, arguments_);
+    if (output_.is_reordered())
+      outward_.execute(stream_, output_.inner, output_.given);
+    stream_.wait();
+  }
+
+private:
+  static memory::desc describe(const memory::dims &dims, Tag tag) {
+    return {dims, memory::data_type::f32, tag};
+  }
+
+  static memory::dims dims_of(const memory::desc &tensor) {
+#if DNNL_VERSION_MAJOR < 3
+    return tensor.dims();
+#else
+    return tensor.get_dims();
+#endif
+  }
+
+  /// A pointwise convolution of planes is a plain matrix product, which needs no reordering.
+  static bool prefers_plain_layout(const Call &call) {
+    const auto is = [&](std::int64_t value, auto... names) {
+      return ((call.integer(names) == value) && ...);
+    };
+    return is(1, "filt_h", "filt_w", "stride_h", "stride_w", "groups") &&
+           is(0, "padding_h", "padding_w", "padding_bottom", "padding_right");
+  }
+
+  dnnl::convolution_forward::primitive_desc choose(const Call &call, const memory::desc &input,
+                                                   const memory::desc &weights,
+                                                   const memory::desc &output) const {
+    dnnl::post_ops steps;
+    if (call.real("alpha", 1) != 1)
+      append_eltwise(steps, algorithm::eltwise_linear, call.real("alpha"));
+    if (addend_index_ >= 0)
+      steps.append_sum(call.real("beta", 1));
+    append_activation(steps, call);
+    dnnl::primitive_attr attributes;
+    attributes.set_post_ops(steps);
+    attributes.set_scratchpad_mode(dnnl::scratchpad_mode::user);
+
+    const auto size = [&](std::string_view name) { return call.integer(name); };
+    const memory::desc bias = bias_index_ < 0 ? memory::desc() : describe({size("filt_k")}, Tag::x);
+    const memory::dims strides{size("stride_h"), size("stride_w")};
+    const memory::dims gaps{size("dilation_h") - 1, size("dilation_w") - 1};
+    const memory::dims before{size("padding_h"), size("padding_w")};
+    const memory::dims after{call.integer("padding_bottom", before[0]),
+                             call.integer("padding_right", before[1])};
+    constexpr auto inference = dnnl::prop_kind::forward_inference;
+    constexpr auto direct = algorithm::convolution_direct;
+#if DNNL_VERSION_MAJOR < 3
+    return {{inference, direct, input, weights, bias, output, strides, gaps, before, after},
+            attributes,
+            engine()};
+#else
+    return {engine(), inference, direct, input,  weights, bias,
+            output,   strides,   gaps,   before, after,   attributes};
+#endif
+  }
+
+  size_t reserve(const memory::desc &tensor) {
+    return std::exchange(arena_bytes_, arena_bytes_ + aligned(tensor.get_size()));
+  }
+
+  Tensor place(int index, const memory::desc &given, const memory::desc &inner) {
+    Tensor tensor{index, memory(given, engine(), nullptr), {}, {}, arena_bytes_};
+    tensor.inner = given == inner ? tensor.given : memory(inner, engine(), nullptr);
+    if (given != inner) {
+      tensor.inward = dnnl::reorder(tensor.given, tensor.inner);
+      reserve(inner);
+    }
+    return tensor;
+  }
+
+  void bring(Tensor &tensor, void *from, void *to) {
+    tensor.given.set_data_handle(from);
+    if (!tensor.is_reordered())
+      return;
+    tensor.inner.set_data_handle(to);
+    tensor.inward.execute(stream_, tensor.given, tensor.inner);
+  }
+
+  int bias_index_, addend_index_;
+  dnnl::stream stream_{engine()};
+  dnnl::convolution_forward primitive_;
+  Tensor input_, weights_, output_;
+  dnnl::reorder outward_;
+  memory scratch_;
+  size_t scratch_offset_ = 0;
+  size_t arena_bytes_ = alignment; ///< The weights come last, as frozen ones need no room.
+  std::unordered_map<int, memory> arguments_;
+};
+
+} // namespace
+
+std::unique_ptr<Operation> prepare_convolution(const Call &call) {
+  return std::make_unique<Convolution>(call);
+}
+
+} // namespace kernelbind::onednn

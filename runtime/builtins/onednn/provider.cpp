@@ -1,0 +1,58 @@
+#include "builtins/onednn/operation.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+#include <string>
+
+namespace kernelbind::onednn {
+namespace {
+
+struct Served {
+  std::string_view entry;
+  std::unique_ptr<Operation> (*prepare)(const Call &call);
+};
+
+constexpr Served served[] = {{"kernelbind.dnn.conv2d.fused.nchw.f32", prepare_convolution},
+                             {"kernelbind.dnn.conv2d.fused.nhwc.f32", prepare_convolution},
+                             {"pocl.dnn.conv2d.nchw.f32", prepare_convolution},
+                             {"pocl.sgemm.local.f32", prepare_sgemm}};
+
+cl_bool serves(const char *entry, cl_device_id device) {
+  cl_device_type type = 0;
+  cl_device_id parent = nullptr;
+  clGetDeviceInfo(device, CL_DEVICE_TYPE, sizeof type, &type, nullptr);
+  clGetDeviceInfo(device, CL_DEVICE_PARENT_DEVICE, sizeof(cl_device_id), &parent, nullptr);
+  // oneDNN takes all cores, which the user of a sub-device has asked not to have.
+  return (type & CL_DEVICE_TYPE_CPU) && !parent &&
+         std::ranges::count(served, entry, &Served::entry) != 0;
+}
+
+void *prepare(const kb_provider_call *call) {
+  try {
+    return std::ranges::find(served, call->entry, &Served::entry)->prepare(Call(*call)).release();
+  } catch (const std::exception &) {
+    return nullptr;
+  }
+}
+
+const char *run(void *plan, const kb_provider_buffer *buffers) {
+  try {
+    static_cast<Operation *>(plan)->run(buffers);
+    return nullptr;
+  } catch (const std::exception &error) {
+    thread_local std::string failure;
+    return (failure = error.what()).c_str();
+  }
+}
+
+void release_plan(void *plan) { delete static_cast<Operation *>(plan); }
+
+} // namespace
+} // namespace kernelbind::onednn
+
+const kb_provider *kb_get_provider() {
+  using namespace kernelbind::onednn;
+  static const kb_provider provider{KB_PROVIDER_VERSION, "onednn",  serves, prepare, run,
+                                    release_plan,        std::free, {}};
+  return &provider;
+}

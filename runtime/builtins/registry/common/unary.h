@@ -1,0 +1,3 @@
+#include "counted.h"
+//@ length: input = count, output = count
+//@ in-place: output, input

@@ -1,0 +1,74 @@
+#include "builtins/support.hpp"
+
+#include <kernelbind/device.h>
+#include <kernelbind/layer.h>
+#include <kernelbind/memory.h>
+
+#include <mutex>
+#include <set>
+
+namespace kernelbind::builtins {
+
+cl_int record_exception(const char *function, const kb_kernel *kernel) noexcept {
+  const auto record = [&](cl_int status, const char *message) {
+    const std::string subject = kernel ? words("built-in '", kernel->wrapper_name, '\'') : function;
+    return kb_set_last_error(
+        status, words(subject, ": ", message, " (", kb_status_name(status), ')').c_str());
+  };
+  try {
+    try {
+      throw;
+    } catch (const Failure &failure) {
+      return record(failure.status(), failure.what());
+    } catch (const kb::error &error) {
+      return kb_set_last_error(error.status(), error.what());
+    } catch (const format::Error &error) {
+      return record(CL_INVALID_KERNEL_DEFINITION, error.what());
+    } catch (const std::runtime_error &error) {
+      return record(CL_OUT_OF_RESOURCES, error.what());
+    }
+  } catch (const std::bad_alloc &) {
+    return kb_set_last_error(CL_OUT_OF_HOST_MEMORY, nullptr);
+  } catch (...) {
+    return kb_set_last_error(CL_OUT_OF_RESOURCES, "a built-in met an unknown exception");
+  }
+}
+
+const char *intern(const std::string &text) {
+  struct Texts {
+    std::mutex mutex;
+    std::set<std::string> all;
+  };
+  Texts &texts = immortal<Texts>();
+  const std::lock_guard lock(texts.mutex);
+  return texts.all.insert(text).first->c_str();
+}
+
+Ref<cl_mem> new_buffer(cl_command_queue queue, size_t bytes, const void *data) {
+  cl_mem buffer = nullptr;
+  if (bytes != 0)
+    check(kb_create_buffer(queue, 0, bytes, data, &buffer));
+  return Ref<cl_mem>(buffer);
+}
+
+void submit(const kb_kernel &kernel, const kb_launch &how, Enqueue enqueue) {
+  check(kb_submit(
+      &kernel, &how,
+      [](void *user, cl_uint count, const cl_event *wait, cl_event *event) {
+        return (*static_cast<Enqueue *>(user))(count, wait, event);
+      },
+      &enqueue));
+}
+
+void finish_launch(const kb_launch &how, const Ref<cl_event> &done) {
+  cl_event event = done.handle();
+  if (how.blocking) {
+    // Intel's drivers call a command complete when one that it waited for has failed.
+    check(kb_wait(&event, 1));
+    check(kb_wait(how.wait, how.wait_count));
+  }
+  if (how.event)
+    *how.event = kb::detail::retained(event);
+}
+
+} // namespace kernelbind::builtins

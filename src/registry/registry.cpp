@@ -1,0 +1,204 @@
+#include "registry/registry.hpp"
+
+#include <fmt/format.h>
+#include <llvm/ADT/StringRef.h>
+#include <llvm/Support/MemoryBuffer.h>
+
+#include <algorithm>
+
+namespace kernelbind::registry {
+namespace {
+
+namespace fs = std::filesystem;
+using format::Error;
+
+fs::path own_registry() {
+  const fs::path program = fs::read_symlink("/proc/self/exe").parent_path();
+  for (const char *data : {KERNELBIND_DATA_FROM_PROGRAM, "../share"})
+    if (const fs::path folder = program / data / "kernelbind/registry"; fs::is_directory(folder))
+      return fs::canonical(folder);
+  throw Error(fmt::format("the registry is missing from {}/" KERNELBIND_DATA_FROM_PROGRAM
+                          "/kernelbind: install kernelbind again",
+                          program.string()));
+}
+
+/// The file that a line includes with quotes, or "".
+std::string_view included_name(llvm::StringRef line) {
+  line = line.ltrim();
+  if (!line.consume_front("#") || !(line = line.ltrim()).consume_front("include") ||
+      !(line = line.ltrim()).consume_front("\""))
+    return {};
+  return line.split('"').first;
+}
+
+class Expander {
+public:
+  Expander(const std::vector<fs::path> &roots, File &file) : roots_(roots), file_(file) {}
+
+  /// `name` is the file's path within `root`.
+  void append(const fs::path &root, const fs::path &name) {
+    const fs::path path = root / name;
+    if (std::ranges::count(open_, path) != 0 || file_.includes.size() > most_includes)
+      throw Error(fmt::format("{} includes itself, or too much", path.string()));
+    const auto contents = llvm::MemoryBuffer::getFile(path.native());
+    if (!contents)
+      throw Error(fmt::format("cannot read {}: {}", path.string(), contents.getError().message()));
+    llvm::StringRef whole = (*contents)->getBuffer();
+    whole.consume_front("\xef\xbb\xbf");
+
+    open_.push_back(path);
+    mark(1, name);
+    std::string_view text = whole;
+    for (unsigned number = 1; !text.empty(); ++number) {
+      const std::string_view line = format::take_until(text, '\n');
+      if (const std::string_view included = included_name(line); included.empty()) {
+        file_.text.append(line).push_back('\n');
+      } else {
+        include(root, name, included, number);
+        mark(number + 1, name);
+      }
+    }
+    open_.pop_back();
+  }
+
+private:
+  static constexpr std::size_t most_includes = 1000;
+
+  void mark(unsigned line, const fs::path &name) {
+    std::string shown = name;
+    std::ranges::replace_if(shown, [](char c) { return c == '"' || c == '\\' || c == '\n'; }, '_');
+    file_.text += fmt::format("#line {} \"{}\"\n", line, shown);
+  }
+
+  void include(const fs::path &root, const fs::path &from, const fs::path &name, unsigned line) {
+    std::vector<std::pair<fs::path, fs::path>> places{{root, from.parent_path() / name}};
+    for (const fs::path &each : roots_)
+      places.emplace_back(each, name);
+    for (const auto &[top, within] : places)
+      if (fs::is_regular_file(top / within)) {
+        file_.includes.push_back(top / within);
+        return append(top, within.lexically_normal());
+      }
+    throw Error(fmt::format("{}:{}: there is no file '{}' to include", (root / from).string(), line,
+                            name.string()));
+  }
+
+  const std::vector<fs::path> &roots_;
+  File &file_;
+  std::vector<fs::path> open_;
+};
+
+std::variant<format::Entry, format::Tuned> manifest_of(const File &file, const fs::path &root) {
+  try {
+    const auto directives = format::read_directives(file.text);
+    if (directives.empty())
+      throw Error(fmt::format("{} has no directive '//@ entry: 1' or '//@ tuned: 1'",
+                              file.path.lexically_relative(root).string()));
+    return format::read_manifest(directives);
+  } catch (const Error &error) {
+    throw Error(fmt::format("in the registry {}: {}", root.string(), error.what()));
+  }
+}
+
+} // namespace
+
+Registry::Registry(const std::vector<std::string> &more_folders) : roots_{own_registry()} {
+  for (const std::string &folder : more_folders) {
+    if (!fs::is_directory(folder))
+      throw Error(fmt::format("the registry '{}' is not a folder", folder));
+    if (std::ranges::none_of(roots_, [&](const fs::path &r) { return fs::equivalent(r, folder); }))
+      roots_.emplace_back(folder);
+  }
+  for (const fs::path &root : roots_)
+    read_folder(root);
+  std::ranges::stable_sort(tuned_, std::greater(),
+                           [](const Tuned &tuned) { return tuned.manifest.priority; });
+  for (const Tuned &tuned : tuned_)
+    link(tuned);
+}
+
+void Registry::read_folder(const fs::path &root) {
+  std::vector<std::string> names;
+  folders_.push_back(root);
+  for (auto next = fs::recursive_directory_iterator(root); next != fs::end(next); ++next)
+    if (next->path().filename().native().starts_with('.'))
+      next.disable_recursion_pending();
+    else if (next->is_directory())
+      folders_.push_back(next->path());
+    else if (next->path().extension() == ".cl")
+      names.push_back(next->path().lexically_relative(root));
+  std::ranges::sort(names);
+
+  for (const std::string &name : names) {
+    File file{root / name, {}, {}};
+    Expander(roots_, file).append(root, name);
+    auto manifest = manifest_of(file, root);
+    if (auto *tuned = std::get_if<format::Tuned>(&manifest))
+      tuned_.push_back({std::move(file), std::move(*tuned)});
+    else
+      add_entry({std::move(file), std::get<format::Entry>(std::move(manifest)), {}});
+  }
+}
+
+void Registry::add_entry(Entry entry) {
+  Entry &added = entries_.emplace_back(std::move(entry));
+  std::vector<std::string> names = added.manifest.aliases;
+  names.push_back(added.manifest.name);
+  for (const std::string &name : names)
+    if (const auto [first, fresh] = by_name_.emplace(name, &added); !fresh)
+      throw Error(fmt::format("two entries are named '{}': {} and {}", name,
+                              first->second->path.string(), added.path.string()));
+}
+
+void Registry::link(const Tuned &tuned) {
+  const auto serve = [&](Entry &entry) {
+    for (const Tuned *other : entry.tuned)
+      if (other == &tuned)
+        return;
+      else if (other->manifest.name == tuned.manifest.name)
+        throw Error(fmt::format("two implementations of '{}' are named '{}': {} and {}",
+                                entry.manifest.name, tuned.manifest.name, other->path.string(),
+                                tuned.path.string()));
+    entry.tuned.push_back(&tuned);
+  };
+  for (const std::string &served : tuned.manifest.serves) {
+    if (format::is_glob(served)) {
+      for (Entry &entry : entries_)
+        if (format::matches(entry.manifest.name, served))
+          serve(entry);
+    } else if (const auto found = by_name_.find(served); found != by_name_.end()) {
+      serve(*found->second);
+    } else {
+      throw Error(fmt::format("{} serves '{}', which is no entry", tuned.path.string(), served));
+    }
+  }
+}
+
+std::vector<Selection> Registry::select(const std::vector<std::string> &names_or_globs) const {
+  std::map<std::string, const Entry *> selected;
+  for (const std::string &wanted : names_or_globs) {
+    bool found = false;
+    for (const auto &[name, entry] : by_name_)
+      if (format::matches(name, wanted) &&
+          (name == entry->manifest.name || !format::matches(entry->manifest.name, wanted))) {
+        selected.emplace(name, entry);
+        found = true;
+      }
+    if (found)
+      continue;
+    const auto distance = [&](const auto &named) {
+      return llvm::StringRef(wanted).edit_distance(named.first);
+    };
+    const auto nearest = std::ranges::min_element(by_name_, {}, distance);
+    throw Error(fmt::format("no built-in is named '{}'; {}", wanted,
+                            nearest != by_name_.end() && distance(*nearest) <= 5
+                                ? fmt::format("did you mean '{}'?", nearest->first)
+                                : "see 'kernelbind builtins list'"));
+  }
+  std::vector<Selection> list;
+  for (const auto &[name, entry] : selected)
+    list.push_back({entry, name});
+  return list;
+}
+
+} // namespace kernelbind::registry

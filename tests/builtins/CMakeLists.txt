@@ -1,0 +1,34 @@
+add_library(builtins_module STATIC)
+add_opencl_wrappers(builtins_module MODULE nn SOURCES own.cl REGISTRIES registry
+                    BUILTINS "pocl.*" "khronos.*" "kernelbind.dnn.conv2d.*" "acme.*" pocl.add.i8)
+
+kernelbind_add_test(builtins ON_DEVICES SOURCES semantics.cpp serving.cpp streams.cpp
+                    LIBRARIES builtins_module)
+if(TARGET kernelbind_onednn)
+  target_compile_definitions(test_builtins PRIVATE HAS_ONEDNN)
+endif()
+
+add_executable(builtins_program program.c)
+target_link_libraries(builtins_program PRIVATE builtins_module)
+kernelbind_add_device_test(builtins_program COMMAND builtins_program)
+
+# What `kernelbind builtins verify` does, for a machine without the generator.
+add_executable(verify_builtins verify.c)
+add_opencl_wrappers(verify_builtins MODULE all BUILTINS "*")
+
+add_library(builtins_plugin MODULE plugin.c)
+set_target_properties(builtins_plugin PROPERTIES
+  PREFIX "" LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/providers")
+target_include_directories(builtins_plugin PRIVATE "${PROJECT_SOURCE_DIR}/runtime/include"
+                                                   ${OpenCL_INCLUDE_DIRS})
+
+kernelbind_add_test(builtins_command PLATFORMS pocl SOURCES command.cpp
+                    LIBRARIES kernelbind_builtins_format)
+target_compile_definitions(test_builtins_command PRIVATE
+  GENERATOR="$<TARGET_FILE:kernelbind>"
+  PROGRAM="$<TARGET_FILE:builtins_program>"
+  PROVIDERS="$<TARGET_FILE_DIR:builtins_plugin>"
+  SOURCES="${PROJECT_SOURCE_DIR}")
+add_dependencies(test_builtins_command kernelbind builtins_program builtins_plugin)
+kernelbind_add_device_test(builtins_native PLATFORMS pocl6 COMMAND test_builtins_command "[native]")
+kernelbind_add_device_test(builtins_spirv PLATFORMS intel-cpu COMMAND test_builtins_command "[spirv]")

@@ -1,0 +1,1 @@
+kernel void increment(global float *values) { values[get_global_id(0)] += 1; }

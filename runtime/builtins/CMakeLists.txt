@@ -10,6 +10,7 @@ add_library(kernelbind_builtins_objects OBJECT
   driver.cpp
   frozen.cpp
   library.cpp
+  native.cpp
   passes.cpp
   plugins.cpp
   scalar.cpp

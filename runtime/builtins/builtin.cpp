@@ -40,12 +40,6 @@ struct Extent {
   size_t begin, end;
 };
 
-Extent extent_of(cl_mem buffer, size_t index, size_t bytes) {
-  const auto parent = info<cl_mem>(clGetMemObjectInfo, buffer, CL_MEM_ASSOCIATED_MEMOBJECT);
-  const size_t begin = parent ? info<size_t>(clGetMemObjectInfo, buffer, CL_MEM_OFFSET) : 0;
-  return {index, parent ? parent : buffer, begin, begin + bytes};
-}
-
 } // namespace
 
 std::string text_of(const char *const *pieces) {
@@ -172,7 +166,8 @@ void Builtin::check_buffers(const Shape &shape, const kb_arg *args, cl_context c
     if (writes(index) &&
         info<cl_mem_flags>(clGetMemObjectInfo, buffer, CL_MEM_FLAGS) & CL_MEM_READ_ONLY)
       refuse(CL_INVALID_MEM_OBJECT, "is read-only, and would be written");
-    extents.push_back(extent_of(buffer, index, needed));
+    const auto [whole, begin] = place_of(buffer);
+    extents.push_back({index, whole, begin, begin + needed});
   }
 
   for (const Extent &output : extents)

@@ -2,6 +2,7 @@
 // hands them the buffers' own memory.
 #include "builtins/frozen.hpp"
 #include "builtins/implementation.hpp"
+#include "builtins/native.hpp"
 #include "builtins/plugins.hpp"
 #include "builtins/worker.hpp"
 
@@ -38,34 +39,22 @@ struct Prepared {
   }
 };
 
-struct Job {
-  std::shared_ptr<Prepared> prepared;
-  std::vector<std::shared_ptr<Kept>> kept;
-
-  void run(void *const *memory) const {
-    std::vector<kb_provider_buffer> buffers;
-    for (size_t index = 0; index < kept.size(); ++index) {
-      if (kept[index])
-        kept[index]->release = prepared->provider.release_kept;
-      buffers.push_back({memory[index], kept[index] ? &kept[index]->data : nullptr});
-    }
-    const char *failure = prepared->provider.run(prepared->plan.get(), buffers.data());
-    if (!failure)
-      return;
-    // All ones is a NaN, so that what is there cannot pass for a result.
-    for (size_t index = 0; index < kept.size(); ++index)
-      if (prepared->written_bytes[index] != 0)
-        std::memset(memory[index], 0xff, prepared->written_bytes[index]);
-    prepared->failure = intern(failure);
+void run(Prepared &prepared, const std::vector<std::shared_ptr<Kept>> &kept,
+         std::span<void *const> memory) {
+  std::vector<kb_provider_buffer> buffers;
+  for (size_t index = 0; index < kept.size(); ++index) {
+    if (kept[index])
+      kept[index]->release = prepared.provider.release_kept;
+    buffers.push_back({memory[index], kept[index] ? &kept[index]->data : nullptr});
   }
-};
-
-/// `block` holds the job, then a pointer for each parameter. Any of the driver's threads may come
-/// here, and OpenMP would give each of them a team of its own.
-void CL_CALLBACK run_native_kernel(void *block) noexcept {
-  void *const *slots = static_cast<void **>(block);
-  const std::unique_ptr<Job> job(static_cast<Job *>(slots[0]));
-  immortal<Worker>().post([&] { job->run(slots + 1); }).get();
+  const char *failure = prepared.provider.run(prepared.plan.get(), buffers.data());
+  if (!failure)
+    return;
+  // All ones is a NaN, so that what is there cannot pass for a result.
+  for (size_t index = 0; index < kept.size(); ++index)
+    if (prepared.written_bytes[index] != 0)
+      std::memset(memory[index], 0xff, prepared.written_bytes[index]);
+  prepared.failure = intern(failure);
 }
 
 class Library final : public Implementation {
@@ -107,30 +96,21 @@ public:
 private:
   void enqueue(const std::shared_ptr<Prepared> &prepared, const std::string &key,
                const std::vector<size_t> &bytes, const kb_launch &how, const kb_arg *args) const {
-    auto job = std::make_unique<Job>(prepared, std::vector<std::shared_ptr<Kept>>(bytes.size()));
-    std::vector<void *> block(1 + bytes.size());
-    block[0] = job.get();
-    std::vector<cl_mem> buffers;
-    std::vector<const void *> places;
-    for (size_t index = 0; index < bytes.size(); ++index)
-      if (bytes[index] != 0) {
-        block[1 + index] = buffers.emplace_back(buffer_of(args[index]));
-        places.push_back(&block[1 + index]);
-        if (is_frozen(buffers.back()))
-          job->kept[index] = derived<Kept>(this, key + static_cast<char>(index), {buffers.back()});
-      }
+    std::vector<cl_mem> buffers(bytes.size());
+    std::vector<std::shared_ptr<Kept>> kept(bytes.size());
+    for (size_t index = 0; index < bytes.size(); ++index) {
+      buffers[index] = bytes[index] ? buffer_of(args[index]) : nullptr;
+      if (is_frozen(buffers[index]))
+        kept[index] = derived<Kept>(this, key + static_cast<char>(index), {buffers[index]});
+    }
 
     cl_event event = nullptr;
     kb_launch part = how;
     part.blocking = CL_FALSE;
     part.event = how.event || how.blocking ? &event : nullptr;
-    submit(builtin_.kernel, part, [&](cl_uint count, const cl_event *wait, cl_event *done) {
-      const cl_int result = clEnqueueNativeKernel(how.queue, run_native_kernel, block.data(),
-                                                  block.size() * sizeof(void *), buffers.size(),
-                                                  buffers.data(), places.data(), count, wait, done);
-      if (result == CL_SUCCESS)
-        std::ignore = job.release();
-      return result;
+    // Any of the driver's threads may come here, and OpenMP would give each a team of its own.
+    enqueue_native(builtin_.kernel, part, buffers, [prepared, kept](std::span<void *const> memory) {
+      immortal<Worker>().post([&] { run(*prepared, kept, memory); }).get();
     });
     const Ref<cl_event> done(event);
     if (how.blocking) {

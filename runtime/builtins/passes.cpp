@@ -15,10 +15,8 @@ struct PassRunner::Kept {
 class PassRunner::Chain {
 public:
   Chain(const kb_launch &how, const kb_arg *args)
-      : in_order(!(info<cl_command_queue_properties>(clGetCommandQueueInfo, how.queue,
-                                                     CL_QUEUE_PROPERTIES) &
-                   CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE)),
-        queue_(how.queue), args_(args), wait_(how.wait, how.wait + how.wait_count) {}
+      : in_order(is_in_order(how.queue)), queue_(how.queue), args_(args),
+        wait_(how.wait, how.wait + how.wait_count) {}
 
   static cl_int status_of(const Ref<cl_event> &event) {
     return info<cl_int>(clGetEventInfo, event.handle(), CL_EVENT_COMMAND_EXECUTION_STATUS);

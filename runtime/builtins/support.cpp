@@ -44,6 +44,17 @@ const char *intern(const std::string &text) {
   return texts.all.insert(text).first->c_str();
 }
 
+std::pair<cl_mem, size_t> place_of(cl_mem buffer) {
+  if (const auto parent = info<cl_mem>(clGetMemObjectInfo, buffer, CL_MEM_ASSOCIATED_MEMOBJECT))
+    return {parent, info<size_t>(clGetMemObjectInfo, buffer, CL_MEM_OFFSET)};
+  return {buffer, 0};
+}
+
+bool is_in_order(cl_command_queue queue) {
+  return !(info<cl_command_queue_properties>(clGetCommandQueueInfo, queue, CL_QUEUE_PROPERTIES) &
+           CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+}
+
 Ref<cl_mem> new_buffer(cl_command_queue queue, size_t bytes, const void *data) {
   cl_mem buffer = nullptr;
   if (bytes != 0)

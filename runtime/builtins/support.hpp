@@ -74,6 +74,11 @@ inline cl_mem buffer_of(const kb_arg &arg) {
   return buffer;
 }
 
+/// The buffer that `buffer` is a part of, or itself, and where it begins there.
+std::pair<cl_mem, size_t> place_of(cl_mem buffer);
+
+bool is_in_order(cl_command_queue queue);
+
 Ref<cl_mem> new_buffer(cl_command_queue queue, size_t bytes, const void *data = nullptr);
 
 using Enqueue = std::function<cl_int(cl_uint wait_count, const cl_event *wait, cl_event *event)>;

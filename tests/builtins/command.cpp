@@ -192,3 +192,19 @@ TEST_CASE("a driver's own built-in serves, and verify catches a wrong one", "[.]
   CHECK_THAT(folder.expect(0, wrong + "KERNELBIND_IMPLEMENTATION='*.add.*=semantics' " PROGRAM),
              Contains("add: right, served by semantics"));
 }
+
+TEST_CASE("an entry's body may be SPIR-V", "[.][spirv]") {
+  const Folder folder;
+  SKIP_UNLESS(folder.shell("command -v llvm-spirv-15").status == 0, "llvm-spirv-15");
+  const std::string source = entry("a.negate", "//@ body: negate.spv\n");
+  folder.write("negate.cl", source);
+  folder.write("r/negate.cl", source.substr(0, source.find('{')) + "{}\n");
+  folder.write("r/twin.cl", "//@ tuned: 1\n//@ name: twin\n//@ serves: a.negate\n"
+                            "//@ pass: k(x, y) global(n)\n" +
+                                source.substr(source.find("kernel")));
+  folder.expect(0, "kernelbind compile negate.cl --target spirv --raw -o r/negate.spv");
+  CHECK_THAT(folder.expect(0, "kernelbind builtins verify --registry r a.negate"),
+             Contains("2 of 2 agree"));
+  folder.expect(0, "kernelbind --registry r --builtin a.negate");
+  CHECK_THAT(folder.read("builtins.kb.c"), Contains("\"negate.spv\""));
+}

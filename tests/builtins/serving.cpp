@@ -148,6 +148,19 @@ TEST_CASE("parts of one buffer may not overlap, but some entries work in place")
         vector<float>{2, -2, 2, -12});
 }
 
+TEST_CASE("buffers may have been made in any order, and be closed to the host") {
+  const Floats c(2), b(vector<float>{3, 4});
+  const float two = 2;
+  cl_mem a = nullptr;
+  REQUIRE(kb_create_buffer(nullptr, CL_MEM_READ_ONLY | CL_MEM_HOST_NO_ACCESS, sizeof two, &two,
+                           &a) == CL_SUCCESS);
+  CHECK(nn_pocl_sgemm_local_f32(nullptr, a, b.handle(), c.handle(), 1, 2, 1) == CL_SUCCESS);
+  CHECK(nn_pocl_sgemm_local_f32(nullptr, b.handle(), c.handle(), a, 1, 1, 1) ==
+        CL_INVALID_MEM_OBJECT);
+  clReleaseMemObject(a);
+  CHECK(c.read() == vector<float>{6, 8});
+}
+
 TEST_CASE("built-ins wait for events, return at once, and mix with ordinary kernels") {
   SKIP_UNLESS(has_out_of_order_queues(), "queues that are out of order");
   const kb::queue queue(kb::queue_options::out_of_order);

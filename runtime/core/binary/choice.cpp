@@ -7,7 +7,7 @@
 #include "core/info.hpp"
 #include "core/trace/trace.hpp"
 
-#include <algorithm>
+#include <map>
 #include <optional>
 
 namespace kernelbind::binary {
@@ -37,9 +37,7 @@ public:
     }
     for (const Candidate &candidate : forms_.binaries)
       candidate.is_embedded ? consider_embedded(candidate) : search_for(candidate);
-    std::ranges::stable_sort(offers_, {},
-                             [](const Offer &offer) { return preference(offer.contents.record); });
-    for (const Offer &offer : offers_) {
+    for (const auto &[rank, offer] : offers_) {
       try {
         return load(offer);
       } catch (const Unfit &unfit) {
@@ -61,11 +59,16 @@ private:
     notes_ += concat("\n  ", subject, ' ', fault);
   }
 
+  void add_offer(Offer offer) {
+    const int rank = preference(offer.contents.record);
+    offers_.emplace(rank, std::move(offer));
+  }
+
   void consider_embedded(const Candidate &candidate) {
     std::string label = candidate.name + " (embedded)";
     if (candidate.objection.empty())
-      offers_.push_back({std::move(label), candidate.bytes,
-                         read_binary(candidate.bytes.view, candidate.is_container)});
+      add_offer({std::move(label), candidate.bytes,
+                 read_binary(candidate.bytes.view, candidate.is_container)});
     else
       note(label, candidate.objection);
   }
@@ -84,7 +87,7 @@ private:
         Contents contents =
             read_binary(bytes.view, candidate.is_container || is_container(path, bytes.view));
         verify_meant_for(contents, device_);
-        offers_.push_back({path, std::move(bytes), std::move(contents)});
+        add_offer({path, std::move(bytes), std::move(contents)});
       } catch (const Unfit &unfit) {
         note(path, unfit.what());
       }
@@ -145,7 +148,7 @@ private:
   cl_context context_;
   const DeviceFacts &device_;
   cl_command_queue waiting_;
-  std::vector<Offer> offers_;
+  std::multimap<int, Offer> offers_; ///< by preference, and then as they were found
   std::string notes_;
 };
 

@@ -23,6 +23,7 @@ kernelbind::test::Faults::~Faults() {
     clReleaseEvent(event);
 }
 
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
 cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
                               const size_t *offset, const size_t *global, const size_t *local,
                               cl_uint count, const cl_event *wait, cl_event *event) {
@@ -94,3 +95,4 @@ cl_int clReleaseMemObject(cl_mem memory) {
     --faults->buffers;
   return REAL(clReleaseMemObject)(memory);
 }
+// NOLINTEND(readability-inconsistent-declaration-parameter-name)

@@ -193,6 +193,7 @@ void commit_writes(Task &task) {
     if (!use.writes() || region.is_foreign)
       continue;
     invalidate(region);
+    region.last_writer_place = task.outcome ? nullptr : task.place;
     for (Region *other : region.overlaps)
       invalidate(*other);
     if (!task.place->is_host()) {

@@ -13,6 +13,7 @@ using kb::detail::check;
 
 /// A shorter command does not get a flush or a wake-up of its own.
 constexpr double long_command_seconds = 100e-6;
+constexpr double longest_news_delay = 1e-3;
 
 /// In nanoseconds.
 std::optional<cl_ulong> profiled(cl_event event, cl_profiling_info moment) {
@@ -95,7 +96,7 @@ void DeviceQueues::copy(const Transfer &transfer) {
   }
   queue.commands.push_back({.transfer = transfer,
                             .event = kb::event::adopt(event),
-                            .expected_seconds = long_command_seconds,
+                            .expected_seconds = Link().seconds(extent.bytes()),
                             .enqueued_at = start});
   clFlush(how.queue);
 }
@@ -220,11 +221,14 @@ void DeviceQueues::collect(std::vector<Command> &ended) {
 
 void DeviceQueues::call_back(Signal &signal) {
   for (Queue &queue : queues_) {
-    double seconds = 0;
+    // Half way through a queue is early enough to fill it again, and each wake-up takes a core.
+    double all = 0, seconds = 0;
+    for (const Command &command : queue.commands)
+      all += command.expected_seconds;
+    const double due = std::clamp(all / 2, long_command_seconds, longest_news_delay);
     for (Command &command : queue.commands) {
       seconds += command.expected_seconds;
-      if (!command.has_callback && seconds < long_command_seconds &&
-          &command != &queue.commands.back())
+      if (!command.has_callback && seconds < due && &command != &queue.commands.back())
         continue;
       // If this fails, polling finds the command.
       if (!std::exchange(command.has_callback, true))

@@ -146,7 +146,7 @@ private:
     transfers_.clear();
     if (unpolled_ >= launches_between_polls)
       poll();
-    pause_ = shortest_pause;
+    pause_ = longest_pause_;
   }
 
   std::exception_ptr try_to_start(Launch &launch) {
@@ -201,15 +201,13 @@ private:
       return signal_->wait();
     // Drivers skip the callbacks of failed commands, may call back before the status shows the
     // change, and on a GPU call back late. So a callback only shortens a pause between two polls.
-    const microseconds longest_pause(place_.kind == "gpu" ? 100 : 5000);
     while (!poll()) {
       queues_.call_back(*signal_);
       if (signal_->wait_for(pause_)) {
-        pause_ = shortest_pause;
-        poll();
+        pause_ = poll() ? longest_pause_ : shortest_pause;
         return;
       }
-      pause_ = std::min(4 * pause_, longest_pause);
+      pause_ = std::min(4 * pause_, longest_pause_);
     }
   }
 
@@ -230,7 +228,8 @@ private:
   std::set<const kb_kernel *> launched_;
   Configuration loaded_ = nullptr;
   size_t unpolled_ = 0, peak_lanes_ = 0;
-  microseconds pause_ = shortest_pause;
+  const microseconds longest_pause_{place_.kind == "gpu" ? 100 : 5000};
+  microseconds pause_ = longest_pause_;
 };
 
 } // namespace

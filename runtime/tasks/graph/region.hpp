@@ -57,6 +57,7 @@ struct Region {
   std::vector<Copy> copies;
   /// The device with the only good copy, or null if the host's memory is up to date.
   Place *owner = nullptr;
+  const Place *last_writer_place = nullptr;
   bool is_leaving = false;
   /// Tasks to look at again when one of its transfers ends.
   std::vector<Task *> waiters;

@@ -11,7 +11,7 @@ namespace kernelbind::tasks {
 namespace {
 
 /// The work that a place admits ahead, to cover its thread's delays.
-constexpr double lookahead_seconds = 1e-3;
+constexpr double lookahead_seconds = 3e-3;
 constexpr size_t most_admitted = 256;
 constexpr unsigned most_moves = 4;
 constexpr size_t steal_depth = 8;
@@ -24,6 +24,23 @@ bool has_choice(const Task &task) { return !std::has_single_bit(task.places); }
 
 bool must_stop(const Engine &engine, const Task &task) {
   return engine.is_cancelling || spoiled_input(engine, task);
+}
+
+/// A result that changes places is likely to change back for the next task, and each of those
+/// copies holds up others. So a passing difference between two backlogs must not be enough to move
+/// it.
+constexpr double reluctance = 8;
+
+double moving_seconds(const Task &task, const Place &place) {
+  double seconds = 0;
+  for (const Use &use : task.uses) {
+    const Place *last = use.region->last_writer_place;
+    if (!use.writes() || !use.needs_contents() || !last || last == &place)
+      continue;
+    const size_t bytes = use.region->extent.bytes();
+    seconds += place.is_host() ? last->down.seconds(bytes) : place.up.seconds(bytes);
+  }
+  return seconds;
 }
 
 struct Choice {
@@ -48,7 +65,8 @@ Choice choose(const Engine &engine, const Task &task, const Place *chain = nullp
         task.work->spent >= 10 * (cost.total() - cost.run) && place->admitted == 0)
       return {place.get(), true};
     const double start = std::max(backlog(*place, time), place.get() == chain ? 0 : released);
-    if (const std::pair rank(timing.is_refused, start + cost.total());
+    const double move = reluctance * moving_seconds(task, *place);
+    if (const std::pair rank(timing.is_refused, start + cost.total() + move);
         !best.place || rank < best_rank) {
       best = {place.get()};
       best_rank = rank;

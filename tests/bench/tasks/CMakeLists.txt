@@ -17,7 +17,8 @@ kernelbind_add_benchmark(tasks
           "$<TARGET_FILE:bench_tasks>")
 
 if(KERNELBIND_BUILD_SAMPLES)
+  find_package(Threads REQUIRED)
   add_executable(bench_matmul sharing.cpp)
-  target_link_libraries(bench_matmul PRIVATE matmul_product)
+  target_link_libraries(bench_matmul PRIVATE matmul_product Threads::Threads)
   kernelbind_add_benchmark(matmul COMMAND bench_matmul)
 endif()

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
+#include <future>
 
 namespace {
 
@@ -51,6 +52,22 @@ std::vector<double> race(Product &product, std::vector<Setup> &setups, int round
   return rates;
 }
 
+/// What the hardware allows: two cores may be threads of one, or share a cache.
+double rate_side_by_side(kb::graph &first, kb::graph &second) {
+  const auto median_rate = [](kb::graph &graph) {
+    Product product(1024, 128);
+    std::vector<double> seconds;
+    const auto end = std::chrono::steady_clock::now() + std::chrono::milliseconds(1500);
+    while (std::chrono::steady_clock::now() < end)
+      seconds.push_back(product.run(graph));
+    std::ranges::sort(seconds);
+    return product.gflops(seconds[seconds.size() / 2]);
+  };
+  std::future<double> other = std::async(std::launch::async, median_rate, std::ref(second));
+  const double own = median_rate(first);
+  return own + other.get();
+}
+
 void one_core_each() {
   setenv("POCL_MAX_PTHREAD_COUNT", "1", 1);
   setenv("POCL_CPU_MAX_CU_COUNT", "1", 1);
@@ -65,6 +82,9 @@ void one_core_each() {
   Product product(1024, 128);
   const std::vector<double> rates = race(product, setups, 15);
   std::printf("together / the sum of both alone: %.2f\n", rates[2] / (rates[0] + rates[1]));
+  const double side_by_side = rate_side_by_side(setups[0].graph, setups[1].graph);
+  std::printf("together / two separate products at once, %.1f GFLOP/s: %.2f\n", side_by_side,
+              rates[2] / side_by_side);
 }
 
 void everything(size_t size, size_t block) {

@@ -17,7 +17,17 @@ constexpr Clock::duration eager_time = 30us;
 constexpr Clock::duration eager_time_when_moving = 50ms;
 constexpr Clock::duration shortest_pause = 20us;
 constexpr Clock::duration longest_pause = 1ms;
+constexpr Clock::duration longest_pause_for_device = 4ms;
 constexpr int pauses_per_wait = 32;
+
+Clock::duration pause_length(Activity activity, Clock::duration quiet) {
+  if (activity.moving)
+    return shortest_pause;
+  if (activity.listening)
+    return std::clamp(quiet / pauses_per_wait, shortest_pause, longest_pause);
+  // A device rings the bell, and each needless look takes a core from a CPU device's kernels.
+  return std::clamp(quiet, shortest_pause, longest_pause_for_device);
+}
 
 struct Bell {
   std::mutex mutex;
@@ -56,11 +66,8 @@ void Patience::pause(Activity activity) {
   const Clock::duration quiet = Clock::now() - last_change_;
   if (quiet < (activity.moving ? eager_time_when_moving : eager_time))
     return std::this_thread::yield();
-  const Clock::duration length =
-      activity.moving ? shortest_pause
-                      : std::clamp(quiet / pauses_per_wait, shortest_pause, longest_pause);
   std::unique_lock lock(bell().mutex);
-  bell().rung.wait_for(lock, length, [&] { return bell().rings != rings; });
+  bell().rung.wait_for(lock, pause_length(activity, quiet), [&] { return bell().rings != rings; });
 }
 
 } // namespace kernelbind::mpi

@@ -19,6 +19,8 @@ void ring_bell_after(cl_event event);
 /// What a round of polling found.
 struct Activity {
   bool changed = false;
+  /// Another rank is waited for, which rings no bell.
+  bool listening = false;
   /// MPI is moving data, which it does only while it is called.
   bool moving = false;
 };

@@ -75,7 +75,7 @@ private:
     }
     if (!started_ || !data_.test()) {
       activity.moving |= started_;
-      watch_clock();
+      watch_clock(activity);
       return false;
     }
     if (has_failed())
@@ -153,7 +153,7 @@ private:
       vote_.cast(network, {1, -1, 0, 0, 0});
       activity.changed = true;
     }
-    watch_clock();
+    watch_clock(activity);
     return false;
   }
 

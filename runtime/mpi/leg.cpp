@@ -53,7 +53,8 @@ Failure Leg::failure() const {
   return kb::error(failure_->status(), concat(title_, ": ", failure_->what()));
 }
 
-void Leg::watch_clock() {
+void Leg::watch_clock(Activity &activity) {
+  activity.listening = true;
   if (!waiting_since_)
     waiting_since_ = Clock::now();
   if (!has_failed() && timeout_.count() > 0 && Clock::now() - *waiting_since_ > timeout_)

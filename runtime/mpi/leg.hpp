@@ -54,7 +54,7 @@ protected:
   const Failure &cause() const { return failure_; }
 
   /// Call while waiting for other ranks. Throws once that has taken too long.
-  void watch_clock();
+  void watch_clock(Activity &activity);
 
   Clock::duration timeout_{};
 

@@ -90,7 +90,7 @@ private:
     activity.moving |= !sent;
     if (sent_result_ && sent && partner_->has_result)
       return true;
-    watch_clock();
+    watch_clock(activity);
     return false;
   }
 
@@ -119,7 +119,7 @@ private:
     const bool arrived = accepted_ && data_.test();
     activity.moving |= accepted_ && !arrived;
     if (has_turn && !arrived)
-      watch_clock();
+      watch_clock(activity);
     if (!has_turn || !arrived || !target_->deliver())
       return false;
     send_result(network, activity);

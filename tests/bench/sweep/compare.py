@@ -21,9 +21,9 @@ def main() -> None:
     parser.add_argument("programs", nargs=2, help="the sample, then its twin")
     parser.add_argument("--launcher", help="runs a command on a number of ranks")
     parser.add_argument("--ranks", type=int, nargs="+", default=[1, 2])
-    parser.add_argument("--rounds", type=int, default=7)
+    parser.add_argument("--rounds", type=int, default=15)
     settings, options = parser.parse_known_args()
-    options = ["--outer", "1", "--inner", "3", "--runs", "4", *options, "--check", "0"]
+    options = ["--outer", "1", "--inner", "1", "--runs", "10", *options, "--check", "0"]
 
     headings: set[str] = set()
     rows = []
@@ -36,15 +36,14 @@ def main() -> None:
                 headings.add(heading)
                 times[side].append(seconds)
         ours, plain = map(statistics.median, times)
-        ratios = sorted(a / b for a, b in zip(*times, strict=True))
         rows.append(
             f"{ranks:5}{ours:12.4f}{plain:12.4f}{ours / plain:8.3f}"
-            f"   {ratios[0]:.3f} to {ratios[-1]:.3f}"
+            f"{min(times[0]) / min(times[1]):10.3f}"
         )
     if len(headings) != 1:
         sys.exit("the answers differ:\n" + "\n".join(sorted(headings)))
     print(f"{headings.pop()}\nmedian seconds of {settings.rounds} rounds")
-    print(f"{'ranks':5}{'kernelbind':>12}{'plain C':>12}{'ratio':>8}   rounds", *rows, sep="\n")
+    print(f"{'ranks':5}{'kernelbind':>12}{'plain C':>12}{'ratio':>8}   of best", *rows, sep="\n")
 
 
 if __name__ == "__main__":

@@ -67,10 +67,10 @@ private:
 };
 
 /// The state of a context, made at first use. Null is the default context.
-std::shared_ptr<Context> find_context(cl_context context);
+std::shared_ptr<Context> find_context(cl_context handle);
 
 /// The state of a queue, made at first use. Null is the default queue.
-std::shared_ptr<Queue> find_queue(cl_command_queue queue);
+std::shared_ptr<Queue> find_queue(cl_command_queue handle);
 
 /// Every queue that the runtime holds.
 std::vector<std::shared_ptr<Queue>> known_queues();

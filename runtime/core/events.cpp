@@ -138,6 +138,10 @@ void wait_for(std::span<const cl_event> events) {
 }
 
 WaitList::WaitList(cl_context context, std::span<const cl_event> events) : events_(events) {
+  // PoCL neither runs nor fails a command that is enqueued behind one that has failed.
+  for (cl_event event : events)
+    if (const cl_int status = status_of(event); status < 0)
+      fail_command(status);
   const auto is_local = [&](cl_event event) {
     return info<cl_context>(event, CL_EVENT_CONTEXT) == context;
   };

@@ -15,7 +15,7 @@ std::span<const cl_event> event_list(const cl_event *events, cl_uint count);
 void wait_for(std::span<const cl_event> events);
 
 /// A wait list for a command in one context. OpenCL takes only that context's events, so each other
-/// one is replaced by a user event that follows it. Throws if such an event has failed already.
+/// one is replaced by a user event that follows it. Throws if any event has failed already.
 class WaitList {
 public:
   WaitList(cl_context context, std::span<const cl_event> events);

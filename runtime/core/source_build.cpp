@@ -21,7 +21,8 @@ FailedChecks blamed_checks(std::string_view log) {
   while (!log.empty()) {
     const std::string_view line = take_line(log);
     const size_t at = line.find(marker);
-    if (at == line.npos || !(line.starts_with("error") || line.find(": error") != line.npos))
+    const bool is_error = line.starts_with("error") || line.find(": error") != line.npos;
+    if (at == line.npos || !is_error)
       continue;
     std::string_view rest = line.substr(at + marker.size());
     if (unsigned index = 0; take_number(rest, index))

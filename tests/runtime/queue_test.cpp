@@ -186,6 +186,19 @@ TEST_CASE("a launch waits for an event of another context") {
               "CL_OUT_OF_RESOURCES");
 }
 
+TEST_CASE("a launch behind an event that has failed is refused") {
+  const Memory out = buffer({0});
+  Event failed(clCreateUserEvent(kb_default_context(), nullptr));
+  clSetUserEventStatus(failed, CL_OUT_OF_RESOURCES);
+  kb_launch how = over(1);
+  how.wait = failed.address();
+  how.wait_count = 1;
+  how.blocking = GENERATE(CL_FALSE, CL_TRUE);
+  CHECK_FAILS(basic_fill(&how, out, 1), CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, "'fill'",
+              "CL_OUT_OF_RESOURCES");
+  CHECK(read(out) == Ints{0});
+}
+
 TEST_CASE("every device of every platform works in one process", "[platforms]") {
   std::vector<std::unique_ptr<OwnContext>> owned;
   std::vector<const OwnContext *> chain;

@@ -56,6 +56,10 @@ Recipe::Recipe(const kb_program &program, const Options &run_time_options,
     forms = std::make_shared<binary::Forms>(program, run_time_options, device);
   const Options options = Options::generated_for(program).followed_by(run_time_options);
   source = options.prologue() + join(program.source);
+  // NVIDIA's compiler takes another vendor's attribute for an error.
+  if (program.dialect != KB_DIALECT_STANDARD)
+    source.insert(
+        0, "#ifdef __clang__\n#pragma clang diagnostic ignored \"-Wunknown-attributes\"\n#endif\n");
   flags = options.flags();
   for (const kb_check &check : std::span(program.checks, program.check_count))
     checks.push_back(join(check.text));

@@ -12,8 +12,14 @@ std::filesystem::path programs() {
   return std::filesystem::canonical("/proc/self/exe").parent_path();
 }
 
+/// Read before the first OpenCL call, as some loaders cut the list short in the environment itself.
+const std::string drivers = [] {
+  const char *list = std::getenv("OCL_ICD_FILENAMES");
+  return list ? "OCL_ICD_FILENAMES=" + std::string(list) : "--unset=OCL_ICD_FILENAMES";
+}();
+
 Outcome scenario(const char *name, const std::string &variable = "KERNELBIND_DEBUG=0") {
-  return run({"env", variable, programs() / "runtime_scenario", name});
+  return run({"env", drivers, variable, programs() / "runtime_scenario", name});
 }
 
 class Plugin {

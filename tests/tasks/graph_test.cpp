@@ -136,6 +136,17 @@ TEST_CASE("host tasks that only read run side by side, and before a later write"
   CHECK(a[0] == 7);
 }
 
+TEST_CASE("a host task that is usually brief does not hold up others when it is not") {
+  Gate gate;
+  kb::graph graph(one_device());
+  const auto step = [&](int action) {
+    action == 1 ? gate.pass() : action == 2 ? gate.open() : void();
+  };
+  for (int i = 0; i < 5000; ++i)
+    graph.submit(step, i == 4000 ? 1 : i == 4999 ? 2 : 0);
+  CHECK_NOTHROW(graph.wait());
+}
+
 TEST_CASE("blocks are tracked apart, and overlap is respected") {
   Numbers a(12);
   kb::graph graph(one_device());

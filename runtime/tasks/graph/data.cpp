@@ -183,7 +183,7 @@ void stage(Engine &engine, Task &task) {
       commit_writes(task);
     task.stage = Stage::runnable;
     task.place->runnable.push_back(&task);
-    task.place->wake_one();
+    task.place->wake_for(task);
   }
 }
 

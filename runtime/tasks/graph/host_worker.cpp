@@ -4,6 +4,9 @@
 namespace kernelbind::tasks {
 namespace {
 
+constexpr std::chrono::milliseconds watch_period{1};
+constexpr size_t stand_in_tasks = 1000;
+
 thread_local const Engine *current_engine = nullptr;
 
 std::exception_ptr run(Task &task, std::vector<kb::detail::host_rows> &arguments) {
@@ -26,6 +29,27 @@ std::exception_ptr run(Task &task, std::vector<kb::detail::host_rows> &arguments
   }
 }
 
+/// Returns whether it has seen a whole period go by in which no task finished.
+bool sleep(Engine &engine, Lock &lock, Signal &signal) {
+  Place &place = *engine.places.front();
+  place.sleepers.push_back(&signal);
+  const bool watches = place.sleepers.size() < place.threads.size() && !place.has_watcher &&
+                       (place.running_briefly > 0 || place.running == 0);
+  place.has_watcher |= watches;
+  const std::uint64_t finished = place.statistics.tasks;
+  lock.unlock();
+  bool is_woken = true;
+  if (watches)
+    is_woken = signal.wait_for(watch_period);
+  else
+    signal.wait();
+  engine.acquire(lock);
+  std::erase(place.sleepers, &signal);
+  if (watches)
+    place.has_watcher = false;
+  return !is_woken && place.statistics.tasks == finished;
+}
+
 } // namespace
 
 kb::trace_span trace(const Task &task) {
@@ -44,16 +68,16 @@ void run_host_worker(Engine &engine) {
   Place &place = *engine.places.front();
   const Signal::Lease signal = Signal::lease();
   std::vector<kb::detail::host_rows> arguments;
+  // One thread is enough for brief tasks. Another stands in for this many when that one is stuck.
+  size_t stand_in = 0;
   Lock lock = engine.lock();
   while (!engine.is_stopping) {
-    if (place.runnable.empty()) {
-      place.sleepers.push_back(signal.get());
-      lock.unlock();
-      signal->wait();
-      engine.acquire(lock);
-      std::erase(place.sleepers, signal.get());
+    if (place.runnable.empty() ||
+        (stand_in == 0 && place.running_briefly > 0 && place.is_brief(*place.runnable.front()))) {
+      stand_in = sleep(engine, lock, *signal) ? stand_in_tasks : 0;
       continue;
     }
+    stand_in -= stand_in > 0;
     Task &task = *place.runnable.front();
     place.runnable.pop_front();
     if (engine.is_cancelling) {
@@ -61,10 +85,12 @@ void run_host_worker(Engine &engine) {
       progress(engine);
       continue;
     }
-    if (!place.runnable.empty())
-      place.wake_one();
+    const bool is_brief = place.is_brief(task);
+    place.running_briefly += is_brief;
     place.statistics.peak_instances =
         std::max<std::uint64_t>(place.statistics.peak_instances, ++place.running);
+    if (!place.runnable.empty())
+      place.wake_for(*place.runnable.front());
     lock.unlock();
 
     const double start = now();
@@ -75,6 +101,7 @@ void run_host_worker(Engine &engine) {
 
     engine.acquire(lock);
     --place.running;
+    place.running_briefly -= is_brief;
     measure(task, failure ? -1 : end - start, end);
     finish(engine, task, std::move(failure));
     // This thread takes the next task itself, and wakes another only if there are more.

@@ -73,8 +73,23 @@ struct Place {
   std::vector<Signal *> sleepers;
   /// The host's threads that are in a task, and those that are about to look for one.
   size_t running = 0, takers = 0;
+  /// Those in a brief task, and whether a sleeper looks in case one of them is not brief after all.
+  size_t running_briefly = 0;
+  bool has_watcher = false;
 
   kb::graph_statistics statistics;
+
+  /// Whether the task takes the host less time than two threads lose in contending for the lock.
+  bool is_brief(const Task &task) const {
+    const Average &seconds = task.work->timings[index].seconds;
+    return is_host() && seconds.is_measured() && seconds.value() < 2e-6;
+  }
+
+  void wake_for(const Task &task) {
+    if (!has_watcher || sleepers.size() == threads.size() || running > running_briefly ||
+        !is_brief(task))
+      wake_one();
+  }
 
   void wake_one() {
     if (sleepers.empty() || takers > 0)

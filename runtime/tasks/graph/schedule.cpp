@@ -159,14 +159,14 @@ void place_task(Engine &engine, Task &task) {
 
 bool wants(const Place &place, const Task &task) {
   const size_t instances = place.instances(task.implementation_on(place.index));
-  if (place.admitted < instances)
-    return true;
   if (!has_choice(task))
     return place.admitted < instances + most_admitted;
-  const size_t ahead = place.admitted - instances;
-  // The place may be very slow at this.
+  // The place may be very slow at this, and a chain does not run side by side.
   if (!timing_of(task, place).seconds.is_measured())
-    return task.blockers > 0 && ahead < 2;
+    return place.admitted < (task.blockers > 0 ? 3 : instances);
+  if (place.admitted < instances)
+    return true;
+  const size_t ahead = place.admitted - instances;
   return ahead < (place.is_host() ? 1 : 2) ||
          (ahead < most_admitted && place.admitted_load < lookahead_seconds);
 }

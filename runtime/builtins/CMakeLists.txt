@@ -28,9 +28,7 @@ set_target_properties(kernelbind_builtins_format kernelbind_builtins_objects PRO
   CXX_VISIBILITY_PRESET hidden
   VISIBILITY_INLINES_HIDDEN ON)
 # A call's time goes to the driver, and these compile much sooner so.
-foreach(part format objects)
-  target_compile_options(kernelbind_builtins_${part} PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
-endforeach()
+target_compile_options(kernelbind_builtins_objects PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
 target_include_directories(kernelbind_builtins_format PUBLIC "${PROJECT_SOURCE_DIR}/runtime")
 target_link_libraries(kernelbind_builtins_objects PUBLIC
   kernelbind_builtins_format kernelbind_runtime Threads::Threads ${CMAKE_DL_LIBS})

@@ -59,7 +59,7 @@ private:
     expect_success();
     const Ref<cl_program> program(created);
     // PoCL needs this call, which the specification has other drivers refuse.
-    result = clBuildProgram(created, 1, &id, "", nullptr, nullptr);
+    result = clBuildProgram(created, 1, &id, "-cl-kernel-arg-info", nullptr, nullptr);
     if (result != CL_INVALID_OPERATION)
       expect_success();
     cl_kernel kernel = clCreateKernel(created, listed_name.c_str(), &result);

@@ -79,10 +79,11 @@ private:
   std::set<std::string> buffers_, known_{"entry"};
 };
 
-ir::Builtin builtin_of(const Selection &selection) {
+ir::Builtin builtin_of(const Selection &selection,
+                       const std::vector<format::Directive> &directives) {
   const Entry &entry = *selection.entry;
   ir::Builtin builtin{selection.name,
-                      format::write_directives(format::read_directives(entry.text)),
+                      format::write_directives(directives),
                       {},
                       entry.manifest.stream != format::Stream::none};
   for (const Tuned *tuned : entry.tuned)
@@ -113,7 +114,7 @@ ir::Program read_program(const Registry &registry, const Selection &selection) {
   DirectiveCheck(entry, program).run();
 
   ir::Kernel &kernel = program.kernels[0];
-  kernel.builtin = builtin_of(selection);
+  kernel.builtin = builtin_of(selection, entry.directives);
   if (kernel.builtin->does_io &&
       (kernel.parameters.size() != 1 || kernel.parameters[0].kind != ir::ParameterKind::Global))
     throw Error(fmt::format("{}: a stream entry takes one buffer", entry.path.string()));
@@ -138,8 +139,13 @@ ir::Program read_program(const Registry &registry, const Selection &selection) {
 }
 
 ir::Program outline_program(const Selection &selection) {
+  constexpr std::string_view needed[] = {"entry", "name", "alias", "summary", "range", "stream"};
+  std::vector<format::Directive> directives;
+  for (const format::Directive &directive : selection.entry->directives)
+    if (std::ranges::count(needed, directive.key) != 0)
+      directives.push_back(directive);
   ir::Program program;
-  program.kernels.emplace_back().builtin = builtin_of(selection);
+  program.kernels.emplace_back().builtin = builtin_of(selection, directives);
   return program;
 }
 

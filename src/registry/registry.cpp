@@ -88,13 +88,13 @@ private:
   std::vector<fs::path> open_;
 };
 
-std::variant<format::Entry, format::Tuned> manifest_of(const File &file, const fs::path &root) {
+std::variant<format::Entry, format::Tuned> read_manifest(File &file, const fs::path &root) {
   try {
-    const auto directives = format::read_directives(file.text);
-    if (directives.empty())
+    file.directives = format::read_directives(file.text);
+    if (file.directives.empty())
       throw Error(fmt::format("{} has no directive '//@ entry: 1' or '//@ tuned: 1'",
                               file.path.lexically_relative(root).string()));
-    return format::read_manifest(directives);
+    return format::read_manifest(file.directives);
   } catch (const Error &error) {
     throw Error(fmt::format("in the registry {}: {}", root.string(), error.what()));
   }
@@ -130,9 +130,9 @@ void Registry::read_folder(const fs::path &root) {
   std::ranges::sort(names);
 
   for (const std::string &name : names) {
-    File file{root / name, {}, {}};
+    File file{root / name, {}, {}, {}};
     Expander(roots_, file).append(root, name);
-    auto manifest = manifest_of(file, root);
+    auto manifest = read_manifest(file, root);
     if (auto *tuned = std::get_if<format::Tuned>(&manifest))
       tuned_.push_back({std::move(file), std::move(*tuned)});
     else

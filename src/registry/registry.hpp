@@ -15,6 +15,7 @@ struct File {
   /// With its includes in place. Its #line directives give paths within their registries.
   std::string text;
   std::vector<std::string> includes;
+  std::vector<format::Directive> directives;
 };
 
 struct Tuned : File {

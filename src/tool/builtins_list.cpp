@@ -71,7 +71,7 @@ std::string parameter_list(const ir::Program &program) {
 
 std::vector<std::string> values_of(const registry::Entry &entry, std::string_view key) {
   std::vector<std::string> values;
-  for (const format::Directive &directive : format::read_directives(entry.text))
+  for (const format::Directive &directive : entry.directives)
     if (directive.key == key)
       values.push_back(directive.value);
   return values;

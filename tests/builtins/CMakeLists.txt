@@ -7,6 +7,10 @@ kernelbind_add_test(builtins ON_DEVICES SOURCES semantics.cpp serving.cpp stream
 if(TARGET kernelbind_onednn)
   target_compile_definitions(test_builtins PRIVATE HAS_ONEDNN)
 endif()
+if(TARGET kernelbind::tasks)
+  target_compile_definitions(test_builtins PRIVATE HAS_TASKS)
+  target_link_libraries(test_builtins PRIVATE kernelbind::tasks)
+endif()
 
 add_executable(builtins_program program.c)
 target_link_libraries(builtins_program PRIVATE builtins_module)

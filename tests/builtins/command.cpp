@@ -176,6 +176,9 @@ TEST_CASE("a driver's own built-in serves, and verify catches a wrong one", "[.]
   folder.write("vendors/pocl.icd", (folder / "lib" / library.filename()).string() + '\n');
   const auto with_kernel = [&](const std::string &result, const std::string &cache) {
     folder.write("share/pocl/common_builtin_kernels.cl",
+                 "kernel void org_khronos_openvx_scale_image_nn_u8(global const uchar *in, global "
+                 "uchar *out,\n"
+                 "  float x, float y, int w, int h) {}\n"
                  "kernel void pocl_add_i8(global const char *a, global const char *b, global char "
                  "*c) {\n  size_t i = get_global_id(0);\n  c[i] = " +
                      result + ";\n}\n");
@@ -186,6 +189,23 @@ TEST_CASE("a driver's own built-in serves, and verify catches a wrong one", "[.]
   const std::string right = with_kernel("a[i] + b[i]", "right");
   CHECK_THAT(folder.expect(0, right + PROGRAM), Contains("add: right, served by driver"));
   CHECK_THAT(folder.expect(0, right + verify), Contains("driver") && Contains("2 of 2 agree"));
+
+  CHECK_THAT(folder.expect(0, right + "kernelbind builtins show '*.nn.u8'"),
+             Contains("on request  known to differ"));
+
+  // A driver's kernel of the same name with other parameters is not used.
+  folder.write("main.c",
+               "#include \"builtins.kb.h\"\n#include <kernelbind/builtins.h>\n"
+               "#include <stdio.h>\nint main(void) { kb_implementation all[2]; size_t n;\n"
+               "kb_list_implementations(builtins_module()->kernels, 0, all, 2, &n);\n"
+               "return printf(\"%s, %s\", all[0].name, all[1].note) < 0; }\n");
+  CHECK_THAT(
+      folder.expect(
+          0, "kernelbind --builtin pocl.add.i8 && sed -i 's/{\"char\"/{\"short\"/' "
+             "builtins.kb.c && cc *.c -I " SOURCES "/runtime/include "
+             "-L ${0%/*}/../lib -lkernelbind-builtins -lkernelbind -Wl,-rpath,${0%/*}/../lib && " +
+                 right + "./a.out"),
+      Contains("semantics, its parameter 'input1' is char*, not short*"));
 
   const std::string wrong = with_kernel("add_sat(a[i], b[i])", "wrong");
   CHECK_THAT(folder.expect(1, wrong + verify), Contains("MISMATCH: output["));

@@ -1,6 +1,10 @@
 // The choice of an implementation, the checks of a call, and its place among other commands.
 #include "builtins/common.hpp"
 
+#ifdef HAS_TASKS
+#include <kernelbind/tasks.hpp>
+#endif
+
 #include <algorithm>
 #include <atomic>
 #include <cstring>
@@ -287,5 +291,19 @@ TEST_CASE("oneDNN serves CPUs, and agrees with the semantics") {
     INFO(kb_last_error());
     CHECK(status == CL_SUCCESS);
   }
+}
+#endif
+
+#ifdef HAS_TASKS
+TEST_CASE("built-ins are tasks, ordered by what they read and write") {
+  SKIP_UNLESS(platform() != "oclgrind", "a driver that takes calls from several threads");
+  vector<float> a{1, -2, 3, -4}, squared(4);
+  kb::graph graph;
+  auto A = graph.track(a), C = graph.track(squared);
+  graph.submit(nn::pocl_arith_abs_f32, kb::launch(4), A, A);
+  graph.submit(nn::pocl_sgemm_local_f32, kb::launch(2, 2), A, A, C, 2, 2, 2);
+  graph.submit(nn::increment, kb::launch(4), C);
+  graph.wait();
+  CHECK(squared == vector<float>{8, 11, 16, 23});
 }
 #endif

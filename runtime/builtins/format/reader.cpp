@@ -1,6 +1,5 @@
 #include "builtins/format/expression.hpp"
 
-#include <algorithm>
 #include <charconv>
 #include <limits>
 
@@ -15,11 +14,18 @@ bool is_letter(char c) { return c == '_' || ((c | 0x20) >= 'a' && (c | 0x20) <= 
 
 /// Zero for what is not a binary operator.
 int precedence(std::string_view token) {
-  constexpr std::pair<std::string_view, int> table[] = {
-      {"||", 1}, {"&&", 2}, {"==", 3}, {"!=", 3}, {"<", 4}, {"<=", 4}, {">", 4}, {">=", 4},
-      {"<<", 5}, {">>", 5}, {"+", 6},  {"-", 6},  {"*", 7}, {"/", 7},  {"%", 7}};
-  const auto *found = std::ranges::find(table, token, &std::pair<std::string_view, int>::first);
-  return found == std::end(table) ? 0 : found->second;
+  if (token.size() == 2)
+    return token == "||"                    ? 1
+           : token == "&&"                  ? 2
+           : token == "==" || token == "!=" ? 3
+           : token == "<=" || token == ">=" ? 4
+           : token == "<<" || token == ">>" ? 5
+                                            : 0;
+  const char c = token.size() == 1 ? token[0] : '\0';
+  return c == '<' || c == '>'               ? 4
+         : c == '+' || c == '-'             ? 6
+         : c == '*' || c == '/' || c == '%' ? 7
+                                            : 0;
 }
 
 size_t token_size(std::string_view text) {
@@ -65,7 +71,8 @@ Reader::Reader(std::string_view text) : rest_(text) { advance(); }
 void Reader::advance() {
   if (++count_ > most_tokens)
     throw Error("it is too long");
-  rest_ = trimmed(rest_);
+  while (rest_.starts_with(' ') || rest_.starts_with('\t'))
+    rest_.remove_prefix(1);
   token_ = rest_.substr(0, rest_.empty() ? 0 : token_size(rest_));
   rest_.remove_prefix(token_.size());
 }

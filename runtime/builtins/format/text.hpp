@@ -3,10 +3,10 @@
 
 #include <fnmatch.h>
 
-#include <sstream>
 #include <stdexcept>
 #include <string>
 #include <string_view>
+#include <type_traits>
 #include <vector>
 
 namespace kernelbind::format {
@@ -16,11 +16,17 @@ struct Error : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// Joins strings, characters and integers.
 std::string words(const auto &...parts) {
-  std::ostringstream text;
-  text.imbue(std::locale::classic());
-  (text << ... << parts);
-  return text.str();
+  std::string text;
+  const auto append = [&]<class Part>(const Part &part) {
+    if constexpr (std::is_integral_v<Part> && !std::is_same_v<Part, char>)
+      text += std::to_string(part);
+    else
+      text += part;
+  };
+  (append(parts), ...);
+  return text;
 }
 
 std::string joined(const auto &items, std::string_view separator = ", ") {

@@ -20,7 +20,7 @@ public:
       const auto *scalar = std::get_if<ir::Scalar>(&program.types[parameter.type].shape);
       const bool is_buffer = parameter.kind == ir::ParameterKind::Global;
       if (!scalar || *scalar == ir::Scalar::Bool || parameter.name.empty() ||
-          !(is_buffer || parameter.kind == ir::ParameterKind::Value))
+          (!is_buffer && parameter.kind != ir::ParameterKind::Value))
         refuse("parameter '{}' is not a named scalar or global pointer to scalars", parameter.name);
       (is_buffer ? buffers_ : known_).insert(parameter.name);
       known_.insert(fmt::format("type({})", parameter.name));

@@ -111,8 +111,10 @@ Registry::Registry(const std::vector<std::string> &more_folders) : roots_{own_re
   }
   for (const fs::path &root : roots_)
     read_folder(root);
-  std::ranges::stable_sort(tuned_, std::greater(),
-                           [](const Tuned &tuned) { return tuned.manifest.priority; });
+  std::ranges::sort(tuned_, [](const Tuned &a, const Tuned &b) {
+    return std::tie(b.manifest.priority, a.manifest.name) <
+           std::tie(a.manifest.priority, b.manifest.name);
+  });
   for (const Tuned &tuned : tuned_)
     link(tuned);
 }

@@ -9,16 +9,16 @@
 namespace kernelbind::core {
 namespace {
 
-struct Place {
+struct SourcePlace {
   std::string_view file;
   unsigned line = 0;
 };
 
 /// The place of each line of `source` that follows a #line.
-std::map<unsigned, Place> places_in(std::string_view source) {
+std::map<unsigned, SourcePlace> places_in(std::string_view source) {
   constexpr std::string_view directive = "#line ";
-  std::map<unsigned, Place> places;
-  Place place;
+  std::map<unsigned, SourcePlace> places;
+  SourcePlace place;
   for (unsigned number = 1; !source.empty(); ++number) {
     std::string_view line = take_line(source);
     if (!line.starts_with(directive))
@@ -51,7 +51,7 @@ bool take_number(std::string_view &text, unsigned &number) {
 std::string with_original_places(std::string_view log, std::string_view source,
                                  std::string_view name) {
   const std::string prefix = concat(name, ':');
-  const std::map<unsigned, Place> places = places_in(source);
+  const std::map<unsigned, SourcePlace> places = places_in(source);
   std::string mapped;
   while (!log.empty()) {
     const std::string_view line = take_line(log);

@@ -11,7 +11,7 @@ namespace kernelbind::core {
 namespace {
 
 /// Each check is given a file name of its own, which is this and its index.
-constexpr std::string_view marker = "kernelbind-check-";
+constexpr std::string_view check_marker = "kernelbind-check-";
 
 using Indices = std::span<const uint32_t>;
 
@@ -20,11 +20,11 @@ FailedChecks blamed_checks(std::string_view log) {
   FailedChecks blamed;
   while (!log.empty()) {
     const std::string_view line = take_line(log);
-    const size_t at = line.find(marker);
+    const size_t at = line.find(check_marker);
     const bool is_error = line.starts_with("error") || line.find(": error") != line.npos;
     if (at == line.npos || !is_error)
       continue;
-    std::string_view rest = line.substr(at + marker.size());
+    std::string_view rest = line.substr(at + check_marker.size());
     if (unsigned index = 0; take_number(rest, index))
       blamed.emplace(index, line);
   }
@@ -82,7 +82,7 @@ private:
     if (!checks.empty())
       text += "\n\n#ifdef __clang__\n#pragma clang diagnostic ignored \"-Weverything\"\n#endif";
     for (const uint32_t index : checks)
-      text += concat("\n#line 1 \"", marker, index, "\"\n", recipe_.checks[index]);
+      text += concat("\n#line 1 \"", check_marker, index, "\"\n", recipe_.checks[index]);
     return text + '\n';
   }
 

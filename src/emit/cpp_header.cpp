@@ -42,7 +42,7 @@ Passing passing(const ir::Program &program, const Argument &argument) {
   }
 }
 
-std::string render_wrapper(const Binding &binding, const Wrapper &wrapper) {
+std::string render_object(const Binding &binding, const Wrapper &wrapper) {
   std::vector<std::string> parameters{"const kb::launch &kb_how"}, values, named_values;
   std::string members;
   for (const Argument &argument : wrapper.arguments) {
@@ -73,7 +73,7 @@ std::string render_declarations(const Binding &binding, const Variant &variant) 
   for (const Constant &constant : variant.constants)
     text += fmt::format("inline constexpr auto {} = ::{};\n", constant.name.cpp, constant.name.c);
   for (const Wrapper &wrapper : variant.wrappers)
-    text += render_wrapper(binding, wrapper);
+    text += render_object(binding, wrapper);
   return text;
 }
 

@@ -14,8 +14,6 @@ namespace kernelbind::source {
 namespace {
 
 using namespace std::string_view_literals;
-constexpr auto npos = std::string_view::npos;
-
 void append_utf8(std::string &text, char32_t code) {
   char bytes[UNI_MAX_UTF8_BYTES_PER_CODE_POINT];
   char *end = bytes;
@@ -73,7 +71,7 @@ std::string narrow(std::string_view bytes, WideEncoding encoding) {
 
 void use_line_feeds(std::string &text) {
   std::size_t kept = text.find('\r');
-  if (kept == npos)
+  if (kept == std::string_view::npos)
     return;
   for (std::size_t at = kept; at < text.size(); ++at) {
     if (text[at] != '\r')
@@ -144,7 +142,7 @@ std::optional<Word> first_initialiser_word(std::string_view text, Lexer &lexer) 
   auto word = lexer.next_code();
   if (!word || opens_raw_string(text, *word))
     return word;
-  while (word && (word->kind == Word::Name || "*:[]"sv.find(word->text) != npos))
+  while (word && (word->kind == Word::Name || "*:[]"sv.find(word->text) != std::string_view::npos))
     word = lexer.next_code();
   return word && word->text == "=" ? lexer.next_code() : std::nullopt;
 }
@@ -161,11 +159,11 @@ std::string unwrap_raw_strings(std::string text) {
     constexpr std::size_t longest_delimiter = 16;
     const std::size_t quote = word->end();
     const std::size_t open = text.find('(', quote);
-    if (open == npos || open - quote - 1 > longest_delimiter)
+    if (open == std::string_view::npos || open - quote - 1 > longest_delimiter)
       return text;
     const std::string closer = ')' + text.substr(quote + 1, open - quote - 1) + '"';
     const std::size_t close = text.find(closer, open);
-    if (close == npos)
+    if (close == std::string_view::npos)
       throw Refusal(fmt::format("its raw string is never closed with {}", closer));
 
     // Strings may be split within a token, so the lines between two are made up for later.
@@ -195,7 +193,7 @@ std::string decode(std::string_view bytes) {
   // A C string's terminator, or the end-of-file mark of DOS.
   if (text.size() > 1 && (text.back() == '\0' || text.back() == '\x1a'))
     text.pop_back();
-  if (text.find('\0') != npos)
+  if (text.find('\0') != std::string_view::npos)
     throw Refusal("it is a binary file, not OpenCL C source");
 
   use_line_feeds(text);

@@ -9,8 +9,6 @@
 namespace kernelbind::source {
 namespace {
 
-constexpr auto npos = std::string_view::npos;
-
 bool is_any(std::string_view word, std::initializer_list<std::string_view> choices) {
   return std::ranges::find(choices, word) != choices.end();
 }
@@ -28,7 +26,8 @@ bool is_intel_function(std::string_view name) {
 bool may_hold_dialect(std::string_view text) {
   constexpr std::array signs{"channel", "pipe",       "ap_",           "ihc_apint",
                              "xcl_",    "__fpga_reg", "compute_units", "unroll"};
-  return std::ranges::any_of(signs, [&](const char *sign) { return text.find(sign) != npos; });
+  return std::ranges::any_of(
+      signs, [&](const char *sign) { return text.find(sign) != std::string_view::npos; });
 }
 
 class Rewriter {
@@ -229,7 +228,7 @@ private:
   Context outer_context_;
   bool is_in_directive_ = false;
   bool enables_channels_ = false;
-  bool sets_pipe_depths_ = text_.find("xcl_reqd_pipe_depth") != npos;
+  bool sets_pipe_depths_ = text_.find("xcl_reqd_pipe_depth") != std::string_view::npos;
 };
 
 } // namespace

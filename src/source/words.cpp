@@ -3,7 +3,6 @@
 namespace kernelbind::source {
 namespace {
 
-constexpr auto npos = std::string_view::npos;
 constexpr std::string_view blanks = " \t\f\v";
 
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
@@ -25,12 +24,13 @@ Lexer::Character Lexer::peek_slowly() const {
   for (std::size_t at = at_; at < text_.size();) {
     Character c{text_[at], at + 1};
     if (c.value == '?' && at + 2 < text_.size() && text_[at + 1] == '?')
-      if (const auto index = std::string_view("=/'()!<>-").find(text_[at + 2]); index != npos)
+      if (const auto index = std::string_view("=/'()!<>-").find(text_[at + 2]);
+          index != std::string_view::npos)
         c = {"#\\^[]|{}~"[index], at + 3};
     if (c.value != '\\')
       return c;
     const std::size_t after = text_.find_first_not_of(blanks, c.next);
-    if (after == npos || text_[after] != '\n')
+    if (after == std::string_view::npos || text_[after] != '\n')
       return c;
     at = after + 1;
   }
@@ -51,7 +51,7 @@ void Lexer::skip_blanks() {
 }
 
 Word::Kind Lexer::finish_block_comment() {
-  for (std::size_t star; (star = text_.find('*', at_)) != npos;) {
+  for (std::size_t star; (star = text_.find('*', at_)) != std::string_view::npos;) {
     at_ = star + 1;
     if (take('/'))
       return Word::Comment;

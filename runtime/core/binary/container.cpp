@@ -11,7 +11,7 @@ namespace {
 
 // As in PNG, the first and the last bytes show a transfer in text mode.
 constexpr std::string_view magic = "\x89KBIN\r\n\x1a";
-constexpr std::uint32_t version = 1;
+constexpr std::uint32_t format_version = 1;
 constexpr std::size_t checksum_offset = 24;
 constexpr std::size_t record_offset = 56;
 constexpr std::size_t payload_alignment = 64;
@@ -83,7 +83,7 @@ Record read_record(std::string_view text) {
 std::string container_header(const Record &record, std::string_view payload) {
   const std::string text = write_record(record);
   std::string header(magic);
-  append_number(header, version, 4);
+  append_number(header, format_version, 4);
   append_number(header, text.size(), 4);
   append_number(header, payload.size(), 8);
   return header + checksum(text, payload) + text;
@@ -106,9 +106,9 @@ Contents read_binary(std::string_view bytes, bool container) {
     throw Unfit("is damaged: it is cut short");
   if (!bytes.starts_with(magic))
     throw Unfit("is damaged: it does not begin as kernelbind's binaries do");
-  if (const std::uint64_t found = number_in(bytes.substr(8, 4)); found != version)
+  if (const std::uint64_t found = number_in(bytes.substr(8, 4)); found != format_version)
     throw Unfit("has format version " + std::to_string(found) + ", and this kernelbind reads " +
-                std::to_string(version));
+                std::to_string(format_version));
   const std::string_view body = bytes.substr(record_offset);
   const std::uint64_t record_size = number_in(bytes.substr(12, 4));
   const std::uint64_t payload_size = number_in(bytes.substr(16, 8));

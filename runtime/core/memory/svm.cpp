@@ -10,7 +10,7 @@
 namespace kernelbind::core {
 namespace {
 
-struct Kind {
+struct SvmKind {
   const char *name;
   cl_device_svm_capabilities needs;
   cl_svm_mem_flags flags;
@@ -18,7 +18,7 @@ struct Kind {
   bool is_on(const DeviceFacts &device) const { return (device.svm & needs) == needs; }
 };
 
-Kind describe_kind(cl_uint kind) {
+SvmKind describe_svm_kind(cl_uint kind) {
   switch (kind) {
   case KB_SVM_COARSE:
     return {"shared virtual memory", CL_DEVICE_SVM_COARSE_GRAIN_BUFFER, CL_MEM_READ_WRITE};
@@ -40,7 +40,7 @@ constexpr size_t default_alignment = 128;
 } // namespace
 
 void require_svm(const DeviceFacts &device, cl_uint kind) {
-  if (const Kind wanted = describe_kind(kind); !wanted.is_on(device))
+  if (const SvmKind wanted = describe_svm_kind(kind); !wanted.is_on(device))
     fail(CL_INVALID_OPERATION, '\'', device.name, "' has no ", wanted.name);
 }
 
@@ -52,7 +52,7 @@ cl_int kb_supports_svm(cl_device_id device, cl_uint kind, cl_bool *supported) {
   return guard(__func__, [&] {
     clear_output(supported, "supported");
     require(device, "device", CL_INVALID_DEVICE);
-    *supported = describe_kind(kind).is_on(describe_device(device));
+    *supported = describe_svm_kind(kind).is_on(describe_device(device));
   });
 }
 
@@ -67,7 +67,7 @@ cl_int kb_allocate_svm(cl_command_queue queue, cl_uint kind, size_t size, size_t
     if (size == 0)
       return;
     check_allocation(home->device(), size);
-    *data = clSVMAlloc(home->context().handle(), describe_kind(kind).flags, size,
+    *data = clSVMAlloc(home->context().handle(), describe_svm_kind(kind).flags, size,
                        alignment > default_alignment ? static_cast<cl_uint>(alignment) : 0);
     if (!*data)
       fail(CL_MEM_OBJECT_ALLOCATION_FAILURE, "clSVMAlloc failed for ", size, " bytes aligned to ",

@@ -35,7 +35,7 @@ struct State {
   std::optional<std::string> path, summary_path;
 };
 
-State &state() { return core::immortal<State>(); }
+State &trace_state() { return core::immortal<State>(); }
 
 /// A forked child has neither the driver's threads nor a right to the parent's file.
 bool forked = false;
@@ -46,24 +46,24 @@ thread_local Time last_span_end = 0;
 std::shared_ptr<Session> latest_session() {
   if (forked)
     return nullptr;
-  const std::lock_guard lock(state().mutex);
-  return state().session;
+  const std::lock_guard lock(trace_state().mutex);
+  return trace_state().session;
 }
 
 /// Null while the trace is off.
 std::shared_ptr<Session> active_session() {
   if (!on())
     return nullptr;
-  const std::lock_guard lock(state().mutex);
-  if (state().start_on_use) {
+  const std::lock_guard lock(trace_state().mutex);
+  if (trace_state().start_on_use) {
     try {
-      state().session = std::make_shared<Session>(state().path);
+      trace_state().session = std::make_shared<Session>(trace_state().path);
     } catch (const core::Error &error) {
       throw error.about("KERNELBIND_TRACE");
     }
-    state().start_on_use = false;
+    trace_state().start_on_use = false;
   }
-  return on() ? state().session : nullptr;
+  return on() ? trace_state().session : nullptr;
 }
 
 /// Trouble with the trace must not undo a command that is already in its queue.
@@ -92,10 +92,10 @@ kb_trace_span *begin_span(std::string_view category, std::string_view name,
 std::shared_ptr<Session> stop() {
   std::shared_ptr<Session> session;
   {
-    const std::lock_guard lock(state().mutex);
-    state().start_on_use = false;
+    const std::lock_guard lock(trace_state().mutex);
+    trace_state().start_on_use = false;
     if (recording.exchange(false))
-      session = state().session;
+      session = trace_state().session;
   }
   if (session) {
     if (!core::is_exiting())
@@ -126,9 +126,9 @@ std::optional<std::string> path_from(const char *variable) {
     forked = true;
     recording = false;
   });
-  state().path = path_from("KERNELBIND_TRACE");
-  state().summary_path = path_from("KERNELBIND_TRACE_SUMMARY");
-  recording = state().start_on_use = state().path || state().summary_path;
+  trace_state().path = path_from("KERNELBIND_TRACE");
+  trace_state().summary_path = path_from("KERNELBIND_TRACE_SUMMARY");
+  recording = trace_state().start_on_use = trace_state().path || trace_state().summary_path;
 }
 
 /// Runs after every exit handler, and after the destructors of whatever links the runtime.
@@ -139,8 +139,8 @@ std::optional<std::string> path_from(const char *variable) {
   const bool running = recording.exchange(false);
   try {
     session->close();
-    if (state().summary_path)
-      write_summary(*state().summary_path, format_table(session->totals()));
+    if (trace_state().summary_path)
+      write_summary(*trace_state().summary_path, format_table(session->totals()));
     if (running)
       session->check();
   } catch (const std::exception &error) {
@@ -211,12 +211,12 @@ cl_int kb_start_trace(const char *path) {
   return guard(__func__, [&] {
     if (forked)
       kernelbind::core::fail(CL_INVALID_OPERATION, "a forked process cannot trace until it execs");
-    const std::lock_guard switching(state().switching);
+    const std::lock_guard switching(trace_state().switching);
     stop();
     auto session =
         std::make_shared<Session>(path ? std::optional(expand_path(path)) : std::nullopt);
-    const std::lock_guard lock(state().mutex);
-    state().session.swap(session);
+    const std::lock_guard lock(trace_state().mutex);
+    trace_state().session.swap(session);
     recording = true;
   });
 }
@@ -225,7 +225,7 @@ cl_int kb_stop_trace() {
   return guard(__func__, [] {
     if (forked)
       return;
-    const std::lock_guard switching(state().switching);
+    const std::lock_guard switching(trace_state().switching);
     if (const auto session = stop())
       session->check();
   });

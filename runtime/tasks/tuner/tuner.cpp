@@ -7,15 +7,17 @@
 #include <cstdio>
 
 namespace kernelbind::tasks {
-namespace {
-
-using kb::detail::fail;
 
 /// One call of add(), with the lists that multiply it.
 struct Family {
   Candidate base;
   std::vector<std::pair<std::string, std::vector<long long>>> macros{};
-  std::vector<kb_range> local_sizes{};
+
+namespace {
+
+using kb::detail::fail;
+
+ std::vector<kb_range> local_sizes{};
 };
 
 template <class Value>

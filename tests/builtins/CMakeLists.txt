@@ -20,6 +20,14 @@ kernelbind_add_device_test(builtins_program COMMAND builtins_program)
 add_executable(verify_builtins verify.c)
 add_opencl_wrappers(verify_builtins MODULE all BUILTINS "*")
 
+# The portable kernels for GPUs, on the platform that builds their many variants fastest.
+kernelbind_add_device_test(builtins_tiles PLATFORMS intel-cpu
+                           COMMAND verify_builtins pocl_sgemm_local_f32 tiles)
+foreach(implementation depthwise winograd implicit_gemm)
+  kernelbind_add_device_test(builtins_${implementation} PLATFORMS intel-cpu
+    COMMAND verify_builtins kernelbind_dnn_conv2d_fused_nchw_f32 ${implementation})
+endforeach()
+
 add_library(builtins_plugin MODULE plugin.c)
 set_target_properties(builtins_plugin PROPERTIES
   PREFIX "" LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/providers")

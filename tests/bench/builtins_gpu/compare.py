@@ -75,8 +75,8 @@ def main(program: str) -> None:
     for case in CASES:
         ours, *others = (timing for timing in timings if timing.case == case)
         ratios = "".join(
-            f"  {peer.microseconds / ours.microseconds:5.2f}x {peer.runner} ({peer.microseconds:.1f})"
-            for peer in others
+            f"  {time / ours.microseconds:5.2f}x {peer} ({time:.1f} us)"
+            for _, peer, time, _ in others
         )
         print(f"{case:40}{ours.runner:14}{ours.microseconds:8.1f} us{ratios}")
 

@@ -14,16 +14,16 @@ using namespace std::chrono_literals;
 
 /// An answer often comes sooner than a sleep could end.
 constexpr Clock::duration eager_time = 30us;
-constexpr Clock::duration eager_time_when_moving = 50ms;
+constexpr Clock::duration longest_eager_time = 50ms;
 constexpr Clock::duration shortest_pause = 20us;
 constexpr Clock::duration longest_pause = 1ms;
 constexpr Clock::duration longest_pause_for_device = 4ms;
-constexpr int pauses_per_wait = 32;
+constexpr int pauses_per_wait = 128;
 
 Clock::duration pause_length(Activity activity, Clock::duration quiet) {
   if (activity.moving)
     return shortest_pause;
-  if (activity.listening)
+  if (activity.listening || activity.host_is_free)
     return std::clamp(quiet / pauses_per_wait, shortest_pause, longest_pause);
   // A device rings the bell, and each needless look takes a core from a CPU device's kernels.
   return std::clamp(quiet, shortest_pause, longest_pause_for_device);
@@ -64,7 +64,7 @@ void Patience::pause(Activity activity) {
     return;
   }
   const Clock::duration quiet = Clock::now() - last_change_;
-  if (quiet < (activity.moving ? eager_time_when_moving : eager_time))
+  if (quiet < (activity.moving || activity.host_is_free ? longest_eager_time : eager_time))
     return std::this_thread::yield();
   std::unique_lock lock(bell().mutex);
   bell().rung.wait_for(lock, pause_length(activity, quiet), [&] { return bell().rings != rings; });

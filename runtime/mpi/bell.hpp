@@ -23,6 +23,8 @@ struct Activity {
   bool listening = false;
   /// MPI is moving data, which it does only while it is called.
   bool moving = false;
+  /// A GPU is waited for. Polling takes no core from its kernels, and its bell may come late.
+  bool host_is_free = false;
 };
 
 class Patience {

@@ -46,6 +46,7 @@ Activity Engine::step() {
         leg->abandon(*broken);
       leg->step(network_, activity);
     }
+    activity.host_is_free |= transfer->is_on_gpu && !transfer->has_outcome;
     settle(*transfer);
   }
   transfers_.remove_if(is_finished);

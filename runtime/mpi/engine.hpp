@@ -16,6 +16,7 @@ struct Transfer {
   kb::event event;
   /// Whether the call waits for the outcome, and so reports a failure itself.
   bool awaited = true;
+  bool is_on_gpu = false;
   std::shared_ptr<kb_trace_span> span;
 
   bool has_outcome = false;

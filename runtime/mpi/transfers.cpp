@@ -15,6 +15,7 @@ public:
     attempt(failure_, [&] {
       order_.emplace(how_);
       check_threads();
+      transfer_->is_on_gpu = order_->queue.device().kind() == "gpu";
       if (how_.event)
         transfer_->event = new_user_event(order_->queue);
     });

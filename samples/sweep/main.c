@@ -94,11 +94,11 @@ static void sweep_octant(int octant) {
 
 static int has_converged_everywhere(void) {
   double changes[SHARES];
-#ifdef SWEEP_MPI
-  const kb_mpi_data data = kb_mpi_elements(shares, KB_MPI_DOUBLE, 0, SHARES);
-  check(kb_mpi_reduce(NULL, world, data, data, KB_MPI_MAX));
-#endif
   check(kb_read_buffer(NULL, shares, 0, sizeof changes, changes));
+#ifdef SWEEP_MPI
+  /* Only the host needs the result, which kb_mpi_reduce would take back to the device. */
+  MPI_Allreduce(MPI_IN_PLACE, changes, SHARES, MPI_DOUBLE, MPI_MAX, MPI_COMM_WORLD);
+#endif
   return has_converged(&p, changes);
 }
 

@@ -65,7 +65,7 @@ def main(program: str) -> None:
         print(f"SKIPPED: {device} is not a GPU")
         return
     print(device)
-    _, (triad, *elements) = run(program, "elements 512")
+    _, (triad, *elements) = run(program, "elements 256")
     bandwidth = triad.bytes_moved / triad.microseconds
     for timing in (triad, *elements):
         rate = timing.bytes_moved / timing.microseconds

@@ -3,6 +3,8 @@
 #include "core/build.hpp"
 #include "core/info.hpp"
 
+#include <tuple>
+
 namespace kernelbind::core {
 
 void fail_missing_argument(const kb_kernel &kernel, cl_uint index) {
@@ -29,10 +31,14 @@ Arguments::Arguments(const kb_kernel &kernel, cl_kernel handle, const DeviceFact
   slots_.push_back({Method::end, kernel.parameter_count, 0});
 }
 
-void Arguments::start_over(cl_kernel handle) {
+void Arguments::start_over(cl_kernel handle, const kb_arg *args) {
   handle_ = handle;
-  for (Slot &slot : slots_)
+  for (Slot &slot : slots_) {
     slot.mark = unknown;
+    if (slot.method == Method::buffer || slot.method == Method::svm)
+      slot.method = args[slot.index].identity == KB_IDENTITY_SVM ? Method::svm : Method::buffer;
+  }
+  std::ignore = set(args);
 }
 
 size_t Arguments::local_bytes() const {
@@ -43,7 +49,7 @@ size_t Arguments::local_bytes() const {
   return bytes;
 }
 
-void Arguments::set_other(Slot &slot, const kb_arg &arg) {
+bool Arguments::set_other(Slot &slot, const kb_arg &arg) {
   if (!arg.value)
     fail_missing_argument(kernel_, slot.index);
   const uint8_t kind = kernel_.parameters[slot.index].kind;
@@ -51,10 +57,13 @@ void Arguments::set_other(Slot &slot, const kb_arg &arg) {
     set_value(slot, arg);
   else if (kind == KB_PARAMETER_LOCAL)
     set_local(slot, arg);
-  else if (slot.method == Method::buffer)
+  else if (slot.method != Method::svm)
+    set_opaque(slot, arg);
+  else if (arg.identity == KB_IDENTITY_SVM)
     set_svm(slot, arg);
   else
-    set_opaque(slot, arg);
+    return false;
+  return true;
 }
 
 void Arguments::set_value(Slot &slot, const kb_arg &arg) {
@@ -87,7 +96,6 @@ void Arguments::set_svm(Slot &slot, const kb_arg &arg) {
   if (device_.svm == 0)
     fail(CL_INVALID_OPERATION, describe_argument(kernel_, slot.index),
          " is shared virtual memory, which ", device_.name, " does not have");
-  slot.mark = unknown;
   if (const cl_int status = clSetKernelArgSVMPointer(handle_, slot.index, value_of<void *>(arg)))
     refuse(slot, status, "clSetKernelArgSVMPointer");
 }

@@ -33,8 +33,9 @@ public:
   /// Each of the three must outlive this object.
   Arguments(const kb_kernel &kernel, cl_kernel handle, const DeviceFacts &device);
 
-  /// After a failure, some of them may be set.
-  [[gnu::always_inline]] void set(const kb_arg *args) {
+  /// After a failure, some of them may be set. False if a parameter changes between a buffer and
+  /// shared virtual memory, which breaks a cl_kernel of NVIDIA's for good: start over then.
+  [[nodiscard, gnu::always_inline]] bool set(const kb_arg *args) {
     cl_kernel handle = handle_;
     for (Slot *slot = slots_.data();; ++slot, ++args) {
       uint64_t mark = 0;
@@ -43,21 +44,23 @@ public:
         if (mark > KB_IDENTITY_SVM && mark == slot->mark)
           continue;
         if (mark == KB_IDENTITY_SVM || !args->value) [[unlikely]] {
-          set_other(*slot, *args);
-          continue;
+          if (!args->value)
+            fail_missing_argument(kernel_, slot->index);
+          return false;
         }
       } else if (slot->method == Method::four_bytes && args->value) {
         mark = value_of<uint32_t>(*args);
         if (mark == slot->mark)
           continue;
       } else if (slot->method == Method::end) {
-        return;
+        return true;
       } else if (slot->method == Method::eight_bytes && args->value) {
         mark = value_of<uint64_t>(*args);
         if (mark == slot->mark && mark != unknown)
           continue;
       } else {
-        set_other(*slot, *args);
+        if (!set_other(*slot, *args))
+          return false;
         continue;
       }
       slot->mark = mark;
@@ -67,15 +70,15 @@ public:
     }
   }
 
-  /// Goes on with another cl_kernel, which has no arguments yet.
-  void start_over(cl_kernel handle);
+  /// Goes on with another cl_kernel, which has no arguments yet, and sets them.
+  void start_over(cl_kernel handle, const kb_arg *args);
 
   /// The sum over the local pointers, as last set.
   size_t local_bytes() const;
 
 private:
   /// The commonest kinds of parameter are set in line.
-  enum class Method : uint8_t { buffer, four_bytes, eight_bytes, other, end };
+  enum class Method : uint8_t { buffer, four_bytes, eight_bytes, svm, other, end };
 
   /// The mark of a slot whose argument is not known. A value of all ones is always set.
   static constexpr uint64_t unknown = UINT64_MAX;
@@ -90,7 +93,7 @@ private:
     size_t value_offset = 0;
   };
 
-  void set_other(Slot &slot, const kb_arg &arg);
+  bool set_other(Slot &slot, const kb_arg &arg);
   void set_value(Slot &slot, const kb_arg &arg);
   void set_local(Slot &slot, const kb_arg &arg);
   void set_svm(Slot &slot, const kb_arg &arg);

@@ -70,9 +70,11 @@ std::optional<Submission> Launcher::enqueue(const kb_launch &how, const kb_arg *
     build_->check_offset(geometry.offset);
   if (debug_)
     debug::check_arguments(*kernel_, args, *queue_);
-  if (how.svm_count != 0 || has_indirect_svm_)
+  // Drivers refuse an empty list of indirect memory, and that in the last one may have been freed.
+  if ((has_indirect_svm_ && how.svm_count == 0) || !arguments_.set(args))
+    start_over(args);
+  if (how.svm_count != 0)
     set_indirect_svm(how);
-  arguments_.set(args);
   if (checks_local_memory_)
     check_local_memory();
   if (const cl_int status = clEnqueueNDRangeKernel(
@@ -98,6 +100,13 @@ void Launcher::fail_plain(cl_int status, const kb_launch &how) const {
   fail_enqueue(status, {how.global, how.local, how.offset}, handle_.get(), queue_->device());
 }
 
+void Launcher::start_over(const kb_arg *args) {
+  handle_ = build_->create_kernel(*kernel_);
+  has_indirect_svm_ = false;
+  needs_care_ = always_needs_care();
+  arguments_.start_over(handle_.get(), args);
+}
+
 void Launcher::check_local_memory() const {
   const DeviceFacts &device = queue_->device();
   if (const cl_ulong bytes = own_local_bytes_ + arguments_.local_bytes();
@@ -108,15 +117,6 @@ void Launcher::check_local_memory() const {
 
 void Launcher::set_indirect_svm(const kb_launch &how) {
   const DeviceFacts &device = queue_->device();
-  if (how.svm_count == 0) {
-    // Drivers refuse an empty list, and the memory in the last one may have been freed.
-    Ref<cl_kernel> fresh = build_->create_kernel(*kernel_);
-    arguments_.start_over(fresh.get());
-    handle_ = std::move(fresh);
-    has_indirect_svm_ = false;
-    needs_care_ = always_needs_care();
-    return;
-  }
   require(how.svm, "the launch's list of shared virtual memory");
   if (device.svm == 0)
     fail(CL_INVALID_OPERATION, "the launch lists shared virtual memory, which ", device.name,

@@ -34,7 +34,8 @@ public:
   }
 
   [[gnu::always_inline]] void enqueue_plain(const kb_launch &how, const kb_arg *args) {
-    arguments_.set(args);
+    if (!arguments_.set(args)) [[unlikely]]
+      start_over(args);
     if (const cl_int status = clEnqueueNDRangeKernel(
             queue_handle_, handle_.get(), how.global.dimensions, nullptr, how.global.size,
             how.local.dimensions ? how.local.size : nullptr, 0, nullptr, how.event)) [[unlikely]]
@@ -46,6 +47,7 @@ public:
 
 private:
   [[noreturn, gnu::cold]] void fail_plain(cl_int status, const kb_launch &how) const;
+  [[gnu::cold]] void start_over(const kb_arg *args);
   bool always_needs_care() const;
   void check_local_memory() const;
   void set_indirect_svm(const kb_launch &how);

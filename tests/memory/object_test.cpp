@@ -78,7 +78,8 @@ TEST_CASE("a launch describes itself in C, and holds its events") {
 
 TEST_CASE("shared virtual memory has a buffer's transfers") {
   const auto kind = GENERATE(kb::svm_kind::coarse, kb::svm_kind::fine);
-  if (!available(kb::default_device().supports_svm(kind), "shared virtual memory")) {
+  if (!available(kb::default_device().supports_svm(kind),
+                 kind == kb::svm_kind::fine ? "fine-grained SVM" : "shared virtual memory")) {
     CHECK_ERROR(kb::svm<int>(4, kind), "' has no ");
     return;
   }

@@ -142,6 +142,10 @@ TEST_CASE("shared virtual memory goes where a buffer does") {
   kinds::saxpy.bind(1, y, x)(kb::launch(2));
   CHECK(y.read() == Floats{1, 11, 21});
   CHECK(x.read() == Floats{2, 13});
+  kinds::saxpy(kb::launch(2), 1, x, x);
+  kinds::saxpy(kb::launch(2).indirect(y), 1, x, y);
+  kinds::saxpy(kb::launch(2), 1, x, y);
+  CHECK(y.read() == Floats{9, 63, 21});
 }
 
 TEST_CASE("arguments by position, bound and by name") {

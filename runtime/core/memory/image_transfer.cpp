@@ -38,7 +38,8 @@ struct Pixels {
     transfer.check_host_access(image, "the image", direction);
     transfer.run(name_of(direction), bytes(), [&](auto... rest) {
       const auto call = [&](auto function) {
-        return function(transfer.handle(), image, CL_FALSE, origin(), size(), 0, 0, data, rest...);
+        return function(transfer.handle(), image, transfer.driver_blocks(), origin(), size(), 0, 0,
+                        data, rest...);
       };
       if (direction == Direction::read)
         check(call(clEnqueueReadImage), "clEnqueueReadImage");

@@ -56,9 +56,9 @@ void move_rect(const Transfer &transfer, Direction direction, cl_mem buffer, con
   transfer.check_host_access(buffer, "the buffer", direction);
   transfer.run(name_of(direction), rect.bytes(), [&](auto... rest) {
     const auto call = [&](auto function) {
-      return function(transfer.handle(), buffer, CL_FALSE, rect.origin.data(), host.origin.data(),
-                      rect.size.data(), rect.row_pitch, rect.slice_pitch, host.row_pitch,
-                      host.slice_pitch, data, rest...);
+      return function(transfer.handle(), buffer, transfer.driver_blocks(), rect.origin.data(),
+                      host.origin.data(), rect.size.data(), rect.row_pitch, rect.slice_pitch,
+                      host.row_pitch, host.slice_pitch, data, rest...);
     };
     if (direction == Direction::read)
       check(call(clEnqueueReadBufferRect), "clEnqueueReadBufferRect");

@@ -90,7 +90,7 @@ public:
       std::memcpy(room_, chunk.host, chunk.size);
     HostCopy on_bus = chunk;
     on_bus.host = room_;
-    on_bus.enqueue(queue_, 0, nullptr, moved_.out());
+    on_bus.enqueue(queue_, CL_FALSE, 0, nullptr, moved_.out());
     check(clFlush(queue_), "clFlush");
   }
 
@@ -126,13 +126,13 @@ void move_chunks(Chunks &chunks, Slot current, Slot other) noexcept {
 
 } // namespace
 
-void HostCopy::enqueue(cl_command_queue queue, cl_uint count, const cl_event *wait,
-                       cl_event *event) const {
+void HostCopy::enqueue(cl_command_queue queue, cl_bool blocking, cl_uint count,
+                       const cl_event *wait, cl_event *event) const {
   if (direction == Direction::read)
-    check(clEnqueueReadBuffer(queue, buffer, CL_FALSE, offset, size, host, count, wait, event),
+    check(clEnqueueReadBuffer(queue, buffer, blocking, offset, size, host, count, wait, event),
           "clEnqueueReadBuffer");
   else
-    check(clEnqueueWriteBuffer(queue, buffer, CL_FALSE, offset, size, host, count, wait, event),
+    check(clEnqueueWriteBuffer(queue, buffer, blocking, offset, size, host, count, wait, event),
           "clEnqueueWriteBuffer");
 }
 

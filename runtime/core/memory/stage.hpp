@@ -14,7 +14,8 @@ struct HostCopy {
   size_t size;
   void *host;
 
-  void enqueue(cl_command_queue queue, cl_uint count, const cl_event *wait, cl_event *event) const;
+  void enqueue(cl_command_queue queue, cl_bool blocking, cl_uint count, const cl_event *wait,
+               cl_event *event) const;
 };
 
 /// A copy from ordinary memory is bound by one core's memcpy, not by the bus. So several threads

@@ -175,8 +175,9 @@ std::shared_ptr<Stage> worthwhile_stage(const Queue &queue, const HostCopy &copy
 void route_copy(const Transfer &transfer, const HostCopy &copy) {
   if (auto stage = choose_stage(transfer, copy))
     return submit_staged(transfer, std::move(stage), copy);
-  transfer.run(name_of(copy.direction), copy.size,
-               [&](auto... rest) { copy.enqueue(transfer.handle(), rest...); });
+  transfer.run(name_of(copy.direction), copy.size, [&](auto... rest) {
+    copy.enqueue(transfer.handle(), transfer.driver_blocks(), rest...);
+  });
 }
 
 } // namespace kernelbind::core

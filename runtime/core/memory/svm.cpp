@@ -110,8 +110,9 @@ cl_int kb_copy_svm(const kb_transfer *how, const void *from, void *to, size_t si
       fail(CL_MEM_COPY_OVERLAP, "the two runs of ", size, " bytes overlap: they are ", gap,
            " apart");
     transfer.run("copy", size, [&](auto... rest) {
-      check(clEnqueueSVMMemcpy(transfer.handle(), CL_FALSE, to, from, size, rest...),
-            "clEnqueueSVMMemcpy");
+      check(
+          clEnqueueSVMMemcpy(transfer.handle(), transfer.driver_blocks(), to, from, size, rest...),
+          "clEnqueueSVMMemcpy");
     });
   });
 }

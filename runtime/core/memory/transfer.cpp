@@ -21,6 +21,14 @@ Transfer::Transfer(const kb_transfer *how) {
   other_queue = given.other_queue;
 }
 
+cl_bool Transfer::driver_blocks() const {
+  // NVIDIA ends a blocking read some 50 microseconds sooner than one that is waited for. PoCL
+  // blocks until the whole queue is empty, and the trace would count the wait as overhead.
+  return ordering.blocking && ordering.wait_count == 0 && !trace::on() &&
+         !(queue->properties() & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) &&
+         queue->device().platform_name != "Portable Computing Language";
+}
+
 void Transfer::run(std::string_view name, size_t bytes, const Enqueue &enqueue) const {
   Submission submission(*queue, ordering);
   cl_event *const slot = submission.event();

@@ -17,7 +17,7 @@ inline const char *name_of(Direction direction) {
   return direction == Direction::read ? "read" : "write";
 }
 
-/// Enqueues without blocking, given the last three arguments of a clEnqueue function.
+/// Enqueues, given the last three arguments of a clEnqueue function.
 using Enqueue = std::function<void(cl_uint count, const cl_event *wait, cl_event *event)>;
 
 /// A checked kb_transfer. Make it first of all, as it clears the caller's event.
@@ -28,6 +28,10 @@ struct Transfer {
 
   cl_command_queue handle() const { return queue->handle(); }
   std::span<const cl_event> wait() const { return {ordering.wait, ordering.wait_count}; }
+
+  /// The blocking flag for the driver's call. It is only a faster way to wait: run() still checks
+  /// the command's event.
+  cl_bool driver_blocks() const;
 
   /// As submit(). A blocking transfer has left host memory alone when this returns or throws.
   void run(std::string_view name, size_t bytes, const Enqueue &enqueue) const;

@@ -12,13 +12,12 @@ namespace kernelbind::tasks {
 struct Family {
   Candidate base;
   std::vector<std::pair<std::string, std::vector<long long>>> macros{};
+  std::vector<kb_range> local_sizes{};
+};
 
 namespace {
 
 using kb::detail::fail;
-
- std::vector<kb_range> local_sizes{};
-};
 
 template <class Value>
 void multiply(std::vector<Candidate> &members, const std::vector<Value> &values, auto apply) {

@@ -69,9 +69,10 @@ kb_launch translate(const kb_metacl_file &file, const kb_metacl_launch &from) {
   how.queue = from.queue;
   how.event = from.event;
   how.blocking = from.async == 0;
-  if (!from.global)
+  // All zeros is no size rather than an empty range: it is how programs start a single work-item.
+  how.global = range_unless_zero(from.global);
+  if (how.global.dimensions == 0)
     return how;
-  how.global = kb_range3(from.global[0], from.global[1], from.global[2]);
   how.local = range_unless_zero(from.local);
   how.offset = range_unless_zero(from.offset);
   for (cl_uint i = 0; i < how.local.dimensions; ++i) {

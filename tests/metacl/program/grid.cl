@@ -24,4 +24,6 @@ kernel void reverse(global int *data, local int *scratch) {
   data[get_global_id(0)] = scratch[get_local_size(0) - 1 - get_local_id(0)];
 }
 
+__attribute__((max_global_work_dim(0))) kernel void count(global int *out) { ++out[0]; }
+
 kernel void nothing(void) {}

@@ -90,6 +90,16 @@ static void test_launches(void) {
 #endif
 }
 
+static void test_zero_sizes(void) {
+  cl_mem out = make_buffer(0, NULL);
+  a_dim3 empty = {0, 1, 1};
+  EXPECT(metacl_grid_count(NULL, &any, &any, NULL, 0, NULL, &out) == CL_SUCCESS);
+  EXPECT(metacl_grid_count(NULL, NULL, NULL, NULL, 0, NULL, &out) == CL_SUCCESS);
+  EXPECT(metacl_grid_number(NULL, &any, &any, NULL, 0, NULL, &out, 9) == CL_INVALID_WORK_DIMENSION);
+  EXPECT(metacl_grid_number(NULL, &empty, &any, NULL, 0, NULL, &out, 9) == CL_SUCCESS);
+  EXPECT(element(out, 0) == 2);
+}
+
 static void test_types(void) {
   Either either;
   either.whole = 123456;
@@ -172,6 +182,7 @@ int main(void) {
   test_state();
   EXPECT(meta_register_module(&metacl_all_registry) == 0);
   test_launches();
+  test_zero_sizes();
   test_types();
   test_split();
   test_threads();

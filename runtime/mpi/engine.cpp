@@ -124,6 +124,13 @@ void Engine::stop_worker() {
     worker_.join();
 }
 
+void Engine::abandon_all(const kb::error &error) {
+  const Lock lock(mutex_);
+  for (const std::shared_ptr<Transfer> &transfer : transfers_)
+    for (const std::unique_ptr<Leg> &leg : transfer->legs)
+      leg->abandon(error);
+}
+
 Engine::Closed Engine::close() {
   stop_worker();
   Failure failure;
@@ -136,6 +143,8 @@ Engine::Closed Engine::close() {
     attempt(failure, [&] { run(transfer); });
   };
   farewell();
+  if (failure)
+    abandon_all(*failure);
   const Failure earlier = wait();
   if (!failure)
     farewell();

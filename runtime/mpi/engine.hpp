@@ -52,6 +52,7 @@ private:
   void drive_until(Lock &lock, const std::function<bool()> &done);
   void work();
   void stop_worker();
+  void abandon_all(const kb::error &error);
 
   Network network_;
   std::mutex mutex_;

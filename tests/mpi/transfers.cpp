@@ -292,3 +292,29 @@ TEST_CASE_METHOD(Ring, "closing fails the transfers that have no partner") {
   }
   kb::finish();
 }
+
+TEST_CASE_METHOD(Ring, "an exception gets out while the other ranks wait in a call of their own") {
+  const kb::buffer<int> values(1);
+  kb::mpi::group other;
+  kb::event unanswered;
+  if (rank == 0) {
+    check_fails(
+        [&] {
+          const kb::mpi::group doomed = std::move(other);
+          doomed.set_timeout(0s);
+          unanswered = doomed.receive(values, 1);
+          doomed.send(values, size);
+        },
+        "there is no rank");
+    check_fails([&] { unanswered.wait(); }, "CL_OUT_OF_RESOURCES");
+  }
+  MPI_Request barrier = MPI_REQUEST_NULL;
+  MPI_Ibarrier(MPI_COMM_WORLD, &barrier);
+  for (int over = 0; !over; std::this_thread::sleep_for(20ms))
+    MPI_Test(&barrier, &over, MPI_STATUS_IGNORE);
+  if (rank != 0) {
+    other.set_timeout(200ms);
+    check_fails([&] { other.close(); }, "timed out");
+  }
+  check_still_works();
+}

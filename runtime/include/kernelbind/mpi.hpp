@@ -6,6 +6,7 @@
 #include <kernelbind/mpi.h>
 
 #include <chrono>
+#include <exception>
 
 namespace kb::detail {
 
@@ -80,8 +81,13 @@ public:
     std::swap(raw_, other.raw_);
     return *this;
   }
-  /// Call wait() or close() first to learn of a failure.
-  ~group() { kb_mpi_close(raw_); }
+  /// Call wait() or close() first to learn of a failure. While an exception is on its way, it waits
+  /// only five seconds for the other ranks, which may be stuck in a call that this one never makes.
+  ~group() {
+    if (raw_ && std::uncaught_exceptions() > 0)
+      kb_mpi_set_timeout(raw_, 5);
+    kb_mpi_close(raw_);
+  }
 
   void close() { detail::check(kb_mpi_close(std::exchange(raw_, nullptr))); }
 

@@ -108,6 +108,27 @@ TEST_CASE_METHOD(Bench, "the tuner remembers its winner for a size") {
   CHECK_FALSE(tune(4).is_remembered());
 }
 
+TEST_CASE_METHOD(Bench, "a winner is not recalled for other sizes, or for work in place") {
+  const auto is_remembered = [&](const auto &...arguments) {
+    kb::tuner tuner("job", options);
+    tuner.add(arguments...);
+    return tuner.run().is_remembered();
+  };
+  CHECK_FALSE(is_remembered(tuned::put, items(4), to, cl_int2{{1, 1}}, 4));
+  CHECK(is_remembered(tuned::put, items(4), to, cl_int2{{1, 1}}, 4));
+  CHECK_FALSE(is_remembered(tuned::put, items(4), to, cl_int2{{1, 2}}, 4));
+  CHECK_FALSE(is_remembered(tuned::put, items(4), to, cl_int2{{1, 1}}, 8));
+  CHECK_FALSE(is_remembered(tuned::scale, items(4), 2.0f, from, to));
+  CHECK_FALSE(is_remembered(tuned::scale, items(4), 2.0f, to, to));
+}
+
+TEST_CASE_METHOD(Bench, "junk hides no error where an option makes the job read its output") {
+  kb::tuner tuner("put", options);
+  for (const int amount : {1, 1, 2})
+    tuner.add(tuned::put, items(4), to, cl_int2{{amount, 0}}, 4).options("-DADDS");
+  CHECK(outcomes(tuner.run()) == std::vector{Outcome::timed, Outcome::timed, Outcome::differs});
+}
+
 TEST_CASE_METHOD(Bench, "the tuner checks work in place from the same start, by the user's rule") {
   const kb::buffer<cl_uint> total(Numbers(4, 10)), scratch(Numbers(4, 1));
   const auto tune = [&](cl_uint junk, auto adjust) {

@@ -62,17 +62,17 @@ inline constexpr number_layout
 
 struct tuner_argument {
   kb_arg raw;
+  /// Of a buffer's elements, or of the value.
   number_layout elements;
-  bool is_integer;
 };
 
 template <class Parameter>
 tuner_argument describe_argument(const Parameter &value) noexcept {
-  return {raw_argument(value), {}, std::is_integral_v<Parameter>};
+  return {raw_argument(value), layout_of<Parameter>};
 }
 template <class T>
 tuner_argument describe_argument(const arg::buffer<T> &value) noexcept {
-  return {value.raw(), layout_of<std::remove_cv_t<std::remove_all_extents_t<T>>>, false};
+  return {value.raw(), layout_of<std::remove_cv_t<std::remove_all_extents_t<T>>>};
 }
 
 template <class Parameter, class Given>
@@ -182,8 +182,8 @@ public:
   /// Does not compare a buffer or an image, as for scratch memory.
   KB_API void ignore(detail::any<cl_mem> scratch);
 
-  /// The size to remember the winner under, in place of the integer arguments. Use it when one of
-  /// them is a seed or a counter.
+  /// The size to remember the winner under, in place of the integer and struct arguments. Use it
+  /// when one of them is a seed or a counter.
   KB_API void set_size(const kb_range &size);
 
   /// Waits for the candidates' queue first. Buffers and images have their contents back afterwards,

@@ -15,7 +15,6 @@ struct HeldArgument {
   std::vector<unsigned char> bytes;
   std::uint64_t identity;
   kb::detail::number_layout elements;
-  bool is_integer;
   kb::detail::object<cl_mem> memory;
   kb::detail::object<cl_sampler> sampler;
 };

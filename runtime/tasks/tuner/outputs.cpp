@@ -132,8 +132,8 @@ void Outputs::match(Output &output, const Candidate &first) const {
     if (!argument.memory || root_of(argument.memory.handle()) != root_of(output.memory))
       continue;
     const kb_parameter &parameter = first.original->parameters[index];
-    // Options can add code, but are not expected to change what the job reads.
     is_read |= parameter.access & KB_ACCESS_READ;
+    output.may_be_read |= (first.access(index) & KB_ACCESS_READ) != 0;
     if (argument.memory.handle() != output.memory)
       continue;
     is_written |= parameter.access & KB_ACCESS_WRITE;
@@ -180,6 +180,30 @@ void Outputs::keep_as_expected() {
   for (Output &output : outputs_)
     if (output.parameter)
       output.expected = read(output);
+}
+
+bool Outputs::may_read_junk() const {
+  return std::ranges::any_of(
+      outputs_, [](const Output &output) { return output.is_only_written && output.may_be_read; });
+}
+
+void Outputs::drop_junk_if_read() {
+  const auto has_changed = [&](const Output &output) {
+    if (!output.parameter)
+      return false;
+    const Bytes actual = read(output), start = start_of(output);
+    for (size_t i = 0; i < actual.size(); ++i) {
+      const bool is_unwritten = actual[i] == output.saved[i] && output.expected[i] == start[i];
+      if (actual[i] != output.expected[i] && !is_unwritten)
+        return true;
+    }
+    return false;
+  };
+  if (std::ranges::none_of(outputs_, has_changed))
+    return;
+  for (Output &output : outputs_)
+    output.is_only_written = false;
+  keep_as_expected();
 }
 
 std::string Outputs::difference() const {

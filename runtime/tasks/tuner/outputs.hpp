@@ -15,6 +15,11 @@ public:
   void prepare_check() const;
   /// Takes the present contents for the right ones.
   void keep_as_expected();
+  /// Whether the first candidate's options may make it read what was filled with junk.
+  bool may_read_junk() const;
+  /// After a run of the first from the saved contents. If the junk had changed its results, they
+  /// could hide any error, so checks start from the saved contents instead.
+  void drop_junk_if_read();
   /// How the present contents are wrong, or "".
   std::string difference() const;
 
@@ -32,7 +37,7 @@ private:
     /// The first candidate's parameter. Memory that it does not take is scratch.
     const kb_parameter *parameter = nullptr;
     kb::detail::number_layout elements{};
-    bool is_only_written = false;
+    bool is_only_written = false, may_be_read = false;
   };
 
   void add(const Candidate &candidate, size_t index);

@@ -1,6 +1,9 @@
 #include "tasks/tuner/record.hpp"
 
+#include "tasks/facts.hpp"
+
 #include <kernelbind/cache.h>
+#include <kernelbind/memory.h>
 
 #include <sys/stat.h>
 #include <unistd.h>
@@ -44,14 +47,32 @@ private:
   std::uint64_t value_ = 0xCBF29CE484222325;
 };
 
-void add_argument(Hash &hash, const Job &job, const HeldArgument &argument) {
-  if (cl_mem memory = argument.memory.handle()) {
-    hash.add(std::to_string(kb::detail::info<size_t>(clGetMemObjectInfo, memory, CL_MEM_SIZE)));
-    if (const auto own = job.comparisons.find(memory); own != job.comparisons.end())
-      hash.add(own->second.agree ? "compared" : "ignored");
-  } else if (argument.is_integer && !job.size) {
-    hash.add(std::string(argument.bytes.begin(), argument.bytes.end()));
+void add_memory(Hash &hash, const Job &job, const Candidate &candidate, size_t index) {
+  cl_mem memory = candidate.arguments[index].memory.handle();
+  hash.add(std::to_string(kb::detail::info<size_t>(clGetMemObjectInfo, memory, CL_MEM_SIZE)));
+  if (candidate.original->parameters[index].kind == KB_PARAMETER_IMAGE) {
+    kb_range pixels{};
+    size_t pixel_size = 0;
+    kb::detail::check(kb_get_image_size(memory, &pixels, &pixel_size));
+    hash.add(text_of(pixels));
   }
+  // A candidate that is right on separate buffers may be wrong in place.
+  for (size_t earlier = 0; earlier < index; ++earlier)
+    if (cl_mem other = candidate.arguments[earlier].memory.handle();
+        other && root_of(other) == root_of(memory))
+      hash.add((other == memory ? "is " : "shares with ") + std::to_string(earlier));
+  if (const auto own = job.comparisons.find(memory); own != job.comparisons.end())
+    hash.add(own->second.agree ? "compared" : "ignored");
+}
+
+void add_argument(Hash &hash, const Job &job, const Candidate &candidate, size_t index) {
+  const HeldArgument &argument = candidate.arguments[index];
+  const cl_uint kind = candidate.original->parameters[index].kind;
+  const bool may_be_size = kind == KB_PARAMETER_VALUE && !argument.elements.is_floating;
+  if (argument.memory)
+    add_memory(hash, job, candidate, index);
+  else if (kind == KB_PARAMETER_LOCAL || (may_be_size && !job.size))
+    hash.add(std::string(argument.bytes.begin(), argument.bytes.end()));
 }
 
 void add_candidate(Hash &hash, const Job &job, const Candidate &candidate) {
@@ -73,8 +94,8 @@ void add_candidate(Hash &hash, const Job &job, const Candidate &candidate) {
   const kb_launch how = candidate.how.raw();
   for (const kb_range &range : {how.global, how.local, how.offset})
     hash.add(text_of(range));
-  for (const HeldArgument &argument : candidate.arguments)
-    add_argument(hash, job, argument);
+  for (size_t index = 0; index < candidate.arguments.size(); ++index)
+    add_argument(hash, job, candidate, index);
 }
 
 std::string line(const char *key, std::string value) {

@@ -82,6 +82,15 @@ private:
     }
   }
 
+  void learn_results() {
+    outputs_.keep_as_expected();
+    if (!outputs_.may_read_junk())
+      return;
+    outputs_.restore();
+    try_launch(0);
+    outputs_.drop_junk_if_read();
+  }
+
   /// This run is also the warm-up.
   void check(size_t index) {
     trials_[index].name = candidates_[index].name;
@@ -90,7 +99,7 @@ private:
     if (!seconds)
       return;
     if (index == 0)
-      outputs_.keep_as_expected();
+      learn_results();
     else if (const std::string fault = outputs_.difference(); !fault.empty())
       return drop(index, Outcome::differs, fault);
     say(index, duration_text(*seconds) + " in its first run");

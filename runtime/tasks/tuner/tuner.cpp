@@ -57,8 +57,7 @@ void expand(const Family &family, std::vector<Candidate> &all) {
 HeldArgument hold(const kb_parameter &parameter, const kb::detail::tuner_argument &given) {
   const auto *bytes = static_cast<const unsigned char *>(given.raw.value);
   const size_t size = parameter.kind == KB_PARAMETER_VALUE ? parameter.size : sizeof(void *);
-  HeldArgument held{
-      {bytes, bytes + size}, given.raw.identity, given.elements, given.is_integer, {}, {}};
+  HeldArgument held{{bytes, bytes + size}, given.raw.identity, given.elements, {}, {}};
   if (parameter.kind == KB_PARAMETER_SAMPLER)
     held.sampler = kb::detail::object<cl_sampler>(
         kb::detail::retained(*static_cast<const cl_sampler *>(given.raw.value)));

@@ -6,7 +6,8 @@ add_opencl_wrappers(test_tasks SOURCES jobs.cl other.cl broken.cl tuned.cl)
 add_opencl_wrappers(test_tasks SOURCES joined.cl OPTIONS --dialect intel)
 if(TARGET kernelbind::builtins)
   target_sources(test_tasks PRIVATE builtins_test.cpp)
-  add_opencl_wrappers(test_tasks MODULE nn BUILTINS pocl.sgemm.local.f32 pocl.arith.add.f32)
+  add_opencl_wrappers(test_tasks MODULE nn BUILTINS pocl.sgemm.local.f32 pocl.arith.add.f32
+                      pocl.copy.i8 pocl.io.stream.out.i8)
 endif()
 # faults.cpp stands between the libraries and the loader.
 set_target_properties(test_tasks PROPERTIES ENABLE_EXPORTS ON)

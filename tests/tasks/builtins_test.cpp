@@ -1,5 +1,10 @@
+#include "faults.hpp"
 #include "fixture.hpp"
 #include "nn.kb.hpp"
+
+#include <kernelbind/builtins.hpp>
+
+#include <thread>
 
 using namespace kernelbind::test;
 
@@ -18,4 +23,27 @@ TEST_CASE("built-ins are tasks like any kernel", "[vendors]") {
   graph.submit(kb::task(nn::pocl_sgemm_local_f32).on(graph.devices().back()), kb::launch(2, 2), A,
                B, C, 2, 2, 50);
   CHECK_THROWS_AS(graph.wait(), kb::task_error);
+}
+
+TEST_CASE("a cancelled task writes nothing to its stream") {
+  std::vector<cl_char> from(4, 'a'), to(4);
+  std::atomic<size_t> written = 0;
+  const kb::stream sink(nn::pocl_io_stream_out_i8, [&](void *, size_t size) {
+    written += size;
+    return size;
+  });
+  Faults faults;
+  kb::graph graph(one_device());
+  const auto To = graph.track(to);
+  faults.kernels_until_failure = 1;
+  faults.hides_ends = true;
+  graph.submit(nn::pocl_copy_i8, items(4), graph.track(from), To);
+  graph.submit(nn::pocl_io_stream_out_i8, kb::launch(4), To);
+  while (faults.kernels == 0)
+    std::this_thread::yield();
+  // Time enough for it to be queued behind the copy, if it could be.
+  std::this_thread::sleep_for(std::chrono::milliseconds(50));
+  faults.hides_ends = false;
+  CHECK_THROWS_WITH(graph.wait(), contains("1 cancelled"));
+  CHECK(written == 0);
 }

@@ -103,6 +103,24 @@ TEST_CASE("a task that no memory can be had for fails") {
   CHECK(failure_of([&] { graph.wait(); }).status() == CL_MEM_OBJECT_ALLOCATION_FAILURE);
 }
 
+TEST_CASE("a task that fails for want of memory leaves the others their room") {
+  Numbers a(1), b(1), large(4);
+  Faults faults;
+  kb::graph graph(one_device());
+  const auto A = graph.track(a), B = graph.track(b);
+  graph.submit(jobs::increment, items(1), A);
+  graph.wait();
+  faults.most_buffers = 0;
+  graph.submit(jobs::increment, items(1), graph.track(large));
+  CHECK_THROWS_AS(graph.wait(), kb::task_error);
+
+  faults.most_buffers = 100;
+  const auto uploads = on_device(graph).uploads;
+  for (int i = 0; i < 10; ++i)
+    graph.submit(jobs::increment, items(1), i % 2 ? A : B), graph.wait(kb::to_read);
+  CHECK(on_device(graph).uploads == uploads + 2);
+}
+
 TEST_CASE("a kernel that does not build runs as its alternative, or else fails") {
   Numbers a(1);
   kb::set_options(broken::module(), "-DBREAK");

@@ -93,6 +93,18 @@ TEST_CASE("data is copied only when it is needed") {
     }
     CHECK(copies() == Numbers{1 + 3, 3});
   }
+  SECTION("memory that is tracked anew may hold other data, though an old handle is left") {
+    Numbers table(8);
+    kb::tracked<const cl_uint> Table;
+    for (cl_uint round = 1; round <= 2; ++round) {
+      std::ranges::fill(table, round);
+      Table = graph.track_constant(table);
+      graph.submit(jobs::blend, items(4), 4, Table, 8, B.block(0, 4), 0);
+      graph.submit(jobs::blend, items(4), 4, Table.block(0, 4), 4, B.block(4, 4), 0);
+      graph.wait();
+    }
+    CHECK(b == Numbers(8, (9 * 31 + 1) * 31 + 2));
+  }
   SECTION("a host task that reads leaves the device its copy") {
     cl_uint seen = 0;
     graph.submit(jobs::increment, items(8), A);
@@ -179,6 +191,9 @@ TEST_CASE("a wrong task is refused at submit, with its cause") {
                     contains("pinned to 'abacus'"));
   CHECK_THROWS_WITH(graph.submit(kb::task(jobs::increment).on(kb::host_cores), items(1), A),
                     contains("no host function"));
+  const auto shared = kb::task(jobs::increment).alternative([](cl_uint *) {});
+  CHECK_THROWS_WITH(graph.submit(shared, items(1).offset(kb_range1(1)), A),
+                    contains("has an offset"));
   CHECK_THROWS_WITH(A.block(10, 7), contains("7 elements at offset 10 out of 16"));
   CHECK_THROWS_WITH(A.rows_of(5), contains("no whole number of rows"));
   CHECK_THROWS_WITH(A.rows_of(4).block(0, 3, 1, 2), contains("2 rows at offset 3 out of 4"));
@@ -274,6 +289,31 @@ TEST_CASE("submit waits while too many tasks are unfinished, on any number of th
   graph.wait();
   CHECK(done == 4000);
   CHECK(most_ahead <= 16);
+}
+
+TEST_CASE("submit waits while too many blocks overlap") {
+  constexpr size_t windows = 1000;
+  const Numbers signal(2 * windows);
+  std::atomic<size_t> submitted = 0;
+  size_t submitted_at_first_end = 0;
+  cl_uint order = 0;
+  kb::graph graph(one_device());
+  const auto Signal = graph.track(signal);
+  const auto Order = graph.track(&order, 1);
+  graph.submit(
+      [&](cl_uint *) {
+        do {
+          submitted_at_first_end = submitted;
+          std::this_thread::sleep_for(std::chrono::milliseconds(200));
+        } while (submitted_at_first_end != submitted);
+      },
+      Order);
+  for (; submitted < windows; ++submitted)
+    graph.submit([](const cl_uint *, cl_uint *count) { ++*count; },
+                 Signal.block(submitted.load(), windows), Order);
+  graph.wait();
+  CHECK(submitted_at_first_end < windows);
+  CHECK(order == windows);
 }
 
 TEST_CASE("the trace shows tasks and copies, and DOT the dependencies") {

@@ -28,9 +28,18 @@ struct Engine {
   void acquire(Lock &held);
   Lock lock();
 
-  bool is_crowded() const { return pending >= max_pending || edges / 64 >= max_pending; }
+  static constexpr size_t most_overlaps = 1 << 18;
+
+  bool is_crowded() const {
+    // The user's handles may be what overlaps, so a few tasks are always let in.
+    return pending >= max_pending || edges / 64 >= max_pending ||
+           (pending >= 64 && regions.overlap_count() >= most_overlaps);
+  }
   /// The gap between the two lets a submitter that had to wait go on for long.
-  bool is_roomy() const { return pending <= max_pending / 2 && edges / 32 <= max_pending; }
+  bool is_roomy() const {
+    return pending <= max_pending / 2 && edges / 32 <= max_pending &&
+           (pending <= 32 || regions.overlap_count() < most_overlaps);
+  }
 
   /// The host first. The list never changes.
   std::vector<std::unique_ptr<Place>> places;

@@ -16,7 +16,8 @@ void add_edge(Engine &engine, Task &from, Task &to, bool can_chain) {
   ++to.blockers;
   if (!can_chain || !is_queued)
     ++to.unqueued_blockers;
-  if (to.places != the_host)
+  // A wait has no number to tell it from the next one, and nothing is queued behind the host.
+  if (can_chain && from.places != the_host)
     to.predecessors.push_back({&from, from.number});
 }
 

@@ -28,6 +28,7 @@ Region &Regions::find_or_add(const Extent &extent) {
         other->second.overlaps.insert(&region);
       }
   }
+  overlap_count_ += region.overlaps.size();
   return region;
 }
 
@@ -42,6 +43,7 @@ Region &Regions::find_or_add(cl_mem foreign) {
 }
 
 void Regions::remove(Region &region) {
+  overlap_count_ -= region.overlaps.size();
   for (Region *other : region.overlaps)
     other->overlaps.erase(&region);
   // The keys are copied, as erasing destroys the region.

@@ -70,11 +70,15 @@ public:
   Region &find_or_add(cl_mem foreign);
   void remove(Region &region);
 
+  /// Pairs that overlap. Each takes memory, and a sliding window makes very many.
+  size_t overlap_count() const { return overlap_count_; }
+
 private:
   /// By the bit width of their reach, which bounds how far before an address to look.
   std::map<unsigned, std::map<Extent, Region>> by_reach_;
   std::map<cl_mem, Region> foreign_;
   std::uint64_t count_ = 0;
+  size_t overlap_count_ = 0;
 };
 
 } // namespace kernelbind::tasks

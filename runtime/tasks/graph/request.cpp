@@ -51,6 +51,14 @@ void add_implementations(const Engine &engine, Task &task, const Description *de
   add_implementation(task, kernel, task.places, how);
   if (!description)
     return;
+  if (std::ranges::any_of(std::span(how.offset.size, std::min(how.offset.dimensions, 3U)),
+                          std::identity()) &&
+      (description->function ||
+       std::ranges::any_of(description->alternatives,
+                           [](const auto &other) { return static_cast<bool>(other.rule); })))
+    refuse(task, CL_INVALID_GLOBAL_OFFSET,
+           "its launch has an offset, which a host function or an alternative's rule is not told: "
+           "give a block of the data, or pass the offset as an argument");
   for (const Description::Alternative &other : description->alternatives)
     if (const Places places = places_of(engine, other.devices))
       add_implementation(task, *other.kernel, places,
@@ -263,8 +271,11 @@ void add_foreign_uses(Engine &engine, Task &task) {
   }
   if (std::ranges::any_of(task.implementations, [](const Implementation &each) {
         return each.kernel->flags & KB_KERNEL_DOES_IO;
-      }))
+      })) {
     add_use(task, engine.outside, KB_ACCESS_READ_WRITE, false, Use::no_parameter);
+    // Behind a kernel that then fails, it would have done its I/O before it is cancelled.
+    task.has_declined_chain = true;
+  }
 }
 
 } // namespace kernelbind::tasks

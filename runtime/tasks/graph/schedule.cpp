@@ -310,10 +310,14 @@ void withdraw(Engine &engine, Task &task) {
 void recover(Engine &engine, Task &task) {
   Place &place = *task.place;
   std::exception_ptr cause = std::exchange(task.setback, nullptr);
-  if (is_out_of_memory(cause) && place.used > bytes_of(task) && place.room > 0) {
+  const bool lacks_memory = is_out_of_memory(cause);
+  if (lacks_memory && place.used > bytes_of(task) && place.room > 0) {
     // The device has less memory than it says, or others hold some of it.
     place.room = std::min(place.room, place.used) / 4 * 3;
   } else {
+    // Making room did not help, so other tasks need not do without it.
+    if (lacks_memory)
+      place.room = place.budget;
     if (!task.refusal)
       task.refusal = failure_of(task, std::move(cause));
     task.places &= ~place.bit();

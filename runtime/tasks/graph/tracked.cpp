@@ -20,6 +20,13 @@ size_t contiguous_bytes(const host_rows &rows) {
   return rows.row_bytes * rows.rows;
 }
 
+/// An old handle can outlive its memory, and the allocator give the same address to other data.
+void distrust_copies(Region &region) {
+  if (region.open_uses == 0 && !region.owner)
+    for (Copy &copy : region.copies)
+      copy.is_valid = false;
+}
+
 tracked_memory block_of(const std::shared_ptr<tracked_memory::hold> &whole, const host_rows &rows) {
   if (!whole)
     fail(CL_INVALID_MEM_OBJECT, "the data is empty: it must come from track()");
@@ -37,11 +44,17 @@ tracked_memory::hold::hold(std::shared_ptr<Engine> graph, const host_rows &rows,
   region = &engine->regions.find_or_add(Extent::of(rows));
   const bool is_new = region->references++ == 0;
   region->is_constant = constant && (is_new || region->is_constant);
+  if (!root) {
+    distrust_copies(*region);
+    for (Region *other : region->overlaps)
+      distrust_copies(*other);
+  }
   if (!root || !is_new)
     return;
   root->blocks.push_back(region);
   ++region->references;
-  if (root->blocks.size() > most_kept_blocks) {
+  while (root->blocks.size() > most_kept_blocks ||
+         (!root->blocks.empty() && engine->regions.overlap_count() > Engine::most_overlaps / 2)) {
     release(*engine, *root->blocks.front());
     root->blocks.pop_front();
     progress(*engine);

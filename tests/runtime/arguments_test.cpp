@@ -11,7 +11,6 @@ namespace {
 
 using Longs = std::vector<cl_long>;
 using Sampler = Owned<cl_sampler, clReleaseSampler>;
-const kb_launch once = over(1);
 
 Memory image(cl_int second_pixel, cl_mem_object_type type = CL_MEM_OBJECT_IMAGE2D) {
   const cl_image_format format{CL_RGBA, CL_SIGNED_INT32};

@@ -65,6 +65,8 @@ inline kb_launch over(size_t items, cl_command_queue queue = nullptr) {
   return over(kb_range1(items), queue);
 }
 
+inline const kb_launch once = over(1);
+
 template <class T>
 T device_info(cl_device_info name) {
   T value{};

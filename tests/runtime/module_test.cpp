@@ -12,7 +12,6 @@ using namespace kernelbind::test;
 namespace {
 
 using Floats = std::vector<cl_float>;
-const kb_launch once = over(1);
 
 struct WithOptions {
   explicit WithOptions(const std::string &options) {

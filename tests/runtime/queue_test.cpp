@@ -97,7 +97,6 @@ TEST_CASE("a callback inside a launch may launch and release") {
   const kb_launch how = over(1);
   REQUIRE_OK(basic_fill(&how, a, 0));
   spy::inside_next_launch = [] {
-    const kb_launch once = over(1);
     basic_fill(&once, inner, 2);
     kb_release_module(basic_module());
   };

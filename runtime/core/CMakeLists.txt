@@ -24,6 +24,7 @@ add_library(kernelbind_runtime SHARED
   thread_launchers.cpp
   version.cpp
   warm_up.cpp
+  watch.cpp
   workers.cpp)
 add_library(kernelbind::runtime ALIAS kernelbind_runtime)
 

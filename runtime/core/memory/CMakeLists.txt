@@ -11,5 +11,4 @@ target_sources(kernelbind_runtime PRIVATE
   stage.cpp
   staging.cpp
   svm.cpp
-  transfer.cpp
-  watch.cpp)
+  transfer.cpp)

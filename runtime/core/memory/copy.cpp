@@ -2,7 +2,7 @@
 
 #include "core/info.hpp"
 #include "core/memory/staging.hpp"
-#include "core/memory/watch.hpp"
+#include "core/watch.hpp"
 
 namespace kernelbind::core {
 namespace {
@@ -14,7 +14,7 @@ void copy_through_host(const Transfer &transfer, std::shared_ptr<Queue> source,
   // for a read in another context.
   const bool blocking = transfer.ordering.blocking ||
                         &source->context() == &destination->context() ||
-                        !is_thread_safe(source->device()) || !is_thread_safe(destination->device());
+                        !source->device().thread_safe || !destination->device().thread_safe;
   const auto half = [&](const auto &move, std::shared_ptr<Queue> queue,
                         std::span<const cl_event> wait) {
     Ref<cl_event> done;

@@ -2,7 +2,7 @@
 // the host into a seed, which is copied to the start of the range and then doubled in place.
 #include "core/memory/svm.hpp"
 #include "core/memory/transfer.hpp"
-#include "core/memory/watch.hpp"
+#include "core/watch.hpp"
 
 #include <algorithm>
 #include <cstring>

@@ -170,7 +170,7 @@ bool stages_in_parallel() { return wanted_shape().threads > 1; }
 
 std::shared_ptr<Stage> find_stage(const Queue &queue, Direction direction) {
   Stage::Shape shape = wanted_shape();
-  if (!is_thread_safe(queue.device()))
+  if (!queue.device().thread_safe)
     shape.threads = 1;
   Stages &stages = queue.context().attachment<Stages>();
   const std::lock_guard lock(stages.mutex);

@@ -4,8 +4,8 @@
 #include "core/memory/staging.hpp"
 
 #include "core/info.hpp"
-#include "core/memory/watch.hpp"
 #include "core/process.hpp"
+#include "core/watch.hpp"
 
 #include <chrono>
 #include <thread>
@@ -122,7 +122,7 @@ void submit_staged(const Transfer &transfer, std::shared_ptr<Stage> stage, const
                      .bytes = copy.size,
                      .began = began},
                     job->work());
-    if (transfer.ordering.blocking || !is_thread_safe(transfer.queue->device())) {
+    if (transfer.ordering.blocking || !transfer.queue->device().thread_safe) {
       job->run();
       job->end(CL_COMPLETE);
     } else {

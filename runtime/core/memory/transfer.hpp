@@ -67,9 +67,6 @@ void check_map_flags(cl_map_flags flags);
 /// Throws if the device cannot allocate `size` bytes at once.
 void check_allocation(const DeviceFacts &device, size_t size);
 
-/// Whether the driver may be called from two threads at once, as OpenCL demands. Oclgrind may not.
-inline bool is_thread_safe(const DeviceFacts &device) { return device.platform_name != "Oclgrind"; }
-
 /// Throws on overflow.
 size_t multiply(size_t a, size_t b);
 

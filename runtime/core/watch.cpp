@@ -1,4 +1,4 @@
-#include "core/memory/watch.hpp"
+#include "core/watch.hpp"
 
 #include "core/process.hpp"
 

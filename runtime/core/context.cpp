@@ -61,15 +61,6 @@ cl_device_id device_from_environment() {
   }
 }
 
-std::shared_ptr<Queue> known_queue(cl_command_queue handle) {
-  Registry &registry = immortal<Registry>();
-  const std::shared_lock lock(registry.mutex);
-  if (!handle)
-    return registry.default_queue;
-  const auto found = registry.queues.find(handle);
-  return found == registry.queues.end() ? nullptr : found->second;
-}
-
 /// Moves the queues that match out of the registry, so that they are released outside its lock.
 std::vector<std::shared_ptr<Queue>> retire_queues(Registry &registry, auto matches) {
   std::vector<std::shared_ptr<Queue>> retired;
@@ -250,6 +241,15 @@ std::shared_ptr<Context> find_context(cl_context handle) {
   const std::lock_guard lock(registry.mutex);
   context->serial = ++registry.contexts_seen;
   return registry.contexts.emplace(handle, context).first->second;
+}
+
+std::shared_ptr<Queue> known_queue(cl_command_queue handle) {
+  Registry &registry = immortal<Registry>();
+  const std::shared_lock lock(registry.mutex);
+  if (!handle)
+    return registry.default_queue;
+  const auto found = registry.queues.find(handle);
+  return found == registry.queues.end() ? nullptr : found->second;
 }
 
 std::shared_ptr<Queue> find_queue(cl_command_queue handle) {

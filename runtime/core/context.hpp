@@ -72,6 +72,9 @@ std::shared_ptr<Context> find_context(cl_context handle);
 /// The state of a queue, made at first use. Null is the default queue.
 std::shared_ptr<Queue> find_queue(cl_command_queue handle);
 
+/// The same, but null if the runtime does not hold the queue, whose handle may then be stale.
+std::shared_ptr<Queue> known_queue(cl_command_queue handle);
+
 /// Every queue that the runtime holds.
 std::vector<std::shared_ptr<Queue>> known_queues();
 

@@ -37,6 +37,16 @@ Ref<cl_event> bridge(cl_event source, cl_context context) {
   return proxy;
 }
 
+/// A driver need not start a command that another queue waits for until its own is flushed.
+void flush_for(const Queue &waiting, cl_event event) {
+  const auto handle = info<cl_command_queue>(event, CL_EVENT_COMMAND_QUEUE);
+  // Oclgrind runs the commands inside the flush, and hangs there behind a user event.
+  if (!handle || handle == waiting.handle() || !waiting.device().thread_safe)
+    return;
+  if (const auto owner = known_queue(handle); owner && &owner->context() == &waiting.context())
+    check(clFlush(handle), "clFlush");
+}
+
 } // namespace
 
 std::span<const cl_event> event_list(const cl_event *events, cl_uint count) {
@@ -63,11 +73,16 @@ void wait_for(std::span<const cl_event> events) {
   check(failed_wait, "clWaitForEvents");
 }
 
-WaitList::WaitList(cl_context context, std::span<const cl_event> events) : events_(events) {
-  // PoCL neither runs nor fails a command that is enqueued behind one that has failed.
-  for (cl_event event : events)
-    if (const cl_int status = status_of(event); status < 0)
+WaitList::WaitList(const Queue &queue, std::span<const cl_event> events) : events_(events) {
+  for (cl_event event : events) {
+    const cl_int status = status_of(event);
+    // PoCL neither runs nor fails a command that is enqueued behind one that has failed.
+    if (status < 0)
       fail_command(status);
+    if (status == CL_QUEUED)
+      flush_for(queue, event);
+  }
+  cl_context context = queue.context().handle();
   const auto is_local = [&](cl_event event) {
     return info<cl_context>(event, CL_EVENT_CONTEXT) == context;
   };

@@ -1,7 +1,7 @@
 // Waiting for events, on the host and across contexts.
 #pragma once
 
-#include "core/ref.hpp"
+#include "core/context.hpp"
 
 #include <span>
 #include <vector>
@@ -14,11 +14,11 @@ std::span<const cl_event> event_list(const cl_event *events, cl_uint count);
 /// Waits for all the events, of any contexts, then throws if one of their commands failed.
 void wait_for(std::span<const cl_event> events);
 
-/// A wait list for a command in one context. OpenCL takes only that context's events, so each other
+/// A wait list for a command on one queue. OpenCL takes only its context's events, so each other
 /// one is replaced by a user event that follows it. Throws if any event has failed already.
 class WaitList {
 public:
-  WaitList(cl_context context, std::span<const cl_event> events);
+  WaitList(const Queue &queue, std::span<const cl_event> events);
 
   cl_uint size() const { return static_cast<cl_uint>(events_.size()); }
   /// Null when empty, as OpenCL demands.

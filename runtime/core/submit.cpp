@@ -6,7 +6,7 @@ Submission::Submission(const Queue &queue, const Ordering &ordering)
     : queue_(queue.handle()), ordering_(ordering), traced_(trace::on()),
       needs_event_(ordering.event || ordering.blocking || ordering.keeps_event || traced_),
       began_(traced_ ? trace::begin_command() : 0),
-      wait_(queue.context().handle(), event_list(ordering.wait, ordering.wait_count)) {}
+      wait_(queue, event_list(ordering.wait, ordering.wait_count)) {}
 
 void Submission::record(trace::Command command) const {
   if (!traced_)

@@ -124,6 +124,29 @@ TEST_CASE("wait lists order an out-of-order queue") {
   CHECK(read(sums) == Ints{1 << 20});
 }
 
+TEST_CASE("a queue is flushed when another waits for its command") {
+  SKIP_UNLESS(takes_threads(), "a flush that does not wait");
+  const Queue first = new_queue(), second = new_queue();
+  const Memory sums = buffer({1});
+  Event gate(clCreateUserEvent(kb_default_context(), nullptr));
+  const auto flushes_to_launch = [&](cl_command_queue queue, Event &after, Event &done) {
+    kb_launch how = over(1, queue);
+    how.wait = after.address();
+    how.wait_count = 1;
+    how.event = done.address();
+    return spy::growth(spy::flushes, [&] { REQUIRE_OK(basic_add(&how, sums, sums)); });
+  };
+  Event a, b, c;
+  CHECK(flushes_to_launch(first, gate, a) == 0);
+  CHECK(flushes_to_launch(first, a, b) == 0);
+  cl_int status = CL_COMPLETE;
+  clGetEventInfo(b, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, nullptr);
+  // Some drivers submit a command unasked.
+  CHECK(flushes_to_launch(second, b, c) == (status == CL_QUEUED ? 1 : 0));
+  REQUIRE_OK(clSetUserEventStatus(gate, CL_COMPLETE));
+  CHECK(read(sums, 1, second) == Ints{8});
+}
+
 TEST_CASE("many queues come and go") {
   const Memory totals = buffer(std::vector<cl_long>(1));
   std::vector<Queue> kept;

@@ -11,7 +11,7 @@
 
 namespace kernelbind::test::spy {
 
-std::atomic<int> arguments_set, launches, builds;
+std::atomic<int> arguments_set, launches, builds, flushes;
 thread_local int allocations;
 std::string_view hidden_extension;
 bool hides_logs;
@@ -43,6 +43,12 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue command_queue, cl_kernel kernel, 
                              local_work_size, num_events_in_wait_list, event_wait_list, event);
   spy::allocations = allocations;
   return status;
+}
+
+cl_int clFlush(cl_command_queue command_queue) {
+  static const auto real = REAL(clFlush);
+  ++spy::flushes;
+  return real(command_queue);
 }
 
 cl_int clBuildProgram(cl_program program, cl_uint num_devices, const cl_device_id *device_list,

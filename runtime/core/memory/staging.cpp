@@ -23,7 +23,7 @@ Ref<cl_event> mark_start(const Transfer &transfer, cl_mem buffer) {
     return mark_turn(*transfer.queue, transfer.wait());
   // A marker may wait for every earlier command, on PoCL whatever its wait list. Moving the buffer
   // to where it is about to be used waits only for that list and for barriers.
-  const WaitList list(transfer.queue->context().handle(), transfer.wait());
+  const WaitList list(*transfer.queue, transfer.wait());
   Ref<cl_event> turn;
   check(clEnqueueMigrateMemObjects(transfer.handle(), 1, &buffer, 0, list.size(), list.data(),
                                    turn.out()),

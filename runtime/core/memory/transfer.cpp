@@ -77,14 +77,14 @@ Ref<cl_event> enqueue_marker(const Queue &queue, cl_uint count, const cl_event *
 } // namespace
 
 Ref<cl_event> mark_turn(const Queue &queue, std::span<const cl_event> wait) {
-  const WaitList list(queue.context().handle(), wait);
+  const WaitList list(queue, wait);
   Ref<cl_event> turn = enqueue_marker(queue, list.size(), list.data());
   check(clFlush(queue.handle()), "clFlush");
   return turn;
 }
 
 Ref<cl_event> hold_until(const Queue &queue, cl_event event) {
-  const WaitList list(queue.context().handle(), {&event, 1});
+  const WaitList list(queue, {&event, 1});
   return list.size() > 0 ? enqueue_marker(queue, list.size(), list.data()) : Ref<cl_event>();
 }
 

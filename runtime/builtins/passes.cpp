@@ -2,6 +2,8 @@
 
 #include "builtins/frozen.hpp"
 
+#include <algorithm>
+
 namespace kernelbind::builtins {
 
 /// What a preparation made of frozen buffers.
@@ -85,10 +87,16 @@ Ref<cl_event> PassRunner::enqueue_with_buffers(const Passes &passes, const kb_la
       passes.preparation.empty() ? nullptr : derived<Kept>(this, passes.key, sources);
 
   Chain chain(how, args);
+  decltype(workspaces_)::node_type released_without_the_lock;
   const std::lock_guard lock(mutex_);
   Workspace &workspace = workspaces_[how.queue];
   if (!workspace.queue)
     workspace.queue = retain(how.queue);
+  workspace.last_call = ++calls_;
+  // Nothing tells when the user is done with a queue. Pending launches keep their own buffers.
+  if (workspaces_.size() > most_workspaces)
+    released_without_the_lock = workspaces_.extract(std::ranges::min_element(
+        workspaces_, {}, [](const auto &entry) { return entry.second.last_call; }));
 
   bool is_prepared = false;
   if (kept && kept->written) {

@@ -30,7 +30,7 @@ struct Passes {
   std::vector<size_t> sources;
 };
 
-/// Has a set of scratch buffers for each queue, which grow to the largest call.
+/// Has a set of scratch buffers for each of the latest queues, which grow to the largest call.
 class PassRunner {
 public:
   PassRunner() = default;
@@ -49,7 +49,9 @@ private:
     Ref<cl_command_queue> queue;
     std::vector<Buffer> scratch, keep;
     Ref<cl_event> last_use; ///< On a queue that is out of order.
+    std::uint64_t last_call = 0;
   };
+  static constexpr size_t most_workspaces = 16;
   struct Kept;
   class Chain;
 
@@ -58,6 +60,7 @@ private:
 
   std::mutex mutex_; ///< Keeps the launches of calls that share buffers from mingling.
   std::map<cl_command_queue, Workspace> workspaces_;
+  std::uint64_t calls_ = 0;
 };
 
 } // namespace kernelbind::builtins

@@ -259,6 +259,22 @@ TEST_CASE("threads share scratch buffers and a queue") {
   CHECK(wrong == 0);
 }
 
+TEST_CASE("a queue that is no longer used is let go, with its scratch buffers") {
+  SKIP_UNLESS(platform() == "pocl", "a driver that counts the references of a queue");
+  const Ints table(vector<cl_int>(4, 1)), output(4);
+  const auto call_on = [&](const kb::queue &queue) {
+    nn::acme_mirror_i32(kb::launch(4).on(queue).blocking(), table, table, output, 2);
+  };
+  const kb::queue first(kb::queue_options::in_order);
+  call_on(first);
+  for (int count = 0; count < 40; ++count)
+    call_on(kb::queue(kb::queue_options::in_order));
+  // The driver may keep one of its own. Each scratch buffer would keep another.
+  CHECK(kb::detail::info<cl_uint>(clGetCommandQueueInfo, first.handle(),
+                                  CL_QUEUE_REFERENCE_COUNT) <= 2);
+  CHECK(output.read() == vector<cl_int>(4, 3));
+}
+
 TEST_CASE("releasing a context leaves no reference to it") {
   SKIP_UNLESS(platform() == "pocl", "a driver that counts the references of a context's objects");
   const kb::context context(kb::device::borrow(kb_default_device()));

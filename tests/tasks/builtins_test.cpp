@@ -47,3 +47,18 @@ TEST_CASE("a cancelled task writes nothing to its stream") {
   CHECK_THROWS_WITH(graph.wait(), contains("1 cancelled"));
   CHECK(written == 0);
 }
+
+TEST_CASE("a stream that fails does not stop a task that only follows it") {
+  std::vector<cl_char> from(4, 'a'), sent(4);
+  const kb::stream sink(nn::pocl_io_stream_out_i8, [](void *, size_t) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(50));
+    return size_t{0};
+  });
+  kb::graph graph(one_device());
+  const auto Sent = graph.track(sent);
+  graph.submit(nn::pocl_io_stream_out_i8, kb::launch(4), Sent);
+  graph.submit(nn::pocl_copy_i8, items(4), graph.track(from), Sent);
+  CHECK_THROWS_WITH(graph.wait(), contains("stream_out") && !contains("more failed"));
+  CHECK(sent == from);
+  CHECK(on_device(graph).chained_tasks == 0);
+}

@@ -104,14 +104,14 @@ TEST_CASE("a task that no memory can be had for fails") {
 }
 
 TEST_CASE("a task that fails for want of memory leaves the others their room") {
-  Numbers a(1), b(1), large(4);
+  Numbers a(4), b(4), last_straw(1);
   Faults faults;
   kb::graph graph(one_device());
   const auto A = graph.track(a), B = graph.track(b);
   graph.submit(jobs::increment, items(1), A);
   graph.wait();
   faults.most_buffers = 0;
-  graph.submit(jobs::increment, items(1), graph.track(large));
+  graph.submit(jobs::increment, items(1), graph.track(last_straw));
   CHECK_THROWS_AS(graph.wait(), kb::task_error);
 
   faults.most_buffers = 100;

@@ -29,10 +29,9 @@ kernel void paint(write_only image2d_t image, float shade) {
   write_imagef(image, (int2)(get_global_id(0), get_global_id(1)), (float4)(shade));
 }
 
-kernel void put(global float *to, int2 amount, local float *spare) {
-#ifdef ADDS
-  to[get_global_id(0)] += amount.x;
-#else
-  to[get_global_id(0)] = amount.x;
+#ifndef PUT
+#define PUT =
 #endif
+kernel void put(global float *to, int2 amount, local float *spare) {
+  to[get_global_id(0)] PUT amount.x;
 }

@@ -125,7 +125,7 @@ TEST_CASE_METHOD(Bench, "a winner is not recalled for other sizes, or for work i
 TEST_CASE_METHOD(Bench, "junk hides no error where an option makes the job read its output") {
   kb::tuner tuner("put", options);
   for (const int amount : {1, 1, 2})
-    tuner.add(tuned::put, items(4), to, cl_int2{{amount, 0}}, 4).options("-DADDS");
+    tuner.add(tuned::put, items(4), to, cl_int2{{amount, 0}}, 4).options("-DPUT=+=");
   CHECK(outcomes(tuner.run()) == std::vector{Outcome::timed, Outcome::timed, Outcome::differs});
 }
 

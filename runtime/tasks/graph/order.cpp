@@ -5,6 +5,9 @@ namespace kernelbind::tasks {
 namespace {
 
 void add_edge(Engine &engine, Task &from, Task &to, bool can_chain) {
+  // I/O cannot be taken back if it is cancelled. And it fails in the ordinary course, which can
+  // fail or hang what a driver has behind it.
+  can_chain = can_chain && !from.does_io && !to.does_io;
   const bool is_queued = from.stage == Stage::queued;
   if (!from.successors.empty() && from.successors.back().task == &to) {
     if (!can_chain && std::exchange(from.successors.back().can_chain, false) && is_queued)

@@ -273,8 +273,7 @@ void add_foreign_uses(Engine &engine, Task &task) {
         return each.kernel->flags & KB_KERNEL_DOES_IO;
       })) {
     add_use(task, engine.outside, KB_ACCESS_READ_WRITE, false, Use::no_parameter);
-    // Behind a kernel that then fails, it would have done its I/O before it is cancelled.
-    task.has_declined_chain = true;
+    task.does_io = true;
   }
 }
 

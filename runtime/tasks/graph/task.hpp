@@ -99,6 +99,7 @@ struct TaskState {
   Places places = 0;
   Work *work = nullptr;
   Outcome *outcome = nullptr;
+  bool does_io = false;
 
   /// Its unfinished predecessors, and those of them that it cannot be queued behind.
   unsigned blockers = 0, unqueued_blockers = 0;

@@ -16,7 +16,8 @@ add_library(kernelbind_emit STATIC
   templates.cpp
   text.cpp
   variant_keys.cpp)
-target_link_libraries(kernelbind_emit PUBLIC kernelbind_ir fmt::fmt kernelbind_llvm)
+target_link_libraries(kernelbind_emit PUBLIC kernelbind_ir fmt::fmt kernelbind_llvm
+  PRIVATE kernelbind_source)
 
 file(GLOB embedded CONFIGURE_DEPENDS templates/*.in reserved/*.txt)
 kernelbind_embed_files(kernelbind_emit embedded_files.inc ${embedded})

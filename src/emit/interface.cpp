@@ -1,6 +1,7 @@
 #include "emit/interface.hpp"
 
 #include "ir/spelling.hpp"
+#include "source/words.hpp"
 
 #include <fmt/format.h>
 #include <llvm/ADT/StringExtras.h>
@@ -38,31 +39,12 @@ std::vector<std::string> type_digests(const ir::Program &program) {
   return digests;
 }
 
-/// The length of the string or character literal that `text` starts with.
-std::size_t literal_length(std::string_view text) {
-  std::size_t end = 1;
-  while (end < text.size() && text[end] != text[0] && text[end] != '\n')
-    end += text[end] == '\\' ? 2 : 1;
-  return std::min(end + 1, text.size());
-}
-
-std::string without_comments(std::string_view source) {
-  std::string text;
-  while (!source.empty()) {
-    std::size_t length = 1;
-    if (source.starts_with("//")) {
-      length = std::min(source.find('\n'), source.size());
-    } else if (source.starts_with("/*")) {
-      length = std::min(source.find("*/", 2), source.size() - 2) + 2;
-      text += ' ';
-    } else {
-      if (source[0] == '"' || source[0] == '\'')
-        length = literal_length(source);
-      text += source.substr(0, length);
-    }
-    source.remove_prefix(length);
-  }
-  return text;
+/// Whether a line's number reaches the binary here, or C++ has a literal that the lexer misreads.
+bool makes_layout_count(const source::Word &previous, const source::Word &word) {
+  if (word.kind != source::Word::Literal)
+    return word.text == "__LINE__" || word.text == "__builtin_LINE";
+  const bool is_raw = previous.kind == source::Word::Name && previous.text.ends_with('R');
+  return previous.end() == word.begin && (is_raw || previous.kind == source::Word::Number);
 }
 
 } // namespace
@@ -93,21 +75,28 @@ std::vector<Interface> interfaces_of(const ir::Program &program) {
   return interfaces;
 }
 
-std::string significant_text(std::string_view source) {
-  // In these a comment's marks may not be what they seem, and a line's number or a raw string's
-  // spaces reach the binary.
-  const llvm::StringRef whole(source);
-  if (whole.contains("R\"") || whole.contains("__LINE__") || whole.contains("?\?/"))
-    return std::string(source);
-  std::string spliced;
-  for (const llvm::StringRef piece : llvm::split(whole, "\\\n"))
-    spliced += piece;
-  const std::string code = without_comments(spliced);
-  std::string text;
-  for (const llvm::StringRef line : llvm::split(code, '\n'))
-    if (const llvm::StringRef trimmed = line.trim();
-        !trimmed.empty() && !trimmed.starts_with("#line "))
-      text.append(trimmed).push_back('\n');
+std::string significant_text(std::string_view code) {
+  std::string text, line;
+  const auto end_line = [&] {
+    if (!line.empty() && !line.starts_with("#line "))
+      text += line + '\n';
+    line.clear();
+  };
+  source::Lexer lexer(code);
+  source::Word previous;
+  while (const auto word = lexer.next()) {
+    if (word->kind == source::Word::LineEnd)
+      end_line();
+    if (!word->is_code())
+      continue;
+    if (makes_layout_count(previous, *word))
+      return std::string(code);
+    if (!line.empty() && previous.end() != word->begin)
+      line += ' ';
+    line += source::spelling(*word);
+    previous = *word;
+  }
+  end_line();
   return text;
 }
 

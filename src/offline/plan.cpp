@@ -34,8 +34,11 @@ std::string with_absolute_path(const std::string &flag, std::vector<std::string>
 std::string stem_of(const ir::Program &program) { return emit::module_name(program.file); }
 
 std::string with_macros(const ir::Program &program, std::string_view source) {
+  // Each macro is there once, so another order is no reason to build again.
+  std::vector<std::string> options = program.options;
+  std::ranges::sort(options);
   std::string text;
-  for (llvm::StringRef option : program.options) {
+  for (llvm::StringRef option : options) {
     if (!option.consume_front("-D"))
       continue;
     const auto [head, value] = option.split('=');

@@ -69,6 +69,10 @@ public:
     return step;
   }
 
+  Step list_macros() {
+    return compile(job_.program.file, "", job_.program.language, {"-E", "-dM"}, "macros.h");
+  }
+
   /// A program takes only the functions that it needs, as from a static library.
   void link(Step &step, const std::string &file) const {
     append(step.command,
@@ -187,38 +191,55 @@ Words undefined_in_ptx(std::string_view code) {
   return declared;
 }
 
+std::string spirv_advice(std::string_view name) {
+  return fmt::format("install clang-15 and llvm-spirv-15, or give --tool {}=PATH", name);
+}
+
+ClangPlan clang_for_spirv(const Job &job) {
+  // The optimiser makes types that SPIR-V lacks, and the driver optimises anyway.
+  return {job,
+          {tool(job.settings, "spirv-clang", "clang" + spirv_tools_suffix()), "-target", "spir64",
+           "-O2", "-Xclang", "-disable-llvm-passes"},
+          spirv_advice("spirv-clang")};
+}
+
+ClangPlan clang_for_ptx(const Job &job) {
+  const std::string own_version = fmt::format("clang-{}", LLVM_VERSION_MAJOR);
+  // The version of PTX is fixed, or it would follow whichever CUDA toolkit is installed. libclc has
+  // only the overloads for named address spaces.
+  return {job,
+          {tool(job.settings, "ptx-clang", find_program(own_version) ? own_version : "clang"),
+           "-target", "nvptx64-nvidia-nvcl", "-march=sm_50", "--cuda-feature=+ptx60", "-O2",
+           "-Wno-linker-warnings", "-D__opencl_c_named_address_space_builtins=1"},
+          fmt::format("install {}, or give --tool ptx-clang=PATH", own_version)};
+}
+
 } // namespace
 
+Plan plan_macro_list(const Job &job) {
+  ClangPlan clang =
+      job.target.kind == binary::target::ptx ? clang_for_ptx(job) : clang_for_spirv(job);
+  clang.plan.steps.push_back(clang.list_macros());
+  return std::move(clang.plan);
+}
+
 Plan plan_spirv(const Job &job) {
-  const std::string suffix = spirv_tools_suffix();
-  const std::string packages = "install clang-15 and llvm-spirv-15, or give --tool ";
-  // The optimiser makes types that SPIR-V lacks, and the driver optimises anyway.
-  ClangPlan clang(job,
-                  {tool(job.settings, "spirv-clang", "clang" + suffix), "-target", "spir64", "-O2",
-                   "-Xclang", "-disable-llvm-passes"},
-                  packages + "spirv-clang=PATH");
+  ClangPlan clang = clang_for_spirv(job);
   Step compile = clang.compile_program({"-c", "-emit-llvm"}, "program.bc");
   clang.plan.steps.push_back(std::move(compile));
   if (!job.makes_object)
-    clang.plan.steps.push_back({"translating to SPIR-V",
-                                {tool(job.settings, "llvm-spirv", "llvm-spirv" + suffix),
-                                 "--spirv-max-version=1.0", "program.bc", "-o", "program.spv"},
-                                {},
-                                "program.spv",
-                                packages + "llvm-spirv=PATH"});
+    clang.plan.steps.push_back(
+        {"translating to SPIR-V",
+         {tool(job.settings, "llvm-spirv", "llvm-spirv" + spirv_tools_suffix()),
+          "--spirv-max-version=1.0", "program.bc", "-o", "program.spv"},
+         {},
+         "program.spv",
+         spirv_advice("llvm-spirv")});
   return std::move(clang.plan);
 }
 
 Plan plan_ptx(const Job &job) {
-  const std::string own_version = fmt::format("clang-{}", LLVM_VERSION_MAJOR);
-  // The version of PTX is fixed, or it would follow whichever CUDA toolkit is installed. libclc has
-  // only the overloads for named address spaces.
-  ClangPlan clang(
-      job,
-      {tool(job.settings, "ptx-clang", find_program(own_version) ? own_version : "clang"),
-       "-target", "nvptx64-nvidia-nvcl", "-march=sm_50", "--cuda-feature=+ptx60", "-O2",
-       "-Wno-linker-warnings", "-D__opencl_c_named_address_space_builtins=1"},
-      fmt::format("install {}, or give --tool ptx-clang=PATH", own_version));
+  ClangPlan clang = clang_for_ptx(job);
   Step compile = job.makes_object ? clang.compile_program({"-c", "-emit-llvm"}, "program.bc")
                                   : clang.compile_program({"-S"}, "program.ptx");
   if (!job.makes_object) {

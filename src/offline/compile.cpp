@@ -3,6 +3,7 @@
 #include "emit/interface.hpp"
 #include "offline/driver.hpp"
 #include "offline/execute.hpp"
+#include "offline/target_macros.hpp"
 
 #include <fmt/format.h>
 #include <llvm/ADT/STLExtras.h>
@@ -64,6 +65,8 @@ Compiled compile(const Job &job, const std::filesystem::path &work_folder) {
     for (const std::string &input : step.inputs)
       if (std::filesystem::path(input).is_absolute())
         compiled.dependencies.push_back(input);
+  if (!job.settings.dry_run && !job.makes_object)
+    refuse_other_interfaces(job);
   if (job.settings.dry_run) {
     fmt::print("{}",
                describe(plan, job.target.is_fpga() ? work_folder.string() : "a temporary folder"));

@@ -44,6 +44,9 @@ Plan plan_ptx(const Job &job);
 Plan plan_intel_fpga(const Job &job);
 Plan plan_xilinx(const Job &job);
 
+/// Its output is a #define for each macro that Clang has ahead of the source, for spirv or ptx.
+Plan plan_macro_list(const Job &job);
+
 /// Throws if the SPIR-V or the PTX calls a function that nothing defines.
 void refuse_undefined_functions(const Job &job, std::string_view code);
 

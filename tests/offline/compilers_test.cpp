@@ -97,6 +97,27 @@ TEST_CASE("a target's own macros cannot change an interface unseen") {
   CHECK_THAT(shop.fail({"k.cl", "--target", "ptx"}), contains("the parameters of kernel 'narrow'"));
 }
 
+TEST_CASE("nor can they in C++") {
+  const Workshop shop;
+  const auto write = [&](const std::string &condition, const std::string &then) {
+    shop.write("k.clcpp", "#if " + condition + "\nusing T = " + then +
+                              ";\n#else\nusing T = int;\n#endif\n"
+                              "namespace n { template <class U> struct Box { U value; }; }\n"
+                              "template struct n::Box<T>;\n"
+                              "kernel void fill(__global n::Box<T> *x) { x->value = __LINE__; }");
+  };
+  const Words ptx{"k.clcpp", "--target", "ptx"};
+  for (const char *condition : {"defined __NVPTX__", "!defined __SPIR__"}) {
+    write(condition, "float");
+    CHECK_THAT(shop.fail(ptx), contains("kernel 'fill' of k.clcpp has other parameters"));
+  }
+  CHECK(shop.succeed({"k.clcpp", "--target", "spirv"}).err.empty());
+  write("defined __NVPTX__", "signed int");
+  CHECK(shop.succeed(ptx).err.empty());
+  write("WIDE", "long");
+  CHECK_THAT(shop.fail(ptx + Words{"--target-flag", "ptx=-DWIDE"}), contains("kernel 'fill'"));
+}
+
 TEST_CASE("--raw writes the compiler's file, and never over another's") {
   const Workshop shop;
   shop.write("k.cl", two_kernels);

@@ -110,6 +110,41 @@ TEST_CASE("a bitstream is built again only when its inputs change") {
   CHECK_THAT(shop.fail(command), contains("cannot find './aoc'"));
 }
 
+TEST_CASE("comments, spaces and the order of macros cost no bitstream") {
+  const FpgaWorkshop shop;
+  const auto builds = [&](const std::string &body, const Words &more) {
+    shop.write("k.cl", "kernel void k(int n) { " + body + " }");
+    shop.succeed(shop.intel + more);
+    return !shop.calls().empty();
+  };
+  CHECK(builds("printf(\"ERROR\"); n = 1;", {"-DA", "-DB"}));
+  CHECK_FALSE(builds("printf(\"ERROR\"); /* __LINE__ */ n   = 1;", {"-DB", "-DA"}));
+  CHECK(builds("printf(\"a b\");", {}));
+  CHECK(builds("printf(\"a  b\");", {}));
+  CHECK(builds("n = __LINE__;", {}));
+  CHECK(builds("\nn = __LINE__;", {}));
+}
+
+TEST_CASE("an interface that changes under an FPGA tool's macros is refused before the tool runs") {
+  const FpgaWorkshop shop;
+  const auto write = [&](const std::string &macro, const std::string &then) {
+    shop.write("k.cl", "#ifdef " + macro + '\n' + then +
+                           "\n#else\n#define T int\n#endif\nkernel void k(global T *x) {}");
+  };
+  const auto refusal = contains("kernel 'k' of k.cl has other parameters");
+  write("INTELFPGA_CL", "#define T short");
+  CHECK_THAT(shop.fail(shop.intel), refusal);
+  write("__xilinx__", "#define T short");
+  CHECK_THAT(shop.fail(shop.xilinx), refusal);
+  write("NARROW", "#define T short");
+  CHECK_THAT(shop.fail(shop.intel + Words{"--target-flag", "intel-fpga=-DNARROW"}), refusal);
+  CHECK(shop.calls().empty());
+  shop.succeed(shop.intel + Words{"--target-flag", "intel-fpga=-DNARROW", "-DNARROW"});
+
+  write("INTELFPGA_CL", "#define T int\n__attribute__((max_global_work_dim(0)))");
+  CHECK_THAT(shop.succeed(shop.intel).err, !contains("warning"));
+}
+
 TEST_CASE("a failure leaves the old file, and the steps before it are kept") {
   const FpgaWorkshop shop;
   shop.write("fail-k.xclbin", "");

@@ -141,6 +141,28 @@ TEST_CASE("a foreign binary of another kind of device is known by its bytes") {
   }
 }
 
+// PoCL reads this one wrongly from plain source.
+TEST_CASE("an aligned struct arrives through a binary", "[aligned]") {
+  const Workshop shop;
+  shop.write("k.cl", "typedef struct { int a; } Small;\n"
+                     "typedef struct __attribute__((aligned(32))) { int a; } Aligned;\n"
+                     "kernel void k(Small s, Aligned t, global int *x) { *x = t.a; }");
+  shop.succeed({"k.cl", "--no-source", "--target", platform() == "pocl" ? "device:0" : "spirv"});
+  const Outcome outcome = shop.run_c("k.kb.c", R"(#include "k.kb.h"
+#include <stdio.h>
+int main(void) {
+  cl_int value = 0;
+  cl_mem x = clCreateBuffer(kb_default_context(), CL_MEM_READ_WRITE, sizeof value, NULL, NULL);
+  kb_launch how = {.global = {1, {1}}};
+  if (k_k(&how, (k_Small){.a = 1}, (k_Aligned){.a = 77}, x) != CL_SUCCESS)
+    return puts(kb_last_error());
+  clEnqueueReadBuffer(kb_default_queue(), x, CL_TRUE, 0, sizeof value, &value, 0, NULL, NULL);
+  printf("%d", value);
+  return 0;
+})");
+  CHECK(outcome.out == "77");
+}
+
 TEST_CASE("a kernel calls a function of a linked source") {
   const auto values = kb::buffer<cl_uint>::of({20});
   two::advance(kb::launch(1), values, kb::buffer<const cl_uint>::of({0}), {});

@@ -2,6 +2,7 @@
 
 #include "emit/interface.hpp"
 #include "offline/compile.hpp"
+#include "offline/leaks.hpp"
 
 #include <fmt/format.h>
 
@@ -53,7 +54,8 @@ Programs owners_by_name(const std::string &name, std::span<ir::Program *const> p
                                   fmt::join(prefixes, " or ")));
 }
 
-void attach(const std::string &path, std::span<ir::Program *const> programs, bool embed) {
+void attach(const std::string &path, std::span<ir::Program *const> programs, bool embed,
+            bool hides_source) {
   ir::Binary entry{fs::path(path).filename()};
   if (embed || fs::exists(path))
     entry.bytes = std::make_shared<const std::string>(read_file(path));
@@ -69,6 +71,7 @@ void attach(const std::string &path, std::span<ir::Program *const> programs, boo
   }
   if (record && record->is_object)
     throw binary::Unfit("is an object, not a program; give it with --link");
+  const auto bytes = entry.bytes;
   if (!embed)
     entry.bytes.reset();
 
@@ -81,15 +84,18 @@ void attach(const std::string &path, std::span<ir::Program *const> programs, boo
   for (ir::Program *program : owners) {
     if (record)
       binary::verify_current(*record, recorded_kernels(*program), emit::source_digest(*program));
+    if (bytes && hides_source)
+      refuse_source_within(*program, *bytes, '\'' + path + '\'');
     program->binaries.push_back(entry);
   }
 }
 
 } // namespace
 
-void attach_binary(const std::string &path, std::span<ir::Program *const> programs, bool embed) {
+void attach_binary(const std::string &path, std::span<ir::Program *const> programs, bool embed,
+                   bool hides_source) {
   try {
-    attach(path, programs, embed);
+    attach(path, programs, embed, hides_source);
   } catch (const binary::Unfit &unfit) {
     throw std::runtime_error(fmt::format("'{}' {}", path, unfit.what()));
   }

@@ -179,12 +179,15 @@ Words undefined_in_spirv(std::string_view code) {
   return names;
 }
 
-/// LLVM writes `.func [(RESULT)] NAME` on a line for a declaration, and `NAME(` for a definition.
+/// LLVM writes `.func [(RESULT)] NAME` on a line for a declaration, and `NAME(` for a definition. A
+/// variable is `.extern .const TYPE NAME[SIZE];`.
 Words undefined_in_ptx(std::string_view code) {
   Words declared;
   for (const llvm::StringRef line : llvm::split(code, '\n'))
-    if ((line.starts_with(".func") || line.starts_with(".extern .func")) && !line.ends_with("(") &&
-        !line.ends_with("()"))
+    if (line.starts_with(".extern .const") || line.starts_with(".extern .global"))
+      declared.push_back(line.rsplit(' ').second.split('[').first.rtrim(';').str());
+    else if ((line.starts_with(".func") || line.starts_with(".extern .func")) &&
+             !line.ends_with("(") && !line.ends_with("()"))
       declared.push_back(line.rsplit(' ').second.str());
   std::erase_if(declared,
                 [&](const std::string &name) { return binary::holds(code, ' ' + name + '('); });

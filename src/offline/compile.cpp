@@ -3,6 +3,7 @@
 #include "emit/interface.hpp"
 #include "offline/driver.hpp"
 #include "offline/execute.hpp"
+#include "offline/leaks.hpp"
 #include "offline/target_macros.hpp"
 
 #include <fmt/format.h>
@@ -40,16 +41,7 @@ Plan plan_of(const Job &job) {
   return job.target.kind == target::xilinx ? plan_xilinx(job) : plan_intel_fpga(job);
 }
 
-} // namespace
-
-std::vector<binary::KernelInterface> recorded_kernels(const ir::Program &program) {
-  std::vector<binary::KernelInterface> kernels;
-  for (const emit::Interface &kernel : emit::interfaces_of(program))
-    kernels.push_back({kernel.name, kernel.digest, kernel.parameters});
-  return kernels;
-}
-
-Compiled compile(const Job &job, const std::filesystem::path &work_folder) {
+Compiled run_compiler(const Job &job, const std::filesystem::path &work_folder) {
   Compiled compiled{record_of(job), {}, {}};
   if (job.target.kind == target::device) {
     if (job.settings.dry_run)
@@ -77,6 +69,22 @@ Compiled compile(const Job &job, const std::filesystem::path &work_folder) {
     if (!job.makes_object)
       refuse_undefined_functions(job, compiled.payload);
   }
+  return compiled;
+}
+
+} // namespace
+
+std::vector<binary::KernelInterface> recorded_kernels(const ir::Program &program) {
+  std::vector<binary::KernelInterface> kernels;
+  for (const emit::Interface &kernel : emit::interfaces_of(program))
+    kernels.push_back({kernel.name, kernel.digest, kernel.parameters});
+  return kernels;
+}
+
+Compiled compile(const Job &job, const std::filesystem::path &work_folder) {
+  Compiled compiled = run_compiler(job, work_folder);
+  if (job.settings.hides_source)
+    refuse_source_within(job.program, compiled.payload, "the binary for " + job.target.kind);
   return compiled;
 }
 

@@ -128,7 +128,8 @@ void add_binaries(const Options &options, std::vector<ir::Module> &modules,
 
   // These first: they are quick to fail, and a target may take hours.
   for (const std::string &path : options.binaries.files) {
-    offline::attach_binary(path, programs, options.binaries.embed);
+    offline::attach_binary(path, programs, options.binaries.embed,
+                           options.binaries.settings.hides_source);
     if (fs::exists(path))
       programs.front()->dependencies.push_back(path);
   }

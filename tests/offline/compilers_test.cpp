@@ -90,6 +90,16 @@ TEST_CASE("a function that nothing defines is named, and a library supplies it")
   CHECK_THAT(shop.fail({"k.cl", "--link", "lib.kbin"}), contains("only into the target " + target));
 }
 
+TEST_CASE("a variable that nothing defines is named") {
+  const std::string target = GENERATE("spirv", "ptx");
+  const Workshop shop;
+  shop.write("k.cl", "extern constant int table[2];\n"
+                     "kernel void k(global int *x) { x[0] = table[x[1]]; }");
+  shop.write("a.cl", "constant int table[2] = {1, 2};");
+  CHECK_THAT(shop.fail({"k.cl", "--target", target}), contains(target + ": table."));
+  shop.succeed({"k.cl", "--target", target, "--link", "a.cl"});
+}
+
 TEST_CASE("a target's own macros cannot change an interface unseen") {
   const Workshop shop;
   shop.write("k.cl", "#ifdef __NVPTX__\n#define T long\n#else\n#define T int\n#endif\n"

@@ -163,6 +163,18 @@ TEST_CASE("a failure leaves the old file, and the steps before it are kept") {
   CHECK(shop.read("k.kbin") == good);
 }
 
+TEST_CASE("--no-source refuses a bitstream that holds the source") {
+  const FpgaWorkshop shop;
+  shop.write("aoc", "#!/bin/sh\n{ echo bits; cat k.cl; } >k.aocx\n");
+  shop.succeed(shop.intel);
+  const Words generate{"k.cl", "-DVALUE=(1 + 2)", "--binary", "k.kbin"};
+  CHECK_THAT(shop.fail(generate + Words{"--no-source"}),
+             contains("'k.kbin' holds the source of k.cl"));
+  CHECK_THAT(shop.fail(shop.intel + Words{"--no-source"}), contains("holds the source of k.cl"));
+  CHECK_FALSE(shop.has("k.kb.c"));
+  shop.succeed(generate);
+}
+
 TEST_CASE("a dry run needs no tool and writes nothing") {
   const Workshop shop;
   shop.write("k.cl", kernels);

@@ -51,10 +51,13 @@ Ref<cl_kernel> Build::create_kernel(const kb_kernel &kernel, cl_command_queue wa
 }
 
 void Build::check_offset(const kb_range &offset) const {
-  for (cl_uint i = 0; i < offset.dimensions; ++i)
+  for (cl_uint i = 0; i < offset.dimensions; ++i) {
+    if (program_.has_narrow_offset && offset.size[i] > CL_UINT_MAX)
+      fail(CL_INVALID_GLOBAL_OFFSET, "its PTX takes a global offset of at most ", CL_UINT_MAX);
     if (program_.ignores_offset && offset.size[i] != 0)
       fail(CL_INVALID_GLOBAL_OFFSET, "its PTX was made elsewhere, and would ignore the global "
                                      "offset: make it with --target ptx");
+  }
 }
 
 std::string describe(const kb_kernel &kernel) {

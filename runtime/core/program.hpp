@@ -40,8 +40,9 @@ struct Program {
   /// What is left to do when the program is released.
   std::shared_ptr<void> epilogue = {};
   cl_uint form = KB_FORM_SOURCE;
-  std::string why = {};        ///< as kb_get_form() gives it; empty if there was no choice
-  bool ignores_offset = false; ///< its code would take a global offset for zero
+  std::string why = {};           ///< as kb_get_form() gives it; empty if there was no choice
+  bool ignores_offset = false;    ///< its code would take a global offset for zero
+  bool has_narrow_offset = false; ///< its code would drop a global offset's upper 32 bits
 };
 
 /// A program of `context` that is built for `device` alone. `waiting` is the queue that the build

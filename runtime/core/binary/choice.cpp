@@ -124,6 +124,7 @@ private:
     // NVIDIA's driver passes the offset in registers that libclc alone does not read.
     program.ignores_offset = binary.is_foreign && binary.record.target == target::ptx &&
                              !holds(binary.payload, "%envreg");
+    program.has_narrow_offset = binary.record.target == target::ptx;
     return program;
   }
 

@@ -83,7 +83,8 @@ frontend::Result parse_under(const ir::Program &program, const std::string &macr
   request.path = program.file;
   request.flags = plain_options(program);
   request.flags.emplace_back("-w");
-  request.dialect = program.dialect;
+  if (program.dialect != ir::Dialect::Standard) // The target's branches may be in a vendor's.
+    request.dialect = program.dialect;
   request.memory_files[program.file] = macros + with_macros(program, program.source);
   frontend::Result result = frontend::parse(request);
   if (result.program)

@@ -132,7 +132,7 @@ TEST_CASE("an interface that changes under an FPGA tool's macros is refused befo
                            "\n#else\n#define T int\n#endif\nkernel void k(global T *x) {}");
   };
   const auto refusal = contains("kernel 'k' of k.cl has other parameters");
-  write("INTELFPGA_CL", "#define T short");
+  write("INTELFPGA_CL", "#include \"ihc_apint.h\"\n#define T short");
   CHECK_THAT(shop.fail(shop.intel), refusal);
   write("__xilinx__", "#define T short");
   CHECK_THAT(shop.fail(shop.xilinx), refusal);

@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/ADT/StringMap.h>
+#include <llvm/ADT/StringSet.h>
 
 #include <algorithm>
 #include <map>
@@ -25,6 +27,11 @@ struct Declared {
 /// Drops repeats, and puts the file's name before a name that two files use for different things.
 template <class T>
 std::vector<Declared<T>> merge(std::vector<Declared<T>> declared, const ir::Module &module) {
+  llvm::StringSet<> names;
+  if (std::ranges::all_of(declared,
+                          [&](const auto &entry) { return names.insert(entry.name).second; }))
+    return declared;
+
   std::map<std::string, std::set<std::string>> meanings;
   std::map<std::string, std::set<std::size_t>> programs;
   for (const auto &entry : declared)
@@ -127,9 +134,10 @@ private:
   }
 
   void bind_kernels(std::size_t &kernel_count) {
-    std::map<std::string, const ir::Kernel *> by_name;
+    llvm::StringMap<const ir::Kernel *> by_name;
+    variant_.wrappers.reserve(kernels_.size());
     for (const auto &entry : merge(std::move(kernels_), module_)) {
-      if (const auto [first, fresh] = by_name.emplace(entry.name, entry.value); !fresh)
+      if (const auto [first, fresh] = by_name.try_emplace(entry.name, entry.value); !fresh)
         throw std::runtime_error(fmt::format(
             "the kernels at {}:{} and {}:{} would both be '{}' in module '{}'; rename one of the "
             "files or kernels",
@@ -169,6 +177,7 @@ private:
   }
 
   void bind_arguments(Wrapper &wrapper) const {
+    wrapper.arguments.reserve(wrapper.kernel->parameters.size());
     for (const ir::Parameter &parameter : wrapper.kernel->parameters) {
       const HostType &type = binding_.host_types[wrapper.program][parameter.type];
       wrapper.arguments.push_back(
@@ -177,6 +186,7 @@ private:
            own_name(type.base) + type.extents});
     }
     std::vector<std::string *> names;
+    names.reserve(wrapper.arguments.size());
     for (Argument &argument : wrapper.arguments)
       names.push_back(&argument.name);
     Scope(Place::Member, &c_scope_).claim_all(names);
@@ -214,8 +224,9 @@ std::string interface_digest(const Binding &binding) {
     for (const Wrapper &wrapper : variant.wrappers) {
       text += wrapper.lookup_name + '(';
       for (const ir::Parameter &parameter : wrapper.kernel->parameters)
-        text += parameter.device_spelling +
-                binding.host_types[wrapper.program][parameter.type].base + ',';
+        text.append(parameter.device_spelling)
+            .append(binding.host_types[wrapper.program][parameter.type].base)
+            .push_back(',');
     }
   return digest(text);
 }

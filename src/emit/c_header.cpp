@@ -1,6 +1,7 @@
 // NAME.kb.h: the module's types and its C wrappers.
 #include "emit/files.hpp"
 #include "emit/templates.hpp"
+#include "emit/text.hpp"
 
 #include <fmt/format.h>
 
@@ -27,9 +28,9 @@ std::string render_wrapper(const Binding &binding, const Wrapper &wrapper) {
   std::string members;
   for (const Argument &argument : wrapper.arguments) {
     parameters.push_back(declare(argument));
-    members += fmt::format("  {};\n", parameters.back());
-    values.push_back(fmt::format("{{&{}, 0}}", argument.name));
-    named_values.push_back(fmt::format("{{&kb_named->{}, 0}}", argument.name));
+    members += concat("  ", parameters.back(), ";\n");
+    values.push_back(concat("{&", argument.name, ", 0}"));
+    named_values.push_back(concat("{&kb_named->", argument.name, ", 0}"));
   }
   const std::string launch_parameters = comma_list(parameters, "    ");
   parameters.front() = "kb_bound **kb_result";

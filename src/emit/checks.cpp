@@ -2,6 +2,7 @@
 
 #include "emit/host_types.hpp"
 #include "emit/templates.hpp"
+#include "emit/text.hpp"
 #include "ir/spelling.hpp"
 
 #include <fmt/format.h>
@@ -19,14 +20,16 @@ bool is_arithmetic_type(llvm::StringRef word) {
   return false;
 }
 
-std::set<std::string_view> words_of(llvm::StringRef text) {
+template <class IsWanted>
+std::set<std::string_view> words_of(llvm::StringRef text, IsWanted is_wanted) {
   const auto in_word = [](char c) {
     return llvm::isAlnum(c) || c == '_' || c == '$' || !llvm::isASCII(c);
   };
   std::set<std::string_view> words;
   while (!(text = text.drop_until(in_word)).empty()) {
     const llvm::StringRef word = text.take_while(in_word);
-    words.insert(word);
+    if (is_wanted(word))
+      words.insert(word);
     text = text.drop_front(word.size());
   }
   return words;
@@ -131,7 +134,7 @@ std::set<std::size_t> ProgramChecks::add(const ir::Kernel &kernel) {
     types.emplace_back("void");
   // A second declaration with other types is an error.
   indices.insert(
-      add_check(fmt::format("the parameters of kernel '{}'", kernel.name),
+      add_check(concat("the parameters of kernel '", kernel.name, "'"),
                 fmt::format("__kernel void {}({});\n", kernel.name, fmt::join(types, ", "))));
   return indices;
 }
@@ -163,9 +166,11 @@ void ProgramChecks::add_type(ir::TypeId id, std::set<ir::TypeId> &visited,
 std::size_t ProgramChecks::add_check(std::string subject, const std::string &text) {
   // Under `#define float double`, a check that said float would follow the kernel and pass.
   std::string undefines;
-  for (const std::string_view word : words_of(text))
-    if (is_arithmetic_type(word) || final_macros_.contains(word))
-      undefines += fmt::format("#undef {}\n", word);
+  const auto may_be_a_macro = [&](std::string_view word) {
+    return is_arithmetic_type(word) || final_macros_.contains(word);
+  };
+  for (const std::string_view word : words_of(text, may_be_a_macro))
+    undefines += concat("#undef ", word, "\n");
   checks_.push_back({std::move(subject), undefines + text});
   return checks_.size() - 1;
 }

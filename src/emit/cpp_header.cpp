@@ -1,6 +1,7 @@
 // NAME.kb.hpp: the module's kernel objects.
 #include "emit/files.hpp"
 #include "emit/templates.hpp"
+#include "emit/text.hpp"
 #include "emit/variant_keys.hpp"
 #include "ir/spelling.hpp"
 
@@ -36,9 +37,9 @@ Passing passing(const ir::Program &program, const Argument &argument) {
     return {fmt::format("kb::arg::image<kb::image_kind::{}, kb::access::{}>",
                         ir::spelling(ir::storage_kind(parameter.image)), access)};
   default:
-    return {fmt::format("kb::arg::buffer<{}{}>",
-                        parameter.declared_access == ir::Access::Read ? "const " : "",
-                        argument.type)};
+    return {concat("kb::arg::buffer<",
+                   parameter.declared_access == ir::Access::Read ? "const " : "", argument.type,
+                   ">")};
   }
 }
 
@@ -47,12 +48,12 @@ std::string render_object(const Binding &binding, const Wrapper &wrapper) {
   std::string members;
   for (const Argument &argument : wrapper.arguments) {
     const Passing how = passing(binding.module->programs[wrapper.program], argument);
-    parameters.push_back(how.by_reference ? fmt::format("const {} &{}", how.type, argument.name)
-                                          : fmt::format("{} {}", how.type, argument.name));
-    members += fmt::format("  kb::arg::named<{}> {};\n", how.type, argument.name);
-    values.push_back(how.is_plain_data ? fmt::format("{{&{}, 0}}", argument.name)
+    parameters.push_back(how.by_reference ? concat("const ", how.type, " &", argument.name)
+                                          : concat(how.type, " ", argument.name));
+    members += concat("  kb::arg::named<", how.type, "> ", argument.name, ";\n");
+    values.push_back(how.is_plain_data ? concat("{&", argument.name, ", 0}")
                                        : argument.name + ".raw()");
-    named_values.push_back(fmt::format("kb_named.{}.raw()", argument.name));
+    named_values.push_back(concat("kb_named.", argument.name, ".raw()"));
   }
   const std::string launch_parameters = comma_list(parameters, "      ");
   parameters.erase(parameters.begin());

@@ -5,6 +5,7 @@
 #include "ir/spelling.hpp"
 
 #include <fmt/format.h>
+#include <llvm/ADT/StringExtras.h>
 
 #include <algorithm>
 #include <future>
@@ -22,20 +23,23 @@ std::string banner(const Binding &binding) {
 std::string wrapper_comment(const Wrapper &wrapper) {
   const ir::Kernel &kernel = *wrapper.kernel;
   std::vector<std::string> parameters;
+  parameters.reserve(kernel.parameters.size());
   for (const ir::Parameter &parameter : kernel.parameters)
     parameters.push_back(ir::declaration(parameter));
-  return doc_comment(fmt::format("{}{}{}:{}: kernel void {}({})", kernel.doc,
-                                 kernel.doc.empty() ? "" : "\n\n", printable(kernel.location.file),
-                                 kernel.location.line, kernel.name,
-                                 comma_list(parameters, "    ")));
+  return doc_comment(concat(kernel.doc, kernel.doc.empty() ? "" : "\n\n",
+                            printable(kernel.location.file), ":",
+                            std::to_string(kernel.location.line), ": kernel void ", kernel.name,
+                            "(", comma_list(parameters, "    "), ")"));
 }
 
 std::string comma_list(const std::vector<std::string> &items, std::string_view indent) {
   constexpr std::size_t longest_single_line = 72;
-  std::string line = fmt::format("{}", fmt::join(items, ", "));
-  if (line.size() <= longest_single_line)
-    return line;
-  return fmt::format("\n{}{}", indent, fmt::join(items, fmt::format(",\n{}", indent)));
+  std::size_t length = 0;
+  for (const std::string &item : items)
+    length += item.size() + (length == 0 ? 0 : 2);
+  if (length <= longest_single_line)
+    return llvm::join(items, ", ");
+  return concat("\n", indent, llvm::join(items, concat(",\n", indent)));
 }
 
 std::vector<File> render(const ir::Module &module, std::string_view outer_namespace) {

@@ -7,10 +7,12 @@
 #include "emit/text.hpp"
 #include "ir/spelling.hpp"
 
+#include <fmt/compile.h>
 #include <fmt/format.h>
 #include <llvm/ADT/StringRef.h>
 
 #include <map>
+#include <unordered_map>
 #include <utility>
 
 namespace kernelbind::emit {
@@ -22,7 +24,7 @@ constexpr std::size_t literal_line_bytes = 64;
 
 template <class Enumeration>
 std::string constant(std::string_view prefix, Enumeration value) {
-  return std::string(prefix) + llvm::StringRef(ir::spelling(value)).upper();
+  return concat(prefix, llvm::StringRef(ir::spelling(value)).upper());
 }
 
 std::string string_list(const std::vector<std::string> &strings) {
@@ -71,8 +73,9 @@ public:
     for (std::size_t index = 0; index < checks_.size(); ++index)
       programs += program_row(index);
     if (kernel_count != 0)
-      data_ +=
-          fmt::format("\nconst kb_kernel {}_kernels[] = {{\n{}}};\n", binding_.tables, kernels);
+      data_.append("\nconst kb_kernel " + binding_.tables + "_kernels[] = {\n")
+          .append(kernels)
+          .append("};\n");
     return fill("module.c.in", fmt::arg("banner", banner(binding_)),
                 fmt::arg("name", binding_.name), fmt::arg("tables", binding_.tables),
                 fmt::arg("header", links.header), fmt::arg("unregister", links.unregister_function),
@@ -90,18 +93,18 @@ private:
       return "KB_NULL";
     const auto [entry, fresh] = arrays_.try_emplace(std::move(items));
     if (fresh) {
-      entry->second = fmt::format("{}_{}_{}", binding_.tables, role, arrays_.size());
-      data_ += fmt::format("static {} {}[] = {{{}}};\n", type, entry->second, entry->first);
+      entry->second = concat(binding_.tables, "_", role, "_", std::to_string(arrays_.size()));
+      data_ += concat("static ", type, " ", entry->second, "[] = {", entry->first, "};\n");
     }
     return entry->second;
   }
 
   std::string strings(std::string_view role, const std::string &items) {
-    return array("const char *const", role, items + "KB_NULL");
+    return array("const char *const", role, concat(items, "KB_NULL"));
   }
 
   std::string text(std::string_view role, std::string_view content) {
-    return strings(role, '\n' + string_pieces(content) + "    ");
+    return strings(role, concat("\n", string_pieces(content), "    "));
   }
 
   std::string parameters(const Wrapper &wrapper) {
@@ -109,7 +112,7 @@ private:
     for (const Argument &argument : wrapper.arguments) {
       const ir::Parameter &parameter = *argument.parameter;
       const bool is_image = parameter.kind == ir::ParameterKind::Image;
-      rows += fmt::format("\n    {{{}, {}, {}, {}, {}, {}, {}, {}}},",
+      rows += fmt::format(FMT_COMPILE("\n    {{{}, {}, {}, {}, {}, {}, {}, {}}},"),
                           string_literal(parameter.name.empty() ? argument.name : parameter.name),
                           string_literal(parameter.written_type),
                           element_size(binding_.module->programs[wrapper.program], parameter),
@@ -266,8 +269,8 @@ private:
     const std::string fixed_macros = strings("macros", string_list(program.fixed_macros));
     std::string rows;
     for (const Check &check : checks_[index].all())
-      rows += fmt::format("\n    {{{}, {}}},", string_literal(check.subject),
-                          text("check", check.text));
+      rows +=
+          concat("\n    {", string_literal(check.subject), ", ", text("check", check.text), "},");
     const std::string checks = array("const kb_check", "checks", std::move(rows));
     const std::string extension = program_extension(index);
     return fill("program_row.c.in", fmt::arg("extension", extension),
@@ -283,7 +286,7 @@ private:
   std::vector<File> &embedded_;
   std::map<const std::string *, std::string> binaries_;
   std::vector<ProgramChecks> checks_;
-  std::map<std::string, std::string> arrays_;
+  std::unordered_map<std::string, std::string> arrays_;
   std::string data_;
   bool has_builtins_ = false;
 };

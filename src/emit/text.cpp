@@ -49,8 +49,20 @@ void append_literal(std::string &out, std::string_view text) {
 
 } // namespace
 
+std::string concatenate(std::span<const std::string_view> pieces) {
+  std::size_t size = 0;
+  for (const std::string_view piece : pieces)
+    size += piece.size();
+  std::string out(size, '\0');
+  char *next = out.data();
+  for (const std::string_view piece : pieces)
+    next += piece.copy(next, piece.size());
+  return out;
+}
+
 std::string string_literal(std::string_view text) {
   std::string out;
+  out.reserve(text.size() + 2);
   append_literal(out, text);
   return out;
 }
@@ -69,7 +81,9 @@ std::string string_pieces(std::string_view text) {
     append_literal(out, line);
     piece_size += line.size();
   }
-  return out.empty() ? out : out + ",\n";
+  if (!out.empty())
+    out += ",\n";
+  return out;
 }
 
 std::string printable(std::string_view text) {
@@ -115,13 +129,15 @@ std::string comment_text(std::string_view text) {
 
 std::string doc_comment(std::string_view text) {
   std::string out;
+  out.reserve(2 * text.size());
   for (const llvm::StringRef line : llvm::split(llvm::StringRef(text), '\n')) {
     const std::string safe = comment_text(line);
     out += out.empty() ? "/**" : "\n *";
     if (!safe.empty())
-      out += (out.size() == 3 ? " " : "  ") + safe;
+      out.append(out.size() == 3 ? " " : "  ").append(safe);
   }
-  return out + " */\n";
+  out += " */\n";
+  return out;
 }
 
 } // namespace kernelbind::emit

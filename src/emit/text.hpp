@@ -1,10 +1,20 @@
 // Users' text made safe for the places where generated code holds it.
 #pragma once
 
+#include <array>
+#include <span>
 #include <string>
 #include <string_view>
 
 namespace kernelbind::emit {
+
+std::string concatenate(std::span<const std::string_view> pieces);
+
+/// For what is written once for each kernel or parameter, where fmt::format's time shows.
+template <class... Pieces>
+std::string concat(const Pieces &...pieces) {
+  return concatenate(std::array{std::string_view(pieces)...});
+}
 
 /// A C string literal of any bytes, all in ASCII and free of trigraphs.
 std::string string_literal(std::string_view text);

@@ -54,6 +54,12 @@ bool points_to_const(QualType type) {
   return type->isPointerType() && type->getPointeeType().getCanonicalType().isConstQualified();
 }
 
+bool may_hold_a_pointer(QualType type) {
+  const clang::Type *element = type->getBaseElementTypeUnsafe();
+  return type.getAddressSpace() != clang::LangAS::opencl_global &&
+         (element->isPointerType() || element->isRecordType());
+}
+
 bool may_drop_const(const clang::CastExpr &cast) {
   const QualType from = cast.getSubExpr()->getType();
   const QualType to = cast.getType();
@@ -63,11 +69,11 @@ bool may_drop_const(const clang::CastExpr &cast) {
     return !points_to_const(to);
   if (!from->isPointerType() || cast.getCastKind() == clang::CK_LValueToRValue)
     return false;
-  // Private memory that is seen as another type may hold a pointer.
-  const QualType target = to->getPointeeType();
-  const bool reinterprets = cast.getCastKind() == clang::CK_BitCast &&
-                            target.getAddressSpace() != clang::LangAS::opencl_global &&
-                            (target->isPointerType() || target->isRecordType());
+  // A pointer that is stored in memory can be copied out as another type.
+  const QualType source = from->getPointeeType().getCanonicalType();
+  const QualType target = to->getPointeeType().getCanonicalType();
+  const bool reinterprets = source.getTypePtr() != target.getTypePtr() &&
+                            (may_hold_a_pointer(source) || may_hold_a_pointer(target));
   return reinterprets || (points_to_const(from) && !points_to_const(to));
 }
 

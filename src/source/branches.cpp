@@ -73,6 +73,31 @@ void find_pointer_types(const File &file, Names &names) {
   }
 }
 
+/// Whether the text is a piece of an expression, such as `+=` or `++`, that can write to what
+/// stands beside it without naming it.
+bool acts_on_neighbour(std::string_view text) {
+  bool has_operand = false;
+  char last = ';';
+  for (Lexer lexer(text); const auto word = lexer.next_code();) {
+    last = word->kind == Word::Symbol ? word->text.back() : ';';
+    has_operand |= word->kind != Word::Symbol;
+    if (last == '=' && !has_operand)
+      return true;
+  }
+  return std::string_view("=+-&").find(last) != std::string_view::npos;
+}
+
+bool branch_acts_on_neighbour(const File &file, Span span) {
+  std::size_t begin = span.begin;
+  for (const Directive &directive : directives_in(file, span)) {
+    if (begin < directive.span.begin &&
+        acts_on_neighbour(slice(file, {begin, directive.span.begin})))
+      return true;
+    begin = directive.span.end;
+  }
+  return false;
+}
+
 Names names_in_parentheses(Lexer &lexer, std::size_t &end) {
   Names names;
   Lexer ahead = lexer;
@@ -249,6 +274,7 @@ void OffBranches::add_words(Doubt &doubt, std::string_view text) const {
   for (std::vector pending{text}; !pending.empty();) {
     Lexer lexer(pending.back());
     doubt.drops_const = doubt.drops_const || may_drop_const(pending.back());
+    doubt.covers_all = doubt.covers_all || acts_on_neighbour(pending.back());
     pending.pop_back();
     std::string_view previous;
     while (const auto word = lexer.next_code()) {
@@ -270,8 +296,10 @@ Doubt OffBranches::doubt(std::string_view name, const Visit &visit, Span span) c
   const File &file = *visit.file;
   auto off = std::ranges::upper_bound(visit.skipped, span.begin, {}, &Span::end);
   for (; off != visit.skipped.end() && off->begin < span.end; ++off)
-    if (!is_dead(file, *off))
+    if (!is_dead(file, *off)) {
       add_words(doubt, slice(file, *off));
+      doubt.covers_all = doubt.covers_all || branch_acts_on_neighbour(file, *off);
+    }
   // A file that is included within the function has branches of its own.
   const auto include = visit.includes.lower_bound(span.begin);
   if (doubt.covers_all || (include != visit.includes.end() && include->first < span.end))

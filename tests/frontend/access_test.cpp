@@ -88,6 +88,8 @@ TEST_CASE("const holds unless it is cast away") {
   CHECK(of_const("*(global int *)(size_t)a = 1;") == "read_write");
   CHECK(of_const("union { global const int *c; global int *m; } u = {a}; *u.m = 1;") ==
         "read_write");
+  CHECK(of_const("**(global int **)&a = 1;") == "read_write");
+  CHECK(of_const("global int *p; __builtin_memcpy(&p, &a, sizeof p); *p = 1;") == "read_write");
   CHECK(of_const("View v = {a}; poke(v);",
                  "typedef struct { global const int *p; } View;"
                  "void poke(View v) { *(global int *)v.p = 1; }") == "read_write");
@@ -99,6 +101,9 @@ TEST_CASE("const holds unless it is cast away") {
 
 TEST_CASE("code in a branch that was off counts") {
   CHECK(of_body("#ifdef X\n*a = 1;\n#endif\n*b = *a;") == "read_write write");
+  CHECK(of_body("*b\n#ifdef X\n+=\n#else\n=\n#endif\n1;") == "read_write read_write");
+  CHECK(of_body("*b = STEP *a;", "#ifdef X\n#define STEP ++\n#else\n#define STEP\n#endif") ==
+        "read_write read_write");
   CHECK(of_body("#if 0\n*a = 1;\n#endif\n*b = *a;") == "read write");
   CHECK(of_body("int *p = a;\n#ifdef X\n*p = 1;\n#endif\n*b = 1;") == "read_write write");
   CHECK(of_body("#ifdef X\nPOKE;\n#endif\n*b = 1;", "#define POKE *a = 1") == "read_write write");

@@ -36,6 +36,8 @@ constexpr std::size_t parser_stack_bytes = 7 * mebibyte;
 /// Room for the passes over a finished tree too. Only the pages that are touched cost memory.
 constexpr std::size_t thread_stack_bytes = 128 * mebibyte;
 constexpr std::size_t parser_bytes = 384 * mebibyte;
+/// All that the command may take for each file that it parses at a time.
+constexpr std::size_t process_bytes = 768 * mebibyte;
 constexpr std::size_t type_bytes = 2047 * mebibyte;
 constexpr int processor_seconds = 10;
 

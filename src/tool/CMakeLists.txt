@@ -10,6 +10,7 @@ add_executable(kernelbind
   help.cpp
   inspect.cpp
   main.cpp
+  memory_guard.cpp
   option_table.cpp
   options.cpp
   outputs.cpp

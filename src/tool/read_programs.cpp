@@ -1,7 +1,10 @@
 #include "tool/read_programs.hpp"
 
+#include "emit/text.hpp"
 #include "frontend/parse.hpp"
 #include "ir/workarounds.hpp"
+#include "source/limits.hpp"
+#include "tool/memory_guard.hpp"
 
 #include <fmt/format.h>
 #include <llvm/Support/Process.h>
@@ -42,21 +45,35 @@ std::vector<Job> plan(const Options &options) {
 }
 
 void run_all(std::vector<Job> &jobs) {
+  namespace limits = source::limits;
   std::atomic<std::size_t> next = 0;
+  std::vector<std::atomic<bool>> is_running(jobs.size());
   const auto work = [&] {
-    for (std::size_t index = next++; index < jobs.size(); index = next++)
+    for (std::size_t index = next++; index < jobs.size(); index = next++) {
+      is_running[index] = true;
       jobs[index].result = frontend::parse(jobs[index].request);
+      is_running[index] = false;
+    }
   };
+  const auto refusal = [&] {
+    std::set<std::string> files;
+    for (std::size_t index = 0; index < jobs.size(); ++index)
+      if (is_running[index])
+        files.insert(emit::printable(jobs[index].request.path));
+    return fmt::format("{}: error: parsing needs more than the limit of {} MiB\n",
+                       fmt::join(files, " or "), limits::process_bytes / limits::mebibyte);
+  };
+  const std::size_t threads =
+      jobs.size() > 1
+          ? std::min<std::size_t>(jobs.size(), llvm::hardware_concurrency().compute_thread_count())
+          : 1;
   std::vector<std::future<void>> workers;
-  if (jobs.size() > 1) {
-    const std::size_t threads =
-        std::min<std::size_t>(jobs.size(), llvm::hardware_concurrency().compute_thread_count());
-    while (workers.size() + 1 < threads)
-      workers.push_back(std::async(std::launch::async, work));
-  }
-  work();
-  for (auto &worker : workers)
+  while (workers.size() < threads)
+    workers.push_back(std::async(std::launch::async, work));
+  for (auto &worker : workers) {
+    wait_within_memory(worker, threads * limits::process_bytes, refusal);
     worker.get();
+  }
 }
 
 } // namespace

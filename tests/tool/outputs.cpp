@@ -84,6 +84,15 @@ TEST_CASE("bad input exits 1 and leaves every earlier output as it was") {
   CHECK(here.listing() == files);
 }
 
+TEST_CASE("input that takes its memory in one step is refused too") {
+  const Workspace here;
+  here.write("a.cl", "enum { LAST = 1 << 28 }; constant char table[] = {[LAST] = 1};\n" + saxpy);
+  const Outcome outcome = here.kernelbind({"a.cl"});
+  CHECK(outcome.status == 1);
+  CHECK_THAT(outcome.err, contains("a.cl: error: parsing needs more than the limit of"));
+  CHECK(here.listing() == Words{"a.cl"});
+}
+
 TEST_CASE("a write that fails part of the way leaves nothing behind") {
   const Workspace here;
   here.write("a.cl", saxpy);

@@ -73,6 +73,9 @@ std::vector<std::string> kernel_side_names(const ir::Program &program) {
   return names;
 }
 
+/// The kernels of all variants, by the names that kb_find_kernel takes.
+using KernelsByName = llvm::StringMap<const ir::Kernel *>;
+
 class VariantBinder {
 public:
   VariantBinder(const Binding &binding, Variant &variant, Scope &c_scope)
@@ -80,14 +83,17 @@ public:
         cpp_scope_(Place::Namespace, &c_scope),
         prefix_(variant.name.empty() ? "" : variant.name + '_') {
     cpp_scope_.claim("module");
+    // The names are also members of the class `variant`, and a member cannot have its class's name.
+    if (!variant.name.empty())
+      cpp_scope_.claim("variant");
   }
 
   /// Kernels choose their names first, then types and constants, then the names made up here.
-  void bind(std::size_t &kernel_count) {
+  void bind(KernelsByName &by_name) {
     for (std::size_t program = 0; program < module_.programs.size(); ++program)
       if (module_.programs[program].variant == variant_.name)
         collect(program);
-    bind_kernels(kernel_count);
+    bind_kernels(by_name);
     bind_types();
     for (Wrapper &wrapper : variant_.wrappers)
       bind_companions(wrapper);
@@ -133,20 +139,20 @@ private:
     cpp_scope_.claim_all(cpp_names);
   }
 
-  void bind_kernels(std::size_t &kernel_count) {
-    llvm::StringMap<const ir::Kernel *> by_name;
+  void bind_kernels(KernelsByName &by_name) {
     variant_.wrappers.reserve(kernels_.size());
     for (const auto &entry : merge(std::move(kernels_), module_)) {
-      if (const auto [first, fresh] = by_name.try_emplace(entry.name, entry.value); !fresh)
+      if (const auto [first, fresh] = by_name.try_emplace(prefix_ + entry.name, entry.value);
+          !fresh)
         throw std::runtime_error(fmt::format(
             "the kernels at {}:{} and {}:{} would both be '{}' in module '{}'; rename one of the "
-            "files or kernels",
+            "files, kernels or variants",
             first->second->location.file, first->second->location.line, entry.value->location.file,
-            entry.value->location.line, entry.name, binding_.name));
+            entry.value->location.line, prefix_ + entry.name, binding_.name));
       Wrapper &wrapper = variant_.wrappers.emplace_back();
       wrapper.kernel = entry.value;
       wrapper.program = entry.program;
-      wrapper.index = kernel_count++;
+      wrapper.index = by_name.size() - 1;
       wrapper.lookup_name = prefix_ + entry.name;
       wrapper.name = wanted(entry.name);
     }
@@ -250,11 +256,11 @@ Binding bind(const ir::Module &module, std::string_view outer_namespace) {
   Scope namespaces(Place::Namespace);
   namespaces.claim("module");
   namespaces.claim("variant");
-  std::size_t kernel_count = 0;
+  KernelsByName kernels;
   for (Variant &variant : binding.variants) {
     if (!variant.name.empty())
       variant.cpp_namespace = namespaces.claim(identifier(variant.name));
-    VariantBinder(binding, variant, c_scope).bind(kernel_count);
+    VariantBinder(binding, variant, c_scope).bind(kernels);
   }
   binding.tables = fmt::format("kb_{}_{}", binding.name, interface_digest(binding));
   return binding;

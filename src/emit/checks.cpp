@@ -39,8 +39,8 @@ std::set<std::string_view> words_of(llvm::StringRef text, IsWanted is_wanted) {
 /// are reached through their paths.
 class LayoutConditions {
 public:
-  LayoutConditions(const ir::Program &program, const ir::Type &type)
-      : program_(program), root_(type.device_spelling) {
+  LayoutConditions(const ir::Program &program, const ir::Type &type, std::size_t index)
+      : program_(program), root_(type.device_spelling), index_(index) {
     add_contents(type, "", 0);
     if (const auto *record = std::get_if<ir::Record>(&type.shape))
       add_member_count(type, *record);
@@ -88,6 +88,7 @@ private:
 
   /// A new member that fits in padding moves nothing. It shows when an array is given one
   /// initialiser more than the known members take: that one no longer starts a second element.
+  /// The elements have no alignment, as a typedef's own can exceed its size and rule out arrays.
   void add_member_count(const ir::Type &type, const ir::Record &record) {
     if (record.is_union || record.fields.front().name.empty())
       return;
@@ -107,13 +108,14 @@ private:
         initialisers.emplace_back("0");
     }
     if (used < type.size)
-      conditions_.push_back(fmt::format("sizeof(({}[]){{[0].{} = {}, {{}}}}) == {}", root_,
-                                        record.fields.front().name, fmt::join(initialisers, ", "),
-                                        2 * type.size));
+      conditions_.push_back(fmt::format("sizeof((kb_element_{}[]){{[0].{} = {}, {{}}}}) == {}",
+                                        index_, record.fields.front().name,
+                                        fmt::join(initialisers, ", "), 2 * type.size));
   }
 
   const ir::Program &program_;
   std::string root_;
+  std::size_t index_;
   std::vector<std::string> conditions_;
 };
 
@@ -155,11 +157,11 @@ void ProgramChecks::add_type(ir::TypeId id, std::set<ir::TypeId> &visited,
 
   const auto [entry, fresh] = type_checks_.emplace(id, 0);
   if (fresh)
-    entry->second =
-        add_check(fmt::format("the {} of '{}'", record ? "layout" : "values", type.device_spelling),
-                  fill("layout_check.cl.in", fmt::arg("index", checks_.size()),
-                       fmt::arg("type", type.device_spelling), fmt::arg("size", type.size),
-                       fmt::arg("conditions", LayoutConditions(program_, type).text())));
+    entry->second = add_check(
+        fmt::format("the {} of '{}'", record ? "layout" : "values", type.device_spelling),
+        fill("layout_check.cl.in", fmt::arg("index", checks_.size()),
+             fmt::arg("type", type.device_spelling), fmt::arg("size", type.size),
+             fmt::arg("conditions", LayoutConditions(program_, type, checks_.size()).text())));
   indices.insert(entry->second);
 }
 

@@ -81,15 +81,11 @@ std::string render_declarations(const Binding &binding, const Variant &variant) 
 std::string render_selection(const Binding &binding, const Variant &variant,
                              const std::string &key) {
   const std::string scope = fmt::format("::{}::{}", binding.cpp_namespace, variant.cpp_namespace);
-  // A member cannot have the name of its class.
-  const auto member = [](const Name &name) {
-    return name.cpp == "variant" ? "variant_" : name.cpp;
-  };
   std::string members;
   for (const TypeName &type : variant.types)
-    members += fmt::format("  using {} = {}::{};\n", member(type.name), scope, type.name.cpp);
+    members += fmt::format("  using {0} = {1}::{0};\n", type.name.cpp, scope);
   const auto add_object = [&](const Name &name) {
-    members += fmt::format("  static constexpr auto {} = {}::{};\n", member(name), scope, name.cpp);
+    members += fmt::format("  static constexpr auto {0} = {1}::{0};\n", name.cpp, scope);
   };
   for (const Constant &constant : variant.constants)
     add_object(constant.name);

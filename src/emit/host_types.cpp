@@ -26,6 +26,20 @@ std::string padding(std::uint64_t bytes, const std::string &indent) {
   return line.empty() ? line : line + '\n';
 }
 
+bool ends_in_empty_array(const ir::Program &program, const ir::Type &type) {
+  const ir::Type *inner = &type;
+  while (true) {
+    if (inner->size == 0)
+      return true;
+    if (const auto *array = std::get_if<ir::Array>(&inner->shape))
+      inner = &program.types[array->element];
+    else if (const auto *record = std::get_if<ir::Record>(&inner->shape))
+      inner = &program.types[record->fields.back().type];
+    else
+      return false;
+  }
+}
+
 /// Writes one struct or union, with the anonymous ones inside it.
 class RecordWriter {
 public:
@@ -131,13 +145,18 @@ public:
     const std::string tag = keeps_tag_ ? Scope(Place::Member).claim(type_.name) : name;
     const bool is_all_anonymous =
         std::ranges::all_of(record.fields, &std::string::empty, &ir::Field::name);
-    return {name,
-            {},
-            fill("record.h.in", fmt::arg("name", name), fmt::arg("origin", origin()),
-                 fmt::arg("extension", is_all_anonymous ? "__extension__ " : ""),
-                 fmt::arg("head", head), fmt::arg("tag", tag), fmt::arg("body", writer.body()),
-                 fmt::arg("size", type_.size), fmt::arg("alignment", type_.alignment),
-                 fmt::arg("offsets", writer.offset_assertions(name)))};
+    const bool nests_empty_array = std::ranges::any_of(record.fields, [&](const ir::Field &field) {
+      const ir::Type &member = program_.types[field.type];
+      return member.size != 0 && ends_in_empty_array(program_, member);
+    });
+    return {
+        name,
+        {},
+        fill("record.h.in", fmt::arg("name", name), fmt::arg("origin", origin()),
+             fmt::arg("extension", is_all_anonymous || nests_empty_array ? "__extension__ " : ""),
+             fmt::arg("head", head), fmt::arg("tag", tag), fmt::arg("body", writer.body()),
+             fmt::arg("size", type_.size), fmt::arg("alignment", type_.alignment),
+             fmt::arg("offsets", writer.offset_assertions(name)))};
   }
 
   HostType operator()(const ir::Enum &type) const {

@@ -58,6 +58,14 @@ TEST_CASE("a variant's macros split at commas outside brackets") {
   CHECK_THAT(shown.out, contains("variant v") && contains("short") && contains("long"));
 }
 
+TEST_CASE("kernels of two variants cannot share a name") {
+  const Workspace here;
+  here.write("m.cl", "kernel void b_k(T x) {} kernel void k(T x) {}");
+  const Outcome outcome = here.kernelbind({"m.cl", "--variant=a:T=int", "--variant=a_b:T=long"});
+  CHECK(outcome.status == 1);
+  CHECK_THAT(outcome.err, contains("would both be 'a_b_k'"));
+}
+
 TEST_CASE("an error in one variant names it") {
   const Workspace here;
   here.write("a.cl", "kernel void k(T x) {}\n");

@@ -62,14 +62,19 @@ TEST_CASE("any legal name gives code that compiles") {
     kernel void module(int handle, int bind, int with, int module_args) {}
     kernel void assert(int kb, int _Reserved, int __x) {}
     kernel void r(int x) {}
+    struct open { int count; float tail[]; };
+    struct close { struct open open; };
+    kernel void nested(global struct close *close) {}
   )");
   const Words files{"3 d.cl", "int.cl", "kb.cl", "std.cl", "é.cl", "cl.cl", "size.cl", "main.cl"};
   for (const std::string &file : files)
     here.write(file,
                "kernel void t(int x) {} kernel void mem(int x) {} kernel void wait(int x) {}");
   here.generate(files + Words{"random.cl"});
+  here.write("v.cl", "typedef T variant; kernel void variant_(variant x) {}");
+  here.generate({"v.cl", "--variant", "int:T=int", "--variant", "16:T=short"});
   expect_modules_compile(
-      here, {"random", "_3_d", "int", "kb", "std", "_", "cl", "size", "main"},
+      here, {"random", "_3_d", "int", "kb", "std", "_", "cl", "size", "main", "v"},
       "int f(random_this t) { return t.errno_ + t.new_ + _3_d_t(0, 1) + random_r_(0, 1); }",
       "int main() { random_::delete_(kb::launch(1), {}, random_::EOF_, 0, 0, 0, nullptr, 0, 0, 0,"
       "0); int_::t(kb::launch(1), 2); }");

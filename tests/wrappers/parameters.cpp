@@ -52,6 +52,12 @@ TEST_CASE("an aligned struct arrives after a smaller one") {
   CHECK(out.read() == std::vector{77});
 }
 
+TEST_CASE("a typedef's own alignment passes the check of layouts") {
+  const kb::buffer<int> out(1);
+  kinds::lone(kb::launch(1), kb::buffer<kinds::Lone>::of({{70, 7}}), out);
+  CHECK(out.read() == std::vector{77});
+}
+
 TEST_CASE("pointers to arrays, void, half, bool and size_t, and null pointers") {
   const auto rows = kb::buffer<const std::array<int, 3>>::of({{1, 2, 3}, {4, 5, 6}});
   const auto flags = kb::buffer<bool>::of({false, false, false});

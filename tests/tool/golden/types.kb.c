@@ -42,6 +42,7 @@ static const char *const kb_types_e2f50a8a_source_3[] = {
 static const char *const kb_types_e2f50a8a_options_4[] = {KB_NULL};
 static const char *const kb_types_e2f50a8a_check_5[] = {
     "#undef char\n"
+    "typedef Colour kb_element_0 __attribute__((aligned(1)));\n"
     "typedef char kb_check_0[sizeof(Colour) == 4\n"
     "#ifdef __has_builtin\n"
     "  && RED == 0\n"
@@ -57,6 +58,7 @@ static const char *const kb_types_e2f50a8a_check_6[] = {
     "#undef int\n"
     "#undef long\n"
     "#undef uchar\n"
+    "typedef Particle kb_element_1 __attribute__((aligned(1)));\n"
     "typedef char kb_check_1[sizeof(Particle) == 80\n"
     "#ifdef __has_builtin\n"
     "  && __builtin_offsetof(Particle, tag) == 0\n"
@@ -77,7 +79,7 @@ static const char *const kb_types_e2f50a8a_check_6[] = {
     "  && __builtin_types_compatible_p(__typeof__(((Particle *)0)->pair.second), long)\n"
     "  && __builtin_offsetof(Particle, colour) == 72\n"
     "  && __builtin_types_compatible_p(__typeof__(((Particle *)0)->colour), Colour)\n"
-    "  && sizeof((Particle[]){[0].tag = 0, (float3)(0), {}, {}, {}, 0, {}}) == 160\n"
+    "  && sizeof((kb_element_1[]){[0].tag = 0, (float3)(0), {}, {}, {}, 0, {}}) == 160\n"
     "#endif\n"
     "  ? 1 : -1];\n",
     KB_NULL};

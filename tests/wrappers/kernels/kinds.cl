@@ -22,6 +22,14 @@ typedef struct __attribute__((aligned(32))) {
 
 kernel void after_word(Word word, Aligned aligned, global int *out) { *out = aligned.number; }
 
+// Its alignment is past its size, so there can be no array of it.
+typedef struct {
+  int number;
+  char tag;
+} Lone __attribute__((aligned(32)));
+
+kernel void lone(global const Lone *in, global int *out) { *out = in->number + in->tag; }
+
 kernel void pointers(constant int (*rows)[3], global const void *bytes, global const half *halves,
                      global bool *flags, global const size_t *sizes, global int *maybe,
                      global float2 *out) {

@@ -3,8 +3,6 @@
 #include "core/build.hpp"
 #include "core/info.hpp"
 
-#include <tuple>
-
 namespace kernelbind::core {
 
 void fail_missing_argument(const kb_kernel &kernel, cl_uint index) {
@@ -38,7 +36,7 @@ void Arguments::start_over(cl_kernel handle, const kb_arg *args) {
     if (slot.method == Method::buffer || slot.method == Method::svm)
       slot.method = args[slot.index].identity == KB_IDENTITY_SVM ? Method::svm : Method::buffer;
   }
-  std::ignore = set(args);
+  set(args, [](const kb_arg *) {});
 }
 
 size_t Arguments::local_bytes() const {

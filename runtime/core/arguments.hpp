@@ -33,9 +33,9 @@ public:
   /// Each of the three must outlive this object.
   Arguments(const kb_kernel &kernel, cl_kernel handle, const DeviceFacts &device);
 
-  /// After a failure, some of them may be set. False if a parameter changes between a buffer and
-  /// shared virtual memory, which breaks a cl_kernel of NVIDIA's for good: start over then.
-  [[nodiscard, gnu::always_inline]] bool set(const kb_arg *args) {
+  /// After a failure, some of them may be set. A change between a buffer and shared virtual memory
+  /// breaks a cl_kernel of NVIDIA's for good, so then `renew(args)` is left to start over.
+  [[gnu::always_inline]] void set(const kb_arg *args, auto renew) {
     cl_kernel handle = handle_;
     for (Slot *slot = slots_.data();; ++slot, ++args) {
       uint64_t mark = 0;
@@ -46,21 +46,21 @@ public:
         if (mark == KB_IDENTITY_SVM || !args->value) [[unlikely]] {
           if (!args->value)
             fail_missing_argument(kernel_, slot->index);
-          return false;
+          return renew(args - slot->index);
         }
       } else if (slot->method == Method::four_bytes && args->value) {
         mark = value_of<uint32_t>(*args);
         if (mark == slot->mark)
           continue;
       } else if (slot->method == Method::end) {
-        return true;
+        return;
       } else if (slot->method == Method::eight_bytes && args->value) {
         mark = value_of<uint64_t>(*args);
         if (mark == slot->mark && mark != unknown)
           continue;
       } else {
-        if (!set_other(*slot, *args))
-          return false;
+        if (!set_other(*slot, *args)) [[unlikely]]
+          return renew(args - slot->index);
         continue;
       }
       slot->mark = mark;
@@ -93,6 +93,7 @@ private:
     size_t value_offset = 0;
   };
 
+  /// False if the slot takes shared virtual memory, and `arg` is a buffer.
   bool set_other(Slot &slot, const kb_arg &arg);
   void set_value(Slot &slot, const kb_arg &arg);
   void set_local(Slot &slot, const kb_arg &arg);

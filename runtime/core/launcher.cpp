@@ -71,8 +71,10 @@ std::optional<Submission> Launcher::enqueue(const kb_launch &how, const kb_arg *
   if (debug_)
     debug::check_arguments(*kernel_, args, *queue_);
   // Drivers refuse an empty list of indirect memory, and that in the last one may have been freed.
-  if ((has_indirect_svm_ && how.svm_count == 0) || !arguments_.set(args))
+  if (has_indirect_svm_ && how.svm_count == 0)
     start_over(args);
+  else
+    set_arguments(args);
   if (how.svm_count != 0)
     set_indirect_svm(how);
   if (checks_local_memory_)

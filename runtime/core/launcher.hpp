@@ -34,8 +34,7 @@ public:
   }
 
   [[gnu::always_inline]] void enqueue_plain(const kb_launch &how, const kb_arg *args) {
-    if (!arguments_.set(args)) [[unlikely]]
-      start_over(args);
+    set_arguments(args);
     if (const cl_int status = clEnqueueNDRangeKernel(
             queue_handle_, handle_.get(), how.global.dimensions, nullptr, how.global.size,
             how.local.dimensions ? how.local.size : nullptr, 0, nullptr, how.event)) [[unlikely]]
@@ -46,6 +45,11 @@ public:
   std::optional<Submission> enqueue(const kb_launch &how, const kb_arg *args);
 
 private:
+  [[gnu::always_inline]] void set_arguments(const kb_arg *args) {
+    // Handed back, so that the loop need not keep `args` in a register.
+    arguments_.set(args, [this](const kb_arg *all) { start_over(all); });
+  }
+
   [[noreturn, gnu::cold]] void fail_plain(cl_int status, const kb_launch &how) const;
   [[gnu::cold]] void start_over(const kb_arg *args);
   bool always_needs_care() const;

@@ -12,8 +12,22 @@
 #include <cstdio>
 #include <system_error>
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 namespace kernelbind::tool {
 namespace {
+
+/// Keeps freed memory for the next stage, which would otherwise fault it in again page by page.
+void tune_allocator() {
+#ifdef __GLIBC__
+  constexpr int step_bytes = 16 << 20;
+  mallopt(M_TOP_PAD, step_bytes);
+  mallopt(M_MMAP_THRESHOLD, 2 * step_bytes);
+  mallopt(M_TRIM_THRESHOLD, 4 * step_bytes);
+#endif
+}
 
 int run(const Options &options) {
   if (options.help) {
@@ -36,6 +50,7 @@ void report(const char *program, std::string_view message) {
 
 int main(int argc, char **argv) {
   using namespace kernelbind::tool;
+  tune_allocator();
   const bool is_metacl = argc > 0 && llvm::sys::path::filename(argv[0]) == "metaCL";
   const char *program = is_metacl ? "metaCL" : "kernelbind";
   try {

@@ -67,13 +67,16 @@ void run_all(std::vector<Job> &jobs) {
       jobs.size() > 1
           ? std::min<std::size_t>(jobs.size(), llvm::hardware_concurrency().compute_thread_count())
           : 1;
+  std::future<void> guard;
+  std::promise<void> parsing; // Its end, by an exception too, releases the guard.
+  guard = std::async(std::launch::async, wait_within_memory, parsing.get_future(),
+                     threads * limits::process_bytes, refusal);
   std::vector<std::future<void>> workers;
-  while (workers.size() < threads)
+  while (workers.size() + 1 < threads)
     workers.push_back(std::async(std::launch::async, work));
-  for (auto &worker : workers) {
-    wait_within_memory(worker, threads * limits::process_bytes, refusal);
+  work();
+  for (auto &worker : workers)
     worker.get();
-  }
 }
 
 } // namespace

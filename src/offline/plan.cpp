@@ -56,7 +56,9 @@ std::vector<std::string> plain_options(const ir::Program &program) {
 
 std::string tool(const Settings &settings, const std::string &name, std::string fallback) {
   const auto chosen = settings.tools.find(name);
-  return chosen == settings.tools.end() ? std::move(fallback) : chosen->second;
+  if (chosen != settings.tools.end())
+    return chosen->second;
+  return fallback;
 }
 
 void add_user_flags(Step &step, const Settings &settings,

@@ -51,6 +51,6 @@ struct HeaderName {
 std::optional<HeaderName> header_name(std::string_view text);
 
 /// The comment that documents the declaration at `offset`, without its markers.
-std::string doc_comment(std::string_view text, const Outline &outline, std::size_t offset);
+std::string doc_comment(std::string_view source, const Outline &outline, std::size_t offset);
 
 } // namespace kernelbind::source

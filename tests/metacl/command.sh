@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # The metaCL command's options, files and refusals.
 # shellcheck source=tests/metacl/common.sh
+# shellcheck source=common.sh
 source "$(dirname "$0")/common.sh"
 
 has() { grep -q -- "$2" "$1" || fail "$1 lacks '$2'"; }

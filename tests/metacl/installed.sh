@@ -3,6 +3,7 @@
 #
 # MetaCL's names are installed only in their own folder, and work there after the prefix has moved.
 # shellcheck source=tests/metacl/common.sh
+# shellcheck source=common.sh
 source "$(dirname "$0")/common.sh"
 
 "$2" --install "$1" --prefix before >/dev/null

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Builds MetaCL programs with Make, changing only search paths, and runs them on two devices.
 # shellcheck source=tests/metacl/common.sh
+# shellcheck source=common.sh
 source "$(dirname "$0")/common.sh"
 
 mkdir linked shimmed

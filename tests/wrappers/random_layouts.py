@@ -63,7 +63,9 @@ class Maker:
         if self.chance(0.7):
             return Type(number, [Leaf()])
         lanes = self.random.choice([2, 3, 3, 4, 8, 16])
-        return Type(f"{number}{lanes}", [Leaf(f".s{lanes - 1:x}", f".s[{lanes - 1}]")], weight=lanes)
+        return Type(
+            f"{number}{lanes}", [Leaf(f".s{lanes - 1:x}", f".s[{lanes - 1}]")], weight=lanes
+        )
 
     def member(self, depth: int) -> Type:
         """The spelling of the result is the member's declaration."""
@@ -142,7 +144,9 @@ def device_reads(kernel: str, types: list[Type]) -> tuple[str, str]:
 def main(seed: int) -> None:
     maker = Maker(seed)
     groups = [[maker.named_record() for _ in range(TYPES_PER_GROUP)] for _ in range(GROUPS)]
-    small = [[each for each in group if each.by_value and each.weight <= 12][:5] for group in groups]
+    small = [
+        [each for each in group if each.by_value and each.weight <= 12][:5] for group in groups
+    ]
     kernels, tables = [], []
     for make, chosen in ((device_writes, groups), (device_reads, small)):
         parts = [make(f"{make.__name__}{index}", types) for index, types in enumerate(chosen)]

@@ -223,14 +223,18 @@ void Session::cap_estimates(std::list<Pending> &finished) {
 }
 
 /// Threads that share a queue may record in another order than they enqueued. Whatever the clocks
-/// say, a command stays behind those that it waited for.
+/// say, a command stays behind those that it waited for, and those surely before it in its queue.
 void Session::sort_by_end(std::list<Pending> &finished) {
+  std::unordered_map<const QueueRow *, const Pending *> last_in_queue;
   for (Pending &pending : finished) {
     if (!pending.node)
       continue;
     pending.node->end = pending.slice.end;
     for (const std::shared_ptr<Node> &earlier : pending.after)
       pending.node->end = std::max(pending.node->end, earlier->end);
+    const Pending *before = std::exchange(last_in_queue[pending.queue.get()], &pending);
+    if (before && pending.queue->is_in_order() && before->enqueue.end <= pending.enqueue.start)
+      pending.node->end = std::max(pending.node->end, before->node->end);
   }
   const auto end_of = [](const Pending &one) { return one.node ? one.node->end : one.slice.end; };
   finished.sort([&](const Pending &a, const Pending &b) { return end_of(a) < end_of(b); });

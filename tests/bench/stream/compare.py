@@ -12,7 +12,9 @@ ROUNDS = 5
 
 def measure(command: list[str]) -> tuple[str, dict[str, float]]:
     """Returns the line that names the device, and each kernel's GB/s."""
-    lines = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout.split("\n")
+    lines = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout.split(
+        "\n"
+    )
     rows = [line.split() for line in lines if line.endswith("GB/s")]
     return lines[0], {row[0]: float(row[1]) for row in rows}
 
@@ -27,7 +29,9 @@ def main(sample: str, twin: str, kernel_file: str, *options: str) -> None:
     print(f"{heading}; median GB/s of {ROUNDS} rounds")
     print(f"{'':6}{'kernelbind':>12}{'plain C':>12}{'ratio':>8}")
     for kernel in kernels:
-        ours, plain = (statistics.median(pair[side][1][kernel] for pair in rounds) for side in (0, 1))
+        ours, plain = (
+            statistics.median(pair[side][1][kernel] for pair in rounds) for side in (0, 1)
+        )
         print(f"{kernel:6}{ours:12.1f}{plain:12.1f}{ours / plain:8.3f}")
 
 

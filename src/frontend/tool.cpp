@@ -41,8 +41,8 @@ public:
         "-fdeclare-opencl-builtins", "-nostdsysteminc", "-nobuiltininc", "-resource-dir", folder,
         "-include", std::string(StandIns::prelude),
         // Where a file asks for a vendor's extensions, its portable branch is the one to read.
-        "-cl-ext=-cl_amd_media_ops,-cl_amd_media_ops2,-cl_intel_subgroups,"
-        "-cl_intel_subgroups_short,-cl_intel_device_side_avc_motion_estimation",
+        ("-cl-ext=-cl_amd_media_ops,-cl_amd_media_ops2,-cl_intel_subgroups,"
+         "-cl_intel_subgroups_short,-cl_intel_device_side_avc_motion_estimation"),
         "-disable-pragma-debug-crash", "-fbracket-depth",
         std::to_string(2 * source::limits::bracket_depth),
         // With carets, Clang prints a count of errors by itself.

@@ -1,7 +1,9 @@
 kernelbind_add_test(memory ON_DEVICES
   SOURCES buffer_test.cpp c_interface_test.cpp image_test.cpp object_test.cpp ordering_test.cpp
   LIBRARIES kernelbind::runtime)
-kernelbind_add_device_test(memory_vendors PLATFORMS all COMMAND test_memory "[contexts]")
+if(intel-cpu IN_LIST KERNELBIND_TEST_PLATFORMS)
+  kernelbind_add_device_test(memory_vendors PLATFORMS all COMMAND test_memory "[contexts]")
+endif()
 
 kernelbind_add_test(borrow PLATFORMS pocl SOURCES borrow_test.cpp LIBRARIES kernelbind::runtime)
 

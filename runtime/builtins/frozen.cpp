@@ -1,11 +1,11 @@
 #include "builtins/frozen.hpp"
 
+#include "builtins/service.hpp"
 #include "builtins/support.hpp"
 
 #include <kernelbind/builtins.h>
 
 #include <algorithm>
-#include <atomic>
 #include <map>
 #include <mutex>
 
@@ -21,73 +21,86 @@ struct Key {
 
 using Derived = std::map<Key, std::shared_ptr<void>>;
 
-/// No driver is called under the lock, as drivers call forget_buffer() under their own.
-struct State {
+/// The reference keeps the handle from coming to mean another buffer. A destructor callback would
+/// not do: NVIDIA's driver hands the handle out again before it calls that.
+struct Frozen {
+  Ref<cl_mem> reference;
+  cl_context context;
+};
+
+/// What is to be released once the lock is no longer held.
+struct Discards {
+  std::vector<Frozen> buffers;
+  std::vector<std::shared_ptr<void>> derived;
+};
+
+struct FrozenBuffers {
   std::mutex mutex;
-  /// Each has a destructor callback, so its handle cannot come to mean another buffer.
-  std::map<cl_mem, bool> is_frozen;
+  std::map<cl_mem, Frozen> frozen;
   Derived derived;
-  std::multimap<Key, std::shared_ptr<void>> discarded;
-  std::atomic<bool> has_discarded = false;
+  cl_mem last_visited = nullptr;
 
-  bool holds_frozen(cl_mem buffer) const {
-    const auto found = is_frozen.find(buffer);
-    return found != is_frozen.end() && found->second;
+  void discard_derived_if(auto condition, Discards &discards) {
+    std::erase_if(derived, [&](const auto &entry) {
+      if (!condition(entry.first))
+        return false;
+      discards.derived.push_back(entry.second);
+      return true;
+    });
   }
 
-  void discard_if(auto condition) {
-    for (auto next = derived.begin(); next != derived.end();)
-      if (const auto entry = next++; condition(entry->first)) {
-        discarded.insert(derived.extract(entry));
-        has_discarded = true;
-      }
+  void thaw(cl_mem buffer, Discards &discards) {
+    if (auto entry = frozen.extract(buffer))
+      discards.buffers.push_back(std::move(entry.mapped()));
+    discard_derived_if([&](const Key &key) { return std::ranges::count(key.sources, buffer) != 0; },
+                       discards);
   }
 
-  void discard_for(cl_mem buffer) {
-    discard_if([&](const Key &key) { return std::ranges::count(key.sources, buffer) != 0; });
+  void thaw_if(auto condition, Discards &discards) {
+    for (auto next = frozen.begin(); next != frozen.end();)
+      if (const auto &[buffer, entry] = *next++; condition(buffer, entry))
+        thaw(buffer, discards);
   }
 };
 
-void CL_CALLBACK forget_buffer(cl_mem buffer, void *) {
-  State &state = immortal<State>();
+void change(auto edit) {
+  FrozenBuffers &state = immortal<FrozenBuffers>();
+  Discards discards;
   const std::lock_guard lock(state.mutex);
-  state.is_frozen.erase(buffer);
-  state.discard_for(buffer);
+  edit(state, discards);
 }
 
-void set_frozen(cl_mem buffer, bool frozen) {
+bool is_abandoned(cl_mem buffer) {
+  cl_uint references = 0;
+  clGetMemObjectInfo(buffer, CL_MEM_REFERENCE_COUNT, sizeof references, &references, nullptr);
+  return references == 1;
+}
+
+void freeze_buffer(cl_mem buffer) {
   require(buffer, "the buffer");
-  State &state = immortal<State>();
-  std::unique_lock lock(state.mutex);
-  if (!state.is_frozen.contains(buffer)) {
-    if (!frozen)
-      return;
-    lock.unlock();
-    check_call(clSetMemObjectDestructorCallback(buffer, forget_buffer, nullptr),
-               "clSetMemObjectDestructorCallback");
-    lock.lock();
-  }
-  state.is_frozen[buffer] = frozen;
-  if (!frozen)
-    state.discard_for(buffer);
-  lock.unlock();
-  collect_derived();
+  watch_releases();
+  const auto context = info<cl_context>(clGetMemObjectInfo, buffer, CL_MEM_CONTEXT);
+  Frozen entry{retain(buffer), context};
+  change([&](FrozenBuffers &state, Discards &discards) {
+    state.thaw_if([](cl_mem other, const Frozen &) { return is_abandoned(other); }, discards);
+    state.frozen.try_emplace(buffer, std::move(entry));
+  });
 }
 
 } // namespace
 
 bool is_frozen(cl_mem buffer) {
-  State &state = immortal<State>();
+  FrozenBuffers &state = immortal<FrozenBuffers>();
   const std::lock_guard lock(state.mutex);
-  return state.holds_frozen(buffer);
+  return state.frozen.contains(buffer);
 }
 
 std::shared_ptr<void> find_derived(const void *owner, const std::string &key,
                                    const std::vector<cl_mem> &sources,
                                    std::shared_ptr<void> (*make)()) {
-  State &state = immortal<State>();
+  FrozenBuffers &state = immortal<FrozenBuffers>();
   const std::lock_guard lock(state.mutex);
-  if (!std::ranges::all_of(sources, [&](cl_mem source) { return state.holds_frozen(source); }))
+  if (!std::ranges::all_of(sources, [&](cl_mem source) { return state.frozen.contains(source); }))
     return nullptr;
   std::shared_ptr<void> &slot = state.derived[{owner, sources, key}];
   if (!slot)
@@ -96,22 +109,26 @@ std::shared_ptr<void> find_derived(const void *owner, const std::string &key,
 }
 
 void forget_derived(const void *owner) {
-  State &state = immortal<State>();
-  {
-    const std::lock_guard lock(state.mutex);
-    state.discard_if([&](const Key &key) { return key.owner == owner; });
-  }
-  collect_derived();
+  change([&](FrozenBuffers &state, Discards &discards) {
+    state.discard_derived_if([&](const Key &key) { return key.owner == owner; }, discards);
+  });
 }
 
-void collect_derived() {
-  State &state = immortal<State>();
-  if (!state.has_discarded)
-    return;
-  decltype(state.discarded) freed_without_the_lock;
-  const std::lock_guard lock(state.mutex);
-  freed_without_the_lock.swap(state.discarded);
-  state.has_discarded = false;
+void thaw_context(cl_context context) {
+  change([&](FrozenBuffers &state, Discards &discards) {
+    state.thaw_if([&](cl_mem, const Frozen &entry) { return entry.context == context; }, discards);
+  });
+}
+
+void collect_frozen() {
+  change([](FrozenBuffers &state, Discards &discards) {
+    if (state.frozen.empty())
+      return;
+    const auto next = state.frozen.upper_bound(state.last_visited);
+    state.last_visited = (next == state.frozen.end() ? state.frozen.begin() : next)->first;
+    if (is_abandoned(state.last_visited))
+      state.thaw(state.last_visited, discards);
+  });
 }
 
 } // namespace kernelbind::builtins
@@ -119,9 +136,12 @@ void collect_derived() {
 using namespace kernelbind::builtins;
 
 cl_int kb_freeze_buffer(cl_mem buffer) {
-  return guard(__func__, nullptr, [&] { set_frozen(buffer, true); });
+  return guard(__func__, nullptr, [&] { freeze_buffer(buffer); });
 }
 
 cl_int kb_thaw_buffer(cl_mem buffer) {
-  return guard(__func__, nullptr, [&] { set_frozen(buffer, false); });
+  return guard(__func__, nullptr, [&] {
+    require(buffer, "the buffer");
+    change([&](FrozenBuffers &state, Discards &discards) { state.thaw(buffer, discards); });
+  });
 }

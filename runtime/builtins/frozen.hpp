@@ -26,7 +26,9 @@ std::shared_ptr<Derived> derived(const void *owner, const std::string &key,
 
 void forget_derived(const void *owner);
 
-/// Frees what was made of buffers that have been released since the last call.
-void collect_derived();
+void thaw_context(cl_context context);
+
+/// Looks at the next frozen buffer in turn, and lets go of it if its user has.
+void collect_frozen();
 
 } // namespace kernelbind::builtins

@@ -18,6 +18,7 @@ struct Services {
 
 void release(const kb_module *module, cl_context context) {
   release_streams(module, context);
+  thaw_context(context);
   std::vector<std::shared_ptr<Service>> released_without_the_lock;
   Services &services = immortal<Services>();
   const std::lock_guard lock(services.mutex);
@@ -31,7 +32,7 @@ void release(const kb_module *module, cl_context context) {
 
 cl_int enqueue(const kb_kernel *kernel, const kb_launch *how, const kb_arg *args) {
   return guard(__func__, kernel, [&] {
-    collect_derived();
+    collect_frozen();
     kb_launch on_queue = *how;
     on_queue.queue = resolved(how->queue);
     if (const char *name = find_service(kernel, on_queue.queue)->enqueue(on_queue, args))

@@ -49,7 +49,7 @@ KB_API cl_int kb_add_provider(const kb_provider *provider);
 /* Frozen buffers */
 
 /** Promises that nothing enqueued from now on changes the buffer, so that built-ins can keep what
- *  they make of it. That is let go when the buffer is thawed or released. */
+ *  they make of it. The buffer is retained until it is thawed, or found to have no other holder. */
 KB_API cl_int kb_freeze_buffer(cl_mem buffer);
 KB_API cl_int kb_thaw_buffer(cl_mem buffer);
 

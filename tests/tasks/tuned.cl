@@ -7,9 +7,10 @@
 
 kernel void scale(float factor, global const float *from, global float *to) {
   const size_t i = get_global_id(0);
-  volatile uint spin = 0;
-  while (spin < WASTE)
-    ++spin;
+  // NVIDIA's compiler drops a loop over a private volatile, but not these reads.
+  volatile global const float *slow = from;
+  for (uint spin = 0; spin < WASTE; ++spin)
+    (void)slow[i];
   to[i] = factor * from[i] * (1 + ERROR);
 }
 

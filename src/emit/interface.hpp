@@ -23,7 +23,7 @@ std::string source_digest(const ir::Program &program);
 
 /// The source less its comments, indentation, blank lines and #line directives, which no binary
 /// depends on.
-std::string significant_text(std::string_view source);
+std::string significant_text(std::string_view code);
 
 /// 128 bits, in hexadecimal.
 std::string digest_of(std::string_view bytes);

@@ -40,7 +40,7 @@ std::string choice_from_environment(const format::Entry &entry) {
 
 void check_launch(const kb_launch &how) {
   if (std::ranges::any_of(how.reserved, std::identity()))
-    fail(CL_INVALID_VALUE, "the launch's reserved members are not zero: initialise all of it");
+    fail(CL_INVALID_VALUE, "kb_launch.reserved must be zero: initialise the whole struct");
   if (std::ranges::any_of(std::span(how.offset.size, std::min(how.offset.dimensions, 3U)),
                           std::identity()))
     fail(CL_INVALID_GLOBAL_OFFSET, "it takes no offset: use a sub-buffer");

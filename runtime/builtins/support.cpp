@@ -63,7 +63,7 @@ Ref<cl_mem> new_buffer(cl_command_queue queue, size_t bytes, const void *data) {
 }
 
 void submit(const kb_kernel &kernel, const kb_launch &how, Enqueue enqueue) {
-  check(kb_submit(
+  check(kb_enqueue_command(
       &kernel, &how,
       [](void *user, cl_uint count, const cl_event *wait, cl_event *event) {
         return (*static_cast<Enqueue *>(user))(count, wait, event);

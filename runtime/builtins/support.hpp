@@ -83,7 +83,7 @@ Ref<cl_mem> new_buffer(cl_command_queue queue, size_t bytes, const void *data = 
 
 using Enqueue = std::function<cl_int(cl_uint wait_count, const cl_event *wait, cl_event *event)>;
 
-/// As kb_submit().
+/// As kb_enqueue_command().
 void submit(const kb_kernel &kernel, const kb_launch &how, Enqueue enqueue);
 
 /// Ends a launch that was enqueued in parts, without blocking, and whose last event is `done`.

@@ -47,10 +47,19 @@ std::string describe_argument(const kb_kernel &kernel, cl_uint index);
 /// record_exception(), with the kernel as the subject.
 [[gnu::cold]] cl_int record_exception_about(const kb_kernel *kernel) noexcept;
 
+/// Throws unless this runtime reads the module's tables.
+inline void check_version(const kb_module &module) {
+  if (module.abi_version < KB_ABI_OLDEST || module.abi_version > KB_ABI_VERSION)
+    fail(CL_INVALID_PROGRAM, "module '", module.name, "' has tables of version ",
+         module.abi_version, ", which kernelbind ", kb_version(),
+         " cannot read: generate it again");
+}
+
 /// guard() for a function of a kernel.
 cl_int guard_kernel(const kb_kernel *kernel, auto &&body) noexcept {
   try {
     require(kernel, "the kernel", CL_INVALID_KERNEL);
+    check_version(*kernel->module);
     body();
     return CL_SUCCESS;
   } catch (...) {

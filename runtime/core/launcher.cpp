@@ -53,7 +53,7 @@ bool Launcher::is_stale() const {
 
 std::optional<Submission> Launcher::enqueue(const kb_launch &how, const kb_arg *args) {
   if (std::ranges::any_of(how.reserved, std::identity()))
-    fail(CL_INVALID_VALUE, "the launch's reserved members are not zero: initialise all of it");
+    fail(CL_INVALID_VALUE, "kb_launch.reserved must be zero: initialise the whole struct");
   const Ordering ordering{how.wait, how.wait_count, how.event, how.blocking != CL_FALSE,
                           has_partners_};
   const Geometry geometry = rules_.resolve(how);
@@ -71,11 +71,11 @@ std::optional<Submission> Launcher::enqueue(const kb_launch &how, const kb_arg *
   if (debug_)
     debug::check_arguments(*kernel_, args, *queue_);
   // Drivers refuse an empty list of indirect memory, and that in the last one may have been freed.
-  if (has_indirect_svm_ && how.svm_count == 0)
+  if (has_indirect_svm_ && how.indirect_count == 0)
     start_over(args);
   else
     set_arguments(args);
-  if (how.svm_count != 0)
+  if (how.indirect_count != 0)
     set_indirect_svm(how);
   if (checks_local_memory_)
     check_local_memory();
@@ -119,14 +119,14 @@ void Launcher::check_local_memory() const {
 
 void Launcher::set_indirect_svm(const kb_launch &how) {
   const DeviceFacts &device = queue_->device();
-  require(how.svm, "the launch's list of shared virtual memory");
+  require(how.indirect, "the launch's list of shared virtual memory");
   if (device.svm == 0)
     fail(CL_INVALID_OPERATION, "the launch lists shared virtual memory, which ", device.name,
          " does not have");
   has_indirect_svm_ = true;
   needs_care_ = true;
   check(clSetKernelExecInfo(handle_.get(), CL_KERNEL_EXEC_INFO_SVM_PTRS,
-                            how.svm_count * sizeof(void *), how.svm),
+                            how.indirect_count * sizeof(void *), how.indirect),
         "clSetKernelExecInfo");
 }
 

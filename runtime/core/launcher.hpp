@@ -26,7 +26,7 @@ public:
   /// Whether enqueue_plain() does all that `how` needs.
   [[gnu::always_inline]] bool is_plain(const kb_launch &how) const {
     const uintptr_t extras =
-        (how.wait_count | how.blocking | how.svm_count | how.offset.dimensions | needs_care_) |
+        (how.wait_count | how.blocking | how.indirect_count | how.offset.dimensions | needs_care_) |
         how.reserved[0] | how.reserved[1] | how.reserved[2] | how.reserved[3];
     return extras == 0 && !trace::on() && is_populated(how.global) &&
            (how.local.dimensions == 0 ||

@@ -47,10 +47,10 @@ cl_int kb_watch_releases(void (*released)(const kb_module *module, cl_context co
   });
 }
 
-cl_int kb_submit(const kb_kernel *kernel, const kb_launch *how,
-                 cl_int (*enqueue)(void *user, cl_uint wait_count, const cl_event *wait,
-                                   cl_event *event),
-                 void *user) {
+cl_int kb_enqueue_command(const kb_kernel *kernel, const kb_launch *how,
+                          cl_int (*enqueue)(void *user, cl_uint wait_count, const cl_event *wait,
+                                            cl_event *event),
+                          void *user) {
   return guard_kernel(kernel, [&] {
     if (!how || !enqueue)
       fail(CL_INVALID_VALUE, "the launch or the function is null");

@@ -41,19 +41,12 @@ struct ModuleState {
 struct Modules {
   std::mutex mutex;
   std::list<ModuleState> states;
-  /// What kb_get_options() hands out.
+  /// What kb_options() hands out.
   std::set<std::string> option_texts;
 };
 
 ModuleState *state_if_used(const kb_module &module) {
   return static_cast<ModuleState *>(std::atomic_ref(*module.state).load());
-}
-
-void check_version(const kb_module &module) {
-  if (module.abi_version < KB_ABI_OLDEST || module.abi_version > KB_ABI_VERSION)
-    fail(CL_INVALID_PROGRAM, "module '", module.name, "' has tables of version ",
-         module.abi_version, ", which kernelbind ", kb_version(),
-         " cannot read: generate it again");
 }
 
 /// Calls `action` with the module's state, locked. Registers the module at its first use.
@@ -196,7 +189,7 @@ cl_int kb_set_options(const kb_module *module, const char *options) {
   return guard(__func__, [&] { set_options(checked(module), options ? options : ""); });
 }
 
-const char *kb_get_options(const kb_module *module) {
+const char *kb_options(const kb_module *module) {
   return guard_pointer(__func__, [&]() -> const char * {
     const ModuleState *state = state_if_used(checked(module));
     return state ? state->options_text.load() : no_options;

@@ -68,7 +68,7 @@ Ref<cl_mem> copy_of_image(cl_mem image, const Queue &queue, Ref<cl_mem> &storage
 
 void warm_up(const kb_launch &how, const kb_bound &bound) {
   const kb_kernel &kernel = bound.kernel();
-  if (how.svm_count != 0)
+  if (how.indirect_count != 0)
     fail(CL_INVALID_OPERATION, "a warm-up cannot copy the launch's shared virtual memory");
   if (kernel.flags & KB_KERNEL_DOES_IO)
     fail(CL_INVALID_OPERATION, "a warm-up cannot take back its input or output");

@@ -31,7 +31,7 @@ bool find(const std::string &file) {
   bool found = false;
   for (const std::string &folder : search_folders())
     if (access((folder + '/' + file).c_str(), F_OK) == 0) {
-      check(kb_add_binary_folder(folder.c_str()));
+      check(kb_add_binary_dir(folder.c_str()));
       found = true;
     }
   return found;

@@ -31,7 +31,7 @@ std::vector<kb::device> candidates(const std::string &selector) {
 } // namespace
 } // namespace kernelbind::mpi
 
-cl_int kb_mpi_assign_device(const kb_mpi *group) {
+cl_int kb_mpi_assign_device(const kb_mpi_group *group) {
   using namespace kernelbind::mpi;
   return guard(__func__, [&] {
     engine_of(group);

@@ -76,7 +76,7 @@ Order::Order(const kb_transfer &how)
     : queue(how.queue ? kb::queue::borrow(how.queue) : kb::default_queue()),
       blocking(how.blocking != CL_FALSE) {
   if (std::ranges::any_of(how.reserved, std::identity()))
-    fail(CL_INVALID_VALUE, "kb_transfer.reserved must be zero");
+    fail(CL_INVALID_VALUE, "kb_transfer.reserved must be zero: initialise the whole struct");
   for (cl_uint i = 0; i < how.wait_count; ++i) {
     if (!how.wait || !how.wait[i])
       fail(CL_INVALID_EVENT_WAIT_LIST, "event ", i, " of the ", how.wait_count,

@@ -6,7 +6,7 @@ namespace {
 
 struct Process {
   std::mutex mutex;
-  std::vector<kb_mpi *> groups; ///< In the order of opening.
+  std::vector<kb_mpi_group *> groups; ///< In the order of opening.
   bool watches_finalize = false;
   bool owns_mpi = false;
 };
@@ -16,7 +16,7 @@ Process &process() {
   return *instance;
 }
 
-Failure shut_down(kb_mpi &group) {
+Failure shut_down(kb_mpi_group &group) {
   const auto [failure, cleanly] = group.engine->close();
   if (cleanly) {
     group.engine.reset();
@@ -34,9 +34,9 @@ Failure shut_down(kb_mpi &group) {
 /// MPI_Finalize deletes the attributes of MPI_COMM_SELF before it does anything else.
 int close_groups(MPI_Comm, int, void *, void *) {
   std::unique_lock lock(process().mutex);
-  const std::vector<kb_mpi *> groups = std::exchange(process().groups, {});
+  const std::vector<kb_mpi_group *> groups = std::exchange(process().groups, {});
   lock.unlock();
-  for (kb_mpi *group : groups)
+  for (kb_mpi_group *group : groups)
     group->parting_failure = shut_down(*group);
   return MPI_SUCCESS;
 }
@@ -62,7 +62,7 @@ void start_mpi() {
   }
 }
 
-kb_mpi *open(MPI_Comm ranks) {
+kb_mpi_group *open(MPI_Comm ranks) {
   if (ranks == MPI_COMM_NULL)
     fail(CL_INVALID_VALUE, "the communicator is MPI_COMM_NULL");
   start_mpi();
@@ -71,7 +71,7 @@ kb_mpi *open(MPI_Comm ranks) {
   if (is_inter)
     fail(CL_INVALID_VALUE, "the communicator is an intercommunicator: merge it first");
 
-  auto group = std::make_unique<kb_mpi>();
+  auto group = std::make_unique<kb_mpi_group>();
   for (MPI_Comm *own : {&group->control, &group->data}) {
     check_mpi(MPI_Comm_dup(ranks, own), "MPI_Comm_dup");
     check_mpi(MPI_Comm_set_errhandler(*own, MPI_ERRORS_RETURN), "MPI_Comm_set_errhandler");
@@ -92,7 +92,7 @@ kb_mpi *open(MPI_Comm ranks) {
   return group.release();
 }
 
-Failure close(std::unique_ptr<kb_mpi> group) {
+Failure close(std::unique_ptr<kb_mpi_group> group) {
   if (!group->engine)
     return group->parting_failure;
   Failure failure = shut_down(*group);
@@ -107,7 +107,7 @@ Failure close(std::unique_ptr<kb_mpi> group) {
 
 } // namespace
 
-Engine &engine_of(const kb_mpi *group) {
+Engine &engine_of(const kb_mpi_group *group) {
   if (!group)
     fail(CL_INVALID_VALUE, "the group is null");
   if (!group->engine)
@@ -119,7 +119,7 @@ Engine &engine_of(const kb_mpi *group) {
 
 using namespace kernelbind::mpi;
 
-cl_int kb_mpi_open(MPI_Comm ranks, kb_mpi **group) {
+cl_int kb_mpi_open(MPI_Comm ranks, kb_mpi_group **group) {
   return guard(__func__, [&] {
     if (!group)
       fail(CL_INVALID_VALUE, "the place for the group is null");
@@ -128,20 +128,21 @@ cl_int kb_mpi_open(MPI_Comm ranks, kb_mpi **group) {
   });
 }
 
-cl_int kb_mpi_close(kb_mpi *group) {
-  return guard(__func__,
-               [&] { raise_if(group ? close(std::unique_ptr<kb_mpi>(group)) : std::nullopt); });
+cl_int kb_mpi_close(kb_mpi_group *group) {
+  return guard(__func__, [&] {
+    raise_if(group ? close(std::unique_ptr<kb_mpi_group>(group)) : std::nullopt);
+  });
 }
 
-int kb_mpi_rank(const kb_mpi *group) { return group ? group->rank : -1; }
+int kb_mpi_rank(const kb_mpi_group *group) { return group ? group->rank : -1; }
 
-int kb_mpi_size(const kb_mpi *group) { return group ? group->size : -1; }
+int kb_mpi_size(const kb_mpi_group *group) { return group ? group->size : -1; }
 
-cl_int kb_mpi_wait(kb_mpi *group) {
+cl_int kb_mpi_wait(kb_mpi_group *group) {
   return guard(__func__, [&] { raise_if(engine_of(group).wait()); });
 }
 
-cl_int kb_mpi_set_timeout(kb_mpi *group, double seconds) {
+cl_int kb_mpi_set_timeout(kb_mpi_group *group, double seconds) {
   return guard(__func__, [&] {
     if (!(seconds >= 0))
       fail(CL_INVALID_VALUE, "the timeout is ", seconds, " seconds");

@@ -1,11 +1,11 @@
-// What a kb_mpi is, and the boundary of the C interface.
+// What a kb_mpi_group is, and the boundary of the C interface.
 #pragma once
 
 #include "engine.hpp"
 
 #include <kernelbind/layer.h>
 
-struct kb_mpi {
+struct kb_mpi_group {
   int rank = 0;
   int size = 0;
   int rank_on_node = 0;
@@ -21,7 +21,7 @@ struct kb_mpi {
 namespace kernelbind::mpi {
 
 /// Throws unless the group can be used.
-Engine &engine_of(const kb_mpi *group);
+Engine &engine_of(const kb_mpi_group *group);
 
 cl_int guard(const char *function, auto &&body) noexcept {
   Failure failure;

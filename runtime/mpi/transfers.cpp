@@ -10,7 +10,7 @@ namespace {
 /// Puts one transfer together. After a failure it goes on, so that the other ranks hear of it.
 class Call {
 public:
-  Call(const char *name, const kb_transfer *how, kb_mpi *group)
+  Call(const char *name, const kb_transfer *how, kb_mpi_group *group)
       : how_(how ? *how : blocking_transfer()), group_(group) {
     attempt(failure_, [&] {
       order_.emplace(how_);
@@ -59,7 +59,7 @@ public:
 
   void run() {
     if (transfer_->legs.empty()) {
-      auto nothing = make<Source>(kb_mpi_elements(nullptr, KB_MPI_CHAR, 0, 0));
+      auto nothing = make<Source>(kb_mpi_slice(nullptr, KB_MPI_CHAR, 0, 0));
       raise_if(failure_);
       add(make_idle(std::move(nothing)));
     }
@@ -88,7 +88,7 @@ private:
   }
 
   kb_transfer how_;
-  kb_mpi *group_;
+  kb_mpi_group *group_;
   Engine *engine_ = nullptr;
   Failure failure_;
   std::optional<Order> order_;
@@ -131,22 +131,23 @@ void reduce(Call call, const kb_mpi_data &data, const kb_mpi_data &result, cl_ui
 
 using namespace kernelbind::mpi;
 
-cl_int kb_mpi_send(const kb_transfer *how, kb_mpi *group, kb_mpi_data data, int to, int tag) {
+cl_int kb_mpi_send(const kb_transfer *how, kb_mpi_group *group, kb_mpi_data data, int to, int tag) {
   return guard(__func__, [&] { exchange({"send", how, group}, data, to, {}, MPI_PROC_NULL, tag); });
 }
 
-cl_int kb_mpi_receive(const kb_transfer *how, kb_mpi *group, kb_mpi_data data, int from, int tag) {
+cl_int kb_mpi_receive(const kb_transfer *how, kb_mpi_group *group, kb_mpi_data data, int from,
+                      int tag) {
   return guard(__func__,
                [&] { exchange({"receive", how, group}, {}, MPI_PROC_NULL, data, from, tag); });
 }
 
-cl_int kb_mpi_exchange(const kb_transfer *how, kb_mpi *group, kb_mpi_data sent, int to,
+cl_int kb_mpi_exchange(const kb_transfer *how, kb_mpi_group *group, kb_mpi_data sent, int to,
                        kb_mpi_data received, int from, int tag) {
   return guard(__func__,
                [&] { exchange({"exchange", how, group}, sent, to, received, from, tag); });
 }
 
-cl_int kb_mpi_reduce(const kb_transfer *how, kb_mpi *group, kb_mpi_data data, kb_mpi_data result,
-                     cl_uint operation) {
+cl_int kb_mpi_reduce(const kb_transfer *how, kb_mpi_group *group, kb_mpi_data data,
+                     kb_mpi_data result, cl_uint operation) {
   return guard(__func__, [&] { reduce({"reduce", how, group}, data, result, operation); });
 }

@@ -6,7 +6,7 @@
 
 #ifdef SWEEP_MPI
 #include <kernelbind/mpi.h>
-static kb_mpi *world;
+static kb_mpi_group *world;
 #endif
 
 #include <math.h>
@@ -63,7 +63,7 @@ static void sweep_octant(int octant) {
   if (!is_rank(rank - step))
     check(inner_clear_face(&(kb_launch){face_queue, kb_range1(face), .event = &filled}, face_z));
 #ifdef SWEEP_MPI
-  const kb_mpi_data data = kb_mpi_elements(face_z, KB_MPI_DOUBLE, 0, face);
+  const kb_mpi_data data = kb_mpi_slice(face_z, KB_MPI_DOUBLE, 0, face);
   if (is_rank(rank - step))
     check(
         kb_mpi_receive(&(kb_transfer){face_queue, .event = &filled}, world, data, rank - step, 0));
@@ -146,7 +146,7 @@ int main(int argc, char **argv) {
 
   check(outer_checksum(&(kb_launch){.global = kb_range1(SHARES)}, slab, flux, shares));
 #ifdef SWEEP_MPI
-  const kb_mpi_data data = kb_mpi_elements(shares, KB_MPI_ULONG, 0, SHARES);
+  const kb_mpi_data data = kb_mpi_slice(shares, KB_MPI_ULONG, 0, SHARES);
   check(kb_mpi_reduce(NULL, world, data, data, KB_MPI_SUM));
   check(kb_mpi_close(world));
 #endif

@@ -90,7 +90,7 @@ TEST_CASE("shared virtual memory has a buffer's transfers") {
   CHECK(memory.read() == Ints{10, 12, 10, 10});
   memory.write(Ints{1, 2, 3, 4});
   CHECK(memory.map<kb::map_mode::read>()[3] == 4);
-  CHECK(kb::launch(1).indirect(memory, memory.ptr() + 1).raw().svm_count == 2);
+  CHECK(kb::launch(1).indirect(memory, memory.ptr() + 1).raw().indirect_count == 2);
   CHECK_ERROR(memory.write(Ints(5)), "has 5 elements, but the transfer has 4");
   CHECK(kb_copy_svm(nullptr, memory.data(), memory.data() + 1, 8) == CL_MEM_COPY_OVERLAP);
 
@@ -139,7 +139,7 @@ TEST_CASE("transfers are traced") {
   }
   kb::stop_trace();
   std::map<std::string, std::uint64_t> bytes;
-  for (const kb::trace_total &total : kb::trace_summary())
+  for (const kb::trace_total &total : kb::get_trace_summary())
     bytes[total.name] = total.bytes;
   CHECK(bytes == decltype(bytes){{"fill", 40}, {"write", 40}, {"read", 60}});
 }

@@ -16,7 +16,7 @@ static void expect(int holds, const char *condition, int line) {
 
 int main(int argc, char **argv) {
   MPI_Init(&argc, &argv);
-  kb_mpi *world = NULL;
+  kb_mpi_group *world = NULL;
   EXPECT(kb_mpi_open(MPI_COMM_NULL, &world) == CL_INVALID_VALUE);
   EXPECT(kb_mpi_open(MPI_COMM_WORLD, &world) == CL_SUCCESS && kb_mpi_size(world) == 2);
   const int rank = kb_mpi_rank(world), other = 1 - rank;
@@ -26,7 +26,7 @@ int main(int argc, char **argv) {
   EXPECT(kb_create_buffer(NULL, 0, sizeof cells, cells, &grid) == CL_SUCCESS);
   const kb_mpi_data edge = kb_mpi_face(grid, KB_MPI_INT, kb_range2(3, 2), 0, 1);
   const kb_mpi_data halo = kb_mpi_face(grid, KB_MPI_INT, kb_range2(3, 2), 0, 2);
-  const kb_mpi_data pair = kb_mpi_elements(grid, KB_MPI_VECTOR(KB_MPI_INT, 2), 0, 1);
+  const kb_mpi_data pair = kb_mpi_slice(grid, KB_MPI_VECTOR(KB_MPI_INT, 2), 0, 1);
 
   const kb_transfer later = {.blocking = rank == 1};
   EXPECT(kb_mpi_exchange(&later, world, edge, other, halo, other, 0) == CL_INVALID_OPERATION);
@@ -38,7 +38,7 @@ int main(int argc, char **argv) {
   EXPECT(cells[0][0] == 1 && cells[0][1] == 21);
   EXPECT(cells[0][2] == 10 + other && cells[1][2] == 30 + other);
 
-  const kb_mpi_data whole = kb_mpi_elements(grid, KB_MPI_STRUCT(cells), 0, 1);
+  const kb_mpi_data whole = kb_mpi_slice(grid, KB_MPI_STRUCT(cells), 0, 1);
   EXPECT(kb_mpi_reduce(NULL, world, whole, whole, KB_MPI_SUM) == CL_INVALID_VALUE);
   EXPECT(kb_mpi_reduce(NULL, world, pair, pair, 0) == CL_INVALID_VALUE);
   EXPECT(kb_mpi_set_timeout(world, -1) == CL_INVALID_VALUE);

@@ -88,7 +88,7 @@ TEST_CASE("the error lists the places searched, and an added folder is one") {
              contains("scale.kbin is not in /no/such/folder, " + shelf.path().string()) &&
                  contains(beside));
   shelf.write("more/scale.kbin", device_binary());
-  kb::add_binary_folder(shelf / "more");
+  kb::add_binary_dir(shelf / "more");
   CHECK(five_scaled(bare::scale) == 16);
 }
 

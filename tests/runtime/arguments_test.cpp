@@ -212,12 +212,12 @@ TEST_CASE("shared virtual memory, given directly and through memory") {
   REQUIRE_OK(kb_launch_bound(&how, bound));
   CHECK(*target == 6);
 
-  how.svm = &shared;
-  how.svm_count = 1;
+  how.indirect = &shared;
+  how.indirect_count = 1;
   REQUIRE_OK(shared_memory_follow(&how, buffer<shared_memory_Link>({{shared}}), 7));
   CHECK(*target == 7);
   clSVMFree(kb_default_context(), shared);
-  how.svm_count = 0;
+  how.indirect_count = 0;
   REQUIRE_OK(shared_memory_follow(&how, buffer<shared_memory_Link>({{nullptr}}), 7));
 }
 

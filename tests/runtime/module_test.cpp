@@ -67,15 +67,15 @@ TEST_CASE("run-time options override those of generation, and replace earlier on
 }
 
 TEST_CASE("the options can be read back") {
-  const char *none = kb_get_options(macros_module()), *first = nullptr;
+  const char *none = kb_options(macros_module()), *first = nullptr;
   CHECK(std::string(none).empty());
   for (int round = 0; round < 2; ++round) {
     const WithOptions options("-D VALUE=2");
-    first = first ? first : kb_get_options(macros_module());
-    CHECK((kb_get_options(macros_module()) == first));
+    first = first ? first : kb_options(macros_module());
+    CHECK((kb_options(macros_module()) == first));
   }
   CHECK(std::string(first) == "-D VALUE=2");
-  CHECK((kb_get_options(macros_module()) == none));
+  CHECK((kb_options(macros_module()) == none));
 }
 
 TEST_CASE("bad options are refused, and change nothing") {

@@ -99,10 +99,10 @@ TEST_CASE_METHOD(Bench, "the tuner remembers its winner for a size") {
     CHECK(tune(4).is_remembered());
   }
   CHECK_FALSE(tune(2).is_remembered());
-  options.recalls = false;
+  options.use_remembered = false;
   CHECK_FALSE(tune(4).is_remembered());
 
-  options.recalls = true;
+  options.use_remembered = true;
   REQUIRE(kb_set_cache_dir("") == CL_SUCCESS);
   tune(4);
   CHECK_FALSE(tune(4).is_remembered());

@@ -109,7 +109,7 @@ void by_calls() {
   work::nothing(kb::launch(1)).wait();
   check(kb_stop_trace());
   work::nothing(kb::launch(1)).wait();
-  for (const kb::trace_total &total : kb::trace_summary())
+  for (const kb::trace_total &total : kb::get_trace_summary())
     std::printf("%s %s %s %d %d\n", total.category, total.module, total.name, int(total.calls),
                 int(total.estimated_calls));
 }

@@ -22,6 +22,8 @@ target_include_directories(kernelbind_onednn
   PRIVATE "${PROJECT_SOURCE_DIR}/runtime" "${PROJECT_SOURCE_DIR}/runtime/include")
 target_include_directories(kernelbind_onednn SYSTEM PRIVATE "${KERNELBIND_ONEDNN_INCLUDE_DIR}")
 target_link_libraries(kernelbind_onednn PRIVATE "${KERNELBIND_ONEDNN_LIBRARY}" OpenCL::OpenCL)
+target_link_options(kernelbind_onednn PRIVATE
+  "LINKER:--version-script=${PROJECT_SOURCE_DIR}/runtime/core/exports.map")
 add_dependencies(kernelbind_builtins kernelbind_onednn)
 if(KERNELBIND_INSTALL)
   install(TARGETS kernelbind_onednn DESTINATION "${CMAKE_INSTALL_LIBDIR}/kernelbind/providers")

@@ -24,7 +24,7 @@ cl_int kb_get_form(const kb_kernel *kernel, cl_command_queue queue, cl_uint *for
   });
 }
 
-cl_int kb_add_binary_folder(const char *folder) {
+cl_int kb_add_binary_dir(const char *folder) {
   return guard(__func__, [&] {
     require(folder, "the folder");
     if (!*folder)

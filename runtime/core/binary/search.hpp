@@ -8,7 +8,7 @@
 
 namespace kernelbind::binary {
 
-/// As kb_add_binary_folder().
+/// As kb_add_binary_dir().
 void add_folder(std::string_view folder);
 
 /// KERNELBIND_BINARY_PATH, the folders that were added, then the executable's.

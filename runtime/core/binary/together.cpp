@@ -98,7 +98,7 @@ private:
   void prepare(const kb_stage &stage) {
     require(stage.bound, "a stage's bound kernel", CL_INVALID_KERNEL);
     if (std::ranges::any_of(stage.reserved, std::identity()))
-      fail(CL_INVALID_VALUE, "a stage's reserved members are not zero: initialise all of it");
+      fail(CL_INVALID_VALUE, "kb_stage.reserved must be zero: initialise the whole struct");
     const kb_kernel &kernel = stage.bound->kernel();
     const size_t occurrence = std::ranges::count_if(
         members_, [&](const Member &member) { return &member.bound->kernel() == &kernel; });

@@ -37,7 +37,7 @@ Box::Box(const kb_region &region, const char *what, const kb_range *image_size)
                                                                    : region.size),
       size(widen(given_size, 1)), origin(widen(region.origin, 0)), grid(widen(given_grid, 1)) {
   if (std::ranges::any_of(region.reserved, std::identity()))
-    fail(CL_INVALID_VALUE, "kb_region.reserved must be zero");
+    fail(CL_INVALID_VALUE, "kb_region.reserved must be zero: initialise the whole struct");
   if (image_size && region.grid.dimensions)
     fail(CL_INVALID_VALUE, what, " has a grid, but an image knows its own size");
   const cl_uint dimensions = given_size.dimensions;

@@ -11,7 +11,7 @@ Transfer::Transfer(const kb_transfer *how) {
   if (given.event)
     *given.event = nullptr;
   if (std::ranges::any_of(given.reserved, std::identity()))
-    fail(CL_INVALID_VALUE, "kb_transfer.reserved must be zero");
+    fail(CL_INVALID_VALUE, "kb_transfer.reserved must be zero: initialise the whole struct");
   if (given.route > KB_ROUTE_STAGED)
     fail(CL_INVALID_VALUE, "kb_transfer.route is ", given.route, ", which is no KB_ROUTE_ value");
   event_list(given.wait, given.wait_count);

@@ -23,7 +23,7 @@ using Enqueue = std::function<void(cl_uint count, const cl_event *wait, cl_event
 /// A checked kb_transfer. Make it first of all, as it clears the caller's event.
 struct Transfer {
   explicit Transfer(const kb_transfer *how);
-  Transfer(std::shared_ptr<Queue> on, const Ordering &order, cl_uint via = KB_ROUTE_AUTO)
+  Transfer(std::shared_ptr<Queue> on, const Ordering &order, cl_uint via = KB_ROUTE_AUTOMATIC)
       : queue(std::move(on)), ordering(order), route(via) {}
 
   cl_command_queue handle() const { return queue->handle(); }
@@ -47,7 +47,7 @@ struct Transfer {
 
   std::shared_ptr<Queue> queue;
   Ordering ordering;
-  cl_uint route = KB_ROUTE_AUTO;
+  cl_uint route = KB_ROUTE_AUTOMATIC;
   cl_command_queue other_queue = nullptr;
 };
 

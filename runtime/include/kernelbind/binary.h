@@ -18,7 +18,7 @@ KB_API cl_int kb_get_form(const kb_kernel *kernel, cl_command_queue queue, cl_ui
 
 /** Adds a folder to search for binaries that are not embedded, after KERNELBIND_BINARY_PATH and
  *  before the executable's own. */
-KB_API cl_int kb_add_binary_folder(const char *folder);
+KB_API cl_int kb_add_binary_dir(const char *folder);
 
 /** Whether launching the kernel would reconfigure the queue's device: it is an FPGA, and its latest
  *  launch was of another program, or there has been none. Loads nothing. */

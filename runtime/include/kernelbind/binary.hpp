@@ -24,22 +24,24 @@ struct form_choice {
 };
 
 /// Loads the kernel's program for the device of the queue `target`, and says which form it took.
-inline form_choice get_form(const kb_kernel *which, detail::any<cl_command_queue> target = {}) {
+inline form_choice get_form(detail::any<const kb_kernel *> which,
+                            detail::any<cl_command_queue> target = {}) {
   cl_uint chosen = KB_FORM_SOURCE;
   const char *why = "";
-  detail::check(kb_get_form(which, target.raw, &chosen, &why));
+  detail::check(kb_get_form(which.raw, target.raw, &chosen, &why));
   return {static_cast<form>(chosen), why};
 }
 
 /// Adds a folder to search for binaries that are not embedded.
-inline void add_binary_folder(const std::string &folder) {
-  detail::check(kb_add_binary_folder(folder.c_str()));
+inline void add_binary_dir(const std::string &folder) {
+  detail::check(kb_add_binary_dir(folder.c_str()));
 }
 
 /// Whether launching the kernel would make an FPGA switch programs. Loads nothing.
-inline bool would_reconfigure(const kb_kernel *which, detail::any<cl_command_queue> target = {}) {
+inline bool would_reconfigure(detail::any<const kb_kernel *> which,
+                              detail::any<cl_command_queue> target = {}) {
   cl_bool would = CL_FALSE;
-  detail::check(kb_would_reconfigure(which, target.raw, &would));
+  detail::check(kb_would_reconfigure(which.raw, target.raw, &would));
   return would != CL_FALSE;
 }
 
@@ -51,7 +53,7 @@ public:
   /// `sizes` holds sizes alone: the queue and the events are those of the whole group.
   stage(const launch &sizes, bound kernel) : stage(std::move(kernel)) {
     const kb_launch how = sizes.raw();
-    if (how.queue || how.wait_count != 0 || how.blocking || how.svm_count != 0)
+    if (how.queue || how.wait_count != 0 || how.blocking || how.indirect_count != 0)
       detail::fail(
           CL_INVALID_VALUE,
           "kb::stage: its launch may hold only sizes: give the rest to kb::launch_together");

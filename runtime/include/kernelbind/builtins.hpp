@@ -14,6 +14,7 @@
 namespace kb {
 
 using implementation = kb_implementation;
+using stream_state = kb_stream_state;
 
 inline std::vector<implementation> implementations(detail::any<const kb_kernel *> kernel,
                                                    detail::any<cl_command_queue> queue = nullptr) {
@@ -76,8 +77,8 @@ public:
       detail::check(kb_detach_stream(std::exchange(kernel_.value, nullptr), queue_));
   }
 
-  kb_stream_state state() const {
-    kb_stream_state now{};
+  stream_state state() const {
+    stream_state now{};
     detail::check(kb_get_stream_state(kernel_.value, queue_, &now));
     return now;
   }

@@ -3,13 +3,11 @@
 #define KERNELBIND_IMAGE_HPP
 
 #include <kernelbind/buffer.hpp>
+#include <kernelbind/module.hpp>
 
 namespace kb {
 
 enum class image_kind { image1d, image1d_array, image1d_buffer, image2d, image2d_array, image3d };
-
-/// What kernels may do to an image. The host may always read and write it.
-enum class access { read = 1, write = 2, read_write = 3 };
 
 namespace detail {
 
@@ -143,8 +141,11 @@ class image_rect : public detail::image_base {
 /// kb::image2d picture({CL_RGBA, CL_FLOAT}, {w, h}, pixels);
 ///
 /// Copies share it. It is made in the context of `home`, which its transfers then use by default.
+/// `Access` limits kernels alone: the host may always read and write it.
 template <image_kind Kind, access Access = access::read_write>
 class image : public detail::image_base, public detail::borrowable {
+  static_assert(Access != access::none, "an image is for kernels to read, to write, or both");
+
 public:
   image() = default;
 

@@ -45,8 +45,8 @@ typedef struct kb_launch {
   /** Whether to return only when the kernel has finished. */
   cl_bool blocking;
   /** Shared virtual memory that the kernel reaches through pointers stored in memory. */
-  void *const *svm;
-  cl_uint svm_count;
+  void *const *indirect;
+  cl_uint indirect_count;
   /** Must be zero. */
   uintptr_t reserved[4];
 } kb_launch;

@@ -6,6 +6,7 @@
 #include <kernelbind/detail/sizes.hpp>
 #include <kernelbind/launch.h>
 
+#include <cstring>
 #include <vector>
 
 namespace kb {
@@ -67,21 +68,22 @@ public:
     how.local = local_;
     how.offset = offset_;
     how.event = nullptr;
-    how.svm = svm_.data();
-    how.svm_count = static_cast<cl_uint>(svm_.size());
-    for (uintptr_t &word : how.reserved)
-      word = 0;
+    how.indirect = indirect_.data();
+    how.indirect_count = static_cast<cl_uint>(indirect_.size());
+    std::memcpy(how.reserved, reserved_, sizeof reserved_);
     return how;
   }
 
 private:
   void add_indirect(const void *pointer) {
     if (pointer)
-      svm_.push_back(const_cast<void *>(pointer));
+      indirect_.push_back(const_cast<void *>(pointer));
   }
 
   kb_range global_{}, local_{}, offset_{};
-  std::vector<void *> svm_;
+  std::vector<void *> indirect_;
+  // The tasks library takes this class, so it cannot grow when kb_launch gains a member.
+  std::uintptr_t reserved_[4] = {};
 };
 
 } // namespace kb

@@ -33,10 +33,10 @@ KB_API cl_int kb_watch_releases(void (*released)(const kb_module *module, cl_con
 /** Enqueues a command of your own as a launch of `kernel`: it waits for events of any context, is
  *  traced, blocks if asked to, and is waited for at exit. `enqueue` must not block, and `event` is
  *  null if none is needed. */
-KB_API cl_int kb_submit(const kb_kernel *kernel, const kb_launch *how,
-                        cl_int (*enqueue)(void *user, cl_uint wait_count, const cl_event *wait,
-                                          cl_event *event),
-                        void *user);
+KB_API cl_int kb_enqueue_command(const kb_kernel *kernel, const kb_launch *how,
+                                 cl_int (*enqueue)(void *user, cl_uint wait_count,
+                                                   const cl_event *wait, cl_event *event),
+                                 void *user);
 
 KB_END_C
 

@@ -14,9 +14,9 @@ KB_BEGIN_C
 
 /** kb_transfer.route: how kb_read_buffer() and kb_write_buffer() reach host memory. */
 enum {
-  KB_ROUTE_AUTO,   /**< Staged where that is faster: large transfers of a discrete GPU. */
-  KB_ROUTE_DIRECT, /**< One OpenCL command. For memory that you pinned yourself. */
-  KB_ROUTE_STAGED  /**< In chunks, through the runtime's pinned memory. */
+  KB_ROUTE_AUTOMATIC, /**< Staged where that is faster: large transfers of a discrete GPU. */
+  KB_ROUTE_DIRECT,    /**< One OpenCL command. For memory that you pinned yourself. */
+  KB_ROUTE_STAGED     /**< In chunks, through the runtime's pinned memory. */
 };
 
 /** How a transfer is queued. Zero is the default of every member, as in kb_launch, and so is

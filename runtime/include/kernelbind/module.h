@@ -23,7 +23,7 @@ KB_API cl_int kb_set_options(const kb_module *module, const char *options);
 
 /** The text last given to kb_set_options(), or "". It is valid for good, and equal text gives an
  *  equal pointer. Null on failure. */
-KB_API const char *kb_get_options(const kb_module *module);
+KB_API const char *kb_options(const kb_module *module);
 
 /** Builds the module's programs now, and checks each kernel against its wrapper. */
 KB_API cl_int kb_build(const kb_module *module, cl_command_queue queue);

@@ -1,4 +1,5 @@
 // Building modules by hand, and reaching their OpenCL objects. None of this is required.
+// A kernel is given as its generated object, or as a const kb_kernel *.
 #ifndef KERNELBIND_MODULE_HPP
 #define KERNELBIND_MODULE_HPP
 
@@ -13,9 +14,22 @@ namespace kb {
 using program_handle = detail::object<cl_program>;
 using kernel_handle = detail::object<cl_kernel>;
 
+/// What a kernel may do to a buffer, image or pipe.
+enum class access : cl_uint {
+  none = KB_ACCESS_NONE,
+  read = KB_ACCESS_READ,
+  write = KB_ACCESS_WRITE,
+  read_write = KB_ACCESS_READ_WRITE
+};
+
 /// Sets the module's run-time build options, in place of any set before.
-inline void set_options(const kb_module *which, const std::string &options) {
-  detail::check(kb_set_options(which, options.c_str()));
+inline void set_options(const kb_module *which, const std::string &text) {
+  detail::check(kb_set_options(which, text.c_str()));
+}
+
+/// The text last given to set_options(), or "".
+inline std::string options(const kb_module *which) {
+  return detail::check_result(kb_options(which));
 }
 
 /// Builds the module's programs now, for the context and device of the queue `target`.
@@ -37,26 +51,26 @@ inline const kb_kernel *find_kernel(const kb_module *which, const std::string &n
 }
 
 /// The built program that holds a kernel.
-inline program_handle get_program(const kb_kernel *which,
+inline program_handle get_program(detail::any<const kb_kernel *> which,
                                   detail::any<cl_command_queue> target = {}) {
   cl_program built = nullptr;
-  detail::check(kb_get_program(which, target.raw, &built));
+  detail::check(kb_get_program(which.raw, target.raw, &built));
   return program_handle(built);
 }
 
 /// A new cl_kernel for your own use. Launches never touch its arguments.
-inline kernel_handle create_kernel(const kb_kernel *which,
+inline kernel_handle create_kernel(detail::any<const kb_kernel *> which,
                                    detail::any<cl_command_queue> target = {}) {
   cl_kernel made = nullptr;
-  detail::check(kb_create_kernel(which, target.raw, &made));
+  detail::check(kb_create_kernel(which.raw, target.raw, &made));
   return kernel_handle(made);
 }
 
-/// What the kernel may do to its parameter `index`, as KB_ACCESS_ bits.
-inline cl_uint get_access(const kb_kernel *which, cl_uint index) {
+/// What the kernel may do to its parameter `index` under the module's present options.
+inline access get_access(detail::any<const kb_kernel *> which, cl_uint index) {
   cl_uint bits = KB_ACCESS_NONE;
-  detail::check(kb_get_access(which, index, &bits));
-  return bits;
+  detail::check(kb_get_access(which.raw, index, &bits));
+  return static_cast<access>(bits);
 }
 
 } // namespace kb

@@ -13,31 +13,31 @@
 KB_BEGIN_C
 
 /** The ranks of a communicator. Any number of threads may use it. */
-typedef struct kb_mpi kb_mpi;
+typedef struct kb_mpi_group kb_mpi_group;
 
 /** Every rank of `ranks` calls this. The group's messages never meet yours. It starts MPI if you
  *  have not, and then the last kb_mpi_close() finalizes it. */
-KB_API cl_int kb_mpi_open(MPI_Comm ranks, kb_mpi **group);
+KB_API cl_int kb_mpi_open(MPI_Comm ranks, kb_mpi_group **group);
 
 /** Every rank calls this. It waits for the group's transfers, fails those that have no partner, and
  *  returns as kb_mpi_wait() does. Null is allowed. */
-KB_API cl_int kb_mpi_close(kb_mpi *group);
+KB_API cl_int kb_mpi_close(kb_mpi_group *group);
 
 /** -1 for a null group. */
-KB_API int kb_mpi_rank(const kb_mpi *group);
-KB_API int kb_mpi_size(const kb_mpi *group);
+KB_API int kb_mpi_rank(const kb_mpi_group *group);
+KB_API int kb_mpi_size(const kb_mpi_group *group);
 
 /** Makes a device of this rank's own the default. The ranks of a node take turns over the devices
  *  that are like the one that KERNELBIND_DEVICE chooses. */
-KB_API cl_int kb_mpi_assign_device(const kb_mpi *group);
+KB_API cl_int kb_mpi_assign_device(const kb_mpi_group *group);
 
 /** Waits for the transfers that were started without blocking, and gives the first failure among
  *  them since the last call. */
-KB_API cl_int kb_mpi_wait(kb_mpi *group);
+KB_API cl_int kb_mpi_wait(kb_mpi_group *group);
 
 /** How long later transfers wait for other ranks once their own turn has come, and kb_mpi_close()
  *  too. The default is 600 seconds, and zero is for ever. */
-KB_API cl_int kb_mpi_set_timeout(kb_mpi *group, double seconds);
+KB_API cl_int kb_mpi_set_timeout(kb_mpi_group *group, double seconds);
 
 /** An element: its size, and what it is made of. */
 typedef uint64_t kb_mpi_type;
@@ -80,16 +80,17 @@ typedef struct kb_mpi_data {
   kb_region region;
 } kb_mpi_data;
 
-static inline kb_mpi_data kb_mpi_box(cl_mem buffer, kb_mpi_type type, kb_range grid,
-                                     kb_range origin, kb_range size) {
+/** A box of a grid, as in kb_region. */
+static inline kb_mpi_data kb_mpi_rect(cl_mem buffer, kb_mpi_type type, kb_range size,
+                                      kb_range origin, kb_range grid) {
   kb_mpi_data data = {buffer, type, {size, origin, grid, {0, 0}}};
   return data;
 }
 
 /** `count` elements from `first` on. */
-static inline kb_mpi_data kb_mpi_elements(cl_mem buffer, kb_mpi_type type, size_t first,
-                                          size_t count) {
-  return kb_mpi_box(buffer, type, kb_range1(first + count), kb_range1(first), kb_range1(count));
+static inline kb_mpi_data kb_mpi_slice(cl_mem buffer, kb_mpi_type type, size_t first,
+                                       size_t count) {
+  return kb_mpi_rect(buffer, type, kb_range1(count), kb_range1(first), kb_range1(first + count));
 }
 
 /** The elements of a grid whose coordinate `axis` is `index`. Axis 0 is x, which varies fastest. */
@@ -102,25 +103,26 @@ static inline kb_mpi_data kb_mpi_face(cl_mem buffer, kb_mpi_type type, kb_range 
   } else {
     size.dimensions = 0;
   }
-  return kb_mpi_box(buffer, type, grid, origin, size);
+  return kb_mpi_rect(buffer, type, size, origin, grid);
 }
 
 /* Between two ranks, the sends and receives of one tag pair up in the order of their calls. Both
  * fail if either does. With MPI_PROC_NULL for a rank, that half moves nothing. */
 
-KB_API cl_int kb_mpi_send(const kb_transfer *how, kb_mpi *group, kb_mpi_data data, int to, int tag);
-KB_API cl_int kb_mpi_receive(const kb_transfer *how, kb_mpi *group, kb_mpi_data data, int from,
-                             int tag);
+KB_API cl_int kb_mpi_send(const kb_transfer *how, kb_mpi_group *group, kb_mpi_data data, int to,
+                          int tag);
+KB_API cl_int kb_mpi_receive(const kb_transfer *how, kb_mpi_group *group, kb_mpi_data data,
+                             int from, int tag);
 
 /** A send and a receive at once. They may overlap: the send has the old values. */
-KB_API cl_int kb_mpi_exchange(const kb_transfer *how, kb_mpi *group, kb_mpi_data sent, int to,
+KB_API cl_int kb_mpi_exchange(const kb_transfer *how, kb_mpi_group *group, kb_mpi_data sent, int to,
                               kb_mpi_data received, int from, int tag);
 
 enum { KB_MPI_SUM = 1, KB_MPI_PRODUCT, KB_MPI_MIN, KB_MPI_MAX };
 
 /** Combines each element over all ranks, and gives every rank the result. `result` may be `data`.
  *  All ranks call their reductions in one order, and all fail if one cannot take part. */
-KB_API cl_int kb_mpi_reduce(const kb_transfer *how, kb_mpi *group, kb_mpi_data data,
+KB_API cl_int kb_mpi_reduce(const kb_transfer *how, kb_mpi_group *group, kb_mpi_data data,
                             kb_mpi_data result, cl_uint operation);
 
 KB_END_C

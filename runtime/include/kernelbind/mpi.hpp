@@ -42,14 +42,14 @@ struct mpi_part {
   mpi_part(const buffer<T> &all) : mpi_part(all, 0, all.size()) {}
   mpi_part(const slice<T> &run) : mpi_part(run, run.offset(), run.size()) {}
   mpi_part(const rect<T> &part)
-      : whole(part.whole()), raw{whole.handle(), type, part.box().raw()} {}
+      : whole(part.whole()), raw{whole.handle(), type, part.region().raw()} {}
 
   const memory &whole;
   kb_mpi_data raw;
 
 private:
   mpi_part(const memory &of, std::size_t first, std::size_t length)
-      : whole(of), raw(kb_mpi_elements(of.handle(), type, first, length)) {}
+      : whole(of), raw(kb_mpi_slice(of.handle(), type, first, length)) {}
 };
 
 } // namespace kb::detail
@@ -91,7 +91,7 @@ public:
 
   void close() { detail::check(kb_mpi_close(std::exchange(raw_, nullptr))); }
 
-  kb_mpi *handle() const noexcept { return raw_; }
+  kb_mpi_group *handle() const noexcept { return raw_; }
   int rank() const noexcept { return kb_mpi_rank(raw_); }
   int size() const noexcept { return kb_mpi_size(raw_); }
 
@@ -156,7 +156,7 @@ private:
     return {how, part.whole.queue()};
   }
 
-  kb_mpi *raw_ = nullptr;
+  kb_mpi_group *raw_ = nullptr;
 };
 
 } // namespace kb::mpi

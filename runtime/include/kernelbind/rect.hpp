@@ -17,7 +17,7 @@ public:
   using value_type = std::remove_const_t<T>;
 
   std::size_t size() const { return region_.size(); }
-  const kb::region &box() const noexcept { return region_; }
+  const kb::region &region() const noexcept { return region_; }
 
   /// The buffer that it is a part of, for its handle() and queue().
   const detail::memory &whole() const noexcept { return *this; }
@@ -31,14 +31,14 @@ public:
   void read(detail::host_span<value_type> host, const transfer &how = {}) const {
     read_async({host.data, host.size}, finished(how));
   }
-  void read(detail::host_span<value_type> host, const region &host_region,
+  void read(detail::host_span<value_type> host, const kb::region &host_region,
             const transfer &how = {}) const {
     read_async({host.data, host.size}, host_region, finished(how));
   }
   event read_async(detail::lasting_span<value_type> host, const transfer &how = {}) const {
     return start(kb_read_rect, host, nullptr, how);
   }
-  event read_async(detail::lasting_span<value_type> host, const region &host_region,
+  event read_async(detail::lasting_span<value_type> host, const kb::region &host_region,
                    const transfer &how = {}) const {
     return start(kb_read_rect, host, &host_region.raw(), how);
   }
@@ -46,7 +46,7 @@ public:
   void write(detail::host_span<const T> host, const transfer &how = {}) const {
     write_async({host.data, host.size}, finished(how));
   }
-  void write(detail::host_span<const T> host, const region &host_region,
+  void write(detail::host_span<const T> host, const kb::region &host_region,
              const transfer &how = {}) const {
     write_async({host.data, host.size}, host_region, finished(how));
   }
@@ -54,7 +54,7 @@ public:
     detail::check_writable<T>();
     return start(kb_write_rect, host, nullptr, how);
   }
-  event write_async(detail::lasting_span<const T> host, const region &host_region,
+  event write_async(detail::lasting_span<const T> host, const kb::region &host_region,
                     const transfer &how = {}) const {
     detail::check_writable<T>();
     return start(kb_write_rect, host, &host_region.raw(), how);
@@ -71,7 +71,7 @@ private:
   template <class>
   friend class rect;
 
-  rect(const memory &whole, const region &part) : memory(whole), region_(part) {}
+  rect(const memory &whole, const kb::region &part) : memory(whole), region_(part) {}
 
   static transfer finished(transfer how) { return std::move(how).blocking().no_event(); }
 
@@ -82,7 +82,7 @@ private:
                              host_region);
   }
 
-  region region_;
+  kb::region region_;
 };
 
 } // namespace kb

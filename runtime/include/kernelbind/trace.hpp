@@ -68,7 +68,7 @@ private:
 using trace_total = kb_trace_total;
 
 /// The totals of what has finished, the most device time first.
-inline std::vector<trace_total> trace_summary() {
+inline std::vector<trace_total> get_trace_summary() {
   std::vector<trace_total> totals;
   for (size_t count = 0;; totals.resize(count)) {
     detail::check(kb_get_trace_summary(totals.data(), totals.size(), &count));

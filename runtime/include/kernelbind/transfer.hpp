@@ -10,9 +10,10 @@ namespace kb {
 
 /// How a buffer's reads and writes reach host memory.
 enum class route : cl_uint {
-  automatic = KB_ROUTE_AUTO, ///< Staged where that is faster: large transfers of a discrete GPU.
-  direct = KB_ROUTE_DIRECT,  ///< One OpenCL command. For memory that you pinned yourself.
-  staged = KB_ROUTE_STAGED   ///< In chunks, through the runtime's pinned memory.
+  automatic =
+      KB_ROUTE_AUTOMATIC,   ///< Staged where that is faster: large transfers of a discrete GPU.
+  direct = KB_ROUTE_DIRECT, ///< One OpenCL command. For memory that you pinned yourself.
+  staged = KB_ROUTE_STAGED  ///< In chunks, through the runtime's pinned memory.
 };
 
 /// Tunes later staged transfers: the bytes of a chunk, and how many threads copy chunks. Zero is

@@ -19,7 +19,7 @@ struct tuner_options {
   /// After this long, each candidate that is still close to the best gets no more than five runs.
   double seconds = 2;
   /// Whether to take a remembered winner. The new one is stored either way.
-  bool recalls = true;
+  bool use_remembered = true;
   /// Empty for silence.
   std::function<void(const std::string &line)> progress = print_tuning_progress;
   /// Must be zero.

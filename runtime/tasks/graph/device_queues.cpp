@@ -45,7 +45,7 @@ std::exception_ptr device_failure(cl_int status, const Command &command) {
 }
 
 void check_options(const Implementation &implementation) {
-  if (kb_get_options(implementation.kernel->module) != implementation.options)
+  if (kb_options(implementation.kernel->module) != implementation.options)
     kb::detail::fail(CL_INVALID_BUILD_OPTIONS,
                      "its module's options changed while it was pending: wait before setting them");
 }

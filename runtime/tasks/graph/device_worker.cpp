@@ -159,7 +159,7 @@ private:
       return nullptr;
     } catch (const kb::error &error) {
       if (error.status() == CL_BUILD_PROGRAM_FAILURE &&
-          kb_get_options(implementation.kernel->module) == implementation.options)
+          kb_options(implementation.kernel->module) == implementation.options)
         failed_builds_.emplace(build, std::current_exception());
       return std::current_exception();
     } catch (...) {

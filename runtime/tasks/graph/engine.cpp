@@ -19,7 +19,7 @@ size_t usable_cores() {
 
 void check_reserved(std::span<const std::uintptr_t> reserved) {
   if (std::ranges::any_of(reserved, std::identity()))
-    fail(CL_INVALID_VALUE, "the reserved members of a graph's options are not zero");
+    fail(CL_INVALID_VALUE, "the reserved members of a graph's options must be zero");
 }
 
 void check_device(const kb::graph_device &given) {

@@ -35,11 +35,11 @@ void add_implementation(Task &task, const kb_kernel &kernel, Places places, cons
   for (Implementation &earlier : task.implementations)
     earlier.places &= ~places;
   task.implementations.push_back({&kernel, places, how.global, how.local, how.offset,
-                                  kb::detail::check_result(kb_get_options(kernel.module))});
+                                  kb::detail::check_result(kb_options(kernel.module))});
   if (has_partner(kernel))
     refuse(task, CL_INVALID_OPERATION,
            "channels join it to a kernel that must run at the same time: launch them together");
-  if (how.queue || how.wait_count || how.blocking || how.svm_count)
+  if (how.queue || how.wait_count || how.blocking || how.indirect_count)
     refuse(task, CL_INVALID_VALUE,
            "a task's launch has only sizes and an offset. The graph chooses its queue and what it "
            "waits for; kb::task(kernel).on(device) pins it");

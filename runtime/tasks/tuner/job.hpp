@@ -33,7 +33,7 @@ struct Candidate {
   /// What it may do to an argument.
   cl_uint access(size_t index) const {
     const kb_parameter &parameter = original->parameters[index];
-    const bool has_options = !options.empty() || *kb_get_options(original->module);
+    const bool has_options = !options.empty() || *kb_options(original->module);
     return parameter.access | (has_options ? parameter.declared_access : 0U);
   }
 

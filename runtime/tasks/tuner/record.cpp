@@ -19,6 +19,8 @@ namespace kernelbind::tasks {
 namespace {
 
 constexpr const char *format_line = "kernelbind tuning 1\n";
+/// It has the format's version, so that releases which share a cache keep each other's records.
+constexpr const char *file_suffix = ".v1.txt";
 
 /// FNV-1a. Each piece ends with its length, so that no two lists of pieces are the same text.
 class Hash {
@@ -87,7 +89,7 @@ void add_candidate(Hash &hash, const Job &job, const Candidate &candidate) {
       hash.add(binary.bytes ? std::string_view(static_cast<const char *>(binary.bytes), binary.size)
                             : binary.file);
   }
-  hash.add(kb_get_options(kernel.module));
+  hash.add(kb_options(kernel.module));
   hash.add(kernel.wrapper_name);
   hash.add(candidate.name);
   hash.add(candidate.options);
@@ -126,7 +128,7 @@ Record::Record(const Job &job, const std::vector<Candidate> &candidates, const k
   if (kb_cache_info info{}; kb_get_cache_info(&info) != CL_SUCCESS)
     cache_fault_ = kb_last_error();
   else
-    path_ = std::filesystem::path(folder) / "tuning" / (hash.hex() + ".txt");
+    path_ = std::filesystem::path(folder) / "tuning" / (hash.hex() + file_suffix);
 }
 
 std::string Record::text_for(size_t index, std::uint64_t nanoseconds) const {

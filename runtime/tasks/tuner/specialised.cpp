@@ -10,7 +10,7 @@ SpecialisedModule::SpecialisedModule(const kb_module &original, const std::strin
   module_.kernels = kernels_.data();
   for (kb_kernel &kernel : kernels_)
     kernel.module = &module_;
-  const std::string all = kb::detail::check_result(kb_get_options(&original)) + (' ' + options);
+  const std::string all = kb::detail::check_result(kb_options(&original)) + (' ' + options);
   if (const cl_int status = kb_set_options(&module_, all.c_str())) {
     const kb::error error(status, kb_last_error());
     kb_unregister_module(&module_);

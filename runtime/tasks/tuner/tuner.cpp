@@ -78,7 +78,7 @@ void check_repeatable(const Job &job, const Candidate &candidate) {
     refuse("does input or output");
   if (has_partner(*candidate.original))
     refuse("uses channels");
-  if (candidate.how.raw().svm_count != 0)
+  if (candidate.how.raw().indirect_count != 0)
     refuse("may write shared virtual memory");
   for (size_t index = 0; index < candidate.arguments.size(); ++index) {
     const kb_parameter &parameter = candidate.original->parameters[index];
@@ -217,7 +217,7 @@ tuning tuner::run() const {
   const device target = queue::borrow(all.front().how.raw().queue).device();
   const Record record(job, all, target);
   std::vector<tuning_trial> trials;
-  std::optional<Winner> winner = job.options.recalls ? record.load() : std::nullopt;
+  std::optional<Winner> winner = job.options.use_remembered ? record.load() : std::nullopt;
   if (!winner) {
     job.say(std::to_string(all.size()) + " candidates on " + target.name());
     trials = search(job, all, take_over(job, all));

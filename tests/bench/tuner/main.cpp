@@ -15,7 +15,7 @@ constexpr int exhaustive_runs = 100, picks = 5;
 
 kb::tuner_options quiet() {
   kb::tuner_options options;
-  options.recalls = false;
+  options.use_remembered = false;
   options.progress = nullptr;
   return options;
 }

@@ -5,6 +5,7 @@ add_executable(kernelbind
   builtins_list.cpp
   builtins_verify.cpp
   compile.cpp
+  completion.cpp
   devices.cpp
   generate.cpp
   help.cpp
@@ -22,3 +23,5 @@ find_package(Threads REQUIRED)
 target_link_libraries(kernelbind PRIVATE
   kernelbind_emit kernelbind_frontend kernelbind_offline kernelbind_registry kernelbind_runtime
   Threads::Threads)
+
+include("${PROJECT_SOURCE_DIR}/cmake/CommandManual.cmake")

@@ -15,5 +15,9 @@ int run_builtins(const Options &options);
 void add_builtins(const Options &options, std::vector<ir::Module> &modules);
 
 std::string help_text();
+std::string man_page();
+
+/// For bash, zsh or fish. Throws UsageError for another shell.
+std::string completion_script(std::string_view shell);
 
 } // namespace kernelbind::tool

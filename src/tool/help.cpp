@@ -1,37 +1,119 @@
+// The help and the man page, made from the table of options.
 #include "emit/columns.hpp"
 #include "tool/commands.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <kernelbind/base.h>
 
 namespace kernelbind::tool {
 namespace {
 
 constexpr std::string_view examples = R"(
-Examples:
   kernelbind blas.cl -o generated -D TILE=16 -I include
   kernelbind a.cl b.cl --module physics --depfile physics.d
   kernelbind blas.cl --variant f32:T=float --variant f64:T=double
   kernelbind blas.cl --target spirv --target ptx --no-source
   kernelbind inspect blas.cl --json
-
-Compile NAME.kb.c into your program, with `pkg-config --cflags --libs kernelbind`.
-Exit status: 0 done, 1 bad input or a failed check, 2 bad usage.
 )";
+constexpr std::string_view how_to_compile =
+    "Compile NAME.kb.c into your program, with `pkg-config --cflags --libs kernelbind`.";
+constexpr std::string_view exit_statuses = "0 done, 1 bad input or a failed check, 2 bad usage.";
+
+constexpr std::string_view man_frame = R"(.TH KERNELBIND 1 "" "kernelbind {version}"
+.SH NAME
+kernelbind \- turn OpenCL kernels into typed C and C++ calls
+.SH SYNOPSIS
+.nf
+{synopsis}.fi
+.SH DESCRIPTION
+kernelbind reads OpenCL kernels with Clang, and writes wrappers with which a wrong call fails to
+compile.
+Each file becomes a module, named after its stem.
+{how_to_compile}
+Generating needs no OpenCL driver.
+.SH COMMANDS
+{commands}.SH OPTIONS
+Each is followed by the commands that take it.
+{options}.SH ENVIRONMENT
+Programs that use the wrappers read these too.
+.TP
+.B KERNELBIND_DEVICE
+The default device: gpu, cpu, fpga, an index from
+.BR "kernelbind devices" ,
+or part of a device's or platform's name.
+.TP
+.B KERNELBIND_CACHE_DIR
+Where built programs and tuning results are kept.
+If it is empty, none are.
+.TP
+.B KERNELBIND_BINARY_PATH
+Folders to search for device binaries that are not embedded.
+.TP
+.B KERNELBIND_TRACE
+A file to write a trace to, for Perfetto or Chrome.
+.SH EXIT STATUS
+{exit_statuses}
+.SH EXAMPLES
+.nf{examples}.fi
+.SH SEE ALSO
+The manual, which starts at
+.I share/doc/kernelbind/README.md
+in the folder that kernelbind is installed in.
+)";
+
+std::string roff_text(std::string_view text) {
+  std::string escaped;
+  for (const char c : text)
+    escaped += c == '-' ? "\\-" : c == '\\' ? "\\e" : c == '`' ? "\\(ga" : std::string(1, c);
+  return escaped;
+}
+
+std::string_view gap_before_value(const Option &option) {
+  return option.value.empty() || option.name.ends_with('-') ? "" : " ";
+}
+
+std::string invocation(const CommandInfo &command) {
+  return fmt::format("kernelbind{}{}", command.name.empty() ? "" : " ", command.name);
+}
+
+std::string commands_taking(const Option &option) {
+  std::vector<std::string_view> names;
+  for (const CommandInfo &command : all_commands())
+    if ((option.commands & command.command) != 0)
+      names.push_back(command.name.empty() ? "generating" : command.name);
+  return names.size() == all_commands().size() ? "all" : fmt::to_string(fmt::join(names, ", "));
+}
 
 } // namespace
 
 std::string help_text() {
   std::string text = "kernelbind turns OpenCL kernels into typed C and C++ calls.\n\nUsage:\n";
   for (const CommandInfo &command : all_commands())
-    text += fmt::format("  kernelbind {}{}{}\n      {}\n", command.name,
-                        command.name.empty() ? "" : " ", command.usage, command.summary);
+    text += fmt::format("  {} {}\n      {}\n", invocation(command), command.usage, command.summary);
   std::vector<emit::Row> rows;
-  for (const Option &option : all_options()) {
-    const bool joins = option.value.empty() || option.name.ends_with('-');
-    rows.push_back({fmt::format("{}{}{}", option.name, joins ? "" : " ", option.value),
+  for (const Option &option : all_options())
+    rows.push_back({fmt::format("{}{}{}", option.name, gap_before_value(option), option.value),
                     std::string(option.help)});
+  return fmt::format("{}\nOptions:\n{}\nExamples:{}\n{}\nExit status: {}\n", text,
+                     emit::render_columns(rows, "  "), examples, how_to_compile, exit_statuses);
+}
+
+std::string man_page() {
+  std::string synopsis, commands, options;
+  for (const CommandInfo &command : all_commands()) {
+    synopsis += fmt::format("\\fB{}\\fR {}\n", invocation(command), roff_text(command.usage));
+    commands += fmt::format(".TP\n.B {}\n{}.\n", invocation(command), roff_text(command.summary));
   }
-  return fmt::format("{}\nOptions:\n{}{}", text, emit::render_columns(rows, "  "), examples);
+  for (const Option &option : all_options())
+    options += fmt::format(".TP\n\\fB{}\\fR{}\\fI{}\\fR\n{} ({}).\n", roff_text(option.name),
+                           gap_before_value(option), roff_text(option.value),
+                           roff_text(option.help), commands_taking(option));
+  return fmt::format(man_frame, fmt::arg("version", kb_version()), fmt::arg("synopsis", synopsis),
+                     fmt::arg("how_to_compile", roff_text(how_to_compile)),
+                     fmt::arg("commands", commands), fmt::arg("options", options),
+                     fmt::arg("exit_statuses", exit_statuses),
+                     fmt::arg("examples", roff_text(examples)));
 }
 
 } // namespace kernelbind::tool

@@ -38,7 +38,19 @@ int run(const Options &options) {
     fmt::print("kernelbind {} (Clang {})\n", kb_version(), LLVM_VERSION_STRING);
     return 0;
   }
+  if (options.man_page || options.completion) {
+    fmt::print("{}", options.man_page ? man_page() : completion_script(*options.completion));
+    return 0;
+  }
   return std::ranges::find(all_commands(), options.command, &CommandInfo::command)->run(options);
+}
+
+int run_as_metacl([[maybe_unused]] std::span<const char *const> arguments) {
+#ifdef KERNELBIND_WITH_METACL
+  return metacl::run(arguments);
+#else
+  throw std::runtime_error("this kernelbind was built with KERNELBIND_WITH_METACL off");
+#endif
 }
 
 void report(const char *program, std::string_view message) {
@@ -55,8 +67,7 @@ int main(int argc, char **argv) {
   const char *program = is_metacl ? "metaCL" : "kernelbind";
   try {
     const std::span<const char *const> arguments(argv + std::min(argc, 1), argv + argc);
-    const int status =
-        is_metacl ? kernelbind::metacl::run(arguments) : run(parse_arguments(arguments));
+    const int status = is_metacl ? run_as_metacl(arguments) : run(parse_arguments(arguments));
     if (std::fflush(stdout) != 0)
       throw std::system_error(errno, std::generic_category(), "cannot write to standard output");
     return status;

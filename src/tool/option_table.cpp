@@ -99,7 +99,8 @@ constexpr Option option_table[] = {
        o.compiler_flags.insert(o.compiler_flags.end(), {"-include", value});
      }},
     {"-cl-", "FLAG", reads_kernels, "An OpenCL build option, such as -cl-std=CL2.0",
-     [](Options &o, Value value) { o.compiler_flags.push_back("-cl-" + value); }},
+     [](Options &o, Value value) { o.compiler_flags.push_back("-cl-" + value); },
+     "std=CL1.2|std=CL2.0|std=CL3.0|fast-relaxed-math"},
     {"-w", "", reads_kernels, "Print no warnings",
      [](Options &o, Value) { o.compiler_flags.emplace_back("-w"); }},
     {"-Werror", "", reads_kernels, "Make warnings errors",
@@ -111,7 +112,8 @@ constexpr Option option_table[] = {
      [](Options &o, Value) { o.signatures_only = true; }},
     {"--target", "TARGET", makes_binaries,
      "Compile for spirv, ptx, device:SELECTOR, intel-fpga or xilinx",
-     [](Options &o, Value value) { o.binaries.add_target(value); }},
+     [](Options &o, Value value) { o.binaries.add_target(value); },
+     "spirv|ptx|device:gpu|device:cpu|device:fpga|intel-fpga|xilinx"},
     {"--binary", "FILE", Generate, "Take a device binary that was made elsewhere",
      [](Options &o, Value value) { o.binaries.files.push_back(value); }},
     {"--link", "FILE", makes_binaries, "Link in a further source, an object or a library",
@@ -145,7 +147,7 @@ constexpr Option option_table[] = {
     {"--registry", "DIR", Generate | Builtins, "Add the built-in kernels of this folder",
      [](Options &o, Value value) { o.registries.push_back(value); }},
     {"--device", "SELECTOR", Builtins, "Only this device, named as in KERNELBIND_DEVICE",
-     [](Options &o, Value value) { set_once(o.device, "--device", value); }},
+     [](Options &o, Value value) { set_once(o.device, "--device", value); }, "gpu|cpu|fpga"},
     {"--implementation", "NAME[,...]", Builtins, "Verify these, even if tuned for other devices",
      [](Options &o, Value value) { set_once(o.implementation, "--implementation", value); }},
     {"--seed", "NUMBER", Builtins, "Verify with other random shapes and data", set_seed},
@@ -153,6 +155,10 @@ constexpr Option option_table[] = {
      [](Options &o, Value) { o.markdown = true; }},
     {"--json", "", Inspect | Devices | Builtins, "Print JSON, not a table",
      [](Options &o, Value) { o.json = true; }},
+    {"--completion", "bash|zsh|fish", Generate, "Print a shell's completion script",
+     [](Options &o, Value value) { set_once(o.completion, "--completion", value); }},
+    {"--man-page", "", Generate, "Print the man page",
+     [](Options &o, Value) { o.man_page = true; }},
     {"--version", "", any_command, "Print the version",
      [](Options &o, Value) { o.version = true; }},
     {"--help", "", any_command, "Print this help", [](Options &o, Value) { o.help = true; }},
@@ -168,7 +174,7 @@ constexpr CommandInfo command_table[] = {
     {Devices, "devices", "[--json]", "List the OpenCL devices", run_devices},
     {Builtins, "builtins", "list | show | verify [NAME_OR_GLOB...] [OPTION...]",
      "Show the built-in kernels and what serves them, or check that against their semantics",
-     run_builtins},
+     run_builtins, "list|show|verify"},
 };
 
 } // namespace

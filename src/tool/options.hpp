@@ -36,6 +36,8 @@ struct Options {
   Command command = Generate;
   bool help = false;
   bool version = false;
+  bool man_page = false;
+  std::optional<std::string> completion;
   bool json = false;
   bool signatures_only = false;
   std::vector<std::string> files;
@@ -55,13 +57,15 @@ struct Options {
   bool markdown = false;
 };
 
-/// The one declaration of an option, from which both the parser and the help are made.
+/// The one declaration of an option, from which the parser, the help, the man page and the shells'
+/// completions are made.
 struct Option {
   std::string_view name;
   std::string_view value; ///< What the help calls its value. Empty for a switch.
   unsigned commands;
   std::string_view help;
   void (*apply)(Options &options, const std::string &value);
+  std::string_view choices = {}; ///< `a|b`: what a shell offers, where `value` does not list it.
 };
 
 struct CommandInfo {
@@ -70,6 +74,7 @@ struct CommandInfo {
   std::string_view usage;
   std::string_view summary;
   int (*run)(const Options &options);
+  std::string_view actions = {}; ///< `a|b`: its operands are one of these and names, not files.
 };
 
 std::span<const Option> all_options();

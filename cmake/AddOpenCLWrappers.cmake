@@ -125,8 +125,10 @@ function(_kernelbind_add_module target name folder)
                  COMPILE_DEFINITIONS "KB_GENERATED_FILE=\"${stem}.c\"")
   endif()
 
-  get_property(languages GLOBAL PROPERTY ENABLED_LANGUAGES)
-  if(NOT "C" IN_LIST languages)
+  # A language that only a subproject enabled, as kernelbind does C, cannot be used outside it.
+  get_target_property(source_home ${target} SOURCE_DIR)
+  get_directory_property(has_c DIRECTORY "${source_home}" DEFINITION CMAKE_C_COMPILER_LOADED)
+  if(NOT has_c)
     set_source_files_properties("${stem}.c" TARGET_DIRECTORY ${target} PROPERTIES LANGUAGE CXX)
   endif()
   # A custom command serves only the targets of its own folder.

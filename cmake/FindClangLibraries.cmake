@@ -5,16 +5,46 @@
 # Both targets are static where the archives exist: loading the shared libraries takes longer than
 # parsing a typical kernel file.
 
-set(KERNELBIND_LLVM_VERSION 19 CACHE STRING "The major version of LLVM and Clang to build with")
+set(KERNELBIND_LLVM_VERSION "" CACHE STRING
+    "The major version of LLVM and Clang to build with. Empty: 19, or else the newest installed")
 option(KERNELBIND_STATIC_CLANG "Link LLVM and Clang statically where their archives exist" ON)
-find_package(LLVM REQUIRED CONFIG HINTS "/usr/lib/llvm-${KERNELBIND_LLVM_VERSION}")
+
+# Debian and Ubuntu keep each version in a folder of its own.
+set(versions 19 22 21 20 18 17 16)
+if(KERNELBIND_LLVM_VERSION)
+  set(versions ${KERNELBIND_LLVM_VERSION})
+endif()
+list(TRANSFORM versions PREPEND /usr/lib/llvm- OUTPUT_VARIABLE folders)
+find_path(llvm_with_clang include/clang/Tooling/Tooling.h PATHS ${folders} NO_DEFAULT_PATH NO_CACHE)
+find_package(LLVM QUIET CONFIG HINTS "${llvm_with_clang}" ${folders})
+
+if(NOT LLVM_FOUND OR LLVM_VERSION_MAJOR LESS 16 OR
+   (KERNELBIND_LLVM_VERSION AND NOT LLVM_VERSION_MAJOR EQUAL KERNELBIND_LLVM_VERSION))
+  set(found "none was found")
+  if(LLVM_FOUND)
+    set(found "${LLVM_DIR} has ${LLVM_PACKAGE_VERSION}")
+  endif()
+  set(wanted "${KERNELBIND_LLVM_VERSION}")
+  if(NOT wanted)
+    set(wanted "16 or later")
+  endif()
+  list(GET versions 0 best)
+  unset(LLVM_DIR CACHE) # The next run searches again.
+  message(FATAL_ERROR
+    "kernelbind's generator needs LLVM ${wanted}, but ${found}. Install llvm-${best}-dev and "
+    "libclang-${best}-dev, or set LLVM_DIR, and configure again. The runtime builds alone with "
+    "-DKERNELBIND_BUILD_GENERATOR=OFF.")
+elseif(NOT LLVM_VERSION_MAJOR IN_LIST versions)
+  message(WARNING "kernelbind has not been tested with LLVM ${LLVM_VERSION_MAJOR}")
+endif()
+message(STATUS "kernelbind: LLVM is ${LLVM_PACKAGE_VERSION}, in ${LLVM_INSTALL_PREFIX}")
 
 # Clang's own package is not used: it fails unless every Clang tool is installed, and its archives
 # bring in the shared LLVM.
-find_path(KERNELBIND_CLANG_HEADERS opencl-c-base.h NO_DEFAULT_PATH
+find_path(KERNELBIND_CLANG_HEADERS opencl-c-base.h NO_DEFAULT_PATH NO_CACHE
   PATHS "${LLVM_LIBRARY_DIR}/clang" "${LLVM_INSTALL_PREFIX}/lib/clang"
   PATH_SUFFIXES "${LLVM_VERSION_MAJOR}/include")
-find_path(KERNELBIND_CLANG_INCLUDE_DIR clang/Tooling/Tooling.h NO_DEFAULT_PATH
+find_path(KERNELBIND_CLANG_INCLUDE_DIR clang/Tooling/Tooling.h NO_DEFAULT_PATH NO_CACHE
   PATHS ${LLVM_INCLUDE_DIRS})
 if(NOT KERNELBIND_CLANG_HEADERS OR NOT KERNELBIND_CLANG_INCLUDE_DIR)
   message(FATAL_ERROR "LLVM ${LLVM_VERSION_MAJOR} was found without Clang's headers. On Debian and "
@@ -45,7 +75,7 @@ if(KERNELBIND_STATIC_CLANG AND EXISTS "${LLVM_LIBRARY_DIR}/libclangTooling.a"
   endforeach()
   target_link_libraries(kernelbind_llvm INTERFACE LLVMSupport)
 else()
-  find_library(KERNELBIND_CLANG_LIBRARY REQUIRED NO_DEFAULT_PATH PATHS "${LLVM_LIBRARY_DIR}"
+  find_library(KERNELBIND_CLANG_LIBRARY REQUIRED NO_DEFAULT_PATH NO_CACHE PATHS "${LLVM_LIBRARY_DIR}"
     NAMES clang-cpp "libclang-cpp.so.${LLVM_VERSION_MAJOR}.${LLVM_VERSION_MINOR}"
           "libclang-cpp.so.${LLVM_VERSION_MAJOR}")
   target_link_libraries(kernelbind_clang INTERFACE "${KERNELBIND_CLANG_LIBRARY}")

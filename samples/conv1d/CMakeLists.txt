@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.21)
 project(conv1d LANGUAGES CXX)
 
 if(NOT TARGET kernelbind::tasks)
-  find_package(kernelbind REQUIRED)
+  find_package(kernelbind REQUIRED COMPONENTS tasks)
 endif()
 
 add_executable(conv1d main.cpp)

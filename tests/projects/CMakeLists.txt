@@ -20,3 +20,23 @@ add_project_test(samples samples.sh "${PROJECT_SOURCE_DIR}/samples")
 add_project_test(readme readme.sh "${PROJECT_SOURCE_DIR}/README.md")
 add_project_test(darktable darktable/check.sh "${KERNELBIND_TEST_CLANG}"
                  "${CMAKE_CURRENT_BINARY_DIR}/darktable")
+
+kernelbind_list_components(built)
+add_project_test(components components.sh "${PROJECT_SOURCE_DIR}" ${built})
+
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+add_test(NAME projects.manual COMMAND Python3::Interpreter -B "${here}/test_manual.py" "${prefix}")
+set_tests_properties(projects.manual PROPERTIES FIXTURES_REQUIRED installed)
+
+# ./dev packages tries the other ways, which need root or a whole build.
+set(ways without_llvm)
+if(PROJECT_IS_TOP_LEVEL)
+  list(APPEND ways tarball)
+  if(EXISTS /etc/debian_version)
+    list(APPEND ways deb_unpacked)
+  endif()
+endif()
+foreach(way IN LISTS ways)
+  kernelbind_add_device_test(projects.${way} PLATFORMS pocl
+                             COMMAND "${here}/ways.sh" "${PROJECT_BINARY_DIR}" ${way})
+endforeach()

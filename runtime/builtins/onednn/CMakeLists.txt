@@ -1,5 +1,4 @@
-option(KERNELBIND_BUILD_ONEDNN "Serve convolution and sgemm on CPUs with oneDNN, if it is found" ON)
-if(NOT KERNELBIND_BUILD_ONEDNN)
+if(NOT KERNELBIND_WITH_ONEDNN)
   return()
 endif()
 
@@ -7,7 +6,7 @@ endif()
 find_path(KERNELBIND_ONEDNN_INCLUDE_DIR oneapi/dnnl/dnnl.hpp)
 find_library(KERNELBIND_ONEDNN_LIBRARY dnnl)
 if(NOT KERNELBIND_ONEDNN_INCLUDE_DIR OR NOT KERNELBIND_ONEDNN_LIBRARY)
-  message(STATUS "kernelbind: oneDNN (libdnnl-dev) was not found, so CPUs will not use it")
+  message(STATUS "kernelbind: onednn is left out, as oneDNN (libdnnl-dev) was not found")
   return()
 endif()
 

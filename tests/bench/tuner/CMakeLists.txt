@@ -1,3 +1,7 @@
+if(NOT TARGET kernelbind::tasks)
+  return()
+endif()
+
 add_executable(bench_tuner main.cpp)
 add_opencl_wrappers(bench_tuner SOURCES "${PROJECT_SOURCE_DIR}/samples/conv1d/filter.cl"
                                         "${PROJECT_SOURCE_DIR}/samples/matmul/sgemm.cl")

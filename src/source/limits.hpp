@@ -1,4 +1,4 @@
-// The limits past which input is refused. docs/kernels.md states them.
+// The limits past which input is refused. docs/limits.md states them.
 #pragma once
 
 #include <cstddef>

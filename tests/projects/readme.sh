@@ -13,7 +13,7 @@ first_block() {
     "$readme"
 }
 
-first_block c >blas.cl
+first_block opencl >blas.cl
 cat >main.cpp <<END
 $(first_block cpp | grep '^#include')
 int main() {

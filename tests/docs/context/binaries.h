@@ -1,0 +1,1 @@
+extern kb_bound *load, *store;

@@ -1,0 +1,2 @@
+extern size_t size;
+extern float *host;

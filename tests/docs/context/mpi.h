@@ -1,0 +1,4 @@
+#include "sim.kb.h"
+
+extern cl_mem particles;
+extern int to, tag;

@@ -1,0 +1,2 @@
+extern kb::buffer<float> next, residual;
+extern int left, right;

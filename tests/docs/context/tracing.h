@@ -1,0 +1,2 @@
+extern cl_kernel kernel;
+extern const char *path;

@@ -1,0 +1,1 @@
+extern kb::buffer<float> next_in, next_out;

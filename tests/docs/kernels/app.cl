@@ -1,0 +1,1 @@
+kernel void classify(global const char *window, global float *scores) {}

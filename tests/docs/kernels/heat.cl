@@ -1,0 +1,1 @@
+kernel void advance(global const float *u, global float *next) {}

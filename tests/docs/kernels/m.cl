@@ -1,0 +1,2 @@
+kernel void load(global const float *in, int n) {}
+kernel void store(global float *out) {}

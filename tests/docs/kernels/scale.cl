@@ -1,0 +1,1 @@
+kernel void times(T a, global T *x) {}

@@ -1,0 +1,5 @@
+typedef struct {
+  float4 position;
+} Particle;
+
+kernel void push(global Particle *particles) {}

@@ -126,7 +126,10 @@ void Arguments::send(Slot &slot, uint64_t mark, size_t size, const void *value) 
 
 void Arguments::refuse(Slot &slot, cl_int status, const char *call) {
   slot.mark = unknown;
-  fail(status, call, " failed for ", describe_argument(kernel_, slot.index));
+  // The driver has refused the handle, so it is not safe to ask it for its context.
+  const bool is_bad_handle = status == CL_INVALID_MEM_OBJECT || status == CL_INVALID_SAMPLER;
+  fail(status, call, " failed for ", describe_argument(kernel_, slot.index),
+       is_bad_handle ? ": it may be of another context than the queue, or of the wrong kind" : "");
 }
 
 } // namespace kernelbind::core

@@ -4,7 +4,7 @@ find_program(KERNELBIND_TEST_CLANG NAMES clang-${KERNELBIND_LLVM_VERSION} clang 
 
 set(absent "")
 set(headers_of kernelbind::runtime)
-foreach(layer mpi onnx)
+foreach(layer metacl mpi onnx)
   if(NOT TARGET kernelbind_${layer})
     string(APPEND absent " ${layer}")
     add_test(NAME docs.${layer} COMMAND "${CMAKE_COMMAND}" -E echo

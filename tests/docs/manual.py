@@ -100,10 +100,13 @@ def absent_layers() -> list[str]:
     return os.environ["DOCS_ABSENT"].split()
 
 
+def present_pages() -> list[Page]:
+    return [page for page in pages() if page.path.stem not in absent_layers()]
+
+
 def blocks_of(*languages: str) -> list[Block]:
-    """Without the pages of absent layers."""
-    present = [page for page in pages() if page.path.stem not in absent_layers()]
-    return [block for page in present for block in page.blocks if block.language in languages]
+    blocks = (block for page in present_pages() for block in page.blocks)
+    return [block for block in blocks if block.language in languages]
 
 
 def run(*command: str | Path, folder: Path | None = None) -> subprocess.CompletedProcess[str]:

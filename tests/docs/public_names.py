@@ -88,9 +88,9 @@ def public_members(record: Node) -> Iterator[str]:
         name = node.get("name", "")
         if node["kind"] == "AccessSpecDecl":
             is_public = node["access"] == "public"
-        elif is_public and re.fullmatch(r"[a-z]\w*", name):
-            if node["kind"] in MEMBERS and name not in (record["name"], "reserved"):
-                yield name
+        is_named = re.fullmatch(r"[a-z]\w*", name) and name not in (record["name"], "reserved")
+        if is_public and is_named and node["kind"] in MEMBERS:
+            yield name
 
 
 def collect(namespace: Node, scope: str, entities: dict[str, Entity]) -> None:

@@ -83,7 +83,7 @@ class Code(unittest.TestCase):
                 output_of("kernelbind", block.file_name, folder=cls.folder)
         for line in (HERE / "modules.txt").read_text().splitlines():
             words = shlex.split(line.replace("$TESTS", shlex.quote(str(HERE.parent))), True)
-            if words and words[1] not in absent_layers():
+            if words and {words[0].lower(), words[1]}.isdisjoint(absent_layers()):
                 output_of(*words, folder=cls.folder)
 
     def compile(self, blocks: list[Block], wrong_line: int | None = None) -> tuple[bool, str]:

@@ -7,7 +7,18 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 
 import public_names
-from manual import PROGRAMS, ROOT, Block, absent_layers, blocks_of, output_of, pages, read_page, run
+from manual import (
+    PROGRAMS,
+    ROOT,
+    Block,
+    absent_layers,
+    blocks_of,
+    output_of,
+    pages,
+    present_pages,
+    read_page,
+    run,
+)
 
 cpp_names = cache(public_names.cpp_names)
 
@@ -61,8 +72,9 @@ def keywords_of_add_opencl_wrappers() -> set[str]:
     return set(re.findall(r"\w+", re.findall(pattern, build_scripts(), re.S)[0]))
 
 
-def options_of(program: str) -> set[str]:
-    return set(re.findall(r"^  (--?[\w-]+)", output_of(program, "--help"), re.M))
+def program_options() -> set[str]:
+    helps = (output_of(name, "--help") for name in PROGRAMS if name.lower() not in absent_layers())
+    return set(re.findall(r"^  (--?[\w-]+)", "".join(helps), re.M))
 
 
 class Names(unittest.TestCase):
@@ -97,8 +109,7 @@ class Names(unittest.TestCase):
         self.expect_in_a_page(public_names.environment_variables(), "KERNELBIND_TRACE")
 
     def test_options_are_in_a_page(self) -> None:
-        options = options_of("kernelbind") | options_of("metaCL")
-        self.expect_in_a_page(options - {"-cl-FLAG"}, "--depfile")
+        self.expect_in_a_page(program_options() - {"-cl-FLAG"}, "--depfile")
         self.expect_in_a_page(keywords_of_add_opencl_wrappers(), "SOURCES")
         settings = set(re.findall(r"option\((KERNELBIND_\w+)", build_scripts()))
         self.expect_in_a_page(settings, "KERNELBIND_BUILD_TESTS")
@@ -140,8 +151,8 @@ class Names(unittest.TestCase):
 
     def test_options_in_prose_exist(self) -> None:
         scripts = set(re.findall(r"--[\w-]+", text_of("dev", "tests/support/on-platform")))
-        known = options_of("kernelbind") | options_of("metaCL") | scripts | {"--include"}
-        found = ((p, re.match(r"--\w[\w-]*", span)) for p in pages() for span in p.spans)
+        known = program_options() | scripts | {"--include"}
+        found = ((p, re.match(r"--\w[\w-]*", span)) for p in present_pages() for span in p.spans)
         self.expect_none(
             (f"{p.name}: {m[0]}" for p, m in found if m and m[0] not in known), "unknown"
         )

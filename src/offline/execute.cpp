@@ -5,18 +5,25 @@
 #include "offline/process.hpp"
 
 #include <fmt/format.h>
-#include <llvm/ADT/ScopeExit.h>
 #include <llvm/ADT/StringExtras.h>
 
 #include <fcntl.h>
 #include <sys/file.h>
 
 #include <algorithm>
+#include <memory>
 
 namespace kernelbind::offline {
 namespace {
 
 namespace fs = std::filesystem;
+
+struct RemoveFolder {
+  void operator()(const fs::path *folder) const {
+    std::error_code ignored;
+    fs::remove_all(*folder, ignored);
+  }
+};
 
 void write_inputs(const Plan &plan, const fs::path &folder) {
   for (const InputFile &file : plan.files)
@@ -99,10 +106,7 @@ std::string run_afresh(const Plan &plan) {
   if (!mkdtemp(pattern.data()))
     throw std::system_error(errno, std::generic_category(), "cannot make '" + pattern + "'");
   const fs::path folder = pattern;
-  const auto clean_up = llvm::make_scope_exit([&] {
-    std::error_code ignored;
-    fs::remove_all(folder, ignored);
-  });
+  const std::unique_ptr<const fs::path, RemoveFolder> clean_up(&folder);
   write_inputs(plan, folder);
   for (const Step &step : plan.steps)
     run(step, folder);

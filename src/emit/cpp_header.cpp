@@ -25,10 +25,13 @@ Passing passing(const ir::Program &program, const Argument &argument) {
   case ir::ParameterKind::Value:
     if (argument.type == "cl_half")
       return {"kb::arg::half"};
+    if (const auto *scalar = std::get_if<ir::Scalar>(&shape);
+        scalar && *scalar != ir::Scalar::Float && *scalar != ir::Scalar::Double)
+      return {concat("kb::arg::integer<", argument.type, ">")};
     return {argument.type, true,
             std::holds_alternative<ir::Record>(shape) || std::holds_alternative<ir::Vector>(shape)};
   case ir::ParameterKind::Local:
-    return {"size_t", true};
+    return {"kb::arg::integer<size_t>"};
   case ir::ParameterKind::Sampler:
     return {"kb::arg::sampler"};
   case ir::ParameterKind::Pipe:

@@ -4,45 +4,15 @@
 #define KERNELBIND_ARGUMENTS_HPP
 
 #include <kernelbind/buffer.hpp>
+#include <kernelbind/detail/mismatch.hpp>
 #include <kernelbind/image.hpp>
 #include <kernelbind/pipe.hpp>
 #include <kernelbind/svm.hpp>
 
-#include <array>
 #include <cstring>
 
 namespace kb {
 namespace detail {
-
-/// Whether host elements of type Given are the kernel's elements of type Wanted.
-template <class Given, class Wanted>
-struct same_element {
-  static constexpr bool same_integer() {
-    // long and long long are distinct types with one representation, as are char and signed char.
-    if constexpr (std::is_integral_v<Given> && std::is_integral_v<Wanted>)
-      return sizeof(Given) == sizeof(Wanted) && !std::is_same_v<Given, bool> &&
-             (std::is_signed_v<Given> == std::is_signed_v<Wanted> ||
-              (std::is_same_v<Given, char> && std::is_same_v<Wanted, signed char>));
-    else
-      return false;
-  }
-  static constexpr bool value =
-      std::is_same_v<Given, Wanted> || std::is_void_v<Wanted> || same_integer();
-};
-
-/// A pointer to arrays takes whole arrays, or their elements end to end.
-template <class Given, class Wanted, std::size_t N>
-struct same_element<Given, Wanted[N]>
-    : std::disjunction<std::is_same<Given, Wanted[N]>, same_element<Given, Wanted>> {};
-template <class Given, class Wanted, std::size_t N>
-struct same_element<std::array<Given, N>, Wanted[N]>
-    : std::bool_constant<sizeof(Given) == sizeof(Wanted) && same_element<Given, Wanted>::value> {};
-
-/// Whether memory of Given suits a kernel's pointer to Wanted. Both may be const.
-template <class Given, class Wanted>
-constexpr bool suits =
-    same_element<std::remove_const_t<Given>, std::remove_const_t<Wanted>>::value &&
-    (std::is_const_v<Wanted> || !std::is_const_v<Given>);
 
 /// An object as an argument. It owns nothing, and lasts for one call.
 template <class Handle>
@@ -132,6 +102,26 @@ public:
   pipe(const kb::pipe<U> &given) noexcept : object_argument(given.handle(), given.identity()) {}
 };
 
+/// An integer by value, or a count of local elements. It converts as in any call, but not from a
+/// floating-point number, which is most often a neighbour's argument.
+template <class T>
+class integer {
+public:
+  integer(T number) noexcept : value_(number) {}
+  template <class Real, detail::require<std::is_floating_point_v<Real>> = 0>
+  integer(Real) = delete; // a floating-point number for an integer parameter
+
+  /// From a class that stands for a number, such as std::atomic<int>.
+  template <class Number, detail::require<std::is_class_v<Number> &&
+                                          std::is_convertible_v<const Number &, T>> = 0>
+  integer(const Number &number) : value_(static_cast<T>(number)) {}
+
+  kb_arg raw() const noexcept { return {&value_, KB_IDENTITY_UNKNOWN}; }
+
+private:
+  T value_;
+};
+
 /// A half by value: a floating-point number, which is rounded, or a cl_half's bits. cl_half is an
 /// integer type, so without this 2.0f would arrive as the bits 0x0002.
 class half {
@@ -147,6 +137,52 @@ private:
   cl_half bits_;
 };
 
+} // namespace arg
+
+namespace detail {
+
+/// The value that a kernel gets for a parameter.
+template <class Parameter>
+struct plain {
+  using type = Parameter;
+};
+template <class T>
+struct plain<arg::integer<T>> {
+  using type = T;
+};
+template <>
+struct plain<arg::half> {
+  using type = cl_half;
+};
+template <class Parameter>
+using plain_t = typename plain<Parameter>::type;
+
+template <class Parameter>
+inline constexpr bool is_object_parameter = std::is_base_of_v<object_argument<cl_mem>, Parameter> ||
+                                            std::is_same_v<Parameter, arg::sampler>;
+
+/// It points into `value`.
+template <class Parameter>
+kb_arg raw_argument(const Parameter &value) noexcept {
+  if constexpr (is_object_parameter<Parameter> || !std::is_same_v<plain_t<Parameter>, Parameter>)
+    return value.raw();
+  else
+    return {&value, KB_IDENTITY_UNKNOWN};
+}
+
+/// The implicit conversion of a call, without warnings about a number that is no literal here.
+template <class Parameter, class Given>
+Parameter passed_as(Given &&given) {
+  if constexpr (std::is_arithmetic_v<plain_t<Parameter>> && !std::is_same_v<Parameter, arg::half>)
+    return static_cast<plain_t<Parameter>>(given);
+  else
+    return std::forward<Given>(given);
+}
+
+} // namespace detail
+
+namespace arg {
+
 /// A member of a kernel's struct of named arguments. It holds a copy of a value, or a reference to
 /// an object. Shared virtual memory is not kept alive.
 template <class Parameter>
@@ -157,26 +193,26 @@ class named {
   }
   static bool keep(const void *) noexcept { return false; }
 
-  static constexpr bool is_plain_data =
-      std::is_same_v<decltype(keep(std::declval<Parameter *>())), bool> &&
-      !std::is_same_v<Parameter, half>;
-
 public:
   /// Explicit, so that an initialiser list that leaves a member out does not compile.
-  explicit named() noexcept : unset_() {}
+  explicit named() noexcept : unset_() {} // every argument must be given
 
   named(const Parameter &value) : value_(value), kept_(keep(&value)), is_set_(true) {}
   template <class Given, detail::require<std::is_convertible_v<const Given &, Parameter>> = 0>
-  named(const Given &given) : named(static_cast<const Parameter &>(Parameter(given))) {}
+  named(const Given &given)
+      : named(static_cast<const Parameter &>(detail::passed_as<Parameter>(given))) {}
+
+  /// Without this, GCC would say only that it cannot convert the braces.
+  template <class Given, detail::require<!std::is_convertible_v<const Given &, Parameter>> = 0>
+  named(const Given &) : named() {
+    detail::argument<Parameter, Given, detail::reason<Parameter, Given>>();
+  }
 
   /// The value is null while it is not set, which the launch reports by name.
   kb_arg raw() const noexcept {
     if (!is_set_.value)
       return {nullptr, KB_IDENTITY_UNKNOWN};
-    if constexpr (is_plain_data)
-      return {&value_, KB_IDENTITY_UNKNOWN};
-    else
-      return value_.raw();
+    return detail::raw_argument(value_);
   }
 
 private:

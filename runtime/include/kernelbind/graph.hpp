@@ -80,13 +80,11 @@ inline constexpr to_read_t to_read{};
 /// Results equal running the tasks one by one, in the order submitted. Any thread may use a graph,
 /// but its own host tasks may not submit or wait.
 class graph {
-  template <class Body, class... Given>
-  using if_kernel = detail::require<detail::kernel_accepts<Body, Given...>>;
-  template <class Body, class... Given>
-  using if_function = detail::require<!detail::is_kernel<std::decay_t<Body>> &&
-                                      detail::host_accepts<Body, Given...>>;
   template <class Body>
-  using parameters = detail::kernel_parameters<Body>;
+  static constexpr bool is_kernel = detail::is_kernel<detail::body_of<Body>>;
+
+  template <class First = void, class...>
+  struct starts_with_launch : std::is_convertible<First, const launch &> {};
 
 public:
   /// Every device, and the host's cores.
@@ -124,29 +122,38 @@ public:
     return start_tracking<const T>({first, length}, true);
   }
 
-  /// Adds a kernel's launch, with tracked data for buffers. Values are copied.
-  template <class Kernel, class... Given, class List = parameters<Kernel>,
-            if_kernel<Kernel, Given...> = 0>
-  void submit(const Kernel &, const launch &how, Given &&...given) {
-    convert(List(), nullptr, Kernel::handle(), how, std::forward<Given>(given)...);
-  }
-  template <class Kernel, class... Given, class List = parameters<Kernel>,
-            if_kernel<Kernel, Given...> = 0>
-  void submit(const task<Kernel> &which, const launch &how, Given &&...given) {
-    convert(List(), &which, Kernel::handle(), how, std::forward<Given>(given)...);
+  /// Adds the launch of a kernel or of its kb::task, with tracked data for buffers. Values are
+  /// copied.
+  template <class Kernel, class... Given, detail::require<is_kernel<Kernel>> = 0>
+  void submit(const Kernel &kernel, const launch &how, Given &&...given) {
+    using body = detail::body_of<Kernel>;
+    using fault = detail::fault_of<detail::kernel_takes, detail::kernel_parameters<body>, Given...>;
+    if constexpr (std::is_void_v<fault>)
+      convert(detail::kernel_parameters<body>(), detail::task_in(kernel), body::handle(), how,
+              std::forward<Given>(given)...);
+    else
+      fault();
   }
 
-  /// Adds a call of a host function, which takes tracked data as a pointer, kb::span or kb::grid.
-  /// It reads the data if the elements are const, and else updates it. Other arguments are copied.
-  template <class Function, class... Given, class = detail::parameters_of<Function>,
-            if_function<Function, Given...> = 0>
+  /// Adds a call of a host function or of its kb::task. It takes tracked data as a pointer,
+  /// kb::span or kb::grid, which it reads if the elements are const, and else updates. Other
+  /// arguments are copied.
+  template <class Function, class... Given,
+            detail::require<!(is_kernel<Function> && starts_with_launch<Given...>::value)> = 0>
   void submit(Function &&function, Given &&...given) {
-    close_over(nullptr, std::forward<Function>(function), std::forward<Given>(given)...);
-  }
-  template <class Function, class... Given, class = detail::parameters_of<Function>,
-            if_function<Function, Given...> = 0>
-  void submit(const task<Function> &which, Given &&...given) {
-    close_over(&which, which.body(), std::forward<Given>(given)...);
+    using body = detail::body_of<Function>;
+    static_assert(!is_kernel<Function>, "a kb::launch must follow the kernel");
+    static_assert(detail::has_parameters<body>,
+                  "a task is a kernel, or a function that is neither generic nor overloaded");
+    if constexpr (!is_kernel<Function> && detail::has_parameters<body>) {
+      using fault = detail::fault_of<detail::host_takes, detail::parameters_of<body>, Given...>;
+      if constexpr (!std::is_void_v<fault>)
+        fault();
+      else if constexpr (std::is_same_v<body, std::decay_t<Function>>)
+        close_over(nullptr, std::forward<Function>(function), std::forward<Given>(given)...);
+      else
+        close_over(&function, function.body(), std::forward<Given>(given)...);
+    }
   }
 
   /// Waits for every task, and hands all tracked memory back to the host, up to date. Throws a

@@ -109,7 +109,8 @@ public:
   template <class Function, detail::require<!detail::is_kernel<Function>> = 0>
   task &alternative(Function function) & {
     static_assert(can_replace<Function>, "a host alternative needs the kernel's parameter types");
-    set_host_function(std::make_shared<detail::host_alternative<Function>>(std::move(function)));
+    if constexpr (can_replace<Function>)
+      set_host_function(std::make_shared<detail::host_alternative<Function>>(std::move(function)));
     return *this;
   }
   template <class Function, detail::require<!detail::is_kernel<Function>> = 0>
@@ -122,6 +123,29 @@ public:
 private:
   Body body_;
 };
+
+namespace detail {
+
+template <class Body>
+Body body_in(const task<Body> *);
+template <class T>
+auto body_or_self(rank<1>) -> decltype(body_in(std::declval<T *>()));
+template <class T>
+T body_or_self(rank<0>);
+
+/// The kernel or function of a task. Anything else is its own body.
+template <class T>
+using body_of = decltype(body_or_self<std::decay_t<T>>(rank<1>()));
+
+template <class T>
+const task_base *task_in([[maybe_unused]] const T &given) noexcept {
+  if constexpr (std::is_base_of_v<task_base, T>)
+    return &given;
+  else
+    return nullptr;
+}
+
+} // namespace detail
 
 } // namespace kb
 

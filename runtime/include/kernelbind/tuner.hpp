@@ -68,19 +68,15 @@ struct tuner_argument {
 
 template <class Parameter>
 tuner_argument describe_argument(const Parameter &value) noexcept {
-  return {raw_argument(value), layout_of<Parameter>};
+  return {raw_argument(value), layout_of<plain_t<Parameter>>};
 }
 template <class T>
 tuner_argument describe_argument(const arg::buffer<T> &value) noexcept {
   return {value.raw(), layout_of<std::remove_cv_t<std::remove_all_extents_t<T>>>};
 }
 
-template <class Parameter, class Given>
-using launch_takes = std::is_convertible<Given, Parameter>;
-
 template <class Kernel, class... Given>
-using if_launchable =
-    require<each_suits<launch_takes>(kernel_parameters<Kernel>(), type_list<Given...>())>;
+using launch_fault = fault_of<launch_takes, kernel_parameters<Kernel>, Given...>;
 
 /// Calls `use` with an array that describes the arguments.
 template <class Use, class... Parameters, class... Given>
@@ -114,11 +110,15 @@ public:
 
   /// The same with other arguments, which are checked as for `like`: any kernel that has the
   /// winner's parameter types.
-  template <class Kernel, class... Given, detail::if_launchable<Kernel, Given...> = 0>
+  template <class Kernel, class... Given, detail::require<detail::is_kernel<Kernel>> = 0>
   event operator()(const Kernel &like, Given &&...given) const {
-    return detail::with_arguments([&](auto *arguments) { return call(like.handle(), arguments); },
-                                  detail::kernel_parameters<Kernel>(),
-                                  std::forward<Given>(given)...);
+    using fault = detail::launch_fault<Kernel, Given...>;
+    if constexpr (std::is_void_v<fault>)
+      return detail::with_arguments([&](auto *arguments) { return call(like.handle(), arguments); },
+                                    detail::kernel_parameters<Kernel>(),
+                                    std::forward<Given>(given)...);
+    else
+      throw fault();
   }
 
 private:
@@ -161,11 +161,15 @@ public:
   KB_API ~tuner();
 
   /// Takes what a direct launch does. All candidates must be for one device.
-  template <class Kernel, class... Given, detail::if_launchable<Kernel, Given...> = 0>
+  template <class Kernel, class... Given, detail::require<detail::is_kernel<Kernel>> = 0>
   candidates add(const Kernel &, const launch &how, Given &&...given) {
-    return detail::with_arguments(
-        [&](auto *arguments) { return add_raw(Kernel::handle(), how, arguments); },
-        detail::kernel_parameters<Kernel>(), std::forward<Given>(given)...);
+    using fault = detail::launch_fault<Kernel, Given...>;
+    if constexpr (std::is_void_v<fault>)
+      return detail::with_arguments(
+          [&](auto *arguments) { return add_raw(Kernel::handle(), how, arguments); },
+          detail::kernel_parameters<Kernel>(), std::forward<Given>(given)...);
+    else
+      throw fault();
   }
 
   /// Compares a buffer's elements with `agree(first, other)`, as structs of floats need.

@@ -48,7 +48,7 @@ struct blur_args {
   kb::arg::named<kb::arg::image<kb::image_kind::image2d, kb::access::read>> in;
   kb::arg::named<kb::arg::image<kb::image_kind::image2d, kb::access::write>> out;
   kb::arg::named<kb::arg::sampler> edges;
-  kb::arg::named<size_t> tile;
+  kb::arg::named<kb::arg::integer<size_t>> tile;
 };
 struct blur_kernel {
   static constexpr const kb_kernel *handle() { return &kb_basics_296c4fa1_kernels[1]; }
@@ -57,16 +57,16 @@ struct blur_kernel {
       kb::arg::image<kb::image_kind::image2d, kb::access::read> in,
       kb::arg::image<kb::image_kind::image2d, kb::access::write> out,
       kb::arg::sampler edges,
-      size_t tile) const {
-    const kb_arg kb_args[] = {in.raw(), out.raw(), edges.raw(), {&tile, 0}};
+      kb::arg::integer<size_t> tile) const {
+    const kb_arg kb_args[] = {in.raw(), out.raw(), edges.raw(), tile.raw()};
     return kb::detail::enqueue(&kb_basics_296c4fa1_kernels[1], kb_how, kb_args);
   }
   kb::bound bind(
       kb::arg::image<kb::image_kind::image2d, kb::access::read> in,
       kb::arg::image<kb::image_kind::image2d, kb::access::write> out,
       kb::arg::sampler edges,
-      size_t tile) const {
-    const kb_arg kb_args[] = {in.raw(), out.raw(), edges.raw(), {&tile, 0}};
+      kb::arg::integer<size_t> tile) const {
+    const kb_arg kb_args[] = {in.raw(), out.raw(), edges.raw(), tile.raw()};
     return kb::detail::bind(&kb_basics_296c4fa1_kernels[1], kb_args);
   }
   kb::event with(const kb::launch &kb_how, const blur_args &kb_named) const {

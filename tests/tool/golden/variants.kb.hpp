@@ -44,20 +44,20 @@ inline constexpr scale_kernel scale{};
 namespace i64 {
 
 struct scale_args {
-  kb::arg::named<cl_long> factor;
+  kb::arg::named<kb::arg::integer<cl_long>> factor;
   kb::arg::named<kb::arg::buffer<cl_long>> values;
 };
 struct scale_kernel {
   static constexpr const kb_kernel *handle() { return &kb_variants_e751f854_kernels[1]; }
   kb::event operator()(
       const kb::launch &kb_how,
-      cl_long factor,
+      kb::arg::integer<cl_long> factor,
       kb::arg::buffer<cl_long> values) const {
-    const kb_arg kb_args[] = {{&factor, 0}, values.raw()};
+    const kb_arg kb_args[] = {factor.raw(), values.raw()};
     return kb::detail::enqueue(&kb_variants_e751f854_kernels[1], kb_how, kb_args);
   }
-  kb::bound bind(cl_long factor, kb::arg::buffer<cl_long> values) const {
-    const kb_arg kb_args[] = {{&factor, 0}, values.raw()};
+  kb::bound bind(kb::arg::integer<cl_long> factor, kb::arg::buffer<cl_long> values) const {
+    const kb_arg kb_args[] = {factor.raw(), values.raw()};
     return kb::detail::bind(&kb_variants_e751f854_kernels[1], kb_args);
   }
   kb::event with(const kb::launch &kb_how, const scale_args &kb_named) const {

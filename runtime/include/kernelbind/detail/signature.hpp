@@ -7,7 +7,9 @@
 namespace kb::detail {
 
 template <class... Types>
-struct type_list {};
+struct type_list {
+  static constexpr std::size_t size = sizeof...(Types);
+};
 
 template <class Result, class... Parameters>
 type_list<Parameters...> parameters_in(Result (*)(Parameters...));
@@ -21,6 +23,11 @@ auto parameters_in(const Function &) -> decltype(parameters_in(&Function::operat
 /// Does not exist for a generic or overloaded function.
 template <class Function>
 using parameters_of = decltype(parameters_in(std::declval<std::decay_t<Function>>()));
+
+template <class Function, class = void>
+inline constexpr bool has_parameters = false;
+template <class Function>
+inline constexpr bool has_parameters<Function, std::void_t<parameters_of<Function>>> = true;
 
 template <class... Parameters>
 type_list<std::decay_t<Parameters>...> after_launch(type_list<const launch &, Parameters...>);
@@ -43,27 +50,33 @@ constexpr bool each_suits(type_list<Parameters...>, type_list<Given...>) {
     return false;
 }
 
-/// The implicit conversion of a call.
-template <class Parameter, class Given>
-Parameter passed_as(Given &&given) {
-  if constexpr (std::is_arithmetic_v<Parameter>)
-    return static_cast<Parameter>(given);
-  else
-    return std::forward<Given>(given);
-}
+template <std::size_t Expected, std::size_t Given>
+struct argument_count {
+  static_assert(Given >= Expected, "too few arguments");
+  static_assert(Given <= Expected, "too many arguments");
+};
 
-template <class Parameter>
-inline constexpr bool is_object_parameter = std::is_base_of_v<object_argument<cl_mem>, Parameter> ||
-                                            std::is_same_v<Parameter, arg::sampler>;
+template <template <class, class> class Rule, class Parameters, class Given,
+          std::size_t Position = 1>
+struct find_fault {
+  using type = void;
+};
+template <template <class, class> class Rule, class Parameter, class... Parameters, class First,
+          class... Given, std::size_t Position>
+struct find_fault<Rule, type_list<Parameter, Parameters...>, type_list<First, Given...>, Position> {
+  static constexpr mismatch found = Rule<Parameter, First>::value;
+  using rest = find_fault<Rule, type_list<Parameters...>, type_list<Given...>, Position + 1>;
+  using type = std::conditional_t<found == mismatch::none, typename rest::type,
+                                  argument<Parameter, std::decay_t<First>, found, Position>>;
+};
 
-/// It points into `value`.
-template <class Parameter>
-kb_arg raw_argument(const Parameter &value) noexcept {
-  if constexpr (is_object_parameter<Parameter> || std::is_same_v<Parameter, arg::half>)
-    return value.raw();
-  else
-    return {&value, KB_IDENTITY_UNKNOWN};
-}
+/// Void for a right call. Else a type that says what is wrong when it is instantiated. The function
+/// that the user called does that itself, which keeps the compiler's backtrace short.
+template <template <class, class> class Rule, class Parameters, class... Given>
+using fault_of =
+    std::conditional_t<Parameters::size == sizeof...(Given),
+                       typename find_fault<Rule, Parameters, type_list<Given...>>::type,
+                       argument_count<Parameters::size, sizeof...(Given)>>;
 
 } // namespace kb::detail
 

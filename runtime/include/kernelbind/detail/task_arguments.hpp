@@ -38,24 +38,19 @@ using traits_of = tracked_traits<std::decay_t<Given>>;
 
 /// Whether a pointer to Wanted may be given this tracked data.
 template <class Wanted, class Given>
-constexpr bool data_suits() {
-  return suits<typename traits_of<Given>::element, Wanted> &&
-         !(traits_of<Given>::discards && std::is_const_v<Wanted>);
-}
+constexpr mismatch data_mismatch =
+    traits_of<Given>::discards && std::is_const_v<Wanted>
+        ? mismatch::discarded
+        : memory_mismatch<typename traits_of<Given>::element, Wanted>;
 
-template <class Parameter, class Given, bool = traits_of<Given>::is_tracked>
-struct kernel_takes_one : std::is_convertible<Given, Parameter> {};
-template <class Parameter, class Given>
-struct kernel_takes_one<Parameter, Given, true> : std::false_type {};
+template <class Parameter, class Given, class = void>
+struct kernel_takes_one : launch_takes<Parameter, Given> {};
 template <class T, class Given>
-struct kernel_takes_one<arg::buffer<T>, Given, true> : std::bool_constant<data_suits<T, Given>()> {
+struct kernel_takes_one<arg::buffer<T>, Given, std::enable_if_t<traits_of<Given>::is_tracked>> {
+  static constexpr mismatch value = data_mismatch<T, Given>;
 };
 template <class Parameter, class Given>
 struct kernel_takes : kernel_takes_one<Parameter, Given> {};
-
-template <class Kernel, class... Given>
-inline constexpr bool kernel_accepts =
-    each_suits<kernel_takes>(kernel_parameters<Kernel>(), type_list<Given...>());
 
 template <class Parameter, class Given>
 decltype(auto) converted(Given &&given) {
@@ -141,18 +136,17 @@ protected:
 };
 
 template <class Parameter, class Given>
-constexpr bool host_takes_one() {
-  if constexpr (traits_of<Given>::is_tracked)
-    return view_of<Parameter>::is_view && data_suits<typename view_of<Parameter>::element, Given>();
+constexpr mismatch host_takes_one() {
+  if constexpr (!traits_of<Given>::is_tracked)
+    return std::is_convertible_v<std::decay_t<Given> &&, Parameter> ? mismatch::none
+                                                                    : mismatch::type;
+  else if constexpr (view_of<Parameter>::is_view)
+    return data_mismatch<typename view_of<Parameter>::element, Given>;
   else
-    return std::is_convertible_v<std::decay_t<Given> &&, Parameter>;
+    return mismatch::type;
 }
 template <class Parameter, class Given>
-struct host_takes : std::bool_constant<host_takes_one<Parameter, Given>()> {};
-
-template <class Function, class... Given>
-inline constexpr bool host_accepts =
-    each_suits<host_takes>(parameters_of<Function>(), type_list<Given...>());
+struct host_takes : std::integral_constant<mismatch, host_takes_one<Parameter, Given>()> {};
 
 /// A plain host task's function, with a copy of each value that it was given. It runs once.
 template <class Function, class Parameters, class... Given>
@@ -193,14 +187,11 @@ private:
   std::tuple<kept<Given>...> values_;
 };
 
-template <class Parameter>
-using host_value = std::conditional_t<std::is_same_v<Parameter, arg::half>, cl_half, Parameter>;
-
 /// Whether a host function's parameter can stand for a kernel's.
 template <class Parameter, class OfKernel>
-struct stands_for
-    : std::bool_constant<!is_object_parameter<OfKernel> &&
-                         std::is_same_v<std::decay_t<Parameter>, host_value<OfKernel>>> {};
+struct stands_for : std::bool_constant<!is_object_parameter<OfKernel> &&
+                                       std::is_same_v<std::decay_t<Parameter>, plain_t<OfKernel>>> {
+};
 template <class Parameter, class T>
 struct stands_for<Parameter, arg::buffer<T>> {
   using element = typename view_of<Parameter>::element;

@@ -23,6 +23,7 @@ set(python "${CMAKE_COMMAND}" -E env
   "DOCS_CLANG=${KERNELBIND_TEST_CLANG}"
   "DOCS_FLAGS=-DOMPI_SKIP_MPICXX|-DMPICH_SKIP_MPICXX|-idirafter$<JOIN:${folders},|-idirafter>"
   "${Python3_EXECUTABLE}" -B)
+set(docs_python "${python}" PARENT_SCOPE) # tests/promises reads the names too.
 set(here "${CMAKE_CURRENT_SOURCE_DIR}")
 
 add_test(NAME docs.names COMMAND ${python} "${here}/test_names.py")

@@ -29,7 +29,3 @@ add_dependencies(test_runtime runtime_plugin_41 runtime_plugin_42 runtime_scenar
 if(intel-cpu IN_LIST KERNELBIND_TEST_PLATFORMS)
   kernelbind_add_device_test(runtime PLATFORMS all COMMAND test_runtime [platforms])
 endif()
-
-add_test(NAME runtime.exports
-  COMMAND "${CMAKE_COMMAND}" "-DNM=${CMAKE_NM}" "-DLIBRARY=$<TARGET_FILE:kernelbind::runtime>"
-          -P "${CMAKE_CURRENT_SOURCE_DIR}/exports.cmake")

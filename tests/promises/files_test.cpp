@@ -1,0 +1,82 @@
+// A release's cache entry and binary container are read whole, and later versions are not misread.
+#include "core/binary/container.hpp"
+#include "core/cache/folder.hpp"
+#include "support/catch.hpp"
+#include "support/scratch_folder.hpp"
+
+namespace kernelbind::test {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t version_offset = 8; ///< In both formats.
+constexpr std::uint64_t cache_limit = 1 << 20;
+
+struct SampleCache {
+  const std::string text = "A driver's binary goes here.\n";
+  const std::vector<unsigned char> payload{text.begin(), text.end()};
+  const cache::Digest key = cache::Hasher().add("sample", 6).digest();
+  const std::string sample = read_file(FORMATS "/entry.kb1");
+  const ScratchFolder root;
+  const cache::Folder folder{root.path()};
+
+  fs::path put(const std::string &extension, const std::string &bytes) const {
+    const fs::path file = root.write(
+        fs::path("entries-" + std::to_string(geteuid())) / (cache::to_hex(key) + extension), bytes);
+    fs::permissions(file, fs::perms::owner_read | fs::perms::owner_write);
+    return file;
+  }
+};
+
+std::string of_later_version(std::string bytes) {
+  bytes.at(version_offset) = 99;
+  return bytes;
+}
+
+} // namespace
+
+TEST_CASE_METHOD(SampleCache, "a cache entry of version 1 is read") {
+  put(".kb1", sample);
+  CHECK(folder.read(key) == payload);
+}
+
+TEST_CASE_METHOD(SampleCache, "a later cache entry is neither read nor replaced") {
+  const std::string later = of_later_version(sample);
+  const fs::path theirs = put(".kb99", later);
+  put(".kb1", later);
+  CHECK(!folder.read(key));
+  folder.write(key, payload, cache_limit);
+  CHECK(folder.read(key) == payload);
+  folder.remove(key);
+  CHECK(read_file(theirs) == later);
+}
+
+TEST_CASE("a container of version 1 is read whole") {
+  const std::string bytes = read_file(FORMATS "/every-key.kbin");
+  REQUIRE(binary::is_container("", bytes));
+  binary::verify_checksum(bytes);
+  const auto [record, payload, is_foreign] = binary::read_binary(bytes, true);
+  CHECK(!is_foreign);
+  CHECK(payload == "A compiler's output goes here.\n");
+  CHECK(record.target == "intel-fpga");
+  CHECK(record.is_object);
+  CHECK(record.is_emulation);
+  CHECK(record.platform == "A Platform");
+  CHECK(record.device == "A Device");
+  CHECK(record.driver == "1.2 beta");
+  CHECK(record.board == "a10gx");
+  CHECK(record.file == "blas.cl");
+  CHECK(record.variant == "f32");
+  CHECK(record.source_digest == "00112233445566778899aabbccddeeff");
+  REQUIRE(record.kernels.size() == 2);
+  CHECK(record.kernels[0].name == "scale");
+  CHECK(record.kernels[0].digest == "0123456789abcdef0123456789abcdef");
+  CHECK(record.kernels[0].parameters == "float a, global float *x");
+  CHECK(record.kernels[1].name == "nothing");
+  CHECK(record.kernels[1].parameters.empty());
+
+  CHECK_THROWS_WITH(binary::read_binary(of_later_version(bytes), true),
+                    contains("has format version 99"));
+}
+
+} // namespace kernelbind::test

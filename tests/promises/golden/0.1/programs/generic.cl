@@ -1,0 +1,1 @@
+kernel void twice(global T *values) { values[get_global_id(0)] *= 2; }

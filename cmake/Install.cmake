@@ -47,6 +47,8 @@ function(kernelbind_install_library target description)
   _kernelbind_export(${target})
 
   get_target_property(name ${target} OUTPUT_NAME)
+  get_target_property(abi ${target} SOVERSION)
+  set_property(GLOBAL APPEND PROPERTY KERNELBIND_LIBRARIES "lib${name} ${abi}")
   list(JOIN ARGN " " requires)
   foreach(folder BINDIR INCLUDEDIR)
     _kernelbind_relative_folder(${folder} "${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig" ${folder})

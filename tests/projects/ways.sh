@@ -32,7 +32,10 @@ main_job_with() { main_job "-DCMAKE_PREFIX_PATH=$1" "-DFROM_PREFIX=$1" "${@:2}";
 
 pack() { cpack --config "$build/CPackConfig.cmake" -G "$1" -B "$scratch" "${@:2}"; }
 
-as_root() { if ((EUID == 0)); then "$@"; else sudo "$@"; fi; }
+as_root() {
+  set -- env DEBIAN_FRONTEND=noninteractive "$@"
+  if ((EUID == 0)); then "$@"; else sudo "$@"; fi
+}
 
 way_install() {
   cmake --install "$build" --prefix first >/dev/null
@@ -54,7 +57,7 @@ way_deb() {
   chmod a+rx . # apt reads the file as another user.
   trap 'as_root dpkg --purge kernelbind; rm -rf "$scratch"' EXIT
   as_root apt-get install -y -qq --no-install-recommends ./kernelbind_*.deb
-  main_job -DFROM_PREFIX=/usr
+  main_job_with /usr
   as_root apt-get remove -y -qq kernelbind
   trap 'rm -rf "$scratch"' EXIT
   local left
@@ -112,8 +115,7 @@ set(CMAKE_FIND_ROOT_PATH_MODE_LIBRARY ONLY)
 set(CMAKE_FIND_ROOT_PATH_MODE_PACKAGE ONLY)
 END
   local cross=(--toolchain "$scratch/toolchain.cmake")
-  cmake -S "$sources" -B runtime "${quickly[@]}" "${cross[@]}" -DKERNELBIND_WARNINGS_AS_ERRORS=ON \
-    -DKERNELBIND_WITH_MPI=OFF
+  cmake -S "$sources" -B runtime "${quickly[@]}" "${cross[@]}" -DKERNELBIND_WARNINGS_AS_ERRORS=ON
   cmake --build runtime
   cmake --install runtime --prefix "$root/usr/local" >/dev/null
 

@@ -1,4 +1,4 @@
-KERNELBIND := $(shell pkg-config --variable=generator kernelbind)
+KERNELBIND := $(shell pkg-config --print-errors --variable=generator kernelbind)
 CFLAGS += $(shell pkg-config --cflags kernelbind)
 LDLIBS += $(shell pkg-config --libs kernelbind)
 
@@ -6,7 +6,7 @@ app: app.o scale.kb.o
 app.o: scale.kb.c
 
 %.kb.c: %.cl
-	$(KERNELBIND) $< --depfile $*.kb.d
+	$(KERNELBIND) $< $(KERNELFLAGS) --depfile $*.kb.d
 	touch $@
 
 -include scale.kb.d

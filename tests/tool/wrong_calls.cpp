@@ -25,7 +25,7 @@ constexpr std::string_view kernels = R"(
 struct Wrong {
   std::string call;
   std::string words;  ///< What the message must hold, from every compiler.
-  int most_notes = 4; ///< Lines besides the error, without quoted source and included files.
+  int most_notes = 4; ///< The steps of a backtrace count as notes.
   int most_errors = 1;
 };
 
@@ -48,7 +48,7 @@ std::map<std::size_t, Message> messages_by_line(const std::string &output) {
       messages.emplace_back();
     messages.back().text += line + '\n';
     messages.back().errors += has(" error: ");
-    messages.back().notes += !has(" error: ") && !line.starts_with(' ');
+    messages.back().notes += has(" note: ") || has(" required ") || has(": In instantiation of");
   }
   std::map<std::size_t, Message> by_line;
   const std::regex place("wrong:([0-9]+):[0-9]+:");

@@ -12,7 +12,7 @@ from typing import Any
 from manual import INCLUDE, ROOT, absent_layers, host_flags
 
 # Only generated code and kernelbind's own layers use these.
-INTERNAL_HEADERS = {"abi.h", "builtins_abi.h", "generated.h", "layer.h"}
+INTERNAL_HEADERS = re.compile(r"(\w*abi|generated|layer)\.h")
 # The headers' own tools, and the parts of KB_MPI_FLOAT and its like.
 INTERNAL_NAMES = re.compile(r"KB_(API|BEGIN_C|END_C|MPI_TYPE|MPI_SCALAR_\w+)")
 
@@ -23,7 +23,7 @@ Node = dict[str, Any]
 
 def public_headers(pattern: str) -> list[Path]:
     headers = sorted((INCLUDE / "kernelbind").glob(pattern))
-    return [header for header in headers if header.name not in INTERNAL_HEADERS]
+    return [header for header in headers if not INTERNAL_HEADERS.fullmatch(header.name)]
 
 
 def without_comments(path: Path) -> str:

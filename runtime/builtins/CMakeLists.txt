@@ -5,12 +5,14 @@ add_library(kernelbind_builtins_format OBJECT
   format/manifest.cpp
   format/reader.cpp)
 add_library(kernelbind_builtins_objects OBJECT
+  buffer_checks.cpp
   builtin.cpp
   device.cpp
   driver.cpp
   frozen.cpp
   library.cpp
   native.cpp
+  network.cpp
   passes.cpp
   plugins.cpp
   scalar.cpp

@@ -1,5 +1,7 @@
 // The process's services, and the public functions that reach them.
 #include "builtins/frozen.hpp"
+#include "builtins/network.hpp"
+#include "builtins/per_device.hpp"
 #include "builtins/service.hpp"
 
 #include <kernelbind/device.h>
@@ -11,23 +13,11 @@ namespace {
 
 thread_local const char *last_implementation = "";
 
-struct Services {
-  std::mutex mutex;
-  std::map<std::tuple<const kb_kernel *, cl_context, cl_device_id>, std::shared_ptr<Service>> all;
-};
-
 void release(const kb_module *module, cl_context context) {
+  release_networks(module, context);
   release_streams(module, context);
   thaw_context(context);
-  std::vector<std::shared_ptr<Service>> released_without_the_lock;
-  Services &services = immortal<Services>();
-  const std::lock_guard lock(services.mutex);
-  std::erase_if(services.all, [&](const auto &entry) {
-    if (std::get<0>(entry.first)->module != module && std::get<1>(entry.first) != context)
-      return false;
-    released_without_the_lock.push_back(entry.second);
-    return true;
-  });
+  PerDevice<Service>::release(module, context);
 }
 
 cl_int enqueue(const kb_kernel *kernel, const kb_launch *how, const kb_arg *args) {
@@ -51,26 +41,14 @@ void watch_releases() {
   std::call_once(once, [] { check(kb_watch_releases(release)); });
 }
 
+void note_implementation(const char *name) { last_implementation = name; }
+
 cl_command_queue resolved(cl_command_queue queue) {
   return queue ? queue : kb::detail::check_result(kb_default_queue());
 }
 
 std::shared_ptr<Service> find_service(const kb_kernel *kernel, cl_command_queue queue) {
-  queue = resolved(queue);
-  const auto context = info<cl_context>(clGetCommandQueueInfo, queue, CL_QUEUE_CONTEXT);
-  const auto device = info<cl_device_id>(clGetCommandQueueInfo, queue, CL_QUEUE_DEVICE);
-  Services &services = immortal<Services>();
-  {
-    const std::lock_guard lock(services.mutex);
-    if (const auto found = services.all.find({kernel, context, device});
-        found != services.all.end())
-      return found->second;
-  }
-  watch_releases();
-  // Made without the lock, as it may build a driver's kernel and load plug-ins.
-  const auto service = std::make_shared<Service>(kernel, context, device);
-  const std::lock_guard lock(services.mutex);
-  return services.all.try_emplace({kernel, context, device}, service).first->second;
+  return PerDevice<Service>::find(kernel, resolved(queue));
 }
 
 } // namespace kernelbind::builtins

@@ -38,6 +38,8 @@ std::string choice_from_environment(const format::Entry &entry) {
   return {};
 }
 
+} // namespace
+
 void check_launch(const kb_launch &how) {
   if (std::ranges::any_of(how.reserved, std::identity()))
     fail(CL_INVALID_VALUE, "kb_launch.reserved must be zero: initialise the whole struct");
@@ -48,10 +50,8 @@ void check_launch(const kb_launch &how) {
     fail(CL_INVALID_EVENT_WAIT_LIST, "the list of events is null");
 }
 
-} // namespace
-
-Service::Service(const kb_kernel *kernel, cl_context context, cl_device_id id)
-    : builtin(kernel), device(context, id) {
+Service::Service(const kb_kernel *kernel, cl_command_queue queue)
+    : builtin(kernel), device(info<cl_context>(clGetCommandQueueInfo, queue, CL_QUEUE_CONTEXT), info<cl_device_id>(clGetCommandQueueInfo, queue, CL_QUEUE_DEVICE)) {
   device.facts.names["entry"] = builtin.entry.name;
   if (builtin.entry.stream != format::Stream::none) {
     find_stream(builtin, device, all_);

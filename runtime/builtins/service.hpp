@@ -11,7 +11,7 @@ namespace kernelbind::builtins {
 
 class Service {
 public:
-  Service(const kb_kernel *kernel, cl_context context, cl_device_id id);
+  Service(const kb_kernel *kernel, cl_command_queue queue);
 
   /// Returns the name of what served, or null for an empty range. `how` has a queue.
   const char *enqueue(const kb_launch &how, const kb_arg *args);
@@ -51,6 +51,12 @@ private:
   std::map<const Implementation *, const char *> setbacks_;
   std::unordered_map<std::string, std::shared_ptr<const Route>> routes_;
 };
+
+/// Refuses an offset, and what no launch may have.
+void check_launch(const kb_launch &how);
+
+/// For kb_last_implementation(). `name` is valid for good.
+void note_implementation(const char *name);
 
 /// Null is the default queue.
 cl_command_queue resolved(cl_command_queue queue);

@@ -3,15 +3,27 @@
 #include <kernelbind/device.h>
 #include <kernelbind/layer.h>
 #include <kernelbind/memory.h>
+#include <kernelbind/network_abi.h>
 
 #include <mutex>
 #include <set>
 
 namespace kernelbind::builtins {
 
+namespace {
+
+std::string subject_of(const kb_kernel &kernel) {
+  const auto *extension = static_cast<const kb_kernel_extension *>(kernel.extension);
+  if (extension && extension->server == &kb_network_server)
+    return words("network '", kernel.module->programs[kernel.program].file, '\'');
+  return words("built-in '", kernel.wrapper_name, '\'');
+}
+
+} // namespace
+
 cl_int record_exception(const char *function, const kb_kernel *kernel) noexcept {
   const auto record = [&](cl_int status, const char *message) {
-    const std::string subject = kernel ? words("built-in '", kernel->wrapper_name, '\'') : function;
+    const std::string subject = kernel ? subject_of(*kernel) : function;
     return kb_set_last_error(
         status, words(subject, ": ", message, " (", kb_status_name(status), ')').c_str());
   };

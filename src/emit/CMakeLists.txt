@@ -10,6 +10,7 @@ add_library(kernelbind_emit STATIC
   inspect_table.cpp
   interface.cpp
   names.cpp
+  network_tables.cpp
   partners.cpp
   render.cpp
   tables.cpp

@@ -44,6 +44,8 @@ struct Wrapper {
   std::string c_with;
   std::string cpp_type;
   std::vector<Argument> arguments;
+
+  bool is_declared() const { return !kernel->builtin || !kernel->builtin->is_internal; }
 };
 
 /// What one variant declares. A module without variants has one, with no name.

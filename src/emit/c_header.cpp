@@ -79,6 +79,7 @@ std::string render_c_header(const Binding &binding) {
       declarations += fmt::format("KB_ENUMERATOR({}, {}, {});\n", constant.type, constant.name.c,
                                   constant.value);
     for (const Wrapper &wrapper : variant.wrappers)
+      if (wrapper.is_declared())
       declarations += render_wrapper(binding, wrapper);
   }
   return fill("module.h.in", fmt::arg("banner", banner(binding)), fmt::arg("name", binding.name),

@@ -14,14 +14,20 @@ namespace kernelbind::emit {
 
 std::string banner(const Binding &binding) {
   std::vector<std::string> files;
+  const auto is_internal = [](const ir::Kernel &kernel) {
+    return kernel.builtin && kernel.builtin->is_internal;
+  };
   for (const ir::Program &program : binding.module->programs)
-    if (program.variant.empty() || program.variant == binding.variants.front().name)
+    if ((program.variant.empty() || program.variant == binding.variants.front().name) &&
+        std::ranges::none_of(program.kernels, is_internal))
       files.push_back(comment_text(program.file));
   return fmt::format("{} from {}. Do not edit. */", generated_mark, fmt::join(files, ", "));
 }
 
 std::string wrapper_comment(const Wrapper &wrapper) {
   const ir::Kernel &kernel = *wrapper.kernel;
+  if (kernel.network)
+    return doc_comment(kernel.doc);
   std::vector<std::string> parameters;
   parameters.reserve(kernel.parameters.size());
   for (const ir::Parameter &parameter : kernel.parameters)

@@ -2,6 +2,7 @@
 #include "emit/checks.hpp"
 #include "emit/files.hpp"
 #include "emit/interface.hpp"
+#include "emit/network_tables.hpp"
 #include "emit/partners.hpp"
 #include "emit/templates.hpp"
 #include "emit/text.hpp"
@@ -158,6 +159,8 @@ private:
           fmt::arg("limits", limit_table), fmt::arg("checks", check_table),
           fmt::arg("check_count", checks.size()), fmt::arg("extension", extension));
     };
+    if (kernel.network)
+      return row(network(*kernel.network));
     return row(kernel.builtin ? builtin(wrapper, row("KB_NULL")) : "KB_NULL");
   }
 
@@ -182,6 +185,12 @@ private:
         array("const kb_builtin", "builtin", fmt::format("{{{}}}", fmt::join(members, ", ")));
     return array("const kb_kernel_extension", "extension",
                  fmt::format("{{1, &kb_builtin_server, {}}}", data));
+  }
+
+  std::string network(const ir::Network &network) {
+    data_ += "#include <kernelbind/network_abi.h>\n";
+    const std::string bytes = network.constants.empty() ? "KB_NULL" : embed(*network.bytes);
+    return network_extension(binding_, network, bytes, std::bind_front(&TableWriter::array, this));
   }
 
   /// Returns the name of an array that holds the bytes. Programs that share them share the array.

@@ -3,6 +3,7 @@
 //   kernel files --frontend::parse--> Program ... Module --emit::render--> NAME.kb.{h,hpp,c}
 #pragma once
 
+#include "ir/network.hpp"
 #include "ir/type.hpp"
 
 #include <array>
@@ -77,6 +78,7 @@ struct Builtin {
   std::string directives;
   std::vector<std::string> tuned; ///< The text of each tuned implementation, the best first.
   bool does_io = false;
+  bool is_internal = false; ///< Only a network calls it, so it has no wrapper.
 };
 
 struct Kernel {
@@ -97,6 +99,7 @@ struct Kernel {
   std::vector<std::string> channels_read;
   std::vector<std::string> channels_written;
   std::optional<Builtin> builtin;
+  std::shared_ptr<const Network> network;
 };
 
 enum class Dialect { Standard, Intel, Xilinx, Ti };

@@ -1,0 +1,71 @@
+/* The tables of a network: calls of built-ins, as made from an ONNX model, behind one kernel.
+ * Programs do not need any of this. */
+#ifndef KERNELBIND_NETWORK_ABI_H
+#define KERNELBIND_NETWORK_ABI_H
+
+#include <kernelbind/layer.h>
+
+KB_BEGIN_C
+
+/* kb_operand.kind, and what its value is. */
+enum {
+  KB_OPERAND_NULL,      /* nothing: it is a null buffer */
+  KB_OPERAND_SCALAR,    /* the 32 bits */
+  KB_OPERAND_PARAMETER, /* an index into the kernel's parameters */
+  KB_OPERAND_CONSTANT,  /* an index into the network's constants */
+  KB_OPERAND_SLOT       /* an index into the plan's intermediate buffers */
+};
+
+typedef struct kb_operand {
+  uint32_t kind;
+  uint32_t value;
+} kb_operand;
+
+/* In place of a kernel's index. */
+#define KB_NO_KERNEL 0xffffffffu
+
+typedef struct kb_step {
+  const char *label;
+  /* In module->kernels. KB_NO_KERNEL writes the first operand, a constant, to the second, a slot.
+   */
+  uint32_t kernel;
+  kb_range range;
+  const kb_operand *operands;
+} kb_step;
+
+typedef struct kb_plan {
+  const char *name;
+  /* The plan suits a device where more than its semantics serve this kernel. */
+  uint32_t key_kernel;
+  const kb_step *steps;
+  uint32_t step_count;
+  const uint64_t *slot_bytes;
+  uint32_t slot_count;
+} kb_plan;
+
+typedef struct kb_constant {
+  uint64_t offset, size; /* in kb_network.bytes */
+} kb_constant;
+
+/* kb_network.flags */
+enum { KB_NETWORK_HAS_BUDGET = 1 << 0 /* no second copy may be kept of its constants */ };
+
+/* The data of a network's kb_kernel_extension. */
+typedef struct kb_network {
+  uint32_t version; /* 1 */
+  uint32_t flags;
+  const uint64_t *parameter_bytes;
+  const char *bytes;
+  const kb_constant *constants;
+  uint32_t constant_count;
+  /* A device takes the first that suits it, else the default. */
+  const kb_plan *plans;
+  uint32_t plan_count;
+  uint32_t default_plan;
+} kb_network;
+
+KB_API extern const kb_server kb_network_server;
+
+KB_END_C
+
+#endif

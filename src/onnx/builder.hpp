@@ -1,0 +1,52 @@
+// Collects a plan's calls, and moves tensors into the layouts that they need.
+#pragma once
+
+#include "onnx/call.hpp"
+
+namespace kernelbind::onnx {
+
+class Builder {
+public:
+  /// `constant_bytes` is what the model itself holds, which bounds what may be made of it.
+  Builder(bool channels_last, std::uint64_t constant_bytes);
+
+  static Value constant(TensorPtr tensor);
+  static Value constant(Tensor tensor);
+  /// For a constant that is about to be computed. Refuses an absurd amount of them.
+  Tensor reserve(Element type, const Shape &shape);
+  /// The elements of a constant, or of an input whose value is given, in planar order.
+  TensorPtr elements(const Value &value);
+
+  static Value fresh(Element type, const View &dense);
+  /// Appends a call that writes `result`, and returns that.
+  Value add(Call call, const Value &result);
+  /// `to` is a part of a fresh value.
+  void copy(const Value &from, const Value &to);
+
+  /// The same tensor with no gaps, and copied only if need be.
+  Value in_order(const Value &value, const Order &order);
+  Value planar(const Value &value) { return in_order(value, planar_order(value.rank())); }
+  Value dense(const Value &value) { return in_order(value, value.order()); }
+  Value reshape(const Value &value, const Shape &shape);
+
+  /// The call that writes all of `value` and nothing else, if it may take on more work.
+  Call *open_writer(const Value &value);
+  /// Records that the current node's work is done by `call`.
+  void fuse_into(Call &call) const;
+
+  const bool prefers_channels_last;
+  std::vector<Call> calls;
+  std::string label, operation; ///< Of the current node.
+
+private:
+  struct Copy {
+    Value from, to;
+  };
+
+  Value rearranged(const Value &value, const Order &order);
+
+  std::uint64_t spare_bytes_;
+  std::multimap<const Storage *, Copy> copies_;
+};
+
+} // namespace kernelbind::onnx

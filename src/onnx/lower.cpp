@@ -1,0 +1,154 @@
+#include "onnx/lower.hpp"
+
+#include "onnx/support.hpp"
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+namespace kernelbind::onnx {
+namespace {
+
+std::uint64_t constant_bytes(const Model &model) {
+  std::uint64_t bytes = 0;
+  for (const auto &[name, tensor] : model.initializers)
+    bytes += tensor->bytes.size();
+  return bytes;
+}
+
+std::string label_of(const Node &node) {
+  const std::string operation = quote(node.operation);
+  return fmt::format("{} {}", operation.substr(1, operation.size() - 2),
+                     quote(node.name.empty() && !node.outputs.empty() ? node.outputs[0] : node.name));
+}
+
+/// Drops the calls that no output depends on.
+std::vector<Call> needed_calls(std::vector<Call> calls) {
+  std::set<const Storage *> needed;
+  const auto is_needed = [&](const Call &call) {
+    return call.output->parameter || needed.contains(call.output.get());
+  };
+  for (auto call = calls.rbegin(); call != calls.rend(); ++call)
+    for (const auto &[name, argument] : call->arguments)
+      if (const auto *storage = std::get_if<StoragePtr>(&argument); storage && is_needed(*call))
+        needed.insert(storage->get());
+  std::erase_if(calls, [&](const Call &call) { return !is_needed(call); });
+  return calls;
+}
+
+class GraphLowering {
+public:
+  GraphLowering(const Model &model, const std::vector<Port> &inputs, bool channels_last)
+      : model_(model), builder_(channels_last, constant_bytes(model)), ports_(inputs) {
+    for (const auto &[name, tensor] : model.initializers)
+      define(name, Builder::constant(tensor));
+    for (std::size_t index = 0; const Port &input : inputs) {
+      const View view = View::planar(input.shape);
+      const Storage storage{input.type, view.count(), nullptr, index++, input.given};
+      // No kernel computes with wider integers, so a check can only mean them as constants.
+      const bool is_setting = input.given && input.type != Element::F32 && size_of(input.type) > 1;
+      define(input.name, is_setting ? Builder::constant(input.given)
+                                    : Value{view, std::make_shared<Storage>(storage)});
+    }
+    for (const std::string &name : model.outputs)
+      ++readers_[name];
+    for (const Node &node : model.nodes)
+      for (const std::string &name : node.inputs)
+        readers_[name] += node.operation != "Shape" && node.operation != "Size";
+  }
+
+  Lowered run() {
+    std::string report;
+    std::size_t failures = 0;
+    for (std::size_t index = 0; const Node &node : model_.nodes) {
+      if (const std::vector<std::string> objections = lower_node(node); !objections.empty()) {
+        report += fmt::format("\n  node {}, {}: {}", index, label_of(node),
+                              fmt::join(objections, "; "));
+        ++failures;
+      }
+      ++index;
+    }
+    if (failures != 0)
+      refuse("{} of its {} nodes cannot be lowered:{}", failures, model_.nodes.size(), report);
+    for (const std::string &name : model_.outputs)
+      add_output(name);
+    return {std::move(ports_), needed_calls(std::move(builder_.calls))};
+  }
+
+private:
+  /// None stands for the output of a node that could not be lowered.
+  void define(const std::string &name, std::optional<Value> value) {
+    if (!name.empty() && !values_.emplace(name, std::move(value)).second)
+      refuse("it is damaged: it defines {} twice", quote(name));
+  }
+
+  std::optional<Value> read(const std::string &name) {
+    const auto found = values_.find(name);
+    if (found == values_.end())
+      refuse("it is damaged: it reads {} before anything defines it", quote(name));
+    std::optional<Value> value = found->second;
+    if (value)
+      value->is_exclusive = value->is_exclusive && readers_[name] == 1;
+    return value;
+  }
+
+  std::vector<std::string> lower_node(const Node &node) {
+    std::vector<std::string> objections = objections_to(node);
+    for (std::size_t index = 1; find_operator(node) && index < node.outputs.size(); ++index)
+      if (!node.outputs[index].empty() && readers_.contains(node.outputs[index]))
+        objections.push_back(fmt::format("its output {} is not supported, only its first",
+                                         quote(node.outputs[index])));
+    std::vector<Value> inputs;
+    for (const std::string &name : node.inputs)
+      if (const std::optional<Value> value = name.empty() ? Value() : read(name))
+        inputs.push_back(*value);
+
+    std::optional<Value> result;
+    if (objections.empty() && inputs.size() == node.inputs.size()) {
+      builder_.label = label_of(node);
+      builder_.operation = node.operation;
+      try {
+        result = find_operator(node)->lower({builder_, node, model_.opset, std::move(inputs)});
+      } catch (const Refusal &refusal) {
+        objections.emplace_back(refusal.what());
+      }
+    }
+    for (const std::string &name : node.outputs)
+      define(name, std::exchange(result, std::nullopt));
+    return objections;
+  }
+
+  void add_output(const std::string &name) try {
+    Value value = read(name).value();
+    if (size_of(value.type()) == 0 || value.count() == 0)
+      refuse("{} is not supported", describe(value.type(), value.shape));
+    if (value.is_constant() || value.storage->parameter || !value.is_planar() ||
+        value.count() != value.storage->count) {
+      const Value own = Builder::fresh(value.type(), View::planar(value.shape));
+      builder_.label = "output " + quote(name);
+      builder_.copy(value, own);
+      value = own;
+    }
+    value.storage->parameter = ports_.size();
+    ports_.push_back({name, value.type(), value.shape, true});
+  } catch (const Refusal &refusal) {
+    refuse("output {}: {}", quote(name), refusal.what());
+  }
+
+  const Model &model_;
+  Builder builder_;
+  std::vector<Port> ports_;
+  std::map<std::string, std::optional<Value>> values_;
+  std::map<std::string, std::size_t> readers_;
+};
+
+} // namespace
+
+Lowered lower(const Model &model, const std::vector<Port> &inputs, bool channels_last) {
+  if (model.opset < oldest_opset || model.opset > newest_opset)
+    refuse("its opset is {}, and those from {} to {} are supported", model.opset, oldest_opset,
+           newest_opset);
+  return GraphLowering(model, inputs, channels_last).run();
+}
+
+} // namespace kernelbind::onnx

@@ -1,0 +1,211 @@
+// Operators that move elements and compute nothing. Most only make another view.
+#include "onnx/operators/operators.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+namespace kernelbind::onnx {
+namespace {
+
+Value lower_identity(const Site &site) { return site.input(0); }
+
+Value lower_dropout(const Site &site) {
+  if (site.has(2) && site.spread(2, 1)[0] != 0)
+    refuse("training is not supported");
+  return site.input(0);
+}
+
+Value lower_reshape(const Site &site) {
+  const Value &input = site.input(0);
+  Shape shape = site.integers(1);
+  for (std::size_t axis = 0; axis < std::min(shape.size(), input.rank()); ++axis)
+    if (shape[axis] == 0 && !site.integer("allowzero", 0))
+      shape[axis] = input.shape[axis];
+  if (const auto open = std::ranges::find(shape, -1); open != shape.end()) {
+    *open = 1;
+    *open = input.count() / std::max<std::int64_t>(count_of(shape), 1);
+  }
+  return site.builder.reshape(input, shape);
+}
+
+Value lower_flatten(const Site &site) {
+  const Value &input = site.input(0);
+  const std::int64_t given = site.integer("axis", 1);
+  const std::size_t axis =
+      given == std::ssize(input.shape) ? input.rank() : checked_axis(given, input.rank());
+  const Around parts = around(input.shape, planar_order(input.rank()), axis, 0);
+  return site.builder.reshape(input, {parts.outer, parts.inner});
+}
+
+Value lower_squeeze(const Site &site) {
+  const Value &input = site.input(0);
+  const Order axes = checked_axes(site.integers("axes", 1).value_or(Shape()), input.rank());
+  Shape shape;
+  for (std::size_t axis = 0; axis < input.rank(); ++axis)
+    if (axes.empty() ? input.shape[axis] != 1 : std::ranges::count(axes, axis) == 0)
+      shape.push_back(input.shape[axis]);
+  return site.builder.reshape(input, shape);
+}
+
+Shape required_list(const Site &site, const std::string &name, std::size_t index) {
+  return site.has(index) ? site.integers(index) : site.required<Shape>(name);
+}
+
+Value lower_unsqueeze(const Site &site) {
+  const Value &input = site.input(0);
+  const Shape given = required_list(site, "axes", 1);
+  Order axes = checked_axes(given, input.rank() + given.size());
+  std::ranges::sort(axes);
+  Shape shape = input.shape;
+  for (const std::size_t axis : axes)
+    shape.insert(shape.begin() + axis, 1);
+  return site.builder.reshape(input, shape);
+}
+
+Value lower_transpose(const Site &site) {
+  const Value &input = site.input(0);
+  Order axes = planar_order(input.rank());
+  std::ranges::reverse(axes);
+  if (const auto given = site.attribute<Shape>("perm"))
+    axes = checked_axes(*given, input.rank());
+  if (axes.size() != input.rank())
+    refuse("its perm has {} axes, and its input has {}", axes.size(), input.rank());
+  return input.seen_as(input.transposed(axes));
+}
+
+Value lower_expand(const Site &site) {
+  const Value &input = site.input(0);
+  return input.seen_as(input.broadcast(broadcast_shapes(input.shape, site.integers(1))));
+}
+
+Value lower_slice(const Site &site) {
+  const Value &input = site.input(0);
+  const Shape starts = required_list(site, "starts", 1), ends = required_list(site, "ends", 2);
+  const auto given = site.integers("axes", 3);
+  const Order axes = given ? checked_axes(*given, input.rank()) : planar_order(starts.size());
+  const Shape steps = site.has(4) ? site.integers(4) : Shape(starts.size(), 1);
+  if (ends.size() != starts.size() || axes.size() != starts.size() ||
+      steps.size() != starts.size() || starts.size() > input.rank() ||
+      std::ranges::count(steps, 0) != 0)
+    refuse("it needs a start, an end and a step other than 0 for each of its axes");
+  View view = input;
+  for (std::size_t index = 0; index < axes.size(); ++index) {
+    const std::int64_t size = input.shape[axes[index]];
+    if (size == 0)
+      continue;
+    const std::int64_t step = std::clamp(steps[index], -size, size), back = step < 0;
+    const auto bounded = [&](std::int64_t place, std::int64_t least) {
+      return std::clamp(place < 0 ? place + size : place, least, size - back);
+    };
+    const std::int64_t start = bounded(starts[index], 0), end = bounded(ends[index], -back);
+    const std::int64_t count = (end - start + step + (back ? 1 : -1)) / step;
+    view = view.sliced(axes[index], start, std::max<std::int64_t>(count, 0), step);
+  }
+  return input.seen_as(view);
+}
+
+struct Piece {
+  Value from;
+  View to;
+};
+
+/// Copies pieces, in turn, to views of `whole`, which is planar if they are all constant.
+Value assemble(const Site &site, const View &whole, const std::vector<Piece> &pieces) {
+  const Element type = pieces.front().from.type();
+  if (!site.has_only_constants()) {
+    const Value result = Builder::fresh(type, whole);
+    for (const auto &[from, to] : pieces)
+      if (to.count() != 0)
+        site.builder.copy(from, result.seen_as(to));
+    return result;
+  }
+  Tensor result = site.builder.reserve(type, whole.shape);
+  const std::size_t size = size_of(type);
+  for (const auto &[from, to] : pieces)
+    for (std::int64_t index = 0, count = to.count(); index < count; ++index)
+      std::memcpy(&result.bytes[place_of(to, index) * size],
+                  &from.storage->constant->bytes[place_of(from, index) * size], size);
+  return Builder::constant(std::move(result));
+}
+
+/// With the order of the node's first input that is not a constant.
+View result_view(const Site &site, const Shape &shape) {
+  for (const Value &input : site.inputs)
+    if (input.storage && !input.is_constant() && input.rank() == shape.size())
+      return View::dense(shape, input.order());
+  return View::planar(shape);
+}
+
+Value lower_concat(const Site &site) {
+  const Value &first = site.input(0);
+  const std::size_t axis = checked_axis(site.required<std::int64_t>("axis"), first.rank());
+  Shape shape = first.shape;
+  for (std::size_t index = 1; index < site.inputs.size(); ++index) {
+    const Value &next = site.input(index);
+    Shape others = next.shape;
+    if (next.rank() == first.rank())
+      others[axis] = first.shape[axis];
+    if (others != first.shape || next.type() != first.type())
+      refuse("{} and {} cannot be joined along axis {}", describe(first.type(), first.shape),
+             describe(next.type(), next.shape), axis);
+    shape[axis] += next.shape[axis];
+  }
+  const View whole = result_view(site, shape);
+  std::vector<Piece> pieces;
+  for (std::int64_t start = 0; const Value &input : site.inputs) {
+    pieces.push_back({input, whole.sliced(axis, start, input.shape[axis])});
+    start += input.shape[axis];
+  }
+  return assemble(site, whole, pieces);
+}
+
+Value lower_pad(const Site &site) {
+  Value inside = site.input(0);
+  const Shape pads = required_list(site, "pads", 1);
+  const Order axes =
+      site.has(3) ? checked_axes(site.integers(3), inside.rank()) : planar_order(inside.rank());
+  if (pads.size() != 2 * axes.size())
+    refuse("it has {} pads for {} axes", pads.size(), axes.size());
+  if (std::ranges::count(pads, 0) == std::ssize(pads))
+    return inside;
+  Shape shape = inside.shape, starts(inside.rank());
+  for (std::size_t index = 0; index < axes.size(); ++index) {
+    constexpr std::int64_t zero = 0, limit = std::int64_t{1} << 31;
+    const std::size_t axis = axes[index];
+    const std::int64_t before = std::clamp(pads[index], -limit, limit);
+    const std::int64_t after = std::clamp(pads[axes.size() + index], -limit, limit);
+    const std::int64_t kept = shape[axis] + std::min(before, zero) + std::min(after, zero);
+    if (kept <= 0)
+      refuse("its pads leave nothing of axis {}", axis);
+    inside = inside.seen_as(inside.sliced(axis, std::max(-before, zero), kept));
+    starts[axis] = std::max(before, zero);
+    shape[axis] += before + after;
+  }
+  const View whole = result_view(site, shape);
+  View middle = whole;
+  for (std::size_t axis = 0; axis < shape.size(); ++axis)
+    middle = middle.sliced(axis, starts[axis], inside.shape[axis]);
+  const std::vector<double> value =
+      site.has(2) ? site.spread(2, 1) : std::vector<double>{site.real("value", 0)};
+  const Value border{View::planar({}).broadcast(shape), stored(inside.type(), value)};
+  return assemble(site, whole, {{border, whole}, {inside, middle}});
+}
+
+constexpr Operator layout_table[] = {
+    {"Identity", 1, "", lower_identity},
+    {"Dropout", 3, "is_test ratio seed", lower_dropout},
+    {"Reshape", 2, "allowzero", lower_reshape},
+    {"Flatten", 1, "axis", lower_flatten},
+    {"Squeeze", 2, "axes", lower_squeeze},
+    {"Unsqueeze", 2, "axes", lower_unsqueeze},
+    {"Transpose", 1, "perm", lower_transpose},
+    {"Expand", 2, "", lower_expand},
+    {"Slice", 5, "axes starts ends", lower_slice},
+    {"Concat", any_inputs, "axis", lower_concat},
+    {"Pad", 4, "mode=constant pads value", lower_pad}};
+
+} // namespace
+
+std::span<const Operator> layout_operators() { return layout_table; }
+
+} // namespace kernelbind::onnx

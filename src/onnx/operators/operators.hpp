@@ -1,0 +1,51 @@
+// The supported operators. Each file here has a table of those of one family.
+#pragma once
+
+#include "onnx/site.hpp"
+
+#include <span>
+
+namespace kernelbind::onnx {
+
+struct Operator {
+  std::string_view name;
+  std::size_t most_inputs;
+  /// With spaces between them. `NAME=A|B` is supported only with those values.
+  std::string_view attributes;
+  /// Gives the node's first output.
+  Value (*lower)(const Site &site);
+};
+
+inline constexpr std::size_t any_inputs = ~std::size_t{0};
+
+std::span<const Operator> arithmetic_operators();
+std::span<const Operator> constant_operators();
+std::span<const Operator> layout_operators();
+std::span<const Operator> linear_operators();
+std::span<const Operator> pooling_operators();
+std::span<const Operator> quantized_operators();
+std::span<const Operator> resize_operators();
+
+/// Broadcasts, and is folded into a convolution where it can be.
+Value combine(Builder &builder, Arithmetic operation, const Value &left, const Value &right);
+
+/// Arithmetic on constants of any one type.
+Value fold(Builder &builder, Arithmetic operation, const Value &left, const Value &right);
+Value fold_unary(const Site &site, double (*function)(double));
+
+/// `scale` and `zero` have one value, or one for each index of `axis`.
+struct Quantization {
+  Element type;
+  std::vector<double> scale, zero;
+  std::size_t axis = 0;
+};
+Value quantize(Builder &builder, const Value &value, const Quantization &how);
+Value dequantize(Builder &builder, const Value &value, const Quantization &how);
+
+/// A constant's buffer.
+template <class T>
+StoragePtr stored(Element type, const std::vector<T> &values) {
+  return Builder::constant(Tensor::of(type, values)).storage;
+}
+
+} // namespace kernelbind::onnx

@@ -1,0 +1,20 @@
+// The shapes of a matrix product, as NumPy has them.
+#pragma once
+
+#include "onnx/builder.hpp"
+
+namespace kernelbind::onnx {
+
+struct Product {
+  /// Gives vectors a second axis, and a batch that shares its right operand becomes more rows.
+  Product(Builder &builder, const Value &a, const Value &b);
+
+  /// For the registry's batched products. Makes the operands planar.
+  Arguments arguments(Builder &builder) const;
+
+  Value left, right;
+  Shape batch, result;
+  std::int64_t rows = 0, columns = 0, depth = 0;
+};
+
+} // namespace kernelbind::onnx

@@ -1,0 +1,13 @@
+// A plan, for people.
+#pragma once
+
+#include "ir/network.hpp"
+#include "onnx/lower.hpp"
+#include "onnx/memory.hpp"
+
+namespace kernelbind::onnx {
+
+std::string report_plan(const ir::Plan &plan, const Placement &placement,
+                        const std::vector<Port> &ports);
+
+} // namespace kernelbind::onnx

@@ -1,0 +1,99 @@
+#include "onnx/site.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace kernelbind::onnx {
+
+std::string Site::name_of_input(std::size_t index) const {
+  return "its input " + quote(node.inputs[index]);
+}
+
+const Value &Site::input(std::size_t index) const {
+  if (!has(index))
+    refuse("its input {} is missing", index);
+  if (size_of(inputs[index].type()) == 0)
+    refuse("{} is {}, which is not supported", name_of_input(index), name_of(inputs[index].type()));
+  return inputs[index];
+}
+
+const Value &Site::input(std::size_t index, std::initializer_list<Element> types) const {
+  const Value &value = input(index);
+  std::vector<std::string> names;
+  for (const Element type : types)
+    names.push_back(name_of(type));
+  if (std::ranges::count(types, value.type()) == 0)
+    refuse("{} is {}, and only {} is supported", name_of_input(index), name_of(value.type()),
+           fmt::join(names, " or "));
+  if (value.count() == 0)
+    refuse("{} has no elements", name_of_input(index));
+  return value;
+}
+
+bool Site::has_only_constants() const {
+  return std::ranges::all_of(
+      inputs, [](const Value &value) { return !value.storage || value.is_constant(); });
+}
+
+TensorPtr Site::constant(std::size_t index) const {
+  const Value &value = input(index);
+  if (!value.is_constant() && !value.storage->given)
+    refuse("{} must be a constant, and is known only at run time", name_of_input(index));
+  return builder.elements(value);
+}
+
+Shape Site::integers(std::size_t index) const {
+  constexpr std::size_t longest_list = 1024;
+  const Value &value = input(index);
+  if (is_real(value.type()) || std::cmp_greater(value.count(), longest_list))
+    refuse("{} is {}, and must be a short list of integers", name_of_input(index),
+           describe(value.type(), value.shape));
+  const TensorPtr tensor = constant(index);
+  Shape values;
+  while (values.size() < tensor->count())
+    values.push_back(tensor->integer(values.size()));
+  return values;
+}
+
+std::vector<double> Site::reals(std::size_t index) const {
+  const TensorPtr tensor = constant(index);
+  std::vector<double> values;
+  while (values.size() < tensor->count())
+    values.push_back(tensor->real(values.size()));
+  return values;
+}
+
+std::vector<double> Site::spread(std::size_t index, std::int64_t count) const {
+  constexpr std::int64_t most_channels = 1 << 24;
+  const std::int64_t given = input(index).count();
+  if (given != 1 && given != count)
+    refuse("{} has {} elements, and must have {}", name_of_input(index), given, count);
+  if (count > most_channels)
+    refuse("it has {} channels, and the limit is {}", count, most_channels);
+  std::vector<double> values = reals(index);
+  values.resize(count, double{values.front()});
+  return values;
+}
+
+std::optional<Shape> Site::integers(const std::string &name, std::size_t index) const {
+  return has(index) ? integers(index) : attribute<Shape>(name);
+}
+
+std::size_t checked_axis(std::int64_t axis, std::size_t rank) {
+  const auto count = static_cast<std::int64_t>(rank);
+  if (axis < -count || axis >= count)
+    refuse("there is no axis {} in a tensor of {} axes", axis, rank);
+  return axis < 0 ? axis + count : axis;
+}
+
+Order checked_axes(const Shape &axes, std::size_t rank) {
+  Order checked;
+  for (const std::int64_t axis : axes) {
+    if (std::ranges::count(checked, checked_axis(axis, rank)) != 0)
+      refuse("it names axis {} twice", axis);
+    checked.push_back(checked_axis(axis, rank));
+  }
+  return checked;
+}
+
+} // namespace kernelbind::onnx

@@ -3,7 +3,8 @@
 #                     [TARGETS <target>...] [BINARIES <file>...] [LINK <file>...]
 #                     [NO_SOURCE] [NO_EMBED]
 #                     [VARIANTS <NAME:X=V[,Y=W]>...] [BUILTINS <name or glob>...]
-#                     [REGISTRIES <dir>...] [OPTIONS <option of the command>...])
+#                     [REGISTRIES <dir>...] [DIMENSIONS <NAME=SIZE>...] [MEMORY_BUDGET <bytes>]
+#                     [OPTIONS <option of the command>...])
 #
 # Generates a module for each file, or one for all, compiles it into <target>, and gives <target>
 # and all that link it the headers and the runtime.
@@ -120,7 +121,8 @@ function(_kernelbind_add_module target name folder)
     COMMENT "Generating the OpenCL wrappers of ${name}"
     COMMAND_EXPAND_LISTS VERBATIM)
   target_sources(${target} PRIVATE "${stem}.c")
-  if(arg_ARGUMENTS MATCHES "--(target|binary|link)=") # Large ones are found beside it.
+  # Large binaries and weights are found beside it.
+  if(arg_ARGUMENTS MATCHES "--(target|binary|link)=|${onnx_ending}(;|$)")
     set_property(SOURCE "${stem}.c" TARGET_DIRECTORY ${target} APPEND PROPERTY
                  COMPILE_DEFINITIONS "KB_GENERATED_FILE=\"${stem}.c\"")
   endif()
@@ -180,8 +182,8 @@ function(_kernelbind_binary_arguments target)
 endfunction()
 
 function(add_opencl_wrappers target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "NO_SOURCE;NO_EMBED" "MODULE;NAMESPACE"
-    "SOURCES;DEFINES;INCLUDES;OPTIONS;VARIANTS;TARGETS;BINARIES;LINK;BUILTINS;REGISTRIES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "NO_SOURCE;NO_EMBED" "MODULE;NAMESPACE;MEMORY_BUDGET"
+    "SOURCES;DEFINES;INCLUDES;OPTIONS;VARIANTS;TARGETS;BINARIES;LINK;BUILTINS;REGISTRIES;DIMENSIONS")
   _kernelbind_check_target(${target})
   if(DEFINED arg_UNPARSED_ARGUMENTS)
     message(FATAL_ERROR "add_opencl_wrappers: unexpected ${arg_UNPARSED_ARGUMENTS}. "
@@ -203,14 +205,27 @@ function(add_opencl_wrappers target)
   list(APPEND flags ${arg_OPTIONS}) # Last, as they may hold "--".
 
   _kernelbind_absolute_paths(arg_REGISTRIES)
-  set(builtins "")
+  set(registries "")
+  _kernelbind_append_flags(registries --registry= ${arg_REGISTRIES})
+  set(builtins ${registries})
   _kernelbind_append_flags(builtins --builtin= ${arg_BUILTINS})
-  _kernelbind_append_flags(builtins --registry= ${arg_REGISTRIES})
+
+  set(onnx_ending "\\.[Oo][Nn][Nn][Xx]")
+  set(models ${arg_SOURCES})
+  list(FILTER models INCLUDE REGEX "${onnx_ending}$")
+  set(for_models "")
+  _kernelbind_append_flags(for_models --dimension= ${arg_DIMENSIONS})
+  _kernelbind_append_flags(for_models --memory-budget= ${arg_MEMORY_BUDGET})
+  if(for_models AND NOT models)
+    message(FATAL_ERROR "add_opencl_wrappers: DIMENSIONS and MEMORY_BUDGET are for a .onnx file, "
+                        "and SOURCES has none.")
+  endif()
 
   set(folder "${CMAKE_CURRENT_BINARY_DIR}/${target}.kb")
   if(DEFINED arg_MODULE)
     _kernelbind_add_module(${target} "${arg_MODULE}" "${folder}" INPUTS ${arg_SOURCES} ${inputs}
-                           COPIES ${copies} ARGUMENTS ${arg_SOURCES} ${builtins} ${flags})
+                           COPIES ${copies}
+                           ARGUMENTS ${arg_SOURCES} ${builtins} ${for_models} ${flags})
   else()
     list(LENGTH arg_SOURCES count)
     if(arg_BINARIES AND (count GREATER 1 OR arg_BUILTINS))
@@ -225,12 +240,16 @@ function(add_opencl_wrappers target)
         message(FATAL_ERROR "add_opencl_wrappers: ${source} cannot name a module. Add MODULE.")
       endif()
       cmake_path(GET source STEM LAST_ONLY name)
+      set(own_flags "")
+      if(source IN_LIST models)
+        set(own_flags ${registries} ${for_models})
+      endif()
       _kernelbind_add_module(${target} "${name}" "${folder}" INPUTS "${source}" ${inputs}
-                             COPIES ${copies} ARGUMENTS "${source}" ${flags})
+                             COPIES ${copies} ARGUMENTS "${source}" ${own_flags} ${flags})
     endforeach()
   endif()
   target_include_directories(${target} PUBLIC "$<BUILD_INTERFACE:${folder}>")
-  if(arg_BUILTINS)
+  if(arg_BUILTINS OR models)
     _kernelbind_link(${target} kernelbind::builtins)
   endif()
   _kernelbind_link(${target} kernelbind::runtime)

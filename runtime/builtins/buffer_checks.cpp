@@ -18,7 +18,9 @@ struct Extent {
 
 void check_buffers(std::span<const kb_parameter> parameters, std::span<const size_t> bytes,
                    const InPlace &in_place, const kb_arg *args, cl_context context) {
-  const auto writes = [&](size_t index) { return parameters[index].declared_access & KB_ACCESS_WRITE; };
+  const auto writes = [&](size_t index) {
+    return parameters[index].declared_access & KB_ACCESS_WRITE;
+  };
   std::vector<Extent> extents;
   extents.reserve(parameters.size());
   for (size_t index = 0; index < parameters.size(); ++index) {

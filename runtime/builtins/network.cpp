@@ -41,11 +41,11 @@ class Runner {
 public:
   Runner(const kb_kernel *kernel, cl_command_queue queue)
       : kernel_(*kernel), network_(*static_cast<const kb_network *>(
-                             static_cast<const kb_kernel_extension *>(kernel->extension)->data)),
+                              static_cast<const kb_kernel_extension *>(kernel->extension)->data)),
         context_(retain(info<cl_context>(clGetCommandQueueInfo, queue, CL_QUEUE_CONTEXT))),
-        plan_(choose_plan(queue)), plan_name_(intern(plan_.name)), parameter_bytes_(network_.parameter_bytes,
-                                                    network_.parameter_bytes +
-                                                        kernel->parameter_count),
+        plan_(choose_plan(queue)), plan_name_(intern(plan_.name)),
+        parameter_bytes_(network_.parameter_bytes,
+                         network_.parameter_bytes + kernel->parameter_count),
         constants_(network_.constant_count) {}
   Runner(const Runner &) = delete;
   Runner &operator=(const Runner &) = delete;

@@ -51,7 +51,8 @@ void check_launch(const kb_launch &how) {
 }
 
 Service::Service(const kb_kernel *kernel, cl_command_queue queue)
-    : builtin(kernel), device(info<cl_context>(clGetCommandQueueInfo, queue, CL_QUEUE_CONTEXT), info<cl_device_id>(clGetCommandQueueInfo, queue, CL_QUEUE_DEVICE)) {
+    : builtin(kernel), device(info<cl_context>(clGetCommandQueueInfo, queue, CL_QUEUE_CONTEXT),
+                              info<cl_device_id>(clGetCommandQueueInfo, queue, CL_QUEUE_DEVICE)) {
   device.facts.names["entry"] = builtin.entry.name;
   if (builtin.entry.stream != format::Stream::none) {
     find_stream(builtin, device, all_);

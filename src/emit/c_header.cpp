@@ -80,7 +80,7 @@ std::string render_c_header(const Binding &binding) {
                                   constant.value);
     for (const Wrapper &wrapper : variant.wrappers)
       if (wrapper.is_declared())
-      declarations += render_wrapper(binding, wrapper);
+        declarations += render_wrapper(binding, wrapper);
   }
   return fill("module.h.in", fmt::arg("banner", banner(binding)), fmt::arg("name", binding.name),
               fmt::arg("tables", binding.tables),

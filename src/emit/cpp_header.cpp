@@ -78,7 +78,7 @@ std::string render_declarations(const Binding &binding, const Variant &variant) 
     text += fmt::format("inline constexpr auto {} = ::{};\n", constant.name.cpp, constant.name.c);
   for (const Wrapper &wrapper : variant.wrappers)
     if (wrapper.is_declared())
-    text += render_object(binding, wrapper);
+      text += render_object(binding, wrapper);
   return text;
 }
 

@@ -61,12 +61,11 @@ std::string network_extension(const Binding &binding, const ir::Network &network
   const std::string parameters = sizes_table(network.parameter_bytes, array);
   const std::string constants = array("const kb_constant", "constants", constant_rows);
   const std::string plans = array("const kb_plan", "plans", plan_rows);
-  const std::string data =
-      array("const kb_network", "network",
-            fmt::format("\n    {{1, {}, {}, {}, {}, {},\n     {}, {}, {}}}",
-                        network.has_budget ? "KB_NETWORK_HAS_BUDGET" : "0", parameters, bytes,
-                        constants, network.constants.size(), plans, network.plans.size(),
-                        network.default_plan));
+  const std::string data = array("const kb_network", "network",
+                                 fmt::format("\n    {{1, {}, {}, {}, {}, {},\n     {}, {}, {}}}",
+                                             network.has_budget ? "KB_NETWORK_HAS_BUDGET" : "0",
+                                             parameters, bytes, constants, network.constants.size(),
+                                             plans, network.plans.size(), network.default_plan));
   return array("const kb_kernel_extension", "extension",
                fmt::format("{{1, &kb_network_server, {}}}", data));
 }

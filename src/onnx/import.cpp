@@ -11,6 +11,7 @@
 namespace kernelbind::onnx {
 namespace {
 
+using registry::FindEntry;
 using OperandKind = ir::Operand::Kind;
 
 /// Puts plans into a network, in which equal constants are stored once.

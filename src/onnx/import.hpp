@@ -3,8 +3,7 @@
 
 #include "ir/module.hpp"
 #include "onnx/lower.hpp"
-
-#include <functional>
+#include "registry/loaded_network.hpp"
 
 namespace kernelbind::onnx {
 
@@ -21,11 +20,9 @@ struct Imported {
   const ir::Network &network() const { return *program.kernels.front().network; }
 };
 
-/// Gives the program of a built-in by its name.
-using FindEntry = std::function<const ir::Program &(const std::string &name)>;
-
 /// `given` is as for fix_inputs().
-Imported import_model(const Model &model, const Settings &settings, const FindEntry &find_entry,
+Imported import_model(const Model &model, const Settings &settings,
+                      const registry::FindEntry &find_entry,
                       const std::vector<TensorPtr> &given = {});
 
 /// The program and kernel that stand for a network, without it.

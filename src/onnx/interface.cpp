@@ -13,9 +13,9 @@ namespace {
 ir::Scalar scalar_for(Element type) {
   using enum ir::Scalar;
   static const std::map<Element, ir::Scalar> scalars{
-      {Element::F32, Float},  {Element::F64, Double}, {Element::I8, Char}, {Element::U8, UChar},
-      {Element::I16, Short},  {Element::U16, UShort}, {Element::I32, Int}, {Element::U32, UInt},
-      {Element::I64, Long},   {Element::Bool, UChar}};
+      {Element::F32, Float}, {Element::F64, Double}, {Element::I8, Char}, {Element::U8, UChar},
+      {Element::I16, Short}, {Element::U16, UShort}, {Element::I32, Int}, {Element::U32, UInt},
+      {Element::I64, Long},  {Element::Bool, UChar}};
   return scalars.at(type);
 }
 
@@ -60,8 +60,9 @@ ir::Program interface_of(const std::string &path, const std::vector<Port> &ports
     program.types.push_back(
         {scalar_for(port.type), size_of(port.type), size_of(port.type), {}, type, {}});
 
-    kernel.doc += fmt::format("\n{}: {} {}, {}", parameter.name, port.is_output ? "output" : "input",
-                              emit::printable(quote(port.name)), describe(port.type, port.shape));
+    kernel.doc +=
+        fmt::format("\n{}: {} {}, {}", parameter.name, port.is_output ? "output" : "input",
+                    emit::printable(quote(port.name)), describe(port.type, port.shape));
     sizes.enumerators.push_back({parameter.name + "_size", count_of(port.shape)});
     for (std::size_t axis = 0; axis < port.shape.size(); ++axis)
       sizes.enumerators.push_back(

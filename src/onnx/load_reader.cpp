@@ -24,8 +24,9 @@ const Reader &load_reader() {
                                            path.string(), loaded.version));
     return loaded;
   }
-  throw std::runtime_error("this kernelbind was built without ONNX. Install libonnx-dev and "
-                           "libprotobuf-dev, and build it with KERNELBIND_WITH_ONNX on");
+  throw std::runtime_error(fmt::format("onnx-reader.so is missing from {}/{}/kernelbind: install "
+                                       "kernelbind again",
+                                       program.string(), KERNELBIND_LIBRARIES_FROM_PROGRAM));
 }
 
 } // namespace

@@ -18,8 +18,9 @@ std::uint64_t constant_bytes(const Model &model) {
 
 std::string label_of(const Node &node) {
   const std::string operation = quote(node.operation);
-  return fmt::format("{} {}", operation.substr(1, operation.size() - 2),
-                     quote(node.name.empty() && !node.outputs.empty() ? node.outputs[0] : node.name));
+  return fmt::format(
+      "{} {}", operation.substr(1, operation.size() - 2),
+      quote(node.name.empty() && !node.outputs.empty() ? node.outputs[0] : node.name));
 }
 
 /// Drops the calls that no output depends on.
@@ -62,8 +63,8 @@ public:
     std::size_t failures = 0;
     for (std::size_t index = 0; const Node &node : model_.nodes) {
       if (const std::vector<std::string> objections = lower_node(node); !objections.empty()) {
-        report += fmt::format("\n  node {}, {}: {}", index, label_of(node),
-                              fmt::join(objections, "; "));
+        report +=
+            fmt::format("\n  node {}, {}: {}", index, label_of(node), fmt::join(objections, "; "));
         ++failures;
       }
       ++index;

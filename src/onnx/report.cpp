@@ -8,8 +8,9 @@ namespace kernelbind::onnx {
 std::string report_plan(const ir::Plan &plan, const Placement &placement,
                         const std::vector<Port> &ports) {
   const auto place = [&](const ir::Operand &operand) {
-    return operand.kind == ir::Operand::Kind::Slot ? fmt::format("#{}", operand.value)
-                                                   : emit::printable(quote(ports[operand.value].name));
+    return operand.kind == ir::Operand::Kind::Slot
+               ? fmt::format("#{}", operand.value)
+               : emit::printable(quote(ports[operand.value].name));
   };
   std::vector<emit::Row> rows{{"STEP", "CALL", "BUFFERS", "BYTES", "FOR"}};
   for (std::size_t index = 0; index < plan.steps.size(); ++index) {

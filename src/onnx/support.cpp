@@ -47,8 +47,8 @@ std::vector<std::string> objections_to(const Node &node) {
     if (std::string objection = objection_to(*known, name, value); !objection.empty())
       objections.push_back(std::move(objection));
   if (node.inputs.size() > known->most_inputs)
-    objections.push_back(
-        fmt::format("it has {} inputs, and takes at most {}", node.inputs.size(), known->most_inputs));
+    objections.push_back(fmt::format("it has {} inputs, and takes at most {}", node.inputs.size(),
+                                     known->most_inputs));
   if (node.outputs.empty() || node.outputs[0].empty())
     objections.emplace_back("it has no output");
   return objections;

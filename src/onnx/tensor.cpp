@@ -69,8 +69,8 @@ std::size_t size_of(Element type) {
 }
 
 std::string name_of(Element type) {
-  constexpr std::array names{"undefined", "float",  "uint8",  "int8",      "uint16",     "int16",
-                             "int32",     "int64",  "string", "bool",      "float16",    "double",
+  constexpr std::array names{"undefined", "float",  "uint8",     "int8",       "uint16",  "int16",
+                             "int32",     "int64",  "string",    "bool",       "float16", "double",
                              "uint32",    "uint64", "complex64", "complex128", "bfloat16"};
   const auto number = static_cast<std::size_t>(type);
   return number < names.size() ? names[number] : fmt::format("type {}", static_cast<int>(type));

@@ -1,4 +1,5 @@
-// Where a tensor's elements lie in a buffer. Transposing, slicing and broadcasting only change this.
+// Where a tensor's elements lie in a buffer. Transposing, slicing and broadcasting only change
+// this.
 #pragma once
 
 #include "onnx/tensor.hpp"

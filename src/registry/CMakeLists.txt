@@ -1,4 +1,5 @@
-add_library(kernelbind_registry STATIC entry_program.cpp loaded.cpp registry.cpp)
+add_library(kernelbind_registry STATIC entry_program.cpp loaded.cpp loaded_network.cpp
+  registry.cpp)
 target_link_libraries(kernelbind_registry
   PUBLIC kernelbind_ir kernelbind_builtins_format kernelbind_builtins_objects
   PRIVATE kernelbind_emit kernelbind_frontend kernelbind_llvm kernelbind_offline fmt::fmt)

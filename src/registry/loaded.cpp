@@ -5,6 +5,21 @@
 
 namespace kernelbind::registry {
 
+std::vector<kb_parameter> parameter_rows(const ir::Program &program) {
+  std::vector<kb_parameter> rows;
+  for (const ir::Parameter &parameter : program.kernels.at(0).parameters) {
+    kb_parameter &row = rows.emplace_back();
+    row.name = parameter.name.c_str();
+    row.type = parameter.written_type.c_str();
+    row.size = program.types[parameter.type].size;
+    row.kind =
+        parameter.kind == ir::ParameterKind::Value ? KB_PARAMETER_VALUE : KB_PARAMETER_GLOBAL;
+    row.declared_access = static_cast<uint8_t>(parameter.declared_access);
+    row.access = static_cast<uint8_t>(parameter.access);
+  }
+  return rows;
+}
+
 const char *const *Loaded::list(const std::vector<std::string> &strings) {
   std::vector<const char *> &made = lists_.emplace_back();
   for (const std::string &text : strings)
@@ -13,22 +28,13 @@ const char *const *Loaded::list(const std::vector<std::string> &strings) {
   return made.data();
 }
 
-Loaded::Loaded(ir::Program program) : source_(std::move(program)) {
+Loaded::Loaded(ir::Program program)
+    : source_(std::move(program)), parameters_(parameter_rows(source_)) {
   const ir::Kernel &kernel = source_.kernels.at(0);
   const ir::Builtin &builtin = kernel.builtin.value();
   std::vector<std::string> types;
-  for (const ir::Parameter &parameter : kernel.parameters) {
-    const ir::Type &type = source_.types[parameter.type];
-    types.emplace_back(ir::spelling(std::get<ir::Scalar>(type.shape)));
-    kb_parameter &row = parameters_.emplace_back();
-    row.name = parameter.name.c_str();
-    row.type = parameter.written_type.c_str();
-    row.size = type.size;
-    row.kind =
-        parameter.kind == ir::ParameterKind::Value ? KB_PARAMETER_VALUE : KB_PARAMETER_GLOBAL;
-    row.declared_access = static_cast<uint8_t>(parameter.declared_access);
-    row.access = static_cast<uint8_t>(parameter.access);
-  }
+  for (const ir::Parameter &parameter : kernel.parameters)
+    types.emplace_back(ir::spelling(std::get<ir::Scalar>(source_.types[parameter.type].shape)));
   for (const std::string &text : builtin.tuned)
     tuned_.push_back(list({text}));
 

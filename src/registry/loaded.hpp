@@ -9,6 +9,9 @@
 
 namespace kernelbind::registry {
 
+/// For the one kernel of `program`, which they point into.
+std::vector<kb_parameter> parameter_rows(const ir::Program &program);
+
 class Loaded {
 public:
   /// `program` is from read_program() or outline_program().

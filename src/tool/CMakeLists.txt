@@ -12,6 +12,7 @@ add_executable(kernelbind
   inspect.cpp
   main.cpp
   memory_guard.cpp
+  onnx_options.cpp
   option_table.cpp
   options.cpp
   outputs.cpp
@@ -23,5 +24,12 @@ find_package(Threads REQUIRED)
 target_link_libraries(kernelbind PRIVATE
   kernelbind_emit kernelbind_frontend kernelbind_offline kernelbind_registry kernelbind_runtime
   Threads::Threads)
+
+if(TARGET kernelbind_onnx)
+  target_sources(kernelbind PRIVATE onnx.cpp)
+  target_link_libraries(kernelbind PRIVATE kernelbind_onnx)
+else()
+  target_sources(kernelbind PRIVATE onnx_absent.cpp)
+endif()
 
 include("${PROJECT_SOURCE_DIR}/cmake/CommandManual.cmake")

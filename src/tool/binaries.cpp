@@ -122,7 +122,8 @@ void add_binaries(const Options &options, std::vector<ir::Module> &modules,
   std::vector<ir::Program *> programs;
   for (ir::Module &module : modules)
     for (ir::Program &program : module.programs)
-      programs.push_back(&program);
+      if (program.kernels.empty() || !program.kernels[0].network)
+        programs.push_back(&program);
   options.binaries.check_names(programs);
   const std::vector<offline::Object> objects = read_objects(options);
 
@@ -135,7 +136,7 @@ void add_binaries(const Options &options, std::vector<ir::Module> &modules,
   }
   for (ir::Module &module : modules)
     for (ir::Program &program : module.programs) {
-      if (!program.embeds_source) // A built-in whose body is SPIR-V.
+      if (!program.embeds_source) // A network, or a built-in whose body is SPIR-V.
         continue;
       add_targets(options, module, program, objects, outputs);
       settle_source(options, program);

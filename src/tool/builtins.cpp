@@ -13,12 +13,8 @@ namespace kernelbind::tool {
 void add_builtins(const Options &options, std::vector<ir::Module> &modules) {
   if (options.builtins.empty())
     return;
-  if (!options.module) {
-    if (std::ranges::count(modules, "builtins", &ir::Module::name) != 0)
-      throw std::runtime_error("a file and the built-ins would both be module 'builtins'; join "
-                               "them with --module NAME");
+  if (!options.module)
     modules.push_back({"builtins", {}});
-  }
   const registry::Registry registry(options.registries);
   for (const registry::Selection &selection : registry.select(options.builtins)) {
     ir::Program &program =

@@ -19,6 +19,9 @@ void check_module_names(const Options &options) {
   std::map<std::string, std::string> files;
   for (const std::string &file : options.files) {
     const std::string key = options.module ? file : emit::module_name(file);
+    if (key == "builtins" && !options.module && !options.builtins.empty())
+      throw std::runtime_error("a file and the built-ins would both be module 'builtins'; join "
+                               "them with --module NAME");
     const auto [first, fresh] = files.emplace(key, file);
     if (!fresh && first->second == file)
       throw UsageError(fmt::format("'{}' is given twice", file));
@@ -56,7 +59,19 @@ bool is_generated_depfile(std::string_view text) {
 int run_generate(const Options &options) {
   if (options.files.empty() && options.builtins.empty())
     throw UsageError("no kernel file is given");
-  check_module_names(options);
+  std::vector<std::string> kernel_files, models;
+  for (const std::string &file : options.files)
+    (is_onnx_file(file) ? models : kernel_files).push_back(file);
+  if (models.empty() && (!options.onnx.dimensions.empty() || options.onnx.memory_budget))
+    throw UsageError("--dimension and --memory-budget are for a .onnx file, and none is given");
+  return generate(options, kernel_files, models);
+}
+
+int generate(const Options &given, const std::vector<std::string> &kernel_files,
+             const std::vector<std::string> &models) {
+  check_module_names(given);
+  Options options = given;
+  options.files = kernel_files;
   options.binaries.check();
   auto programs = read_programs(options);
   if (!programs || !add_linked_sources(options, *programs))
@@ -67,6 +82,8 @@ int run_generate(const Options &options) {
   std::vector<std::string> targets, inputs;
   std::vector<ir::Module> modules = group(options, std::move(*programs));
   add_builtins(options, modules);
+  if (!models.empty())
+    add_networks(options, models, modules);
   add_binaries(options, modules, outputs);
   if (options.binaries.settings.dry_run)
     return 0;

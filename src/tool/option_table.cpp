@@ -74,16 +74,17 @@ void set_seed(Options &options, const std::string &text) {
 }
 
 using Value = const std::string &;
-constexpr unsigned makes_binaries = Generate | Compile;
+constexpr unsigned makes_binaries = Generate | Compile | Onnx;
+constexpr unsigned makes_modules = Generate | Onnx;
 constexpr unsigned reads_kernels = Generate | Inspect | Compile;
 constexpr unsigned any_command = ~0U;
 
 constexpr Option option_table[] = {
     {"-o", "DIR", makes_binaries, "Write there, not to the working folder; for compile, a file",
      [](Options &o, Value value) { set_once(o.output, "-o", value); }},
-    {"--module", "NAME", Generate, "Put all files in one module, not a module a file",
+    {"--module", "NAME", makes_modules, "Put all files in one module, not a module a file",
      [](Options &o, Value value) { set_once(o.module, "--module", value); }},
-    {"--namespace", "OUTER", Generate, "Nest the C++ names in this namespace", set_namespace},
+    {"--namespace", "OUTER", makes_modules, "Nest the C++ names in this namespace", set_namespace},
     {"--depfile", "FILE", makes_binaries, "List the files that were read, for Make or Ninja",
      [](Options &o, Value value) { set_once(o.depfile, "--depfile", value); }},
     {"-D", "X[=V]", reads_kernels, "Define a macro, here and at run time",
@@ -114,15 +115,15 @@ constexpr Option option_table[] = {
      "Compile for spirv, ptx, device:SELECTOR, intel-fpga or xilinx",
      [](Options &o, Value value) { o.binaries.add_target(value); },
      "spirv|ptx|device:gpu|device:cpu|device:fpga|intel-fpga|xilinx"},
-    {"--binary", "FILE", Generate, "Take a device binary that was made elsewhere",
+    {"--binary", "FILE", makes_modules, "Take a device binary that was made elsewhere",
      [](Options &o, Value value) { o.binaries.files.push_back(value); }},
-    {"--link", "FILE", makes_binaries, "Link in a further source, an object or a library",
+    {"--link", "FILE", Generate | Compile, "Link in a further source, an object or a library",
      [](Options &o, Value value) { o.binaries.links.push_back(value); }},
     {"--no-source", "", makes_binaries, "Keep the source out of the module and its binaries",
      [](Options &o, Value) { o.binaries.settings.hides_source = true; }},
-    {"--no-embed", "", Generate, "Search for the binaries at run time",
+    {"--no-embed", "", makes_modules, "Search for the binaries at run time",
      [](Options &o, Value) { o.binaries.embed = false; }},
-    {"--binary-dir", "DIR", Generate, "Write the binaries that are not embedded there",
+    {"--binary-dir", "DIR", makes_modules, "Write the binaries that are not embedded there",
      [](Options &o, Value value) { set_once(o.binaries.folder, "--binary-dir", value); }},
     {"--object", "", Compile, "Make a library for --link, of one or more files",
      [](Options &o, Value) { o.binaries.makes_object = true; }},
@@ -144,9 +145,21 @@ constexpr Option option_table[] = {
      [](Options &o, Value) { o.binaries.settings.dry_run = true; }},
     {"--builtin", "NAME_OR_GLOB", Generate | Builtins, "Make wrappers of these built-in kernels",
      [](Options &o, Value value) { o.builtins.push_back(value); }},
-    {"--registry", "DIR", Generate | Builtins, "Add the built-in kernels of this folder",
+    {"--registry", "DIR", makes_modules | Builtins, "Add the built-in kernels of this folder",
      [](Options &o, Value value) { o.registries.push_back(value); }},
-    {"--device", "SELECTOR", Builtins, "Only this device, named as in KERNELBIND_DEVICE",
+    {"--dimension", "NAME=SIZE", makes_modules, "Fix a size that a model leaves open",
+     [](Options &o, Value value) { o.onnx.add_dimension(value); }},
+    {"--memory-budget", "BYTES", makes_modules, "Keep a model's buffers within this, such as 64M",
+     [](Options &o, Value value) { o.onnx.set_memory_budget(value); }},
+    {"--plan", "", Onnx, "Print the calls that the model becomes",
+     [](Options &o, Value) { o.onnx.prints_plan = true; }},
+    {"--check", "DIR", Onnx, "Run the model on this ONNX test data, and compare",
+     [](Options &o, Value value) { set_once(o.onnx.check, "--check", value); }},
+    {"--rtol", "NUMBER", Onnx, "The relative tolerance of --check; by default 1e-3",
+     [](Options &o, Value value) { o.onnx.relative_tolerance = parse_tolerance("--rtol", value); }},
+    {"--atol", "NUMBER", Onnx, "The absolute tolerance of --check; by default 1e-7",
+     [](Options &o, Value value) { o.onnx.absolute_tolerance = parse_tolerance("--atol", value); }},
+    {"--device", "SELECTOR", Builtins | Onnx, "Only this device, named as in KERNELBIND_DEVICE",
      [](Options &o, Value value) { set_once(o.device, "--device", value); }, "gpu|cpu|fpga"},
     {"--implementation", "NAME[,...]", Builtins, "Verify these, even if tuned for other devices",
      [](Options &o, Value value) { set_once(o.implementation, "--implementation", value); }},
@@ -175,6 +188,9 @@ constexpr CommandInfo command_table[] = {
     {Builtins, "builtins", "list | show | verify [NAME_OR_GLOB...] [OPTION...]",
      "Show the built-in kernels and what serves them, or check that against their semantics",
      run_builtins, "list|show|verify"},
+    {Onnx, "onnx", "MODEL [--plan] [--check DIR] [OPTION...]",
+     "Write a module that runs an ONNX model as calls of built-ins, or check it on test data",
+     run_onnx},
 };
 
 } // namespace

@@ -3,6 +3,7 @@
 
 #include "ir/module.hpp"
 #include "tool/binary_options.hpp"
+#include "tool/onnx_options.hpp"
 
 #include <optional>
 #include <span>
@@ -24,7 +25,8 @@ enum Command : unsigned {
   Inspect = 1U << 1,
   Devices = 1U << 2,
   Compile = 1U << 7,
-  Builtins = 1U << 8
+  Builtins = 1U << 8,
+  Onnx = 1U << 9
 };
 
 struct Variant {
@@ -49,6 +51,7 @@ struct Options {
   std::optional<std::string> outer_namespace;
   std::optional<std::string> depfile;
   BinaryOptions binaries;
+  OnnxOptions onnx;
   std::vector<std::string> builtins;
   std::vector<std::string> registries;
   std::optional<std::string> device;

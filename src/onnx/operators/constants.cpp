@@ -129,8 +129,8 @@ Value lower_gather(const Site &site) {
 
   const TensorPtr from = site.constant(0);
   Tensor result = site.builder.reserve(data.type(), shape);
-  const std::size_t run = around(data.shape, planar_order(data.rank()), axis).inner *
-                          size_of(data.type());
+  const std::size_t run =
+      around(data.shape, planar_order(data.rank()), axis).inner * size_of(data.type());
   for (std::size_t done = 0; done * run < result.bytes.size(); ++done) {
     const std::size_t source = done / indices->count() * size + index_at(done % indices->count());
     std::memcpy(&result.bytes[done * run], &from->bytes[source * run], run);
@@ -188,8 +188,8 @@ Value lower_range(const Site &site) {
   const double step = site.spread(2, 1)[0], count = std::ceil((limit - start) / step);
   if (!(std::max({count, std::abs(start), std::abs(limit)}) < 0x1p53) || step == 0)
     refuse("its range from {} to {} by {} is too large", start, limit, step);
-  Tensor result = site.builder.reserve(site.input(0).type(),
-                                       {static_cast<std::int64_t>(std::max(count, 0.0))});
+  Tensor result =
+      site.builder.reserve(site.input(0).type(), {static_cast<std::int64_t>(std::max(count, 0.0))});
   for (std::size_t index = 0; index < result.count(); ++index)
     result.set_real(index, start + static_cast<double>(index) * step);
   return Builder::constant(std::move(result));
@@ -223,9 +223,12 @@ constexpr Operator constant_table[] = {
     {"Where", 3, "", lower_where},
     {"Range", 3, "stash_type", lower_range},
     {"ReduceProd", 2, "axes keepdims noop_with_empty_axes=0", lower_reduce_product},
-    {"Floor", 1, "", [](const Site &s) { return fold_unary(s, [](double v) { return std::floor(v); }); }},
-    {"Ceil", 1, "", [](const Site &s) { return fold_unary(s, [](double v) { return std::ceil(v); }); }},
-    {"Reciprocal", 1, "", [](const Site &s) { return fold_unary(s, [](double v) { return 1 / v; }); }},
+    {"Floor", 1, "",
+     [](const Site &s) { return fold_unary(s, [](double v) { return std::floor(v); }); }},
+    {"Ceil", 1, "",
+     [](const Site &s) { return fold_unary(s, [](double v) { return std::ceil(v); }); }},
+    {"Reciprocal", 1, "",
+     [](const Site &s) { return fold_unary(s, [](double v) { return 1 / v; }); }},
     {"Not", 1, "", [](const Site &s) { return fold_unary(s, [](double v) { return 1 - v; }); }},
     {"Neg", 1, "", [](const Site &s) { return fold_unary(s, [](double v) { return -v; }); }}};
 

@@ -191,18 +191,17 @@ Value lower_pad(const Site &site) {
   return assemble(site, whole, {{border, whole}, {inside, middle}});
 }
 
-constexpr Operator layout_table[] = {
-    {"Identity", 1, "", lower_identity},
-    {"Dropout", 3, "is_test ratio seed", lower_dropout},
-    {"Reshape", 2, "allowzero", lower_reshape},
-    {"Flatten", 1, "axis", lower_flatten},
-    {"Squeeze", 2, "axes", lower_squeeze},
-    {"Unsqueeze", 2, "axes", lower_unsqueeze},
-    {"Transpose", 1, "perm", lower_transpose},
-    {"Expand", 2, "", lower_expand},
-    {"Slice", 5, "axes starts ends", lower_slice},
-    {"Concat", any_inputs, "axis", lower_concat},
-    {"Pad", 4, "mode=constant pads value", lower_pad}};
+constexpr Operator layout_table[] = {{"Identity", 1, "", lower_identity},
+                                     {"Dropout", 3, "is_test ratio seed", lower_dropout},
+                                     {"Reshape", 2, "allowzero", lower_reshape},
+                                     {"Flatten", 1, "axis", lower_flatten},
+                                     {"Squeeze", 2, "axes", lower_squeeze},
+                                     {"Unsqueeze", 2, "axes", lower_unsqueeze},
+                                     {"Transpose", 1, "perm", lower_transpose},
+                                     {"Expand", 2, "", lower_expand},
+                                     {"Slice", 5, "axes starts ends", lower_slice},
+                                     {"Concat", any_inputs, "axis", lower_concat},
+                                     {"Pad", 4, "mode=constant pads value", lower_pad}};
 
 } // namespace
 

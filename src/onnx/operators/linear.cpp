@@ -98,7 +98,8 @@ Value lower_gemm(const Site &site) {
 }
 
 constexpr Operator linear_table[] = {
-    {"Conv", 3, "auto_pad=NOTSET|SAME_UPPER|SAME_LOWER|VALID dilations group kernel_shape pads strides",
+    {"Conv", 3,
+     "auto_pad=NOTSET|SAME_UPPER|SAME_LOWER|VALID dilations group kernel_shape pads strides",
      lower_conv},
     {"MatMul", 2, "", lower_matmul},
     {"Gemm", 3, "alpha beta broadcast transA transB", lower_gemm}};

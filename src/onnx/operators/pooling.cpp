@@ -54,7 +54,8 @@ Value lower_max_pool(const Site &site) {
 
 Value lower_global_max_pool(const Site &site) {
   const Shape &shape = site.input(0).shape;
-  return largest_in_windows(site, {shape.begin() + std::min<std::size_t>(shape.size(), 2), shape.end()});
+  return largest_in_windows(site,
+                            {shape.begin() + std::min<std::size_t>(shape.size(), 2), shape.end()});
 }
 
 Value lower_average_pool(const Site &site) {

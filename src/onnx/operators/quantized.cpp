@@ -186,9 +186,9 @@ Value lower_quantized_matmul(const Site &site) {
   const Product product(builder, site.input(0, byte_types), site.input(3, byte_types));
   const Requantization how(site, product.columns);
   const Value result = Builder::fresh(how.output.type, View::planar(product.result));
-  if (const auto fixed = how.for_relu_entries();
-      fixed && site.input(4).count() == 1 && product.batch.empty() && product.rows == 1 &&
-      product.right.is_constant()) {
+  if (const auto fixed = how.for_relu_entries(); fixed && site.input(4).count() == 1 &&
+                                                 product.batch.empty() && product.rows == 1 &&
+                                                 product.right.is_constant()) {
     const Value filters = builder.planar(product.right.seen_as(product.right.transposed({1, 0})));
     const std::vector<double> no_biases(product.columns);
     return builder.add({"pocl.dnn.dense.relu.i8",
@@ -204,7 +204,8 @@ Value lower_quantized_matmul(const Site &site) {
                        result);
   }
   for (const std::size_t index : {4, 5})
-    if (const Value &list = site.input(index); list.count() > 1 && list.shape.back() != list.count())
+    if (const Value &list = site.input(index);
+        list.count() > 1 && list.shape.back() != list.count())
       refuse("the scale and zero point of its second input may vary only by column");
   Call call{"kernelbind.dnn.matmul.i8", product.arguments(builder)};
   call.arguments.insert({{"B_zero", stored(Element::I32, how.weights.zero)},

@@ -142,7 +142,8 @@ Value lower_resize(const Site &site) {
 constexpr Operator resize_table[] = {
     {"Resize", 4,
      "antialias=0 axes cubic_coeff_a exclude_outside extrapolation_value mode=nearest|linear "
-     "keep_aspect_ratio_policy=stretch nearest_mode=round_prefer_floor|round_prefer_ceil|floor|ceil "
+     "keep_aspect_ratio_policy=stretch "
+     "nearest_mode=round_prefer_floor|round_prefer_ceil|floor|ceil "
      "coordinate_transformation_mode=half_pixel|half_pixel_symmetric|pytorch_half_pixel|"
      "align_corners|asymmetric|tf_half_pixel_for_nn",
      lower_resize},

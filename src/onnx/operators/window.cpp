@@ -72,12 +72,18 @@ Value Window::as_result(Builder &builder, const Value &image) const {
 }
 
 Arguments Window::arguments() const {
-  return {{"input_n", images},           {"input_c", channels},
-          {"input_h", down.input},       {"input_w", across.input},
-          {"stride_h", down.stride},     {"stride_w", across.stride},
-          {"dilation_h", down.dilation}, {"dilation_w", across.dilation},
-          {"padding_h", down.before},    {"padding_w", across.before},
-          {"padding_bottom", down.after}, {"padding_right", across.after}};
+  return {{"input_n", images},
+          {"input_c", channels},
+          {"input_h", down.input},
+          {"input_w", across.input},
+          {"stride_h", down.stride},
+          {"stride_w", across.stride},
+          {"dilation_h", down.dilation},
+          {"dilation_w", across.dilation},
+          {"padding_h", down.before},
+          {"padding_w", across.before},
+          {"padding_bottom", down.after},
+          {"padding_right", across.after}};
 }
 
 bool Window::is_plain() const {

@@ -36,9 +36,8 @@ public:
       : folder_(fs::canonical(fs::absolute(path).parent_path())) {}
 
   Tensor read(const proto::TensorProto &stored) try {
-    Tensor tensor{static_cast<Element>(stored.data_type()),
-                  {stored.dims().begin(), stored.dims().end()},
-                  {}};
+    Tensor tensor{
+        static_cast<Element>(stored.data_type()), {stored.dims().begin(), stored.dims().end()}, {}};
     const std::size_t size = count_of(tensor.shape) * size_of(tensor.type);
     if (size_of(tensor.type) == 0) // The nodes that take it are refused.
       return tensor;

@@ -1,0 +1,119 @@
+#include "onnx/check.hpp"
+
+#include "emit/text.hpp"
+
+#include <kernelbind/buffer.hpp>
+#include <kernelbind/builtins.h>
+
+#include <algorithm>
+#include <cmath>
+#include <filesystem>
+
+namespace kernelbind::onnx {
+namespace {
+
+std::vector<TensorPtr> read_tensors(const std::filesystem::path &folder, std::string_view kind,
+                                    std::size_t count) {
+  const auto path_of = [&](std::size_t index) {
+    return (folder / fmt::format("{}_{}.pb", kind, index)).string();
+  };
+  if (std::filesystem::exists(path_of(count)))
+    refuse("{} is one too many: the model has {} {}s", path_of(count), count, kind);
+  std::vector<TensorPtr> tensors;
+  for (std::size_t index = 0; index < count; ++index)
+    try {
+      tensors.push_back(std::make_shared<Tensor>(reader().read_tensor(path_of(index))));
+    } catch (const Refusal &refusal) {
+      refuse("{}: {}", path_of(index), refusal.what());
+    }
+  return tensors;
+}
+
+std::vector<Tensor> run_once(const Check &check, const Imported &imported) {
+  const registry::LoadedNetwork network(imported.program, check.find_entry);
+  std::vector<kb::buffer<char>> buffers;
+  std::vector<cl_mem> handles;
+  for (const Port &port : imported.ports) {
+    // All ones is a NaN, so that an output that is not written cannot pass.
+    const std::string &contents =
+        port.given ? port.given->bytes : std::string(port.bytes(), '\xff');
+    handles.push_back(buffers.emplace_back(contents, check.queue).handle());
+  }
+  std::vector<kb_arg> args;
+  for (const cl_mem &handle : handles)
+    args.push_back({&handle, KB_IDENTITY_UNKNOWN});
+  kb_launch how{};
+  how.queue = check.queue;
+  how.blocking = CL_TRUE;
+  kb::detail::check(kb_enqueue(network.kernel(), &how, args.data()));
+
+  std::vector<Tensor> outputs;
+  for (std::size_t index = 0; index < buffers.size(); ++index)
+    if (const Port &port = imported.ports[index]; port.is_output)
+      buffers[index].read(outputs.emplace_back(Tensor::zeros(port.type, port.shape)).bytes);
+  return outputs;
+}
+
+struct Comparison {
+  bool matches;
+  std::string text;
+};
+
+Comparison compare(const Tensor &result, const Tensor &expected, const Tolerance &tolerance) {
+  if (result.type != expected.type || result.shape != expected.shape)
+    return {false, fmt::format("it is {}, not {}", describe(result.type, result.shape),
+                               describe(expected.type, expected.shape))};
+  std::size_t misses = 0, first = 0;
+  double largest = 0;
+  for (std::size_t index = 0, count = result.count(); index < count; ++index) {
+    const double got = result.real(index), wanted = expected.real(index);
+    if (got == wanted || (std::isnan(got) && std::isnan(wanted)))
+      continue;
+    const double error = std::abs(got - wanted);
+    largest = std::max(largest, error);
+    const double share = is_real(result.type) ? tolerance.relative * std::abs(wanted) : 0;
+    if (!(std::isfinite(error) && error <= tolerance.absolute + share) && misses++ == 0)
+      first = index;
+  }
+  if (misses == 0)
+    return {true, fmt::format("the largest difference is {:.2g}", largest)};
+  return {false, fmt::format("{} of {} differ by more than --atol {} and --rtol {}, and by up to "
+                             "{:.2g}; element {} is {:.9g}, not {:.9g}",
+                             misses, result.count(), tolerance.absolute, tolerance.relative,
+                             largest, first, result.real(first), expected.real(first))};
+}
+
+bool check_data_set(const Check &check, const std::filesystem::path &folder) {
+  const Model &model = check.model;
+  const auto inputs = read_tensors(folder, "input", model.inputs.size());
+  const auto expected = read_tensors(folder, "output", model.outputs.size());
+  const std::vector<Tensor> results =
+      run_once(check, import_model(model, check.settings, check.find_entry, inputs));
+  fmt::print("{}, with the plan {}:\n", emit::printable(folder.string()), kb_last_implementation());
+  bool all_match = true;
+  for (std::size_t index = 0; index < results.size(); ++index) {
+    const auto [matches, text] = compare(results[index], *expected[index], check.tolerance);
+    fmt::print("  {} {}: {}\n", emit::printable(quote(model.outputs[index])),
+               matches ? "matches" : "MISMATCH", text);
+    all_match = all_match && matches;
+  }
+  return all_match;
+}
+
+} // namespace
+
+bool check_folder(const Check &check, const std::string &folder) {
+  if (!std::filesystem::is_directory(folder))
+    refuse("{} is not a folder of test data", folder);
+  std::vector<std::filesystem::path> sets;
+  for (const auto &entry : std::filesystem::directory_iterator(folder))
+    if (entry.path().filename().string().starts_with("test_data_set_"))
+      sets.push_back(entry.path());
+  std::ranges::sort(sets);
+  if (sets.empty())
+    sets.emplace_back(folder);
+  return std::ranges::count_if(sets,
+                               [&](const auto &set) { return !check_data_set(check, set); }) == 0;
+}
+
+} // namespace kernelbind::onnx

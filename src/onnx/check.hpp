@@ -1,0 +1,25 @@
+// Runs a lowered model on folders of ONNX test data.
+#pragma once
+
+#include "onnx/import.hpp"
+
+namespace kernelbind::onnx {
+
+/// The defaults are those of ONNX's own tests.
+struct Tolerance {
+  double relative = 1e-3, absolute = 1e-7;
+};
+
+struct Check {
+  const Model &model;
+  const Settings &settings;
+  const registry::FindEntry &find_entry;
+  Tolerance tolerance;
+  cl_command_queue queue;
+};
+
+/// `folder` has input_N.pb and output_N.pb, or folders test_data_set_N that have. Prints a line for
+/// each output, and returns whether all match.
+bool check_folder(const Check &check, const std::string &folder);
+
+} // namespace kernelbind::onnx

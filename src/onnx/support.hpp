@@ -5,7 +5,8 @@
 
 namespace kernelbind::onnx {
 
-inline constexpr std::int64_t oldest_opset = 6, newest_opset = 29;
+/// Where an operator differs before opset 6, it has attributes that are refused.
+inline constexpr std::int64_t oldest_opset = 1, newest_opset = 29;
 
 /// Null if there is none.
 const Operator *find_operator(const Node &node);

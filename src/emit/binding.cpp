@@ -110,6 +110,9 @@ private:
         kernels_.push_back({index, kernel.builtin ? identifier(kernel.builtin->name) : kernel.name,
                             std::to_string(index), &kernel});
 
+    for (const auto &[name, value] : program.sizes)
+      constants_.push_back(
+          {index, name, std::to_string(value), Constant{{}, "int", std::to_string(value)}});
     for (const ir::Alias &alias : program.aliases)
       if (alias.name != program.types[alias.type].name)
         types_.push_back({index, alias.name, host[alias.type].spelling(), host[alias.type]});

@@ -144,6 +144,8 @@ struct Program {
   std::vector<Type> types;
   std::vector<Alias> aliases;
   std::vector<Kernel> kernels;
+  /// Numbers for the headers, such as the sizes of a network's tensors. Each fits an `int`.
+  std::vector<Enumerator> sizes;
 
   std::vector<LinkedSource> linked_sources;
   std::vector<Binary> binaries;

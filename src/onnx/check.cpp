@@ -30,6 +30,7 @@ std::vector<TensorPtr> read_tensors(const std::filesystem::path &folder, std::st
 }
 
 std::vector<Tensor> run_once(const Check &check, const Imported &imported) {
+  const kb::queue queue(check.device ? kb::find_device(*check.device) : kb::default_device());
   const registry::LoadedNetwork network(imported.program, check.find_entry);
   std::vector<kb::buffer<char>> buffers;
   std::vector<cl_mem> handles;
@@ -37,13 +38,13 @@ std::vector<Tensor> run_once(const Check &check, const Imported &imported) {
     // All ones is a NaN, so that an output that is not written cannot pass.
     const std::string &contents =
         port.given ? port.given->bytes : std::string(port.bytes(), '\xff');
-    handles.push_back(buffers.emplace_back(contents, check.queue).handle());
+    handles.push_back(buffers.emplace_back(contents, queue).handle());
   }
   std::vector<kb_arg> args;
   for (const cl_mem &handle : handles)
     args.push_back({&handle, KB_IDENTITY_UNKNOWN});
   kb_launch how{};
-  how.queue = check.queue;
+  how.queue = queue.handle();
   how.blocking = CL_TRUE;
   kb::detail::check(kb_enqueue(network.kernel(), &how, args.data()));
 

@@ -15,7 +15,7 @@ struct Check {
   const Settings &settings;
   const registry::FindEntry &find_entry;
   Tolerance tolerance;
-  cl_command_queue queue;
+  std::optional<std::string> device; ///< As in KERNELBIND_DEVICE.
 };
 
 /// `folder` has input_N.pb and output_N.pb, or folders test_data_set_N that have. Prints a line for

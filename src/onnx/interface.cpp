@@ -44,7 +44,6 @@ ir::Program interface_of(const std::string &path, const std::vector<Port> &ports
   kernel.doc = fmt::format("Runs {}. The launch takes no range, and tensors are row-major.\n",
                            emit::printable(program.file));
 
-  ir::Enum sizes{ir::Scalar::Int, {}};
   std::set<std::string> names;
   for (const Port &port : ports) {
     const std::string type(ir::spelling(scalar_for(port.type)));
@@ -63,12 +62,10 @@ ir::Program interface_of(const std::string &path, const std::vector<Port> &ports
     kernel.doc +=
         fmt::format("\n{}: {} {}, {}", parameter.name, port.is_output ? "output" : "input",
                     emit::printable(quote(port.name)), describe(port.type, port.shape));
-    sizes.enumerators.push_back({parameter.name + "_size", count_of(port.shape)});
+    program.sizes.push_back({parameter.name + "_size", count_of(port.shape)});
     for (std::size_t axis = 0; axis < port.shape.size(); ++axis)
-      sizes.enumerators.push_back(
-          {fmt::format("{}_shape{}", parameter.name, axis), port.shape[axis]});
+      program.sizes.push_back({fmt::format("{}_shape{}", parameter.name, axis), port.shape[axis]});
   }
-  program.types.push_back({std::move(sizes), 4, 4, {}, {}, kernel.location});
   return program;
 }
 

@@ -4,8 +4,6 @@
 #include "registry/entry_program.hpp"
 #include "tool/commands.hpp"
 
-#include <kernelbind/queue.hpp>
-
 #include <algorithm>
 #include <set>
 
@@ -73,14 +71,10 @@ void add_entries(const Options &options, const ir::Network &network,
 
 bool check_model(const Options &options, const onnx::Model &model,
                  const registry::FindEntry &find_entry) {
-  cl_device_id device = nullptr;
-  if (options.device)
-    kb::detail::check(kb_find_device(options.device->c_str(), &device));
-  const kb::queue queue = device ? kb::queue(kb::device::borrow(device)) : kb::default_queue();
   onnx::Tolerance tolerance;
   tolerance.relative = options.onnx.relative_tolerance.value_or(tolerance.relative);
   tolerance.absolute = options.onnx.absolute_tolerance.value_or(tolerance.absolute);
-  return onnx::check_folder({model, settings_of(options), find_entry, tolerance, queue.handle()},
+  return onnx::check_folder({model, settings_of(options), find_entry, tolerance, options.device},
                             *options.onnx.check);
 }
 

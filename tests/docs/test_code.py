@@ -82,7 +82,8 @@ class Code(unittest.TestCase):
                     file.write(block.text)
                 output_of("kernelbind", block.file_name, folder=cls.folder)
         for line in (HERE / "modules.txt").read_text().splitlines():
-            words = shlex.split(line.replace("$TESTS", shlex.quote(str(HERE.parent))), True)
+            line = line.replace("$BUILD", shlex.quote(os.environ["DOCS_BUILD"]))
+            words = shlex.split(line, comments=True)
             if words and {words[0].lower(), words[1]}.isdisjoint(absent_layers()):
                 output_of(*words, folder=cls.folder)
 

@@ -1,0 +1,35 @@
+if(NOT TARGET kernelbind_onnx)
+  add_test(NAME onnx COMMAND "${CMAKE_COMMAND}" -E echo
+           "SKIPPED: the tests of ONNX models, as this build has no ONNX")
+  set_tests_properties(onnx PROPERTIES SKIP_REGULAR_EXPRESSION SKIPPED)
+  return()
+endif()
+
+# Debian's packages serve its own Python, which need not be the first on PATH.
+find_program(KERNELBIND_ONNX_PYTHON python3 HINTS /usr/bin REQUIRED
+             DOC "A Python that has the packages onnx and numpy")
+set(python "${KERNELBIND_ONNX_PYTHON}" -B)
+set(here "${CMAKE_CURRENT_SOURCE_DIR}")
+
+add_custom_command(OUTPUT net.onnx COMMAND ${python} "${here}/make_net.py" net.onnx
+                   DEPENDS make_net.py graphs.py VERBATIM)
+kernelbind_add_test(network ON_DEVICES SOURCES network_test.cpp from_c.c)
+add_opencl_wrappers(test_network SOURCES net.onnx DIMENSIONS batch=2)
+add_opencl_wrappers(test_network MODULE small SOURCES paint.cl net.onnx
+                    DIMENSIONS batch=2 MEMORY_BUDGET 480200)
+if(TARGET kernelbind::tasks)
+  target_compile_definitions(test_network PRIVATE HAS_TASKS)
+  target_link_libraries(test_network PRIVATE kernelbind::tasks)
+endif()
+
+set(KERNELBIND_ONNX_CASES "${PROJECT_SOURCE_DIR}/../shared/onnx-tests" CACHE PATH
+    "134 of ONNX 1.14's operator tests, which must all pass")
+set(KERNELBIND_ONNX_TEST_DATA /usr/share/libonnx-testdata/data CACHE PATH
+    "The test data of ONNX 1.12 or later")
+function(add_conformance_test name platform folder least_passes)
+  kernelbind_add_device_test(onnx.${name} PLATFORMS ${platform} COMMAND
+    ${python} "${here}/conformance.py" $<TARGET_FILE:kernelbind> "${folder}" ${least_passes})
+endfunction()
+add_conformance_test(cases pocl "${KERNELBIND_ONNX_CASES}" 134)
+add_conformance_test(node intel-cpu "${KERNELBIND_ONNX_TEST_DATA}/node" 255)
+add_conformance_test(opset6 intel-cpu "${KERNELBIND_ONNX_TEST_DATA}/pytorch-converted" 48)

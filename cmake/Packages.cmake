@@ -33,10 +33,8 @@ set(CPACK_PRE_BUILD_SCRIPTS "${CMAKE_CURRENT_LIST_DIR}/DebianLayout.cmake")
 # For the packages of users' programs. CPack's own list would take plug-ins for faulty libraries.
 get_property(shlibs GLOBAL PROPERTY KERNELBIND_LIBRARIES)
 list(TRANSFORM shlibs APPEND " kernelbind (>= ${PROJECT_VERSION})\n")
-set(control "${PROJECT_BINARY_DIR}/package")
-file(WRITE "${control}/shlibs" ${shlibs})
-file(WRITE "${control}/triggers" "activate-noawait ldconfig\n")
-set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA "${control}/shlibs" "${control}/triggers")
+set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA "${PROJECT_BINARY_DIR}/package/shlibs")
+file(WRITE "${CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA}" ${shlibs})
 set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
 
 include(CPack)

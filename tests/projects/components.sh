@@ -58,6 +58,8 @@ changed_prefix() {
 
 expect 0 'mpi is' ask "$prefix" COMPONENTS "${built[@]}"
 expect 1 "no component 'task'; there are: generator, " ask "$prefix" COMPONENTS task
+mkdir merged_usr && ln -s "$prefix"/lib* merged_usr
+expect 0 'mpi is' ask "$PWD/merged_usr" COMPONENTS generator
 changed_prefix lean 's/set(built .*/set(built runtime)/'
 expect 1 'was built without tasks' ask "$PWD/lean" COMPONENTS tasks
 expect 0 'mpi is FALSE \.' ask "$PWD/lean" OPTIONAL_COMPONENTS mpi

@@ -58,10 +58,10 @@ way_deb() {
   trap 'as_root dpkg --purge kernelbind; rm -rf "$scratch"' EXIT
   as_root apt-get install -y -qq --no-install-recommends ./kernelbind_*.deb
   main_job_with /usr
-  as_root apt-get remove -y -qq kernelbind
+  as_root apt-get purge -y -qq kernelbind
   trap 'rm -rf "$scratch"' EXIT
   local left
-  left=$(find /usr/{bin,include,lib,share} -iname '*kernelbind*')
+  left=$(find /usr/{bin,include,lib,share} /var/lib/dpkg/info -iname '*kernelbind*')
   [[ -z $left ]] || fail "its removal left $left"
 }
 

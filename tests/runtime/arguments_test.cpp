@@ -224,7 +224,6 @@ TEST_CASE("shared virtual memory, given directly and through memory") {
 TEST_CASE("a buffer that the driver refuses is given its likely cause") {
   SKIP_UNLESS(platform().starts_with("intel"), "a driver that checks a buffer's context");
   const OwnContext other;
-  const kb_launch once = over(1);
   CHECK_FAILS(basic_add(&once, buffer({1}), buffer({1}, other.handle)), CL_INVALID_MEM_OBJECT,
               "'terms'", "another context");
 }

@@ -45,7 +45,7 @@ public:
 
   /// Builds a C program with a generated module, and runs it.
   Outcome run_c(const std::string &module_file, const std::string &main) const {
-    write("main.c", main);
+    write("main.c", main + '\n');
     const std::string libraries = std::filesystem::path(RUNTIME_LIBRARY).parent_path();
     const Outcome built = run({C_COMPILER, "-std=c99", "-Wall", "-Wpedantic", "-Werror", "-I",
                                RUNTIME_HEADERS, "main.c", module_file, RUNTIME_LIBRARY, "-lOpenCL",

@@ -1,5 +1,6 @@
 /* usage: run IMAGES LOGITS RUNS
- * Prints the median milliseconds of a blocking run, the plan and the device. compare.py builds it. */
+ * Prints the median milliseconds of a blocking run, the plan and the device. compare.py builds it.
+ */
 #define _POSIX_C_SOURCE 199309L
 #include "resnet18.kb.h"
 

@@ -28,7 +28,14 @@ main_job() {
 }
 
 # main_job_with PREFIX [CMAKE_OPTION...]
-main_job_with() { main_job "-DCMAKE_PREFIX_PATH=$1" "-DFROM_PREFIX=$1" "${@:2}"; }
+main_job_with() {
+  main_job "-DCMAKE_PREFIX_PATH=$1" "-DFROM_PREFIX=$1" "${@:2}"
+  # The command must find its ONNX plug-in from wherever it is.
+  local relu=/usr/share/libonnx-testdata/data/node/test_relu
+  if [[ -e $1/bin/kernelbind && -e $build/lib/kernelbind/onnx-reader.so ]]; then
+    "$1/bin/kernelbind" onnx "$relu/model.onnx" --check "$relu/test_data_set_0"
+  fi
+}
 
 pack() { cpack --config "$build/CPackConfig.cmake" -G "$1" -B "$scratch" "${@:2}"; }
 

@@ -6,6 +6,10 @@ endif()
 add_subdirectory(stream)
 add_subdirectory(sweep)
 
+include(common/Models.cmake)
+add_subdirectory(detect)
+add_subdirectory(segment)
+
 if(KERNELBIND_BUILD_TESTS)
   if(TARGET kernelbind::tasks)
     kernelbind_add_device_test(sample.conv1d COMMAND conv1d --width 64 --height 21 --runs 1)
@@ -17,17 +21,41 @@ if(KERNELBIND_BUILD_TESTS)
   endif()
   kernelbind_add_device_test(sample.sweep PLATFORMS pocl intel-cpu
                              COMMAND ${sweep_launcher} $<TARGET_FILE:sweep> --side 6 --outer 2)
+
+  if(why_no_models)
+    add_test(NAME sample.models COMMAND "${CMAKE_COMMAND}" -E echo
+             "SKIPPED: the samples segment, detect and listen, as ${why_no_models}")
+    set_tests_properties(sample.models PROPERTIES SKIP_REGULAR_EXPRESSION SKIPPED)
+  else()
+    kernelbind_add_device_test(sample.segment PLATFORMS intel-cpu
+      COMMAND segment segment/scene.ppm segment/classes.ppm segment/expected.f32)
+    kernelbind_add_device_test(sample.segment PLATFORMS pocl
+      COMMAND segment segment/scene.ppm /dev/null segment/expected.f32)
+    # Two devices of one vendor, two queues of one device, and two vendors.
+    kernelbind_add_device_test(sample.detect PLATFORMS pocl
+      COMMAND detect detect/frames.ppm detect/boxes.ppm detect/expected.f32)
+    kernelbind_add_device_test(sample.detect PLATFORMS intel-cpu
+      COMMAND detect detect/frames.ppm /dev/null detect/expected.f32)
+    kernelbind_add_device_test(sample.detect PLATFORMS all
+      COMMAND detect --scale-on fpga detect/frames.ppm /dev/null detect/expected.f32)
+  endif()
 endif()
 
 # These need an FPGA's compiler or driver in order to build, so here they use the tests' emulator.
 function(add_fpga_samples)
-  kernelbind_build_on_platform(intel-fpga sample.sobel sample.pipeline)
+  kernelbind_build_on_platform(intel-fpga sample.sobel sample.pipeline sample.listen)
   if(platform_is_installed)
+    add_subdirectory(listen)
     add_subdirectory(pipeline)
     add_subdirectory(sobel)
     kernelbind_add_device_test(sample.pipeline PLATFORMS intel-fpga COMMAND pipeline)
     kernelbind_add_device_test(sample.sobel PLATFORMS intel-fpga
       COMMAND sobel "${CMAKE_CURRENT_SOURCE_DIR}/sobel/shapes.pgm" edges.pgm)
+    if(TARGET listen)
+      kernelbind_add_device_test(sample.listen PLATFORMS intel-fpga
+        COMMAND "${KERNELBIND_ONNX_PYTHON}" "${PROJECT_SOURCE_DIR}/tests/samples/listen.py"
+                $<TARGET_FILE:listen> listen)
+    endif()
   endif()
 endfunction()
 if(KERNELBIND_BUILD_TESTS)

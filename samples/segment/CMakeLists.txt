@@ -1,0 +1,16 @@
+cmake_minimum_required(VERSION 3.21)
+project(segment LANGUAGES CXX)
+
+if(NOT TARGET kernelbind::runtime)
+  find_package(kernelbind REQUIRED)
+endif()
+include(../common/Models.cmake)
+if(why_no_models)
+  message(STATUS "segment is left out, as ${why_no_models}")
+  return()
+endif()
+
+make_model(mobilenet.onnx scene.ppm expected.f32)
+add_executable(segment main.cpp)
+target_compile_features(segment PRIVATE cxx_std_17)
+add_opencl_wrappers(segment SOURCES mobilenet.onnx pixels.cl)

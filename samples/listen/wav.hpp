@@ -23,7 +23,7 @@ public:
         if (!has_format)
           throw std::runtime_error("the WAV file has no format before its samples");
         // A program that writes to a pipe cannot know the length, and gives 0, or 2 GiB or so.
-        if (size < 0x7fff0000 && !(size == 0 && is_pipe))
+        if (size < 0x7fff0000 && (size != 0 || !is_pipe))
           left_ = size;
         return;
       }
@@ -61,8 +61,8 @@ private:
 
   static std::uint32_t number(const std::string &little_endian) {
     std::uint32_t value = 0;
-    for (auto byte = little_endian.rbegin(); byte != little_endian.rend(); ++byte)
-      value = value << 8 | static_cast<unsigned char>(*byte);
+    for (std::size_t i = 0; i < little_endian.size(); ++i)
+      value |= std::uint32_t{static_cast<unsigned char>(little_endian[i])} << 8 * i;
     return value;
   }
 

@@ -13,11 +13,10 @@ import time
 from pathlib import Path
 
 import numpy as np
+import onnx
 import peers
 import resnet18
 from safetensors.numpy import load_file
-
-import onnx
 
 HERE = Path(__file__).resolve().parent
 ROUNDS = 5

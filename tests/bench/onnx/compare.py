@@ -19,7 +19,6 @@ import resnet18
 from safetensors.numpy import load_file
 
 HERE = Path(__file__).resolve().parent
-ROUNDS = 5
 TOLERANCE = 1e-3
 
 
@@ -50,9 +49,10 @@ def agrees(name: str, logits: peers.Array, reference: peers.Array) -> bool:
 
 
 def compare(
-    prefix: Path, model: Path, weights: dict[str, peers.Array], batch: int, on_gpu: bool
+    options: argparse.Namespace, model: Path, weights: dict[str, peers.Array], batch: int
 ) -> bool:
-    program = build_program(prefix, model, batch)
+    on_gpu = os.environ.setdefault("KERNELBIND_DEVICE", "cpu") == "gpu"
+    program = build_program(options.prefix.resolve(), model, batch)
     images = resnet18.make_images(batch)
     files = [str(program.with_name(name)) for name in ("images", "logits")]
     images.tofile(files[0])
@@ -62,7 +62,7 @@ def compare(
 
     runs = 100 if on_gpu else max(5, 40 // batch)
     times: dict[str, list[float]] = {name: [] for name in ("kernelbind", *rivals)}
-    for _ in range(ROUNDS):
+    for _ in range(options.rounds):
         time.sleep(0.2)  # A peer's threads spin for a while.
         printed = subprocess.check_output([str(program), *files, str(runs)], text=True)
         ours, plan, device = printed.strip().split(maxsplit=2)
@@ -86,18 +86,17 @@ def main() -> int:
     parser.add_argument("prefix", type=Path, help="a build's folder, with bin and lib")
     parser.add_argument("--weights", help="model.safetensors, which is otherwise downloaded")
     parser.add_argument("--batches", type=int, nargs="+", default=[1, 16])
+    parser.add_argument("--rounds", type=int, default=5)
     options = parser.parse_args()
     if not options.weights:
         from huggingface_hub import hf_hub_download
 
         options.weights = hf_hub_download(resnet18.REPOSITORY, "model.safetensors")
     weights = load_file(options.weights)
-    on_gpu = os.environ.setdefault("KERNELBIND_DEVICE", "cpu") == "gpu"
     with tempfile.TemporaryDirectory() as folder:
         model = Path(folder) / "resnet18.onnx"
         onnx.save(resnet18.make_model(weights), model)
-        prefix = options.prefix.resolve()
-        results = [compare(prefix, model, weights, batch, on_gpu) for batch in options.batches]
+        results = [compare(options, model, weights, batch) for batch in options.batches]
     return 0 if all(results) else 1
 
 

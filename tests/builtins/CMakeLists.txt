@@ -27,6 +27,9 @@ foreach(implementation depthwise winograd implicit_gemm)
   kernelbind_add_device_test(builtins_${implementation} PLATFORMS intel-cpu
     COMMAND verify_builtins kernelbind_dnn_conv2d_fused_nchw_f32 ${implementation})
 endforeach()
+kernelbind_add_device_test(builtins_layers PLATFORMS intel-cpu oclgrind
+  COMMAND kernelbind builtins verify --implementation flat,rows,lines
+          "*.pool2d.*" "*.mean.*" "*.softmax.*" "*.resize.*")
 
 add_library(builtins_plugin MODULE plugin.c)
 set_target_properties(builtins_plugin PROPERTIES

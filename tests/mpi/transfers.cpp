@@ -71,6 +71,7 @@ constexpr std::size_t counts[] = {1, 300'000};
 
 TEST_CASE_METHOD(Ring, "the ranks of a node take turns over its devices") {
   const std::vector<kb::device> devices = kb::devices();
+  SKIP_UNLESS(kernelbind::test::platform() != "default", "a platform with two devices alone");
   REQUIRE(devices.size() == 2);
   CHECK(world.assign_device() == devices[rank % 2]);
 }

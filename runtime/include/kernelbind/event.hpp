@@ -88,7 +88,10 @@ public:
       add(other.data()[i]);
   }
   wait_list(wait_list &&other) noexcept { take(other); }
-  wait_list &operator=(wait_list other) noexcept {
+  wait_list &operator=(const wait_list &other) { return *this = wait_list(other); }
+  wait_list &operator=(wait_list &&other) noexcept {
+    if (this == &other)
+      return *this;
     if (size_)
       clear();
     take(other);

@@ -35,9 +35,11 @@ public:
       : handle_(other.owner_ ? other.handle_ : retained(other.handle_)), owner_(other.owner_) {}
   queue_ref(queue_ref &&other) noexcept
       : handle_(std::exchange(other.handle_, nullptr)), owner_(std::move(other.owner_)) {}
-  queue_ref &operator=(queue_ref other) noexcept {
-    std::swap(handle_, other.handle_);
-    std::swap(owner_, other.owner_);
+  queue_ref &operator=(const queue_ref &other) { return *this = queue_ref(other); }
+  queue_ref &operator=(queue_ref &&other) noexcept {
+    queue_ref taken(std::move(other));
+    std::swap(handle_, taken.handle_);
+    std::swap(owner_, taken.owner_);
     return *this;
   }
   ~queue_ref() {

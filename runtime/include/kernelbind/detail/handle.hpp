@@ -105,8 +105,11 @@ public:
   explicit object(Handle owned) noexcept : handle_(owned) {}
   object(const object &other) : handle_(retained(other.handle_)) {}
   object(object &&other) noexcept : handle_(std::exchange(other.handle_, nullptr)) {}
-  object &operator=(object other) noexcept {
-    std::swap(handle_, other.handle_);
+  // One noexcept operator by value would have GCC take copies of derived classes for noexcept too.
+  object &operator=(const object &other) { return *this = object(other); }
+  object &operator=(object &&other) noexcept {
+    object taken(std::move(other));
+    std::swap(handle_, taken.handle_);
     return *this;
   }
   ~object() {

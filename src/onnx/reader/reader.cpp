@@ -80,12 +80,13 @@ private:
 
   fs::path external_path(const std::string &location) const {
     std::error_code error;
-    const fs::path path = fs::weakly_canonical(folder_ / location, error);
-    if (error || location.find('\0') != location.npos || fs::path(location).is_absolute() ||
-        std::ranges::mismatch(folder_, path).in1 != folder_.end())
+    // Not weakly_canonical, which follows no link after a part that does not exist.
+    const fs::path path = fs::canonical(folder_ / location, error);
+    if (location.find('\0') != location.npos || fs::path(location).is_absolute() ||
+        (!error && std::ranges::mismatch(folder_, path).in1 != folder_.end()))
       refuse("its data, {}, is outside the model's folder, or is a link that leads there",
              quote(location));
-    if (!fs::is_regular_file(path, error))
+    if (error || !fs::is_regular_file(path, error))
       refuse("its data, {}, is not a file beside the model", quote(location));
     return path;
   }

@@ -8,6 +8,7 @@
 #include <kernelbind/network_abi.h>
 
 #include <algorithm>
+#include <set>
 
 namespace kernelbind::builtins {
 namespace {
@@ -46,7 +47,7 @@ public:
         plan_(choose_plan(queue)), plan_name_(intern(plan_.name)),
         parameter_bytes_(network_.parameter_bytes,
                          network_.parameter_bytes + kernel->parameter_count),
-        constants_(network_.constant_count) {}
+        read_parameters_(find_read_parameters()), constants_(network_.constant_count) {}
   Runner(const Runner &) = delete;
   Runner &operator=(const Runner &) = delete;
 
@@ -72,6 +73,11 @@ public:
       if (!args[index].value)
         fail(CL_INVALID_KERNEL_ARGS, "argument '", parameters[index].name, "' was not given");
     check_buffers(parameters, parameter_bytes_, {}, args, context_.handle());
+    for (const uint32_t index : read_parameters_)
+      if (info<cl_mem_flags>(clGetMemObjectInfo, buffer_of(args[index]), CL_MEM_FLAGS) &
+          CL_MEM_WRITE_ONLY)
+        fail(CL_INVALID_MEM_OBJECT, "argument '", parameters[index].name,
+             "' is write-only, and would be read");
     finish_launch(how, enqueue_steps(how, args));
   }
 
@@ -100,6 +106,21 @@ private:
         return plan;
     }
     return network_.plans[network_.default_plan];
+  }
+
+  /// An output is among them if another is computed from it.
+  std::set<uint32_t> find_read_parameters() const {
+    std::set<uint32_t> found;
+    for (const kb_step &step : steps()) {
+      if (step.kernel == KB_NO_KERNEL)
+        continue;
+      const kb_kernel &kernel = kernel_at(step.kernel);
+      for (size_t index = 0; index < kernel.parameter_count; ++index)
+        if (step.operands[index].kind == KB_OPERAND_PARAMETER &&
+            !(kernel.parameters[index].declared_access & KB_ACCESS_WRITE))
+          found.insert(step.operands[index].value);
+    }
+    return found;
   }
 
   void upload_constants(cl_command_queue queue) {
@@ -214,6 +235,7 @@ private:
   const kb_plan &plan_;
   const char *plan_name_; ///< Valid after the module has gone.
   const std::vector<size_t> parameter_bytes_;
+  const std::set<uint32_t> read_parameters_;
 
   std::mutex mutex_; ///< Keeps the steps of runs that share slots from mingling.
   std::vector<NetworkBuffer> constants_;

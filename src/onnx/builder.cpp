@@ -32,8 +32,13 @@ TensorPtr Builder::elements(const Value &value) {
     return source;
   Tensor made = reserve(value.type(), value.shape);
   const std::size_t size = size_of(value.type());
-  for (std::size_t index = 0, count = made.count(); index < count; ++index)
-    std::memcpy(&made.bytes[index * size], &source->bytes[place_of(value, index) * size], size);
+  const std::int64_t row = value.rank() ? value.shape.back() : 1;
+  const std::int64_t step = value.rank() ? value.strides.back() : 0;
+  for (std::int64_t index = 0, count = value.count(); index < count;) {
+    std::int64_t place = place_of(value, index);
+    for (const std::int64_t end = index + row; index < end; ++index, place += step)
+      std::memcpy(&made.bytes[index * size], &source->bytes[place * size], size);
+  }
   return std::make_shared<const Tensor>(std::move(made));
 }
 

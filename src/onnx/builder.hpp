@@ -3,6 +3,8 @@
 
 #include "onnx/call.hpp"
 
+#include <set>
+
 namespace kernelbind::onnx {
 
 class Builder {
@@ -36,7 +38,8 @@ public:
 
   const bool prefers_channels_last;
   std::vector<Call> calls;
-  std::string label, operation; ///< Of the current node.
+  std::set<std::size_t> fixed_inputs; ///< Those whose given values were taken as constants.
+  std::string label, operation;       ///< Of the current node.
 
 private:
   struct Copy {

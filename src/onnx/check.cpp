@@ -88,9 +88,13 @@ bool check_data_set(const Check &check, const std::filesystem::path &folder) {
   const Model &model = check.model;
   const auto inputs = read_tensors(folder, "input", model.inputs.size());
   const auto expected = read_tensors(folder, "output", model.outputs.size());
-  const std::vector<Tensor> results =
-      run_once(check, import_model(model, check.settings, check.find_entry, inputs));
+  const Imported imported = import_model(model, check.settings, check.find_entry, inputs);
+  const std::vector<Tensor> results = run_once(check, imported);
   fmt::print("{}, with the plan {}:\n", emit::printable(folder.string()), kb_last_implementation());
+  for (const Port &port : imported.ports)
+    if (port.is_fixed)
+      fmt::print("  {} is taken as a constant, which generated code cannot do with an input\n",
+                 emit::printable(quote(port.name)));
   bool all_match = true;
   for (std::size_t index = 0; index < results.size(); ++index) {
     const auto [matches, text] = compare(results[index], *expected[index], check.tolerance);

@@ -48,6 +48,8 @@ public:
       const Storage storage{input.type, view.count(), nullptr, index++, input.given};
       // No kernel computes with wider integers, so a check can only mean them as constants.
       const bool is_setting = input.given && input.type != Element::F32 && size_of(input.type) > 1;
+      if (is_setting)
+        builder_.fixed_inputs.insert(index - 1);
       define(input.name, is_setting ? Builder::constant(input.given)
                                     : Value{view, std::make_shared<Storage>(storage)});
     }
@@ -73,6 +75,8 @@ public:
       refuse("{} of its {} nodes cannot be lowered:{}", failures, model_.nodes.size(), report);
     for (const std::string &name : model_.outputs)
       add_output(name);
+    for (const std::size_t index : builder_.fixed_inputs)
+      ports_[index].is_fixed = true;
     return {std::move(ports_), needed_calls(std::move(builder_.calls))};
   }
 
@@ -95,7 +99,9 @@ private:
 
   std::vector<std::string> lower_node(const Node &node) {
     std::vector<std::string> objections = objections_to(node);
-    for (std::size_t index = 1; find_operator(node) && index < node.outputs.size(); ++index)
+    const Operator *known = find_operator(node);
+    const std::size_t lowered = !known || known->gives_all_outputs ? node.outputs.size() : 1;
+    for (std::size_t index = lowered; index < node.outputs.size(); ++index)
       if (!node.outputs[index].empty() && readers_.contains(node.outputs[index]))
         objections.push_back(fmt::format("its output {} is not supported, only its first",
                                          quote(node.outputs[index])));
@@ -104,18 +110,19 @@ private:
       if (const std::optional<Value> value = name.empty() ? Value() : read(name))
         inputs.push_back(*value);
 
-    std::optional<Value> result;
+    std::vector<std::optional<Value>> results(node.outputs.size());
     if (objections.empty() && inputs.size() == node.inputs.size()) {
       builder_.label = label_of(node);
       builder_.operation = node.operation;
       try {
-        result = find_operator(node)->lower({builder_, node, model_.opset, std::move(inputs)});
+        for (std::size_t index = 0; index < lowered; ++index)
+          results[index] = known->lower({builder_, node, model_.opset, inputs, index});
       } catch (const Refusal &refusal) {
         objections.emplace_back(refusal.what());
       }
     }
-    for (const std::string &name : node.outputs)
-      define(name, std::exchange(result, std::nullopt));
+    for (std::size_t index = 0; index < results.size(); ++index)
+      define(node.outputs[index], results[index]);
     return objections;
   }
 

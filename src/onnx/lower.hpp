@@ -12,7 +12,8 @@ struct Port {
   Element type = Element::F32;
   Shape shape;
   bool is_output = false;
-  TensorPtr given = {}; ///< An input's value in a check.
+  TensorPtr given = {};  ///< An input's value in a check.
+  bool is_fixed = false; ///< The plan holds for that value alone.
 
   std::uint64_t bytes() const { return count_of(shape) * size_of(type); }
 };

@@ -37,8 +37,16 @@ bool Site::has_only_constants() const {
 
 TensorPtr Site::constant(std::size_t index) const {
   const Value &value = input(index);
-  if (!value.is_constant() && !value.storage->given)
+  if (!value.is_constant())
     refuse("{} must be a constant, and is known only at run time", name_of_input(index));
+  return builder.elements(value);
+}
+
+TensorPtr Site::setting(std::size_t index) const {
+  const Value &value = input(index);
+  if (!value.storage->given)
+    return constant(index);
+  builder.fixed_inputs.insert(value.storage->parameter.value());
   return builder.elements(value);
 }
 
@@ -48,7 +56,7 @@ Shape Site::integers(std::size_t index) const {
   if (is_real(value.type()) || std::cmp_greater(value.count(), longest_list))
     refuse("{} is {}, and must be a short list of integers", name_of_input(index),
            describe(value.type(), value.shape));
-  const TensorPtr tensor = constant(index);
+  const TensorPtr tensor = setting(index);
   Shape values;
   while (values.size() < tensor->count())
     values.push_back(tensor->integer(values.size()));
@@ -56,7 +64,7 @@ Shape Site::integers(std::size_t index) const {
 }
 
 std::vector<double> Site::reals(std::size_t index) const {
-  const TensorPtr tensor = constant(index);
+  const TensorPtr tensor = setting(index);
   std::vector<double> values;
   while (values.size() < tensor->count())
     values.push_back(tensor->real(values.size()));
@@ -87,6 +95,8 @@ std::size_t checked_axis(std::int64_t axis, std::size_t rank) {
 }
 
 Order checked_axes(const Shape &axes, std::size_t rank) {
+  if (axes.size() > most_axes)
+    refuse("it names {} axes, and the limit is {}", axes.size(), most_axes);
   Order checked;
   for (const std::int64_t axis : axes) {
     if (std::ranges::count(checked, checked_axis(axis, rank)) != 0)

@@ -8,8 +8,9 @@ namespace kernelbind::onnx {
 
 class Site {
 public:
-  Site(Builder &into, const Node &of, std::int64_t version, std::vector<Value> given)
-      : builder(into), node(of), opset(version), inputs(std::move(given)) {}
+  Site(Builder &into, const Node &of, std::int64_t version, std::vector<Value> given,
+       std::size_t wanted)
+      : builder(into), node(of), opset(version), inputs(std::move(given)), output(wanted) {}
 
   bool has(std::size_t index) const { return index < inputs.size() && inputs[index].storage; }
   const Value &input(std::size_t index) const;
@@ -18,7 +19,10 @@ public:
   const Value &floats(std::size_t index) const { return input(index, {Element::F32}); }
   bool has_only_constants() const;
 
+  /// An operand that is computed with at generation.
   TensorPtr constant(std::size_t index) const;
+  /// A constant that says what to do, such as a shape. In a check it may be a model's input.
+  TensorPtr setting(std::size_t index) const;
   Shape integers(std::size_t index) const;
   std::vector<double> reals(std::size_t index) const;
   /// A constant of one element, or of `count`, as `count` values.
@@ -55,6 +59,7 @@ public:
   const Node &node;
   const std::int64_t opset;
   const std::vector<Value> inputs; ///< One that is left out has no storage.
+  const std::size_t output;        ///< The one that is being lowered.
 
 private:
   std::string name_of_input(std::size_t index) const;

@@ -9,7 +9,6 @@
 namespace kernelbind::onnx {
 namespace {
 
-constexpr std::size_t most_axes = 32;
 constexpr std::int64_t most_elements = std::numeric_limits<std::int32_t>::max();
 
 /// Calls `use` with a zero of the type's host type.

@@ -32,6 +32,8 @@ inline bool is_real(Element type) { return type == Element::F32 || type == Eleme
 
 using Shape = std::vector<std::int64_t>;
 
+inline constexpr std::size_t most_axes = 32;
+
 /// Refuses a shape that is negative or absurd: kernels count elements in an `int`.
 std::int64_t count_of(const Shape &shape);
 std::string describe(Element type, const Shape &shape);

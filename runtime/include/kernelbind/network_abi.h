@@ -52,7 +52,7 @@ enum { KB_NETWORK_HAS_BUDGET = 1 << 0 /* no second copy may be kept of its const
 
 /* The data of a network's kb_kernel_extension. */
 typedef struct kb_network {
-  uint32_t version; /* 1 */
+  uint32_t version; /* 1. A later one may change all that follows, and is refused. */
   uint32_t flags;
   const uint64_t *parameter_bytes;
   const char *bytes;

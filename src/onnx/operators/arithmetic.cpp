@@ -123,22 +123,10 @@ Value each_element(Builder &builder, const Value &value, Call call) {
   return builder.add(std::move(call), Builder::fresh(Element::F32, input));
 }
 
-Value activate(const Site &site, const Activation &activation) {
-  const Value &value = site.floats(0);
-  if (Call *writer = site.builder.open_writer(value)) {
-    activation.put_in(writer->arguments);
-    site.builder.fuse_into(*writer);
-    return value;
-  }
-  Call call{"kernelbind.dnn.activate.f32", {}};
-  activation.put_in(call.arguments);
-  return each_element(site.builder, value, std::move(call));
-}
-
 template <ActivationKind Kind>
 Value lower_activation(const Site &site) {
   const bool is_leaky = Kind == ActivationKind::LeakyRelu;
-  return activate(site,
+  return activate(site.builder, site.floats(0),
                   {Kind, site.real("alpha", is_leaky ? 0.01F : 0.2F), site.real("beta", 0.5F)});
 }
 
@@ -147,13 +135,20 @@ Value lower_clip(const Site &site) {
     return site.has(index) ? static_cast<float>(site.spread(index, 1)[0]) : site.real(name, usual);
   };
   const float high = bound("max", 2, FLT_MAX), low = std::min(bound("min", 1, -FLT_MAX), high);
-  return activate(site, {ActivationKind::Clip, low, high});
+  return activate(site.builder, site.floats(0), {ActivationKind::Clip, low, high});
 }
 
 Value lower_sqrt(const Site &site) {
   if (site.has_only_constants())
     return fold_unary(site, [](double value) { return std::sqrt(value); });
   return each_element(site.builder, site.floats(0), {"pocl.arith.sqrt.f32", {}});
+}
+
+Value lower_negation(const Site &site) {
+  if (site.has_only_constants())
+    return fold_unary(site, [](double value) { return -value; });
+  return combine(site.builder, Arithmetic::Multiply, site.floats(0),
+                 {View::planar({}), stored(Element::F32, std::vector{-1.0})});
 }
 
 Value lower_batch_normalization(const Site &site) {
@@ -182,6 +177,7 @@ constexpr Operator arithmetic_table[] = {
     {"Div", 2, "axis broadcast", lower_binary<Arithmetic::Divide>},
     {"Sum", any_inputs, "", lower_sum},
     {"Sqrt", 1, "", lower_sqrt},
+    {"Neg", 1, "", lower_negation},
     {"Relu", 1, "", lower_activation<ActivationKind::Relu>},
     {"LeakyRelu", 1, "alpha", lower_activation<ActivationKind::LeakyRelu>},
     {"Sigmoid", 1, "", lower_activation<ActivationKind::Sigmoid>},
@@ -192,6 +188,17 @@ constexpr Operator arithmetic_table[] = {
      lower_batch_normalization}};
 
 } // namespace
+
+Value activate(Builder &builder, const Value &value, const Activation &activation) {
+  if (Call *writer = builder.open_writer(value)) {
+    activation.put_in(writer->arguments);
+    builder.fuse_into(*writer);
+    return value;
+  }
+  Call call{"kernelbind.dnn.activate.f32", {}};
+  activation.put_in(call.arguments);
+  return each_element(builder, value, std::move(call));
+}
 
 Value combine(Builder &builder, Arithmetic operation, const Value &left, const Value &right) {
   if (left.is_constant() && right.is_constant())

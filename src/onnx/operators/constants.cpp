@@ -146,6 +146,18 @@ Value lower_comparison(const Site &site) {
 
 template <bool TakesLargest>
 Value lower_extreme(const Site &site) {
+  // Some exporters write a Clip so.
+  if (site.inputs.size() == 2 && !site.has_only_constants()) {
+    const std::size_t limit = site.input(0).is_constant() ? 0 : 1;
+    const Value &value = site.floats(1 - limit);
+    if (!site.input(limit).is_constant() || site.input(limit).count() != 1)
+      refuse("at run time it is supported only with a constant of one element");
+    const auto bound = static_cast<float>(site.reals(limit)[0]);
+    const Shape shape = broadcast_shapes(value.shape, site.floats(limit).shape);
+    return activate(
+        site.builder, value.seen_as(value.broadcast(shape)),
+        {ActivationKind::Clip, TakesLargest ? bound : -INFINITY, TakesLargest ? INFINITY : bound});
+  }
   const auto pick = [](auto a, auto b) { return TakesLargest ? std::max(a, b) : std::min(a, b); };
   Value result = known(site, 0);
   for (std::size_t index = 1; index < site.inputs.size(); ++index)
@@ -229,8 +241,7 @@ constexpr Operator constant_table[] = {
      [](const Site &s) { return fold_unary(s, [](double v) { return std::ceil(v); }); }},
     {"Reciprocal", 1, "",
      [](const Site &s) { return fold_unary(s, [](double v) { return 1 / v; }); }},
-    {"Not", 1, "", [](const Site &s) { return fold_unary(s, [](double v) { return 1 - v; }); }},
-    {"Neg", 1, "", [](const Site &s) { return fold_unary(s, [](double v) { return -v; }); }}};
+    {"Not", 1, "", [](const Site &s) { return fold_unary(s, [](double v) { return 1 - v; }); }}};
 
 } // namespace
 

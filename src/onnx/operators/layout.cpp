@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <numeric>
 
 namespace kernelbind::onnx {
 namespace {
@@ -104,6 +105,51 @@ Value lower_slice(const Site &site) {
   return input.seen_as(view);
 }
 
+Value lower_split(const Site &site) {
+  constexpr std::int64_t most_parts = 1024;
+  Value input = site.input(0);
+  input.is_exclusive = false; // The parts of a broadcast are the same elements.
+  const std::size_t axis = checked_axis(site.integer("axis", 0), input.rank());
+  const std::int64_t whole = input.shape[axis], parts = std::ssize(site.node.outputs);
+  if (parts > most_parts)
+    refuse("it has {} outputs, and the limit is {}", parts, most_parts);
+  // Since opset 18, the last of equal parts may be smaller.
+  Shape sizes(parts, (whole + parts - 1) / parts);
+  if (site.opset >= 18)
+    sizes.back() = whole - sizes.back() * (parts - 1);
+  sizes = site.integers("split", 1).value_or(sizes);
+  if (std::ssize(sizes) != parts || site.integer("num_outputs", parts) != parts ||
+      std::ranges::min(sizes) < 0 || std::ranges::max(sizes) > whole ||
+      std::reduce(sizes.begin(), sizes.end()) != whole)
+    refuse("its {} outputs cannot split an axis of {} into [{}]", parts, whole,
+           fmt::join(sizes, ", "));
+  const std::int64_t start = std::reduce(sizes.begin(), sizes.begin() + site.output);
+  return input.seen_as(input.sliced(axis, start, sizes[site.output]));
+}
+
+/// Moves square blocks of pixels out of the channels, or into them.
+template <bool ToSpace>
+Value lower_blocks(const Site &site) {
+  const Value &input = site.input(0);
+  const std::int64_t side = site.required<std::int64_t>("blocksize"), area = count_of({side, side});
+  if (input.rank() != 4 || side == 0 ||
+      (ToSpace ? input.shape[1] % area : input.shape[2] % side + input.shape[3] % side) != 0)
+    refuse("[{}] cannot be cut into blocks of {}", fmt::join(input.shape, ", "), side);
+  const auto moved = [&](const Shape &cut, const Order &axes, const Shape &result) {
+    const Value parts = site.builder.reshape(input, cut);
+    return site.builder.reshape(parts.seen_as(parts.transposed(axes)), result);
+  };
+  const std::int64_t n = input.shape[0], c = input.shape[1], h = input.shape[2], w = input.shape[3];
+  const bool depth_leads = site.text("mode", "DCR") == "DCR";
+  if (!ToSpace)
+    return moved({n, c, h / side, side, w / side, side},
+                 depth_leads ? Order{0, 3, 5, 1, 2, 4} : Order{0, 1, 3, 5, 2, 4},
+                 {n, c * area, h / side, w / side});
+  const Shape result{n, c / area, h * side, w * side};
+  return depth_leads ? moved({n, side, side, c / area, h, w}, {0, 3, 4, 1, 5, 2}, result)
+                     : moved({n, c / area, side, side, h, w}, {0, 1, 4, 2, 5, 3}, result);
+}
+
 struct Piece {
   Value from;
   View to;
@@ -191,17 +237,21 @@ Value lower_pad(const Site &site) {
   return assemble(site, whole, {{border, whole}, {inside, middle}});
 }
 
-constexpr Operator layout_table[] = {{"Identity", 1, "", lower_identity},
-                                     {"Dropout", 3, "is_test ratio seed", lower_dropout},
-                                     {"Reshape", 2, "allowzero", lower_reshape},
-                                     {"Flatten", 1, "axis", lower_flatten},
-                                     {"Squeeze", 2, "axes", lower_squeeze},
-                                     {"Unsqueeze", 2, "axes", lower_unsqueeze},
-                                     {"Transpose", 1, "perm", lower_transpose},
-                                     {"Expand", 2, "", lower_expand},
-                                     {"Slice", 5, "axes starts ends", lower_slice},
-                                     {"Concat", any_inputs, "axis", lower_concat},
-                                     {"Pad", 4, "mode=constant pads value", lower_pad}};
+constexpr Operator layout_table[] = {
+    {"Identity", 1, "", lower_identity},
+    {"Dropout", 3, "is_test ratio seed", lower_dropout},
+    {"Reshape", 2, "allowzero", lower_reshape},
+    {"Flatten", 1, "axis", lower_flatten},
+    {"Squeeze", 2, "axes", lower_squeeze},
+    {"Unsqueeze", 2, "axes", lower_unsqueeze},
+    {"Transpose", 1, "perm", lower_transpose},
+    {"Expand", 2, "", lower_expand},
+    {"Slice", 5, "axes starts ends", lower_slice},
+    {"Split", 2, "axis num_outputs split", lower_split, true},
+    {"DepthToSpace", 1, "blocksize mode=DCR|CRD", lower_blocks<true>},
+    {"SpaceToDepth", 1, "blocksize mode=DCR|CRD", lower_blocks<false>},
+    {"Concat", any_inputs, "axis", lower_concat},
+    {"Pad", 4, "mode=constant pads value", lower_pad}};
 
 } // namespace
 

@@ -12,8 +12,9 @@ struct Operator {
   std::size_t most_inputs;
   /// With spaces between them. `NAME=A|B` is supported only with those values.
   std::string_view attributes;
-  /// Gives the node's first output.
+  /// Gives the output that the site is for.
   Value (*lower)(const Site &site);
+  bool gives_all_outputs = false; ///< Or else only the first.
 };
 
 inline constexpr std::size_t any_inputs = ~std::size_t{0};
@@ -28,6 +29,9 @@ std::span<const Operator> resize_operators();
 
 /// Broadcasts, and is folded into a convolution where it can be.
 Value combine(Builder &builder, Arithmetic operation, const Value &left, const Value &right);
+
+/// Is fused into the call before it where it can be.
+Value activate(Builder &builder, const Value &value, const Activation &activation);
 
 /// Arithmetic on constants of any one type.
 Value fold(Builder &builder, Arithmetic operation, const Value &left, const Value &right);

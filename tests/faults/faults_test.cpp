@@ -1,9 +1,11 @@
 #include "faults.kb.hpp"
 #include "layer.hpp"
+#include "ramp.kb.hpp"
 #include "support/platform.hpp"
 #include "support/scratch_folder.hpp"
 
 #include <chrono>
+#include <cmath>
 #include <functional>
 #include <numeric>
 #include <optional>
@@ -91,6 +93,13 @@ void launch_once() {
 
 } // namespace
 
+// A copy retains, which can fail.
+template <class... Types>
+constexpr bool only_copies_throw =
+    ((!std::is_nothrow_copy_assignable_v<Types> && std::is_nothrow_move_assignable_v<Types>) &&
+     ...);
+static_assert(only_copies_throw<kb::buffer<int>, kb::event, kb::launch, kb::transfer>);
+
 TEST_CASE("the layer sees a leak") {
   start_afresh();
   {
@@ -167,6 +176,18 @@ TEST_CASE("launches on two queues, bound and traced") {
     expect(values.read(), counting(3));
   });
   CHECK(kb_stop_trace() == CL_SUCCESS);
+}
+
+TEST_CASE("a network that loads its weights, on a queue that is out of order") {
+  fail_each_call([] {
+    const kb::queue queue(kb::queue_options::out_of_order);
+    kb::buffer<float> x(std::vector<float>{1, 4, 9, 16}), y(4);
+    ramp::run(kb::launch().on(queue).blocking(), x, y);
+    Values rounded;
+    for (const float value : y.read())
+      rounded.push_back(static_cast<cl_int>(std::lround(value)));
+    expect(rounded, Values{10, 23, 38, 55});
+  });
 }
 
 TEST_CASE("transfers of buffers") {

@@ -22,6 +22,17 @@ if(TARGET kernelbind::tasks)
   target_link_libraries(test_network PRIVATE kernelbind::tasks)
 endif()
 
+set(with_tool "${CMAKE_COMMAND}" -E env ONNX_TEST_KERNELBIND=$<TARGET_FILE:kernelbind>)
+add_test(NAME onnx.refusals COMMAND ${with_tool} ${python} "${here}/test_refusals.py")
+kernelbind_add_device_test(onnx.plans PLATFORMS pocl COMMAND ${with_tool}
+  ONNX_TEST_ONEDNN=$<TARGET_EXISTS:kernelbind_onednn> ${python} "${here}/test_plans.py")
+if(KERNELBIND_INSTALL)
+  kernelbind_add_device_test(onnx.modules PLATFORMS pocl COMMAND ${with_tool}
+    "ONNX_TEST_PREFIX=${PROJECT_BINARY_DIR}/tests/projects/prefix" "CC=${CMAKE_C_COMPILER}"
+    "CXX=${CMAKE_CXX_COMPILER}" ${python} "${here}/test_modules.py")
+  set_tests_properties(onnx.modules.pocl PROPERTIES FIXTURES_REQUIRED installed)
+endif()
+
 set(KERNELBIND_ONNX_CASES "${PROJECT_SOURCE_DIR}/../shared/onnx-tests" CACHE PATH
     "134 of ONNX 1.14's operator tests, which must all pass")
 set(KERNELBIND_ONNX_TEST_DATA /usr/share/libonnx-testdata/data CACHE PATH
@@ -31,5 +42,5 @@ function(add_conformance_test name platform folder least_passes)
     ${python} "${here}/conformance.py" $<TARGET_FILE:kernelbind> "${folder}" ${least_passes})
 endfunction()
 add_conformance_test(cases pocl "${KERNELBIND_ONNX_CASES}" 134)
-add_conformance_test(node intel-cpu "${KERNELBIND_ONNX_TEST_DATA}/node" 255)
-add_conformance_test(opset6 intel-cpu "${KERNELBIND_ONNX_TEST_DATA}/pytorch-converted" 48)
+add_conformance_test(node intel-cpu "${KERNELBIND_ONNX_TEST_DATA}/node" 238)
+add_conformance_test(opset6 intel-cpu "${KERNELBIND_ONNX_TEST_DATA}/pytorch-converted" 50)

@@ -33,8 +33,13 @@ class Graph:
 
     def add(self, operator: str, *inputs: str, to_name: str = "", **attributes: object) -> str:
         name = to_name or f"t{len(self.nodes)}"
-        self.nodes.append(helper.make_node(operator, inputs, [name], **attributes))
+        self.add_with_outputs(operator, list(inputs), [name], **attributes)
         return name
+
+    def add_with_outputs(
+        self, operator: str, inputs: list[str], outputs: list[str], **attributes: object
+    ) -> None:
+        self.nodes.append(helper.make_node(operator, inputs, outputs, **attributes))
 
     def model(self, *outputs: str) -> onnx.ModelProto:
         graph = helper.make_graph(
@@ -44,12 +49,16 @@ class Graph:
             [helper.make_empty_tensor_value_info(name) for name in outputs],
             [numpy_helper.from_array(values, name) for name, values in self.constants.items()],
         )
-        return helper.make_model(graph, opset_imports=[helper.make_opsetid("", self.opset)])
+        opsets = [helper.make_opsetid("", self.opset)]
+        return helper.make_model(graph, opset_imports=opsets, ir_version=8)
 
 
-def save_tensors(folder: Path, kind: str, arrays: list[Any]) -> None:
-    """`kind` is "input" or "output"."""
-    for index, array in enumerate(arrays):
-        (folder / f"{kind}_{index}.pb").write_bytes(
-            numpy_helper.from_array(array).SerializeToString()
-        )
+def save_case(folder: Path, model: onnx.ModelProto, inputs: list[Any], outputs: list[Any]) -> Path:
+    """Lays a folder out as ONNX's own tests are. Returns the model's path."""
+    folder.mkdir(parents=True, exist_ok=True)
+    for kind, arrays in (("input", inputs), ("output", outputs)):
+        for index, array in enumerate(arrays):
+            tensor = numpy_helper.from_array(array)
+            (folder / f"{kind}_{index}.pb").write_bytes(tensor.SerializeToString())
+    (folder / "model.onnx").write_bytes(model.SerializeToString())
+    return folder / "model.onnx"

@@ -4,6 +4,7 @@
 #include "support/platform.hpp"
 
 #include <kernelbind/builtins.hpp>
+#include <kernelbind/network_abi.h>
 #ifdef HAS_TASKS
 #include <kernelbind/tasks.hpp>
 #endif
@@ -125,6 +126,12 @@ TEST_CASE("a network's buffers and launch are checked before anything runs") {
   CHECK_FAILS(net::run(kb::launch(), image, tiny), "argument 'scores' holds 10 elements");
   CHECK_FAILS(net::run(kb::launch(), scores, scores), "'scores' is written, and overlaps 'image'");
   CHECK_FAILS(net::run(kb::launch(5), image, scores), "it takes no range");
+  cl_mem unreadable = nullptr;
+  REQUIRE(kb_create_buffer(nullptr, CL_MEM_WRITE_ONLY, sizeof(float) * net::image_size, nullptr,
+                           &unreadable) == CL_SUCCESS);
+  CHECK(run_from_c(unreadable, scores.handle()) == CL_INVALID_MEM_OBJECT);
+  CHECK_THAT(kb_last_error(), kernelbind::test::contains("'image' is write-only"));
+  clReleaseMemObject(unreadable);
   CHECK(scores.read() == Floats(net::scores_size, 7));
 
   cl_kernel raw = nullptr;
@@ -144,6 +151,18 @@ TEST_CASE("a network is built, bound, warmed up and released as any kernel is") 
   image.write(painted(5));
   bound(kb::launch());
   CHECK(wrong_scores(scores.read(), 5) == 0);
+}
+
+TEST_CASE("a network's tables of a later version are refused") {
+  kb_kernel kernel = *net::run.handle();
+  auto extension = *static_cast<const kb_kernel_extension *>(kernel.extension);
+  const kb_network later{2, 0, nullptr, nullptr, nullptr, 0, nullptr, 0, 0};
+  extension.data = &later;
+  kernel.extension = &extension;
+  const kb_launch how{};
+  const std::vector<kb_arg> args(kernel.parameter_count);
+  CHECK(kb_enqueue(&kernel, &how, args.data()) == CL_INVALID_KERNEL);
+  CHECK_THAT(kb_last_error(), kernelbind::test::contains("a later kernelbind"));
 }
 
 #ifdef HAS_TASKS

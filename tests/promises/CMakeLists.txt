@@ -41,6 +41,11 @@ promises_program(c in_c.c pocl MODULES world generic)
 promises_program(cpp in_cpp.cpp pocl MODULES world generic pictures)
 promises_program(builtin builtin.c pocl MODULES ops)
 promises_program(binary binary.c intel-cpu MODULES sealed)
+if(TARGET kernelbind_onnx)
+  promises_module(ramp kernelbind::builtins SOURCES "${kernels}/ramp.onnx" DIMENSIONS batch=1
+                  MEMORY_BUDGET 52)
+  promises_program(network network.c pocl MODULES ramp)
+endif()
 
 # The readers of the formats are not exported.
 set(core "${PROJECT_SOURCE_DIR}/runtime/core")

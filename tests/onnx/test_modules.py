@@ -1,0 +1,113 @@
+"""Modules made of models, built with pkg-config against the kernelbind in ONNX_TEST_PREFIX."""
+
+import os
+import subprocess
+import unittest
+from pathlib import Path
+
+from case import Case, kernelbind, small_model
+from graphs import Graph
+
+MAKEFILE = """\
+CFLAGS += -std=c11 -Wall -Wextra -Werror $(shell pkg-config --cflags kernelbind-builtins)
+LDLIBS += $(shell pkg-config --libs kernelbind-builtins)
+
+app: app.o both.kb.o
+app.o: both.kb.c
+both.kb.c: first.onnx second.onnx paint.cl
+\t$(shell pkg-config --variable=generator kernelbind) --module both $^
+"""
+
+APP = """\
+#include "both.kb.h"
+#include <kernelbind/memory.h>
+#include <stdio.h>
+
+int main(void) {
+  float values[6] = {0, 1, 2, 3, 4, 5};
+  cl_mem a, b;
+  kb_launch whole = {0}, each = {.global = kb_range1(6)};
+  if (kb_create_buffer(NULL, 0, sizeof values, values, &a) ||
+      kb_create_buffer(NULL, 0, sizeof values, NULL, &b) || both_first_run(&whole, a, b) ||
+      both_negate(&each, b) || both_second_run(&whole, b, a) ||
+      kb_read_buffer(NULL, a, 0, sizeof values, values))
+    return puts(kb_last_error());
+  for (int index = 0; index < 6; ++index)
+    printf("%g ", values[index]);
+  return 0;
+}
+"""
+
+AWKWARD_NAMES = [
+    *["*/\n#error injected\n/*", '"); injected("', "ends in \\", "trigraph ??/", "{}%s%n", "a\0b"],
+    *["int", "class", "NULL", "errno", "kb", "launch", "how", "run", "args", "cl_mem", "size_t"],
+    *["0", "_", "__FILE__", "a.b", "a/b", "a_b_2", "a_b_size", "naïve\u202e", "\x1b[2J", "n" * 999],
+]
+
+
+class Modules(Case):
+    def shell(self, command: str) -> str:
+        (package,) = Path(os.environ["ONNX_TEST_PREFIX"]).rglob("kernelbind.pc")
+        environment = os.environ | {"PKG_CONFIG_PATH": str(package.parent)}
+        result = subprocess.run(
+            command, shell=True, cwd=self.folder, env=environment, capture_output=True, text=True
+        )
+        self.assertEqual(result.returncode, 0, result.stdout + result.stderr)
+        return result.stdout
+
+    def test_two_models_and_kernels_make_a_program_without_onnx(self) -> None:
+        self.save(small_model(), "first.onnx")
+        graph = Graph()
+        self.save(
+            graph.model(graph.add("Add", graph.input("x", [6]), graph.constant(20))), "second.onnx"
+        )
+        (self.folder / "paint.cl").write_text(Path(__file__).with_name("paint.cl").read_text())
+        (self.folder / "Makefile").write_text(MAKEFILE)
+        (self.folder / "app.c").write_text(APP)
+        self.shell("make && rm *.onnx")
+        self.assertEqual(self.shell("./app"), "19 16 13 13 10 7 ")
+        libraries = self.shell("ldd app")
+        self.assertIn("libkernelbind-builtins", libraries)
+        self.assertNotRegex(libraries, "libonnx|onnx-reader|libprotobuf")
+        self.assertNotRegex(self.shell(f"ldd '{kernelbind.program}'"), "libonnx|libprotobuf")
+
+    def test_awkward_names_stay_text(self) -> None:
+        graph, outputs = Graph(), []
+        for name in AWKWARD_NAMES:
+            outputs.append(graph.add("Relu", graph.input(name, [1]), to_name=name + "?", name=name))
+        model = self.save(graph.model(*outputs))
+        self.assertNotRegex(self.succeeds(model, "--plan", "-o", self.folder), "[\0\x1b]")
+        buffers = ", ".join(["b"] * 2 * len(outputs))
+        (self.folder / "use.cpp").write_text(
+            '#include "model.kb.hpp"\n'
+            f"void use(kb::buffer<float> &b) {{ model::run(kb::launch(), {buffers}); }}\n"
+        )
+        flags = "-fsyntax-only -Wall -Wextra -Werror $(pkg-config --cflags kernelbind-builtins)"
+        self.shell(f"$CC -std=c99 -pedantic {flags} model.kb.c && $CXX -std=c++17 {flags} use.cpp")
+
+    def test_a_model_may_have_no_input_and_no_constant(self) -> None:
+        graph = Graph()
+        self.succeeds(self.save(graph.model(graph.constant([1])), "a.onnx"), "-o", self.folder)
+        graph = Graph()
+        self.succeeds(self.save(graph.model(graph.input("x", [])), "b.onnx"), "-o", self.folder)
+        self.shell("$CC -c -pedantic -Werror $(pkg-config --cflags kernelbind-builtins) ?.kb.c")
+
+    def test_outputs_that_would_not_change_are_not_touched(self) -> None:
+        def generate(seed: int) -> set[str]:
+            graph = Graph(seed=seed)
+            total = graph.add("Add", graph.input("x", [1]), graph.seeded(70_000))
+            self.succeeds(self.save(graph.model(total)), "-o", self.folder / "out")
+            written = {path for path in self.folder.glob("out/*") if path.stat().st_mtime != 1}
+            for path in written:
+                os.utime(path, (1, 1))
+            return {path.suffix for path in written}
+
+        self.assertEqual(generate(1), {".bin", ".c", ".h", ".hpp"})
+        self.assertEqual(generate(1), set())
+        # The C file must change too, or nothing would embed the new weights.
+        self.assertEqual(generate(2), {".bin", ".c"})
+
+
+if __name__ == "__main__":
+    os.environ["POCL_WORK_GROUP_SPECIALIZATION"] = "0"
+    unittest.main()

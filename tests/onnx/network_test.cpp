@@ -99,6 +99,25 @@ TEST_CASE("a run returns at once, and waits for its events") {
   CHECK(wrong_scores(scores.read(), 3) == 0);
 }
 
+TEST_CASE("pending runs outlast their queues' intermediate buffers") {
+  SKIP_UNLESS(kernelbind::test::platform() != "oclgrind", "a driver with threads");
+  const kb::event gate = kb::event::adopt(clCreateUserEvent(kb_default_context(), nullptr));
+  std::vector<kb::buffer<float>> results;
+  std::vector<kb::event> ends;
+  for (int run = 0; run < 12; ++run) {
+    const kb::queue queue(kb::default_device());
+    const kb::buffer<float> image(painted(1.0F + run));
+    const kb::launch how = kb::launch().on(queue).after(gate);
+    const auto &scores = results.emplace_back(net::scores_size);
+    ends.push_back(net::run(how, image, scores));
+  }
+  REQUIRE(clSetUserEventStatus(gate.handle(), CL_COMPLETE) == CL_SUCCESS);
+  for (int run = 0; run < 12; ++run) {
+    ends[run].wait();
+    CHECK(wrong_scores(results[run].read(), 1.0F + run) == 0);
+  }
+}
+
 TEST_CASE("threads run one network at once, on one queue and on their own") {
   SKIP_UNLESS(kernelbind::test::platform() != "oclgrind", "a driver that takes two threads");
   std::vector<std::future<std::size_t>> threads;

@@ -73,7 +73,8 @@ Comparison compare(const Tensor &result, const Tensor &expected, const Tolerance
     const double error = std::abs(got - wanted);
     largest = std::max(largest, error);
     const double share = is_real(result.type) ? tolerance.relative * std::abs(wanted) : 0;
-    if (!(std::isfinite(error) && error <= tolerance.absolute + share) && misses++ == 0)
+    const bool is_close = std::isfinite(error) && error <= tolerance.absolute + share;
+    if (!is_close && misses++ == 0)
       first = index;
   }
   if (misses == 0)

@@ -2,6 +2,8 @@
 
 #include "onnx/support.hpp"
 
+#include <llvm/ADT/STLExtras.h>
+
 #include <algorithm>
 #include <set>
 #include <utility>
@@ -29,9 +31,9 @@ std::vector<Call> needed_calls(std::vector<Call> calls) {
   const auto is_needed = [&](const Call &call) {
     return call.output->parameter || needed.contains(call.output.get());
   };
-  for (auto call = calls.rbegin(); call != calls.rend(); ++call)
-    for (const auto &[name, argument] : call->arguments)
-      if (const auto *storage = std::get_if<StoragePtr>(&argument); storage && is_needed(*call))
+  for (const Call &call : llvm::reverse(calls))
+    for (const auto &[name, argument] : call.arguments)
+      if (const auto *storage = std::get_if<StoragePtr>(&argument); storage && is_needed(call))
         needed.insert(storage->get());
   std::erase_if(calls, [&](const Call &call) { return !is_needed(call); });
   return calls;

@@ -14,7 +14,7 @@ constexpr std::int64_t most_elements = std::numeric_limits<std::int32_t>::max();
 /// Calls `use` with a zero of the type's host type.
 auto with_type(Element type, auto use) {
   switch (type) {
-  case Element::F32:
+  case Element::F32: // NOLINT(bugprone-branch-clone): each has another type
     return use(float());
   case Element::F64:
     return use(double());

@@ -1,5 +1,7 @@
 #include "onnx/view.hpp"
 
+#include <llvm/ADT/STLExtras.h>
+
 #include <algorithm>
 #include <numeric>
 
@@ -15,9 +17,9 @@ View View::dense(const Shape &shape, const Order &order) {
   count_of(shape);
   View view{shape, Shape(shape.size())};
   std::int64_t stride = 1;
-  for (auto axis = order.rbegin(); axis != order.rend(); ++axis) {
-    view.strides[*axis] = stride;
-    stride *= shape[*axis];
+  for (const std::size_t axis : llvm::reverse(order)) {
+    view.strides[axis] = stride;
+    stride *= shape[axis];
   }
   return view;
 }
@@ -117,20 +119,20 @@ std::vector<View> merge_axes(const std::vector<View> &views, const Order &order)
   std::vector<View> merged;
   for (const View &view : views)
     merged.push_back({{}, {}, view.offset});
-  for (auto axis = order.rbegin(); axis != order.rend(); ++axis) {
-    const std::int64_t size = views.front().shape[*axis];
+  for (const std::size_t axis : llvm::reverse(order)) {
+    const std::int64_t size = views.front().shape[axis];
     if (size == 1)
       continue;
     bool continues = !merged.front().shape.empty();
     for (std::size_t index = 0; continues && index < views.size(); ++index)
       continues =
-          views[index].strides[*axis] == merged[index].strides.back() * merged[index].shape.back();
+          views[index].strides[axis] == merged[index].strides.back() * merged[index].shape.back();
     for (std::size_t index = 0; index < views.size(); ++index) {
       if (continues) {
         merged[index].shape.back() *= size;
       } else {
         merged[index].shape.push_back(size);
-        merged[index].strides.push_back(views[index].strides[*axis]);
+        merged[index].strides.push_back(views[index].strides[axis]);
       }
     }
   }

@@ -24,8 +24,10 @@ static_assert(net::image_size == 2 * 2 * plane && net::image_shape0 == 2 && clas
 /// As the kernel `paint`.
 Floats painted(float level) {
   Floats image(net::image_size);
-  for (int at = 0; at < net::image_size; ++at)
-    image[at] = level * static_cast<float>(at % 7) + static_cast<float>(at / 128 - at / 64 % 2 * 5);
+  for (int at = 0; at < net::image_size; ++at) {
+    const int base = at / 128 - at / 64 % 2 * 5;
+    image[at] = level * static_cast<float>(at % 7) + static_cast<float>(base);
+  }
   return image;
 }
 

@@ -81,11 +81,12 @@ bool fold_as_residual(Call &call, const Value &sum, const Value &operand) {
 
 bool fuse(Builder &builder, Arithmetic operation, const Value &sum, const Value &operand) {
   Call *call = open_convolution(builder, sum);
-  if (!call || !(fold_into_filters(builder, *call, operation, sum, operand) ||
-                 (operation == Arithmetic::Add && fold_as_residual(*call, sum, operand))))
-    return false;
-  builder.fuse_into(*call);
-  return true;
+  const bool is_fused =
+      call && (fold_into_filters(builder, *call, operation, sum, operand) ||
+               (operation == Arithmetic::Add && fold_as_residual(*call, sum, operand)));
+  if (is_fused)
+    builder.fuse_into(*call);
+  return is_fused;
 }
 
 /// Before opset 7, the second operand's axes may begin at any of the first's.

@@ -104,7 +104,7 @@ struct Requantization {
       return std::nullopt;
     std::vector<FixedPoint> fixed;
     for (const float multiplier : multipliers) {
-      if (!(multiplier > 0x1p-30F && multiplier < 0x1p20F))
+      if (std::isnan(multiplier) || multiplier <= 0x1p-30F || multiplier >= 0x1p20F)
         return std::nullopt;
       int exponent = 0;
       const auto scale = static_cast<std::uint32_t>(std::frexp(multiplier, &exponent) * 0x1p24F);

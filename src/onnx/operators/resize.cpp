@@ -85,7 +85,7 @@ std::vector<Stretch> stretches_of(const Site &site, const Shape &shape) {
     if (sizes.empty())
       axis.scale = static_cast<float>(scales[index]);
     const double output = sizes.empty() ? axis.exact_output() : static_cast<double>(sizes[index]);
-    if (!(output >= 1 && output <= longest_axis) || axis.input > longest_axis)
+    if (std::isnan(output) || output < 1 || output > longest_axis || axis.input > longest_axis)
       refuse("it takes axis {} from {} to {}, and sizes must be from 1 to {}", axes[index],
              axis.input, output, longest_axis);
     axis.output = static_cast<std::int64_t>(output);

@@ -12,6 +12,10 @@ option(KERNELBIND_STATIC_CLANG "Link LLVM and Clang statically where their archi
 # Debian and Ubuntu keep each version in a folder of its own.
 set(versions 19 22 21 20 18 17 16)
 if(KERNELBIND_LLVM_VERSION)
+  if(NOT KERNELBIND_LLVM_VERSION MATCHES "^[0-9]+$" OR KERNELBIND_LLVM_VERSION LESS 16)
+    message(FATAL_ERROR "KERNELBIND_LLVM_VERSION takes a major version from 16 on, "
+                        "not '${KERNELBIND_LLVM_VERSION}'")
+  endif()
   set(versions ${KERNELBIND_LLVM_VERSION})
 endif()
 list(TRANSFORM versions PREPEND /usr/lib/llvm- OUTPUT_VARIABLE folders)

@@ -7,6 +7,9 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+if(NOT DEFINED CMAKE_UNITY_BUILD)
+  set(CMAKE_UNITY_BUILD ON) # It is several times faster from clean.
+endif()
 # In a unity build all of a target's files meet, so a clash of names cannot hide between batches.
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 

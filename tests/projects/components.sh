@@ -23,6 +23,7 @@ configure() { cmake -S "$sources" -B build -G Ninja "$@"; }
 expect 0 'no test or sample is built.*components are runtime, builtins, tasks' \
   configure -DKERNELBIND_BUILD_{GENERATOR=OFF,TESTS=ON} -DCMAKE_DISABLE_FIND_PACKAGE_LLVM=ON
 expect 1 'needs LLVM 16 or later, but none was found' configure -DKERNELBIND_BUILD_GENERATOR=ON
+expect 1 "from 16 on, not '15'" configure -DKERNELBIND_LLVM_VERSION=15
 expect 1 'needs LLVM 99, but' \
   configure -DCMAKE_DISABLE_FIND_PACKAGE_LLVM=OFF -DKERNELBIND_LLVM_VERSION=99
 expect 0 'mpi is left out.*onednn is left out.*components are generator, runtime, builtins, tasks, metacl --' \

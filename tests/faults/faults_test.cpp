@@ -39,6 +39,8 @@ std::string leftovers() {
 /// PoCL takes long to set up its compiler again after its last context has gone.
 void start_afresh() {
   static const kb::context kept(kb::find_device(""));
+  static const bool loader_has_layers = !layer::unbalanced().empty(); // NVIDIA's own has none.
+  REQUIRE(loader_has_layers);
   layer::forget_objects();
 }
 
@@ -81,7 +83,6 @@ void fail_each_call(
     if (failed_call.empty())
       break;
   }
-  // None would be if the loader had no layers.
   REQUIRE(reported > 0);
 }
 

@@ -19,7 +19,9 @@ constexpr size_t min_staged_size = 16 << 20;
 
 /// An event that finishes when the transfer could start, were it one command.
 Ref<cl_event> mark_start(const Transfer &transfer, cl_mem buffer) {
-  if (!(transfer.queue->properties() & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE))
+  // NVIDIA's driver crashes on the migration below.
+  if (!(transfer.queue->properties() & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) ||
+      transfer.queue->device().platform_name.starts_with("NVIDIA"))
     return mark_turn(*transfer.queue, transfer.wait());
   // A marker may wait for every earlier command, on PoCL whatever its wait list. Moving the buffer
   // to where it is about to be used waits only for that list and for barriers.

@@ -6,8 +6,8 @@
 //@ needs: device.nvidia_sm >= 80
 //@ let: is_large = batch * ceil_div(rows, 128) * ceil_div(columns, 128) >= device.compute_units
 //@ define: TILE_ROWS = is_large && rows > 64 ? 128 : 64, TILE_COLUMNS = is_large ? 128 : 64
-//@ define: WARP_ROWS = TILE_ROWS / 2, WARP_COLUMNS = TILE_COLUMNS / 2
-//@ define: TILE_DEPTH = 32, STAGES = TILE_ROWS == 128 ? 2 : 3, CACHE_RIGHT = PACK == 8
+//@ define: WARP_ROWS = TILE_ROWS / 2, WARP_COLUMNS = TILE_ROWS == 128 ? 32 : TILE_COLUMNS / 2
+//@ define: TILE_DEPTH = 32, STAGES = 3, CACHE_RIGHT = PACK == 8
 //@ define: ITEMS = 32 * TILE_ROWS * TILE_COLUMNS / (WARP_ROWS * WARP_COLUMNS)
 //@ let: shortest_span = 256
 #include "split.h"

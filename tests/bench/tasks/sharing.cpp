@@ -1,6 +1,6 @@
 // The matmul sample on several places together, beside each of them alone.
 //
-//   bench_matmul                     one host thread and a one-core PoCL device
+//   bench_matmul [one SIZE BLOCK]    one host thread and a one-core PoCL device
 //   bench_matmul all [SIZE [BLOCK]]  the host's cores and every device
 #include "product.hpp"
 
@@ -53,9 +53,9 @@ std::vector<double> race(Product &product, std::vector<Setup> &setups, int round
 }
 
 /// What the hardware allows: two cores may be threads of one, or share a cache.
-double rate_side_by_side(kb::graph &first, kb::graph &second) {
-  const auto median_rate = [](kb::graph &graph) {
-    Product product(1024, 128);
+double rate_side_by_side(kb::graph &first, kb::graph &second, size_t size, size_t block) {
+  const auto median_rate = [=](kb::graph &graph) {
+    Product product(size, block);
     std::vector<double> seconds;
     const auto end = std::chrono::steady_clock::now() + std::chrono::milliseconds(1500);
     while (std::chrono::steady_clock::now() < end)
@@ -68,7 +68,7 @@ double rate_side_by_side(kb::graph &first, kb::graph &second) {
   return own + other.get();
 }
 
-void one_core_each() {
+void one_core_each(size_t size, size_t block) {
   setenv("POCL_MAX_PTHREAD_COUNT", "1", 1);
   setenv("POCL_CPU_MAX_CU_COUNT", "1", 1);
   const kb::device device = kb::find_device("Portable Computing Language");
@@ -78,11 +78,11 @@ void one_core_each() {
   setups.emplace_back("one host thread", 1, std::vector<kb::device>());
   setups.emplace_back("one core of " + device.name(), 0, std::vector{device});
   setups.emplace_back("together", 1, std::vector{device});
-  std::puts("1024 x 1024 in blocks of 128");
-  Product product(1024, 128);
+  std::printf("%zu x %zu in blocks of %zu\n", size, size, block);
+  Product product(size, block);
   const std::vector<double> rates = race(product, setups, 15);
   std::printf("together / the sum of both alone: %.2f\n", rates[2] / (rates[0] + rates[1]));
-  const double side_by_side = rate_side_by_side(setups[0].graph, setups[1].graph);
+  const double side_by_side = rate_side_by_side(setups[0].graph, setups[1].graph, size, block);
   std::printf("together / two separate products at once, %.1f GFLOP/s: %.2f\n", side_by_side,
               rates[2] / side_by_side);
 }
@@ -106,11 +106,13 @@ int main(int argc, char **argv) {
   std::setvbuf(stdout, nullptr, _IOLBF, 0);
   try {
     if (argc == 1)
-      one_core_each();
+      one_core_each(1024, 128);
+    else if (argv[1] == std::string("one") && argc == 4)
+      one_core_each(std::stoul(argv[2]), std::stoul(argv[3]));
     else if (argv[1] == std::string("all") && argc <= 4)
       everything(argc > 2 ? std::stoul(argv[2]) : 8192, argc > 3 ? std::stoul(argv[3]) : 2048);
     else
-      throw std::invalid_argument("usage: bench_matmul [all [SIZE [BLOCK]]]");
+      throw std::invalid_argument("usage: bench_matmul [one SIZE BLOCK | all [SIZE [BLOCK]]]");
     return 0;
   } catch (const std::exception &error) {
     std::fprintf(stderr, "bench_matmul: %s\n", error.what());

@@ -151,8 +151,9 @@ class Names(unittest.TestCase):
 
     def test_options_in_prose_exist(self) -> None:
         scripts = set(re.findall(r"--[\w-]+", text_of("dev", "tests/support/on-platform")))
-        samples = " ".join(path.read_text() for path in ROOT.glob("samples/*/main.c*"))
-        known = program_options() | scripts | {"--include", *re.findall(r'"(--[\w-]+)"', samples)}
+        programs = [*ROOT.glob("samples/*/main.c*"), *ROOT.glob("tests/bench/*/*.py")]
+        others = " ".join(path.read_text() for path in programs)
+        known = program_options() | scripts | {"--include", *re.findall(r'"(--[\w-]+)"', others)}
         found = ((p, re.match(r"--\w[\w-]*", span)) for p in present_pages() for span in p.spans)
         self.expect_none(
             (f"{p.name}: {m[0]}" for p, m in found if m and m[0] not in known), "unknown"

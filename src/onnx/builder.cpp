@@ -18,11 +18,15 @@ Value Builder::constant(Tensor tensor) {
   return constant(std::make_shared<const Tensor>(std::move(tensor)));
 }
 
-Tensor Builder::reserve(Element type, const Shape &shape) {
+void Builder::spend(Element type, const Shape &shape) {
   const std::uint64_t bytes = count_of(shape) * size_of(type);
   if (bytes > spare_bytes_)
     refuse("the constant {} is too large to compute", describe(type, shape));
   spare_bytes_ -= bytes;
+}
+
+Tensor Builder::reserve(Element type, const Shape &shape) {
+  spend(type, shape);
   return Tensor::zeros(type, shape);
 }
 

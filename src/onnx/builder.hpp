@@ -16,6 +16,12 @@ public:
   static Value constant(Tensor tensor);
   /// For a constant that is about to be computed. Refuses an absurd amount of them.
   Tensor reserve(Element type, const Shape &shape);
+  /// The buffer of a table that was computed, which counts towards the same amount.
+  template <class T>
+  StoragePtr stored(Element type, const std::vector<T> &values) {
+    spend(type, {std::ssize(values)});
+    return constant(Tensor::of(type, values)).storage;
+  }
   /// The elements of a constant, or of an input whose value is given, in planar order.
   TensorPtr elements(const Value &value);
 
@@ -46,6 +52,7 @@ private:
     Value from, to;
   };
 
+  void spend(Element type, const Shape &shape);
   Value rearranged(const Value &value, const Order &order);
 
   std::uint64_t spare_bytes_;

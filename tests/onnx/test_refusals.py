@@ -119,6 +119,19 @@ class Refusals(Case):
         zeros = graph.add("ConstantOfShape", graph.constant([2_000_000_000], "int64"))
         self.refused(self.save(graph.model(graph.add("Sqrt", zeros))), "too large to compute")
 
+    def test_tables_count_as_computed_constants(self) -> None:
+        graph = Graph()
+        # Each takes 64 MiB of the allowance and then fails, so the memory is never needed at once.
+        row, outside = graph.seeded(1, 4096), graph.constant([1] * 4096, "int64")
+        for _ in range(32):
+            graph.add("Gather", row, outside)
+        long, one = 1 << 20, graph.constant([1])
+        graph.add("Resize", graph.input("x", [1]), "", graph.constant([long]), name="a")
+        name = graph.add("BatchNormalization", graph.input("y", [1, long]), *[one] * 4, name="b")
+        errors = self.refused(self.save(graph.model(name)), "34 of its 34 nodes")
+        for node in ("Resize 'a'", "BatchNormalization 'b'"):
+            self.assertIn(f"{node}: the constant float[{long}] is too large to compute", errors)
+
     def test_open_dimensions_must_be_given(self) -> None:
         model = self.save(small_model(["batch", None, 3]))
         self.refused(model, "give --dimension 'batch'=SIZE --dimension 'x.1'=SIZE")

@@ -149,7 +149,7 @@ Value lower_negation(const Site &site) {
   if (site.has_only_constants())
     return fold_unary(site, [](double value) { return -value; });
   return combine(site.builder, Arithmetic::Multiply, site.floats(0),
-                 {View::planar({}), stored(Element::F32, std::vector{-1.0})});
+                 {View::planar({}), site.builder.stored(Element::F32, std::vector{-1.0})});
 }
 
 Value lower_batch_normalization(const Site &site) {
@@ -165,7 +165,7 @@ Value lower_batch_normalization(const Site &site) {
     shift[channel] -= mean[channel] * scale[channel];
   }
   const auto for_channels = [&](const std::vector<double> &values) {
-    return Value{View::planar(shape), stored(Element::F32, values)};
+    return Value{View::planar(shape), site.builder.stored(Element::F32, values)};
   };
   const Value scaled = combine(site.builder, Arithmetic::Multiply, input, for_channels(scale));
   return combine(site.builder, Arithmetic::Add, scaled, for_channels(shift));

@@ -233,7 +233,7 @@ Value lower_pad(const Site &site) {
     middle = middle.sliced(axis, starts[axis], inside.shape[axis]);
   const std::vector<double> value =
       site.has(2) ? site.spread(2, 1) : std::vector<double>{site.real("value", 0)};
-  const Value border{View::planar({}).broadcast(shape), stored(inside.type(), value)};
+  const Value border{View::planar({}).broadcast(shape), site.builder.stored(inside.type(), value)};
   return assemble(site, whole, {{border, whole}, {inside, middle}});
 }
 

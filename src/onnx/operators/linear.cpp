@@ -84,7 +84,8 @@ Value lower_gemm(const Site &site) {
     const float factor = site.real(name, 1);
     return factor == 1 ? value
                        : combine(site.builder, Arithmetic::Multiply, value,
-                                 {View::planar({}), stored(Element::F32, std::vector{factor})});
+                                 {View::planar({}),
+                                  site.builder.stored(Element::F32, std::vector{factor})});
   };
   if (site.floats(1).rank() != 2)
     refuse("its second input has {} axes, and must have 2", site.floats(1).rank());

@@ -46,10 +46,4 @@ struct Quantization {
 Value quantize(Builder &builder, const Value &value, const Quantization &how);
 Value dequantize(Builder &builder, const Value &value, const Quantization &how);
 
-/// A constant's buffer.
-template <class T>
-StoragePtr stored(Element type, const std::vector<T> &values) {
-  return Builder::constant(Tensor::of(type, values)).storage;
-}
-
 } // namespace kernelbind::onnx

@@ -37,8 +37,8 @@ Value convert(Builder &builder, const std::string &entry, const Value &value, El
           : around(input.shape, order, std::ranges::find(order, how.axis) - order.begin());
   return builder.add({entry,
                       {{"input", input.storage},
-                       {"scale", stored(Element::F32, how.scale)},
-                       {"zero_point", stored(how.type, how.zero)},
+                       {"scale", builder.stored(Element::F32, how.scale)},
+                       {"zero_point", builder.stored(how.type, how.zero)},
                        {"outer", parts.outer},
                        {"extent", parts.extent},
                        {"inner", parts.inner}}},
@@ -123,7 +123,7 @@ struct Requantization {
     const std::size_t terms = values->count() / sums.size();
     for (std::size_t index = 0; index < terms * sums.size(); ++index)
       sums[index / terms] -= static_cast<std::int64_t>(input.zero[0]) * values->integer(index);
-    return stored(Element::I32, sums);
+    return builder.stored(Element::I32, sums);
   }
 
   Quantization input, weights, output;
@@ -141,9 +141,9 @@ Call relu_convolution(Builder &builder, const Window &window, const Value &image
             window.plain_range(std::ssize(fixed))};
   call.arguments.insert({{"input", builder.planar(window.covered_part(image)).storage},
                          {"weights", builder.planar(weights).storage},
-                         {"scale", stored(Element::I32, scales)},
-                         {"shift", stored(Element::I32, shifts)},
-                         {"zero_point", stored(Element::I8, Shape(fixed.size(), -128))},
+                         {"scale", builder.stored(Element::I32, scales)},
+                         {"shift", builder.stored(Element::I32, shifts)},
+                         {"zero_point", builder.stored(Element::I8, Shape(fixed.size(), -128))},
                          {"input_depth", window.channels}});
   return call;
 }
@@ -168,9 +168,9 @@ Value lower_quantized_conv(const Site &site) {
   } else {
     call = {"kernelbind.dnn.conv2d.nchw.i8", convolution_arguments(site, window, weights)};
     call.arguments.insert({{"input", builder.planar(image).storage},
-                           {"bias", stored(Element::I32, biases)},
-                           {"weights_zero", stored(Element::I32, how.weights.zero)},
-                           {"multiplier", stored(Element::F32, how.multipliers)},
+                           {"bias", builder.stored(Element::I32, biases)},
+                           {"weights_zero", builder.stored(Element::I32, how.weights.zero)},
+                           {"multiplier", builder.stored(Element::F32, how.multipliers)},
                            {"input_zero", static_cast<std::int64_t>(how.input.zero[0])},
                            {"output_zero", static_cast<std::int64_t>(how.output.zero[0])},
                            {"input_unsigned", is_unsigned(how.input.type)},
@@ -208,8 +208,8 @@ Value lower_quantized_matmul(const Site &site) {
         list.count() > 1 && list.shape.back() != list.count())
       refuse("the scale and zero point of its second input may vary only by column");
   Call call{"kernelbind.dnn.matmul.i8", product.arguments(builder)};
-  call.arguments.insert({{"B_zero", stored(Element::I32, how.weights.zero)},
-                         {"multiplier", stored(Element::F32, how.multipliers)},
+  call.arguments.insert({{"B_zero", builder.stored(Element::I32, how.weights.zero)},
+                         {"multiplier", builder.stored(Element::F32, how.multipliers)},
                          {"A_zero", static_cast<std::int64_t>(how.input.zero[0])},
                          {"C_zero", static_cast<std::int64_t>(how.output.zero[0])},
                          {"A_unsigned", is_unsigned(how.input.type)},

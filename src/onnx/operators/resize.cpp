@@ -121,8 +121,8 @@ Value lower_resize(const Site &site) {
     const Around parts = around(value.shape, order, index, 2);
     Call call{"kernelbind.dnn.resize.f32",
               {{"input", value.storage},
-               {"rows", stored(Element::F32, rows)},
-               {"columns", stored(Element::F32, positions_of(site, across))},
+               {"rows", site.builder.stored(Element::F32, rows)},
+               {"columns", site.builder.stored(Element::F32, positions_of(site, across))},
                {"outer", parts.outer},
                {"input_h", value.shape[down]},
                {"input_w", across.input},

@@ -99,7 +99,7 @@ bool check_data_set(const Check &check, const std::filesystem::path &folder) {
   bool all_match = true;
   for (std::size_t index = 0; index < results.size(); ++index) {
     const auto [matches, text] = compare(results[index], *expected[index], check.tolerance);
-    fmt::print("  {} {}: {}\n", emit::printable(quote(model.outputs[index])),
+    fmt::print("  {} {}: {}\n", emit::printable(quote(model.outputs[index].name)),
                matches ? "matches" : "MISMATCH", text);
     all_match = all_match && matches;
   }

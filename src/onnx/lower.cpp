@@ -55,8 +55,8 @@ public:
       define(input.name, is_setting ? Builder::constant(input.given)
                                     : Value{view, std::make_shared<Storage>(storage)});
     }
-    for (const std::string &name : model.outputs)
-      ++readers_[name];
+    for (const Declaration &output : model.outputs)
+      ++readers_[output.name];
     for (const Node &node : model.nodes)
       for (const std::string &name : node.inputs)
         readers_[name] += node.operation != "Shape" && node.operation != "Size";
@@ -75,8 +75,8 @@ public:
     }
     if (failures != 0)
       refuse("{} of its {} nodes cannot be lowered:{}", failures, model_.nodes.size(), report);
-    for (const std::string &name : model_.outputs)
-      add_output(name);
+    for (const Declaration &output : model_.outputs)
+      add_output(output.name);
     for (const std::size_t index : builder_.fixed_inputs)
       ports_[index].is_fixed = true;
     return {std::move(ports_), needed_calls(std::move(builder_.calls))};

@@ -25,6 +25,9 @@ using Dimensions = std::map<std::string, std::int64_t>;
 std::vector<Port> fix_inputs(const Model &model, Dimensions dimensions,
                              const std::vector<TensorPtr> &given);
 
+/// A sentence for each output whose computed type or shape is not the declared one.
+std::vector<std::string> misdeclared_outputs(const Model &model, const std::vector<Port> &ports);
+
 struct Lowered {
   std::vector<Port> ports; ///< The inputs, then the outputs.
   std::vector<Call> calls;

@@ -20,9 +20,10 @@ struct Node {
   std::map<std::string, Attribute> attributes;
 };
 
-struct Input {
+/// What a model says of an input or an output.
+struct Declaration {
   std::string name;
-  Element type = Element::F32;
+  Element type = {}; ///< Zero if it does not say.
   /// A size, or the name that it goes by. One that has neither is named INPUT.AXIS.
   std::vector<std::variant<std::int64_t, std::string>> dimensions;
   bool has_shape = true;
@@ -30,8 +31,8 @@ struct Input {
 
 struct Model {
   std::int64_t opset = 0;
-  std::vector<Input> inputs; ///< But those that have an initializer.
-  std::vector<std::string> outputs;
+  std::vector<Declaration> inputs; ///< But those that have an initializer.
+  std::vector<Declaration> outputs;
   std::map<std::string, TensorPtr> initializers;
   std::vector<Node> nodes;
   std::vector<std::string> files; ///< All that were read.

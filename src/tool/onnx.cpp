@@ -1,5 +1,6 @@
 // `kernelbind onnx`, and models among the files of a generation.
 #include "emit/names.hpp"
+#include "emit/text.hpp"
 #include "onnx/check.hpp"
 #include "registry/entry_program.hpp"
 #include "tool/commands.hpp"
@@ -38,7 +39,7 @@ auto with_model(const std::string &path, auto use) try {
 }
 
 void strike_dimensions(const onnx::Model &model, onnx::Dimensions &unused) {
-  for (const onnx::Input &input : model.inputs)
+  for (const onnx::Declaration &input : model.inputs)
     for (const auto &dimension : input.dimensions)
       if (const auto *name = std::get_if<std::string>(&dimension))
         unused.erase(*name);
@@ -48,6 +49,15 @@ void warn_of_dimensions(const onnx::Dimensions &unused) {
   for (const auto &[name, size] : unused)
     fmt::print(stderr, "kernelbind: warning: --dimension {} is ignored: no input leaves it open\n",
                onnx::quote(name));
+}
+
+onnx::Imported import_and_warn(const Options &options, const onnx::Model &model,
+                               const registry::FindEntry &find_entry) {
+  onnx::Imported imported = onnx::import_model(model, settings_of(options), find_entry);
+  for (const std::string &finding : onnx::misdeclared_outputs(model, imported.ports))
+    fmt::print(stderr, "kernelbind: warning: {}\n",
+               emit::printable(fmt::format("{}: {}", model.files.front(), finding)));
+  return imported;
 }
 
 void add_entries(const Options &options, const ir::Network &network,
@@ -87,7 +97,7 @@ void add_networks(const Options &options, const std::vector<std::string> &models
   for (const std::string &path : models) {
     const onnx::Imported imported = with_model(path, [&](const onnx::Model &model) {
       strike_dimensions(model, unused);
-      return onnx::import_model(model, settings_of(options), find_entry);
+      return import_and_warn(options, model, find_entry);
     });
     if (!options.module)
       modules.push_back({emit::module_name(path), {}});
@@ -112,7 +122,7 @@ int run_onnx(const Options &options) {
     warn_of_dimensions(unused);
     const registry::FindEntry find_entry = entry_finder(options);
     if (wanted.prints_plan)
-      fmt::print("{}", onnx::import_model(model, settings_of(options), find_entry).plans);
+      fmt::print("{}", import_and_warn(options, model, find_entry).plans);
     return !wanted.check || check_model(options, model, find_entry);
   });
   if (!passes)

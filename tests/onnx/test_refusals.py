@@ -139,6 +139,28 @@ class Refusals(Case):
         self.succeeds(model, "-o", self.folder, "--dimension=batch=5", "--dimension=x.1=7")
         self.assertRegex((self.folder / "model.kb.h").read_text(), r"y_size\D+105\b")
 
+    def test_an_output_that_is_not_as_declared_is_warned_of(self) -> None:
+        real, byte = onnx.TensorProto.FLOAT, onnx.TensorProto.INT8
+        cases: list[tuple[int, list[int | str] | None, str]] = [
+            (real, [2, 3], ""),
+            (real, ["batch", 3], ""),
+            (real, None, ""),
+            (real, ["batch", 4], "float[?, 4]"),
+            (real, [2, 3, 1], "float[2, 3, 1]"),
+            (byte, None, "int8"),
+        ]
+        for element, shape, declared in cases:
+            model = small_model()
+            model.graph.output[0].CopyFrom(onnx.helper.make_tensor_value_info("y", element, shape))
+            path = self.save(model)
+            warning = (
+                f"kernelbind: warning: {path}: output 'y' is float[2, 3], "
+                f"though the model declares {declared}\n"
+            )
+            for option in ("--plan", f"-o{self.folder}"):
+                result = kernelbind.run(path, option)
+                self.assertEqual((result.returncode, result.stderr), (0, declared and warning))
+
     def with_external_data(self, location: str, **entries: str) -> Path:
         model = small_model()
         tensor = model.graph.initializer[1]

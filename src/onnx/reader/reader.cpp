@@ -151,19 +151,24 @@ Node read_node(const proto::NodeProto &stored, TensorReader &tensors) {
   return node;
 }
 
-Input read_input(const proto::ValueInfoProto &stored) {
-  if (!stored.type().has_tensor_type())
-    refuse("its input {} is not a tensor", quote(stored.name()));
+Declaration read_declaration(const proto::ValueInfoProto &stored) {
   const auto &type = stored.type().tensor_type();
-  Input input{stored.name(), static_cast<Element>(type.elem_type()), {}, type.has_shape()};
+  Declaration declared{stored.name(), static_cast<Element>(type.elem_type()), {}, type.has_shape()};
   for (const auto &dimension : type.shape().dim())
     if (dimension.has_dim_value() && dimension.dim_value() >= 0)
-      input.dimensions.emplace_back(std::int64_t{dimension.dim_value()});
+      declared.dimensions.emplace_back(std::int64_t{dimension.dim_value()});
     else if (!dimension.dim_param().empty() && dimension.dim_param() != "?")
-      input.dimensions.emplace_back(dimension.dim_param());
+      declared.dimensions.emplace_back(dimension.dim_param());
     else
-      input.dimensions.emplace_back(fmt::format("{}.{}", input.name, input.dimensions.size()));
-  return input;
+      declared.dimensions.emplace_back(
+          fmt::format("{}.{}", declared.name, declared.dimensions.size()));
+  return declared;
+}
+
+Declaration read_input(const proto::ValueInfoProto &stored) {
+  if (!stored.type().has_tensor_type())
+    refuse("its input {} is not a tensor", quote(stored.name()));
+  return read_declaration(stored);
 }
 
 Model read_model(const std::string &path) {
@@ -188,7 +193,7 @@ Model read_model(const std::string &path) {
     if (!model.initializers.contains(input.name()))
       model.inputs.push_back(read_input(input));
   for (const auto &output : graph.output())
-    model.outputs.push_back(output.name());
+    model.outputs.push_back(read_declaration(output));
   for (const auto &node : graph.node())
     model.nodes.push_back(read_node(node, tensors));
   model.files = std::move(tensors.external_files);

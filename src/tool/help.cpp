@@ -77,14 +77,6 @@ std::string invocation(const CommandInfo &command) {
   return fmt::format("kernelbind{}{}", command.name.empty() ? "" : " ", command.name);
 }
 
-std::string commands_taking(const Option &option) {
-  std::vector<std::string_view> names;
-  for (const CommandInfo &command : all_commands())
-    if ((option.commands & command.command) != 0)
-      names.push_back(command.name.empty() ? "generating" : command.name);
-  return names.size() == all_commands().size() ? "all" : fmt::to_string(fmt::join(names, ", "));
-}
-
 } // namespace
 
 std::string help_text() {

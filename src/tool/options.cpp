@@ -1,7 +1,11 @@
 #include "tool/options.hpp"
 
 #include <fmt/format.h>
-#include <llvm/ADT/StringRef.h>
+#include <fmt/ranges.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/FileSystem.h>
+
+#include <algorithm>
 
 namespace kernelbind::tool {
 namespace {
@@ -35,16 +39,41 @@ Match find_option(std::string_view word) {
   throw UsageError(fmt::format("unknown option '{}'; flags for Clang go after '--'", word));
 }
 
+std::string_view title_of(const CommandInfo &command) {
+  return command.name.empty() ? "generation" : command.name;
+}
+
+/// Else a mistyped command would be reported as a kernel file that is missing.
+void refuse_mistyped_command(llvm::StringRef word) {
+  if (!std::ranges::all_of(word, llvm::isAlpha) || llvm::sys::fs::exists(word))
+    return;
+  for (const CommandInfo &command : all_commands())
+    if (!command.name.empty() && word.edit_distance(command.name) <= 2)
+      throw UsageError(
+          fmt::format("'{}' is no command or file; did you mean '{}'?", word.str(), command.name));
+  throw UsageError(fmt::format("'{}' is no command or file", word.str()));
+}
+
 const CommandInfo &take_command(std::span<const char *const> &arguments) {
   for (const CommandInfo &command : all_commands())
     if (!command.name.empty() && !arguments.empty() && command.name == arguments.front()) {
       arguments = arguments.subspan(1);
       return command;
     }
+  if (!arguments.empty())
+    refuse_mistyped_command(arguments.front());
   return all_commands().front();
 }
 
 } // namespace
+
+std::string commands_taking(const Option &option) {
+  std::vector<std::string_view> names;
+  for (const CommandInfo &command : all_commands())
+    if ((option.commands & command.command) != 0)
+      names.push_back(title_of(command));
+  return names.size() == all_commands().size() ? "all" : fmt::to_string(fmt::join(names, ", "));
+}
 
 Options parse_arguments(std::span<const char *const> arguments) {
   const CommandInfo &command = take_command(arguments);
@@ -64,8 +93,8 @@ Options parse_arguments(std::span<const char *const> arguments) {
     if (!option)
       refuse_unknown(word);
     if ((option->commands & command.command) == 0)
-      throw UsageError(fmt::format("{} is not an option of {}", option->name,
-                                   command.name.empty() ? "generation" : command.name));
+      throw UsageError(fmt::format("{} is not an option of {}, only of {}", option->name,
+                                   title_of(command), commands_taking(*option)));
     if (option->value.empty() && value)
       throw UsageError(fmt::format("{} takes no value", option->name));
     if (!option->value.empty() && !value && next != arguments.end())
@@ -74,6 +103,12 @@ Options parse_arguments(std::span<const char *const> arguments) {
       throw UsageError(fmt::format("{} needs a value: {}", option->name, option->value));
     option->apply(options, value.value_or(""));
   }
+  if (command.command == Inspect || command.command == Compile)
+    for (const std::string &file : options.files)
+      if (is_onnx_file(file))
+        throw UsageError(fmt::format(
+            "{0} takes kernel files, not models; try 'kernelbind onnx {1} {2}'", command.name, file,
+            command.command == Inspect ? "--plan" : "--target TARGET"));
   return options;
 }
 

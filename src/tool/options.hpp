@@ -83,6 +83,9 @@ struct CommandInfo {
 std::span<const Option> all_options();
 std::span<const CommandInfo> all_commands();
 
+/// Their names, for people.
+std::string commands_taking(const Option &option);
+
 /// Throws UsageError.
 Options parse_arguments(std::span<const char *const> arguments);
 

@@ -70,3 +70,11 @@ if [[ " ${built[*]} " == *" mpi "* ]]; then
   expect 0 'mpi is FALSE \.' ask "$PWD/no_mpi"
   expect 1 '/absent/libmpi.so is missing' ask "$PWD/no_mpi" COMPONENTS mpi
 fi
+
+PKG_CONFIG_PATH=$(dirname "$(find "$prefix" -name kernelbind.pc)")
+export PKG_CONFIG_PATH
+for layer in builtins tasks mpi; do
+  if [[ " ${built[*]} " == *" $layer "* ]]; then
+    expect 0 "-lkernelbind-$layer .*-lkernelbind " pkg-config --libs "kernelbind-$layer"
+  fi
+done

@@ -136,7 +136,10 @@ void add_binaries(const Options &options, std::vector<ir::Module> &modules,
   }
   for (ir::Module &module : modules)
     for (ir::Program &program : module.programs) {
-      if (!program.embeds_source) // A network, or a built-in whose body is SPIR-V.
+      for (ir::Kernel &kernel : program.kernels)
+        if (kernel.builtin && options.binaries.settings.hides_source)
+          kernel.builtin->tuned.clear(); // Tuned implementations are source too.
+      if (!program.embeds_source)        // A network, or a built-in whose body is SPIR-V.
         continue;
       add_targets(options, module, program, objects, outputs);
       settle_source(options, program);

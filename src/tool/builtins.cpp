@@ -16,12 +16,8 @@ void add_builtins(const Options &options, std::vector<ir::Module> &modules) {
   if (!options.module)
     modules.push_back({"builtins", {}});
   const registry::Registry registry(options.registries);
-  for (const registry::Selection &selection : registry.select(options.builtins)) {
-    ir::Program &program =
-        modules.back().programs.emplace_back(registry::read_program(registry, selection));
-    if (options.binaries.settings.hides_source)
-      program.kernels[0].builtin->tuned.clear();
-  }
+  for (const registry::Selection &selection : registry.select(options.builtins))
+    modules.back().programs.push_back(registry::read_program(registry, selection));
 }
 
 std::vector<ListedDevice> open_devices(const Options &options) {

@@ -60,8 +60,8 @@ onnx::Imported import_and_warn(const Options &options, const onnx::Model &model,
   return imported;
 }
 
-void add_entries(const Options &options, const ir::Network &network,
-                 const registry::FindEntry &find_entry, ir::Module &module) {
+void add_entries(const ir::Network &network, const registry::FindEntry &find_entry,
+                 ir::Module &module) {
   std::set<std::string> names;
   for (const ir::Plan &plan : network.plans)
     for (const ir::Step &step : plan.steps)
@@ -71,12 +71,8 @@ void add_entries(const Options &options, const ir::Network &network,
     for (const ir::Kernel &kernel : program.kernels)
       if (kernel.builtin)
         names.erase(kernel.builtin->name);
-  for (const std::string &name : names) {
-    ir::Builtin &builtin = *module.programs.emplace_back(find_entry(name)).kernels[0].builtin;
-    builtin.is_internal = true;
-    if (options.binaries.settings.hides_source)
-      builtin.tuned.clear();
-  }
+  for (const std::string &name : names)
+    module.programs.emplace_back(find_entry(name)).kernels[0].builtin->is_internal = true;
 }
 
 bool check_model(const Options &options, const onnx::Model &model,
@@ -102,7 +98,7 @@ void add_networks(const Options &options, const std::vector<std::string> &models
     if (!options.module)
       modules.push_back({emit::module_name(path), {}});
     modules.back().programs.push_back(imported.program);
-    add_entries(options, imported.network(), find_entry, modules.back());
+    add_entries(imported.network(), find_entry, modules.back());
   }
   warn_of_dimensions(unused);
 }

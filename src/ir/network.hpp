@@ -12,8 +12,6 @@ struct Operand {
   enum class Kind { Null, Scalar, Parameter, Constant, Slot };
   Kind kind = Kind::Null;
   std::uint32_t value = 0; ///< A scalar's bits, or an index.
-
-  bool operator==(const Operand &) const = default;
 };
 
 struct Step {
@@ -21,8 +19,6 @@ struct Step {
   std::string entry;              ///< Empty for the load of a constant into a slot.
   std::vector<std::size_t> range; ///< Empty where it follows from the operands.
   std::vector<Operand> operands;
-
-  bool operator==(const Step &) const = default;
 };
 
 struct Plan {

@@ -69,6 +69,14 @@ void Activation::put_in(Arguments &arguments) const {
   arguments["activation_b"] = b;
 }
 
+std::vector<StoragePtr> inputs_of(const Call &call) {
+  std::vector<StoragePtr> inputs;
+  for (const auto &[name, argument] : call.arguments)
+    if (const auto *storage = std::get_if<StoragePtr>(&argument); storage && *storage)
+      inputs.push_back(*storage);
+  return inputs;
+}
+
 Call copy_call(const Value &from, const Value &to) {
   const bool is_float = from.type() == Element::F32;
   const std::int64_t size = is_float ? 1 : size_of(from.type());

@@ -53,6 +53,9 @@ struct Call {
   }
 };
 
+/// The buffers that a call reads.
+std::vector<StoragePtr> inputs_of(const Call &call);
+
 /// As the registry numbers them.
 enum class Arithmetic { Add, Subtract, Multiply, Divide };
 enum class ActivationKind { None, Relu, LeakyRelu, Clip, Sigmoid, HardSigmoid, HardSwish };

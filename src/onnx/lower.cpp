@@ -32,9 +32,9 @@ std::vector<Call> needed_calls(std::vector<Call> calls) {
     return call.output->parameter || needed.contains(call.output.get());
   };
   for (const Call &call : llvm::reverse(calls))
-    for (const auto &[name, argument] : call.arguments)
-      if (const auto *storage = std::get_if<StoragePtr>(&argument); storage && is_needed(call))
-        needed.insert(storage->get());
+    if (is_needed(call))
+      for (const StoragePtr &input : inputs_of(call))
+        needed.insert(input.get());
   std::erase_if(calls, [&](const Call &call) { return !is_needed(call); });
   return calls;
 }

@@ -7,14 +7,6 @@
 namespace kernelbind::onnx {
 namespace {
 
-std::vector<StoragePtr> inputs_of(const Call &call) {
-  std::vector<StoragePtr> inputs;
-  for (const auto &[name, argument] : call.arguments)
-    if (const auto *storage = std::get_if<StoragePtr>(&argument); storage && *storage)
-      inputs.push_back(*storage);
-  return inputs;
-}
-
 /// In the order of their first use.
 std::vector<StoragePtr> constants_of(const std::vector<Call> &calls) {
   std::vector<StoragePtr> constants;

@@ -100,7 +100,7 @@ Value lower_cast(const Site &site) {
     return input;
   if (!input.is_constant() && type == Element::F32)
     return dequantize(site.builder, site.input(0, {Element::I8, Element::U8}),
-                      {input.type(), {1}, {0}});
+                      Quantization::exact(input.type()));
   const TensorPtr from = site.constant(0);
   Tensor result = site.builder.reserve(type, from->shape);
   for (std::size_t index = 0, count = result.count(); index < count; ++index)

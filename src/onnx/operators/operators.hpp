@@ -42,6 +42,9 @@ struct Quantization {
   Element type;
   std::vector<double> scale, zero;
   std::size_t axis = 0;
+
+  /// Between bytes and floats of the same values.
+  static Quantization exact(Element of) { return {of, {1}, {0}}; }
 };
 Value quantize(Builder &builder, const Value &value, const Quantization &how);
 Value dequantize(Builder &builder, const Value &value, const Quantization &how);

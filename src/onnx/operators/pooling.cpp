@@ -28,7 +28,7 @@ Value pool(Builder &builder, const Window &window, const Value &image, Pooling p
 
 Value pool_bytes(Builder &builder, const Window &window, const Value &image) {
   if (image.type() != Element::I8 || !window.is_plain()) {
-    const Quantization unchanged{image.type(), {1}, {0}};
+    const auto unchanged = Quantization::exact(image.type());
     const Value floats = dequantize(builder, image, unchanged);
     return quantize(builder, pool(builder, window, floats, Pooling::Largest), unchanged);
   }

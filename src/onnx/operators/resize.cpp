@@ -102,7 +102,7 @@ bool leaves_in_place(const std::vector<double> &positions, std::int64_t size) {
 
 Value lower_resize(const Site &site) {
   const Value &input = site.input(0, {Element::F32, Element::I8, Element::U8});
-  const Quantization unchanged{input.type(), {1}, {0}};
+  const auto unchanged = Quantization::exact(input.type());
   const bool has_bytes = input.type() != Element::F32;
   if (has_bytes && site.text("mode", "nearest") != "nearest")
     refuse("8-bit tensors are supported only with the mode nearest");

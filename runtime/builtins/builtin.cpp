@@ -11,10 +11,9 @@ namespace {
 
 const kb_kernel &checked(const kb_kernel *kernel) {
   require(kernel, "the kernel");
-  const auto *extension = static_cast<const kb_kernel_extension *>(kernel->extension);
-  if (extension && extension->server == &kb_network_server)
+  if (tables_for(kb_network_server, *kernel))
     fail(CL_INVALID_KERNEL, "it is a network, not a kernel of the registry");
-  if (!extension || extension->server != &kb_builtin_server)
+  if (!tables_for(kb_builtin_server, *kernel))
     fail(CL_INVALID_KERNEL, "it is an ordinary kernel, not one of the registry");
   return *kernel;
 }
@@ -52,8 +51,7 @@ bool Shape::is_empty() const {
 
 Builtin::Builtin(const kb_kernel *served)
     : kernel(checked(served)),
-      table(*static_cast<const kb_builtin *>(
-          static_cast<const kb_kernel_extension *>(kernel.extension)->data)),
+      table(*static_cast<const kb_builtin *>(tables_for(kb_builtin_server, kernel))),
       parameters(kernel.parameters, kernel.parameter_count),
       entry(std::get<format::Entry>(
           format::read_manifest(format::read_directives(text_of(table.directives))))) {

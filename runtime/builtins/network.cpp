@@ -41,8 +41,8 @@ bool is_pending(const Ref<cl_event> &event) noexcept {
 class Runner {
 public:
   Runner(const kb_kernel *kernel, cl_command_queue queue)
-      : kernel_(*kernel), network_(*static_cast<const kb_network *>(
-                              static_cast<const kb_kernel_extension *>(kernel->extension)->data)),
+      : kernel_(*kernel),
+        network_(*static_cast<const kb_network *>(tables_for(kb_network_server, *kernel))),
         context_(retain(info<cl_context>(clGetCommandQueueInfo, queue, CL_QUEUE_CONTEXT))),
         plan_(choose_plan(queue)), plan_name_(intern(plan_.name)),
         parameter_bytes_(network_.parameter_bytes,
@@ -206,7 +206,7 @@ private:
       wait.push_back(last.handle());
     std::erase_if(last_loads_, [](const Ref<cl_event> &load) { return !is_pending(load); });
 
-    bool has_loaded = false;
+    const size_t earlier_runs = last_loads_.size();
     for (const kb_step &step : steps()) {
       const bool is_load = step.kernel == KB_NO_KERNEL;
       const bool ends_launch = &step == &steps().back() && (how.event || how.blocking);
@@ -223,8 +223,10 @@ private:
       wait.assign(in_order ? 0 : 1, event);
       if (!in_order)
         workspace.last_step = last;
-      if (is_load)
-        (std::exchange(has_loaded, true) ? last_loads_.back() : last_loads_.emplace_back()) = last;
+      if (is_load) {
+        last_loads_.resize(earlier_runs + 1);
+        last_loads_.back() = last;
+      }
     }
     return last;
   }

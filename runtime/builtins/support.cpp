@@ -13,8 +13,7 @@ namespace kernelbind::builtins {
 namespace {
 
 std::string subject_of(const kb_kernel &kernel) {
-  const auto *extension = static_cast<const kb_kernel_extension *>(kernel.extension);
-  if (extension && extension->server == &kb_network_server)
+  if (tables_for(kb_network_server, kernel))
     return words("network '", kernel.module->programs[kernel.program].file, '\'');
   return words("built-in '", kernel.wrapper_name, '\'');
 }

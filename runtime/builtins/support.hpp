@@ -4,6 +4,7 @@
 #include "builtins/format/text.hpp"
 
 #include <kernelbind/detail/handle.hpp>
+#include <kernelbind/layer.h>
 
 #include <cstring>
 #include <functional>
@@ -63,6 +64,12 @@ State &immortal() {
 
 /// A copy that is valid for good.
 const char *intern(const std::string &text);
+
+/// The kernel's tables for `server`, or null if that is not what serves it.
+inline const void *tables_for(const kb_server &server, const kb_kernel &kernel) {
+  const auto *extension = static_cast<const kb_kernel_extension *>(kernel.extension);
+  return extension && extension->server == &server ? extension->data : nullptr;
+}
 
 inline bool is_buffer(const kb_parameter &parameter) {
   return parameter.kind != KB_PARAMETER_VALUE;

@@ -15,9 +15,8 @@
 //@ pass: vectors(input1, input2, output, long(count)) global(items) local(group) if(is_binary)
 //@ pass: vectors(input, null, output, long(count)) global(items) local(group) if(!is_binary)
 
-#define JOIN(scalar, lanes) scalar##lanes
-#define VECTOR_OF(scalar, lanes) JOIN(scalar, lanes)
-typedef VECTOR_OF(SCALAR, LANES) vector;
+#include "common/wide.h"
+typedef WIDE(SCALAR, LANES) vector;
 
 kernel void vectors(global const SCALAR *first, global const SCALAR *second, global SCALAR *output,
                     long count) {

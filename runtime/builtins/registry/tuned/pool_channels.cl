@@ -10,8 +10,7 @@
 //@   window_w, stride_h, stride_w, dilation_h, dilation_w, padding_h, padding_w, padding_bottom,
 //@   padding_right, pooling) global(input_n * output_h) local(1)
 
-#define JOIN(name, lanes) name##lanes
-#define WIDE(name, lanes) JOIN(name, lanes)
+#include "common/wide.h"
 #define POOLED WIDE(float, LANES)
 #define LOAD_POOLED(place) WIDE(vload, LANES)(0, place)
 #include "common/pool2d.h"

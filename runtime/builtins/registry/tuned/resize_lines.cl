@@ -14,8 +14,7 @@ typedef float lanes;
 #define LOAD(place) *(place)
 #define STORE(value, place) *(place) = (value)
 #else
-#define JOIN(name, count) name##count
-#define WIDE(name, count) JOIN(name, count)
+#include "common/wide.h"
 typedef WIDE(float, LANES) lanes;
 #define LOAD(place) WIDE(vload, LANES)(0, place)
 #define STORE(value, place) WIDE(vstore, LANES)(value, 0, place)

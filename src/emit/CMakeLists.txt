@@ -16,6 +16,7 @@ add_library(kernelbind_emit STATIC
   tables.cpp
   templates.cpp
   text.cpp
+  type_tables.cpp
   variant_keys.cpp)
 target_link_libraries(kernelbind_emit PUBLIC kernelbind_ir fmt::fmt kernelbind_llvm
   PRIVATE kernelbind_source)

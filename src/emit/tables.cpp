@@ -6,6 +6,7 @@
 #include "emit/partners.hpp"
 #include "emit/templates.hpp"
 #include "emit/text.hpp"
+#include "emit/type_tables.hpp"
 #include "ir/spelling.hpp"
 
 #include <fmt/compile.h>
@@ -73,6 +74,7 @@ public:
       }
     for (std::size_t index = 0; index < checks_.size(); ++index)
       programs += program_row(index);
+    const std::string extension = module_extension();
     if (kernel_count != 0)
       data_.append("\nconst kb_kernel " + binding_.tables + "_kernels[] = {\n")
           .append(kernels)
@@ -83,7 +85,7 @@ public:
                 fmt::arg("data", data_), fmt::arg("programs", programs),
                 fmt::arg("program_count", checks_.size()),
                 fmt::arg("kernels", kernel_count ? binding_.tables + "_kernels" : "KB_NULL"),
-                fmt::arg("kernel_count", kernel_count));
+                fmt::arg("kernel_count", kernel_count), fmt::arg("extension", extension));
   }
 
 private:
@@ -263,6 +265,22 @@ private:
                              program.binaries.size(), source_table,
                              program.embeds_source ? program.linked_sources.size() : 0, pair_table,
                              pairs.size()));
+  }
+
+  std::string module_extension() {
+    TypeTables types;
+    for (const Variant &variant : binding_.variants)
+      for (const Wrapper &wrapper : variant.wrappers)
+        types.add(binding_.module->programs[wrapper.program], *wrapper.kernel);
+    const auto numbers = [&](std::string_view role, const std::vector<std::size_t> &all) {
+      return array("const uint32_t", role, fmt::format("{}", fmt::join(all, ", ")));
+    };
+    const std::array members{array("const kb_type", "types", types.type_rows),
+                             array("const kb_member", "members", types.member_rows),
+                             numbers("parameter_types", types.parameter_types),
+                             numbers("first_parameters", types.first_parameters)};
+    return array("const kb_module_extension", "extension",
+                 fmt::format("\n    {{1, {}}}", fmt::join(members, ",\n     ")));
   }
 
   std::string program_row(std::size_t index) {

@@ -140,6 +140,52 @@ struct kb_kernel {
   const void *extension; /* null, or a kb_kernel_extension */
 };
 
+/* kb_type.kind. An enum is its underlying integer, and an atomic type the scalar that it holds. */
+enum {
+  KB_TYPE_VOID, /* also a struct that is never defined, an image and a sampler */
+  KB_TYPE_BOOL,
+  KB_TYPE_CHAR,
+  KB_TYPE_UCHAR,
+  KB_TYPE_SHORT,
+  KB_TYPE_USHORT,
+  KB_TYPE_INT,
+  KB_TYPE_UINT,
+  KB_TYPE_LONG,
+  KB_TYPE_ULONG,
+  KB_TYPE_HALF,
+  KB_TYPE_FLOAT,
+  KB_TYPE_DOUBLE,
+  KB_TYPE_POINTER,
+  KB_TYPE_VECTOR, /* one member, whose count is the lanes */
+  KB_TYPE_ARRAY,  /* one member, whose count is the length: zero for a flexible array */
+  KB_TYPE_STRUCT,
+  KB_TYPE_UNION
+};
+
+/* A type as the device lays it out, whatever it is called. Bytes of no member are padding. */
+typedef struct kb_type {
+  uint32_t kind;
+  uint32_t first_member; /* in kb_module_extension.members */
+  uint32_t member_count;
+  size_t size;
+} kb_type;
+
+typedef struct kb_member {
+  uint32_t type; /* in kb_module_extension.types */
+  size_t offset;
+  size_t count;
+} kb_member;
+
+/* The type of each parameter's value, element or packet. That of parameter p of the kernel with
+ * index k is types[parameter_types[first_parameters[k] + p]]. */
+typedef struct kb_module_extension {
+  uint32_t version; /* 1; a later version has more members */
+  const kb_type *types;
+  const kb_member *members;
+  const uint32_t *parameter_types;
+  const uint32_t *first_parameters;
+} kb_module_extension;
+
 struct kb_module {
   uint32_t abi_version;
   const char *name;
@@ -148,7 +194,7 @@ struct kb_module {
   uint32_t program_count;
   const kb_kernel *kernels;
   uint32_t kernel_count;
-  const void *extension;
+  const void *extension; /* null, or a kb_module_extension */
 };
 
 /* kb_arg.identity. Drivers reuse the handles of released objects, so an equal handle does not let

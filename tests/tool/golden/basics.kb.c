@@ -47,6 +47,19 @@ static const kb_check kb_basics_296c4fa1_checks_13[] = {
     {"the parameters of kernel 'saxpy'", kb_basics_296c4fa1_check_10},
     {"the parameters of kernel 'blur'", kb_basics_296c4fa1_check_11},
     {"the parameters of kernel 'nothing'", kb_basics_296c4fa1_check_12},};
+static const kb_type kb_basics_296c4fa1_types_14[] = {
+    {KB_TYPE_FLOAT, 0, 0, 4},
+    {KB_TYPE_VOID, 0, 0, 1},
+    {KB_TYPE_VECTOR, 0, 1, 16},};
+static const kb_member kb_basics_296c4fa1_members_15[] = {
+    {0, 0, 4},};
+static const uint32_t kb_basics_296c4fa1_parameter_types_16[] = {0, 0, 0, 1, 1, 1, 2};
+static const uint32_t kb_basics_296c4fa1_first_parameters_17[] = {0, 3, 7};
+static const kb_module_extension kb_basics_296c4fa1_extension_18[] = {
+    {1, kb_basics_296c4fa1_types_14,
+     kb_basics_296c4fa1_members_15,
+     kb_basics_296c4fa1_parameter_types_16,
+     kb_basics_296c4fa1_first_parameters_17}};
 
 const kb_kernel kb_basics_296c4fa1_kernels[] = {
     {&kb_basics_296c4fa1_module, 0, 0, "saxpy", "saxpy", "basics.cl:4",
@@ -66,7 +79,7 @@ static void *kb_basics_296c4fa1_state;
 
 const kb_module kb_basics_296c4fa1_module = {
     1, "basics", &kb_basics_296c4fa1_state, kb_basics_296c4fa1_programs, 1,
-    kb_basics_296c4fa1_kernels, 3, KB_NULL};
+    kb_basics_296c4fa1_kernels, 3, kb_basics_296c4fa1_extension_18};
 
 KB_AT_UNLOAD static void kb_basics_296c4fa1_unload(void) {
   kb_unregister_module(&kb_basics_296c4fa1_module);

@@ -91,6 +91,45 @@ static const kb_check kb_types_e2f50a8a_checks_8[] = {
     {"the values of 'Colour'", kb_types_e2f50a8a_check_5},
     {"the layout of 'Particle'", kb_types_e2f50a8a_check_6},
     {"the parameters of kernel 'advance'", kb_types_e2f50a8a_check_7},};
+static const kb_type kb_types_e2f50a8a_types_9[] = {
+    {KB_TYPE_CHAR, 0, 0, 1},
+    {KB_TYPE_FLOAT, 0, 0, 4},
+    {KB_TYPE_VECTOR, 0, 1, 16},
+    {KB_TYPE_ARRAY, 1, 1, 12},
+    {KB_TYPE_ARRAY, 2, 1, 24},
+    {KB_TYPE_INT, 0, 0, 4},
+    {KB_TYPE_UCHAR, 0, 0, 1},
+    {KB_TYPE_ARRAY, 3, 1, 4},
+    {KB_TYPE_UNION, 4, 2, 4},
+    {KB_TYPE_LONG, 0, 0, 8},
+    {KB_TYPE_STRUCT, 6, 2, 9},
+    {KB_TYPE_STRUCT, 8, 6, 80},
+    {KB_TYPE_ARRAY, 14, 1, 16},
+    {KB_TYPE_BOOL, 0, 0, 1},
+    {KB_TYPE_VOID, 0, 0, 1},};
+static const kb_member kb_types_e2f50a8a_members_10[] = {
+    {1, 0, 3},
+    {1, 0, 3},
+    {3, 0, 2},
+    {6, 0, 4},
+    {5, 0, 1},
+    {7, 0, 1},
+    {0, 0, 1},
+    {9, 1, 1},
+    {0, 0, 1},
+    {2, 16, 1},
+    {4, 32, 1},
+    {8, 56, 1},
+    {10, 60, 1},
+    {5, 72, 1},
+    {1, 0, 4},};
+static const uint32_t kb_types_e2f50a8a_parameter_types_11[] = {11, 11, 12, 13, 14};
+static const uint32_t kb_types_e2f50a8a_first_parameters_12[] = {0};
+static const kb_module_extension kb_types_e2f50a8a_extension_13[] = {
+    {1, kb_types_e2f50a8a_types_9,
+     kb_types_e2f50a8a_members_10,
+     kb_types_e2f50a8a_parameter_types_11,
+     kb_types_e2f50a8a_first_parameters_12}};
 
 const kb_kernel kb_types_e2f50a8a_kernels[] = {
     {&kb_types_e2f50a8a_module, 0, 0, "advance", "advance", "types.cl:21",
@@ -106,7 +145,7 @@ static void *kb_types_e2f50a8a_state;
 
 const kb_module kb_types_e2f50a8a_module = {
     1, "types", &kb_types_e2f50a8a_state, kb_types_e2f50a8a_programs, 1,
-    kb_types_e2f50a8a_kernels, 1, KB_NULL};
+    kb_types_e2f50a8a_kernels, 1, kb_types_e2f50a8a_extension_13};
 
 KB_AT_UNLOAD static void kb_types_e2f50a8a_unload(void) {
   kb_unregister_module(&kb_types_e2f50a8a_module);

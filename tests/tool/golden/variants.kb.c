@@ -31,6 +31,16 @@ static const char *const kb_variants_e751f854_check_10[] = {
     KB_NULL};
 static const kb_check kb_variants_e751f854_checks_11[] = {
     {"the parameters of kernel 'scale'", kb_variants_e751f854_check_10},};
+static const kb_type kb_variants_e751f854_types_12[] = {
+    {KB_TYPE_FLOAT, 0, 0, 4},
+    {KB_TYPE_LONG, 0, 0, 8},};
+static const uint32_t kb_variants_e751f854_parameter_types_13[] = {0, 0, 1, 1};
+static const uint32_t kb_variants_e751f854_first_parameters_14[] = {0, 2};
+static const kb_module_extension kb_variants_e751f854_extension_15[] = {
+    {1, kb_variants_e751f854_types_12,
+     KB_NULL,
+     kb_variants_e751f854_parameter_types_13,
+     kb_variants_e751f854_first_parameters_14}};
 
 const kb_kernel kb_variants_e751f854_kernels[] = {
     {&kb_variants_e751f854_module, 0, 0, "scale", "f32_scale", "variants.cl:3",
@@ -50,7 +60,7 @@ static void *kb_variants_e751f854_state;
 
 const kb_module kb_variants_e751f854_module = {
     1, "variants", &kb_variants_e751f854_state, kb_variants_e751f854_programs, 2,
-    kb_variants_e751f854_kernels, 2, KB_NULL};
+    kb_variants_e751f854_kernels, 2, kb_variants_e751f854_extension_15};
 
 KB_AT_UNLOAD static void kb_variants_e751f854_unload(void) {
   kb_unregister_module(&kb_variants_e751f854_module);

@@ -235,8 +235,6 @@ class RandomGraph(Graph):
             # Where no size changes, ONNX Runtime copies, whatever the scales.
             require(int(shape[3] * scales[3]) != shape[3])
             places = self.pick("half_pixel", "pytorch_half_pixel", "asymmetric", "align_corners")
-            sizes = np.multiply(shape, scales)
-            require(places in ("half_pixel", "asymmetric") or np.all(sizes % 1 == 0))
             inputs = [self.constant([]), self.constant(scales)]
             if mode == "linear" and self.chance():
                 inputs[1:] = [self.constant([]), self.longs([*shape[:2], self.upto(9), 7])]

@@ -21,17 +21,18 @@ struct Stretch {
 };
 
 double position_of(double index, const Stretch &axis, const std::string &mode) {
-  const double centred = axis.unscaled(index + 0.5) - 0.5, length = axis.exact_output();
+  const double centred = axis.unscaled(index + 0.5) - 0.5;
   if (mode == "asymmetric")
     return axis.unscaled(index);
   if (mode == "align_corners")
-    return length > 1 ? index * (axis.input - 1) / (length - 1) : 0;
+    return axis.output > 1 ? index * (axis.input - 1) / (axis.output - 1) : 0;
   if (mode == "pytorch_half_pixel")
     return axis.output > 1 ? centred : 0;
   if (mode == "tf_half_pixel_for_nn")
     return centred + 0.5;
+  // Measured from the middle, so that no rounding moves the middle off its element.
   if (mode == "half_pixel_symmetric")
-    return centred + axis.input * (1 - axis.output / length) / 2;
+    return axis.unscaled(index - (axis.output - 1) / 2.0) + (axis.input - 1) / 2.0;
   return centred;
 }
 

@@ -94,7 +94,8 @@ bool check_data_set(const Check &check, const std::filesystem::path &folder) {
   fmt::print("{}, with the plan {}:\n", emit::printable(folder.string()), kb_last_implementation());
   for (const Port &port : imported.ports)
     if (port.is_fixed)
-      fmt::print("  {} is taken as a constant, which generated code cannot do with an input\n",
+      fmt::print("  {} is taken as a constant, which generated code cannot do with an input; "
+                 "--strict makes that a failure\n",
                  emit::printable(quote(port.name)));
   bool all_match = true;
   for (std::size_t index = 0; index < results.size(); ++index) {

@@ -109,6 +109,8 @@ int run_onnx(const Options &options) {
     throw UsageError(fmt::format("onnx takes one model, not {}", options.files.size()));
   if (!wanted.check && (options.device || wanted.relative_tolerance || wanted.absolute_tolerance))
     throw UsageError("--device, --rtol and --atol go with --check");
+  if (!wanted.check && wanted.is_strict)
+    throw UsageError("--strict goes with --check");
   if (!wanted.check && !wanted.prints_plan)
     return generate(options, {}, options.files);
 
@@ -117,8 +119,12 @@ int run_onnx(const Options &options) {
     strike_dimensions(model, unused);
     warn_of_dimensions(unused);
     const registry::FindEntry find_entry = entry_finder(options);
-    if (wanted.prints_plan)
-      fmt::print("{}", import_and_warn(options, model, find_entry).plans);
+    // Without test data, as a generation reads it.
+    if (wanted.prints_plan || wanted.is_strict) {
+      const onnx::Imported imported = import_and_warn(options, model, find_entry);
+      if (wanted.prints_plan)
+        fmt::print("{}", imported.plans);
+    }
     return !wanted.check || check_model(options, model, find_entry);
   });
   if (!passes)

@@ -18,6 +18,7 @@ struct OnnxOptions {
   std::optional<std::string> check;
   std::optional<double> relative_tolerance, absolute_tolerance;
   bool prints_plan = false;
+  bool is_strict = false; ///< Whether a check also needs the model to be one that can be generated.
 };
 
 double parse_tolerance(const std::string &option, const std::string &text);

@@ -155,6 +155,8 @@ constexpr Option option_table[] = {
      [](Options &o, Value) { o.onnx.prints_plan = true; }},
     {"--check", "DIR", Onnx, "Run the model on this ONNX test data, and compare",
      [](Options &o, Value value) { set_once(o.onnx.check, "--check", value); }},
+    {"--strict", "", Onnx, "Fail --check if the model cannot also be generated",
+     [](Options &o, Value) { o.onnx.is_strict = true; }},
     {"--rtol", "NUMBER", Onnx, "The relative tolerance of --check; by default 1e-3",
      [](Options &o, Value value) { o.onnx.relative_tolerance = parse_tolerance("--rtol", value); }},
     {"--atol", "NUMBER", Onnx, "The absolute tolerance of --check; by default 1e-7",

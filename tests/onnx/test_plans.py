@@ -198,6 +198,43 @@ class Plans(Case):
         model = self.save_data(graph, [x, np.array([6])], {name: x.reshape(6)})
         self.assertIn("'shape' is taken as a constant", self.check(model))
         self.refused(model, "'shape' must be a constant")
+        strict = kernelbind.run(model, "--check", self.folder, "--strict")
+        self.assertEqual(strict.returncode, 1)
+        self.assertIn("'shape' must be a constant", strict.stderr)
+
+    def test_a_strict_check_needs_the_sizes_that_a_generation_does(self) -> None:
+        x = np.ones((2, 3), "float32")
+        y = 2 * x + np.array([1, 2, 3], "float32")
+        model = save_case(self.folder, small_model(["batch", 3]), [x], [y])
+        strict = kernelbind.run(model, "--check", self.folder, "--strict")
+        self.assertEqual(strict.returncode, 1)
+        self.assertIn("--dimension", strict.stderr)
+        self.assertIn("matches", self.check(model, "--strict", "--dimension", "batch=2"))
+        self.assertEqual(kernelbind.run(model, "--strict").returncode, 2)
+
+    def test_corners_and_middles_meet_when_size_times_scale_is_not_whole(self) -> None:
+        graph = Graph(19)
+        graph.input("x", [5])
+        x = np.arange(5, dtype="float32") * 6
+        outputs = {}
+        for mode, scale, values in (
+            ("linear", 1.5, [0, 4, 8, 12, 16, 20, 24]),
+            ("linear", 0.5, [0, 24]),
+            ("linear", 0.3, [0]),
+            ("linear", 1.1, [0, 6, 12, 18, 24]),
+            ("nearest", 0.7, [0, 12, 24]),
+        ):
+            how = {"mode": mode, "coordinate_transformation_mode": "align_corners"}
+            name = graph.add("Resize", "x", "", graph.constant([scale]), to_name="", **how)
+            outputs[name] = np.array(values, "float32")
+        name = graph.add(
+            "Resize",
+            *["x", "", graph.constant([1.5])],
+            nearest_mode="floor",
+            coordinate_transformation_mode="half_pixel_symmetric",
+        )
+        outputs[name] = np.array([0, 0, 6, 12, 12, 18, 24], "float32")
+        self.check(self.save_data(graph, [x], outputs))
 
 
 if __name__ == "__main__":

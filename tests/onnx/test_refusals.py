@@ -180,6 +180,37 @@ class Refusals(Case):
         self.succeeds(self.save(small_model()), "-o", inner)
         self.assertEqual((outer / "model.kb.c").read_text(), (inner / "model.kb.c").read_text())
 
+    def test_a_model_and_its_data_may_be_links_into_one_store(self) -> None:
+        """As in Hugging Face's cache."""
+        blobs, plain, linked = self.folder / "blobs", self.folder / "plain", self.folder / "linked"
+        blobs.mkdir()
+        self.succeeds(self.save(small_model()), "-o", plain)
+
+        def link(name: str, target: Path) -> Path:
+            path = self.folder / "snapshots/main" / name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.unlink(missing_ok=True)
+            path.symlink_to(os.path.relpath(target, path.parent))
+            return path
+
+        def snapshot(folder: str, location: str) -> Path:
+            self.with_external_data(location).rename(blobs / "1a")
+            (self.folder / "inside/data/weights").rename(blobs / "2b")
+            return link(f"{folder}model.onnx", blobs / "1a")
+
+        for folder, location in (("", "weights"), ("onnx/", "weights"), ("onnx/", "data/weights")):
+            data, depfile = link(folder + location, blobs / "2b"), self.folder / "d"
+            self.succeeds(snapshot(folder, location), "-o", linked, "--depfile", depfile)
+            self.assertIn(str(data), depfile.read_text())
+            self.assertEqual(*[(path / "model.kb.c").read_text() for path in (plain, linked)])
+
+        (blobs / "3c").symlink_to(self.folder / "inside-not/weights")
+        link("elsewhere", self.folder / "inside-not/weights")
+        link("through", blobs / "3c")
+        link("store", blobs)
+        for location in ("elsewhere", "through", "store/2b", "../../blobs/2b"):
+            self.refused(snapshot("", location), "outside the model's folder")
+
     def test_other_external_data_is_refused(self) -> None:
         model = self.with_external_data("data/weights")
         (model.parent / "link").symlink_to(self.folder / "inside-not")

@@ -33,7 +33,8 @@ Message parse_file(const std::string &path, std::string_view kind) {
 class TensorReader {
 public:
   explicit TensorReader(const std::string &path)
-      : folder_(fs::canonical(fs::absolute(path).parent_path())) {}
+      : folder_(fs::canonical(fs::absolute(path).parent_path())),
+        store_(fs::weakly_canonical(path).parent_path()) {}
 
   Tensor read(const proto::TensorProto &stored) try {
     Tensor tensor{
@@ -78,17 +79,26 @@ private:
     return number;
   }
 
+  bool is_in_folder(const fs::path &path) const {
+    return std::ranges::mismatch(folder_, path).in1 == folder_.end();
+  }
+
+  /// The file's entry in the model's folder, which may be a link.
   fs::path external_path(const std::string &location) const {
     std::error_code error;
+    const fs::path named = folder_ / location;
+    const fs::path entry = fs::canonical(named.parent_path(), error) / named.filename();
     // Not weakly_canonical, which follows no link after a part that does not exist.
-    const fs::path path = fs::canonical(folder_ / location, error);
+    const fs::path path = fs::canonical(named, error);
+    // Hugging Face's cache keeps all of a model's files in one folder, and links to each by name.
+    const bool is_in_store = is_in_folder(entry) && path.parent_path() == store_;
     if (location.find('\0') != location.npos || fs::path(location).is_absolute() ||
-        (!error && std::ranges::mismatch(folder_, path).in1 != folder_.end()))
+        (!error && !is_in_folder(path) && !is_in_store))
       refuse("its data, {}, is outside the model's folder, or is a link that leads there",
              quote(location));
     if (error || !fs::is_regular_file(path, error))
       refuse("its data, {}, is not a file beside the model", quote(location));
-    return path;
+    return entry;
   }
 
   std::string read_external(const proto::TensorProto &stored, std::size_t size) {
@@ -114,6 +124,7 @@ private:
   }
 
   fs::path folder_;
+  fs::path store_; ///< Where the model's own file is, which differs if its path is a link.
 };
 
 Attribute read_attribute(const proto::AttributeProto &stored, TensorReader &tensors) {

@@ -40,10 +40,9 @@ std::set<std::string_view> words_of(llvm::StringRef text, IsWanted is_wanted) {
 class LayoutConditions {
 public:
   LayoutConditions(const ir::Program &program, const ir::Type &type, std::size_t index)
-      : program_(program), root_(type.device_spelling), index_(index) {
+      : program_(program), root_(type.device_spelling), index_(index), size_(type.size) {
     add_contents(type, "", 0);
-    if (const auto *record = std::get_if<ir::Record>(&type.shape))
-      add_member_count(type, *record);
+    add_member_counts(type, "", "", false);
   }
 
   std::string text() const {
@@ -89,33 +88,68 @@ private:
   /// A new member that fits in padding moves nothing. It shows when an array is given one
   /// initialiser more than the known members take: that one no longer starts a second element.
   /// The elements have no alignment, as a typedef's own can exceed its size and rule out arrays.
-  void add_member_count(const ir::Type &type, const ir::Record &record) {
-    if (record.is_union || record.fields.front().name.empty())
+  /// `rest` initialises what follows `type` in the root. A type with a name has its own check.
+  void add_member_counts(const ir::Type &type, const std::string &path, const std::string &rest,
+                         bool is_anonymous) {
+    if (const auto *array = std::get_if<ir::Array>(&type.shape); array && array->count != 0) {
+      if (const ir::Type &element = program_.types[array->element]; element.device_spelling.empty())
+        add_member_counts(element, fmt::format("{}[{}]", path, array->count - 1), rest, false);
+      return;
+    }
+    const auto *record = std::get_if<ir::Record>(&type.shape);
+    if (!record)
       return;
     std::uint64_t used = 0;
-    std::vector<std::string> initialisers;
-    for (const ir::Field &field : record.fields) {
+    for (std::size_t index = 0; index < record->fields.size(); ++index) {
+      const ir::Field &field = record->fields[index];
       const ir::Type &member = program_.types[field.type];
-      if (member.size == 0 || member.device_spelling.starts_with("atomic_"))
-        return; // These take no initialiser.
       used += member.size;
-      if (std::holds_alternative<ir::Vector>(member.shape))
-        initialisers.push_back(fmt::format("({})(0)", member.device_spelling));
-      else if (std::holds_alternative<ir::Record>(member.shape) ||
-               std::holds_alternative<ir::Array>(member.shape))
-        initialisers.emplace_back("{}");
-      else
-        initialisers.emplace_back("0");
+      if (member.device_spelling.empty() && holds_record(member))
+        add_member_counts(member, field.name.empty() ? path : path + '.' + field.name,
+                          initialisers_after(*record, index) + rest, field.name.empty());
     }
-    if (used < type.size)
-      conditions_.push_back(fmt::format("sizeof((kb_element_{}[]){{[0].{} = {}, {{}}}}) == {}",
-                                        index_, record.fields.front().name,
-                                        fmt::join(initialisers, ", "), 2 * type.size));
+    // Nothing measures an anonymous struct, so it could also grow into the padding around it.
+    if (!record->is_union && (used < type.size || is_anonymous))
+      conditions_.push_back(fmt::format("sizeof((kb_element_{}[]){{[0]{}{}{}, {{}}}}) == {}",
+                                        index_, path, initialisers_of(*record), rest, 2 * size_));
+  }
+
+  bool holds_record(const ir::Type &type) const {
+    const auto *array = std::get_if<ir::Array>(&type.shape);
+    return array ? holds_record(program_.types[array->element])
+                 : std::holds_alternative<ir::Record>(type.shape);
+  }
+
+  /// `.first = 0, {}, 0`. A designator reaches an anonymous member through that one's first.
+  std::string initialisers_of(const ir::Record &record) const {
+    const ir::Field &first = record.fields.front();
+    return (first.name.empty()
+                ? initialisers_of(std::get<ir::Record>(program_.types[first.type].shape))
+                : fmt::format(".{} = {}", first.name, initialiser_of(first))) +
+           initialisers_after(record, 0);
+  }
+
+  /// Each with a comma ahead of it. A union is done after one member.
+  std::string initialisers_after(const ir::Record &record, std::size_t index) const {
+    std::string text;
+    while (!record.is_union && ++index < record.fields.size())
+      text += ", " + initialiser_of(record.fields[index]);
+    return text;
+  }
+
+  std::string initialiser_of(const ir::Field &field) const {
+    const ir::Type &type = program_.types[field.type];
+    if (std::holds_alternative<ir::Vector>(type.shape))
+      return fmt::format("({})(0)", type.device_spelling);
+    const bool has_parts = std::holds_alternative<ir::Record>(type.shape) ||
+                           std::holds_alternative<ir::Array>(type.shape);
+    return has_parts ? "{}" : "0";
   }
 
   const ir::Program &program_;
   std::string root_;
   std::size_t index_;
+  std::uint64_t size_;
   std::vector<std::string> conditions_;
 };
 

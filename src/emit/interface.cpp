@@ -113,4 +113,15 @@ std::string source_digest(const ir::Program &program) {
   return digest_of(parts);
 }
 
+std::string table_digests(const ir::Program &program) {
+  std::string digests = source_digest(program);
+  const auto takes_any = [](const ir::Binary &binary) {
+    return binary.linked_digest.empty() && binary.flags_digest.empty();
+  };
+  if (!std::ranges::all_of(program.binaries, takes_any))
+    for (const ir::Binary &binary : program.binaries)
+      digests += fmt::format(" {}/{}", binary.linked_digest, binary.flags_digest);
+  return digests;
+}
+
 } // namespace kernelbind::emit

@@ -21,6 +21,9 @@ std::vector<Interface> interfaces_of(const ir::Program &program);
 /// Of the source, the linked sources and the options.
 std::string source_digest(const ir::Program &program);
 
+/// As kb_program_extension.source_digest has them.
+std::string table_digests(const ir::Program &program);
+
 /// The source less its comments, indentation, blank lines and #line directives, which no binary
 /// depends on.
 std::string significant_text(std::string_view code);

@@ -44,6 +44,8 @@ std::string flags(const ir::Kernel &kernel) {
     set.emplace_back("KB_KERNEL_FORBIDS_OFFSET");
   if (kernel.uses_fp64)
     set.emplace_back("KB_KERNEL_USES_FP64");
+  if (kernel.local_bytes > 64 << 10)
+    set.emplace_back("KB_KERNEL_LARGE_LOCALS");
   if (kernel.builtin && kernel.builtin->does_io)
     set.emplace_back("KB_KERNEL_DOES_IO");
   return set.empty() ? "0" : fmt::format("{}", fmt::join(set, " | "));
@@ -261,7 +263,7 @@ private:
     const std::string binary_table = binaries(program);
     return array("const kb_program_extension", "forms",
                  fmt::format("\n    {{1, 0, \"{}\", {}, {},\n     {}, {}, {}, {}, {}, {}}}",
-                             source_digest(program), kernel_table, kernels.size(), binary_table,
+                             table_digests(program), kernel_table, kernels.size(), binary_table,
                              program.binaries.size(), source_table,
                              program.embeds_source ? program.linked_sources.size() : 0, pair_table,
                              pairs.size()));

@@ -110,6 +110,11 @@ private:
     kernel.name = function.getName();
     kernel.location = locator_.cite(function.getLocation());
     kernel.doc = doc_of(function);
+    for (const clang::Decl *declaration : function.decls())
+      if (const auto *variable = llvm::dyn_cast<clang::VarDecl>(declaration);
+          variable && !variable->isInvalidDecl() && !variable->getType()->isIncompleteType() &&
+          variable->getType().getAddressSpace() == clang::LangAS::opencl_local)
+        kernel.local_bytes += context_.getTypeSizeInChars(variable->getType()).getQuantity();
     const clang::ParmVarDecl *current = nullptr;
     try {
       if (function.isInvalidDecl() || function.isVariadic() ||

@@ -95,6 +95,7 @@ struct Kernel {
   bool forbids_offset = false;
   bool autorun = false; ///< Starts by itself, so it has no wrapper.
   bool uses_fp64 = false;
+  std::uint64_t local_bytes = 0; ///< Of the local variables that its own body declares.
   /// The channels and program-scope pipes that it uses, itself or through functions.
   std::vector<std::string> channels_read;
   std::vector<std::string> channels_written;
@@ -112,6 +113,8 @@ struct Binary {
   std::shared_ptr<const std::string> bytes = {}; ///< Null if it is not embedded.
   bool is_recorded = false;                      ///< Made by kernelbind.
   bool is_object = false;                        ///< Functions to link. Always embedded.
+  /// What the record of a file that is searched for must have. Empty takes any.
+  std::string linked_digest = {}, flags_digest = {};
 };
 
 /// A file that is compiled by itself, with the program's options, and then linked in.

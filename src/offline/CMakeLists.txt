@@ -8,6 +8,7 @@ add_library(kernelbind_offline STATIC
   execute.cpp
   files.cpp
   fpga_plans.cpp
+  inputs.cpp
   leaks.cpp
   plan.cpp
   process.cpp

@@ -55,7 +55,7 @@ Programs owners_by_name(const std::string &name, std::span<ir::Program *const> p
 }
 
 void attach(const std::string &path, std::span<ir::Program *const> programs, bool embed,
-            bool hides_source) {
+            bool hides_source, const WantedInputs &wanted_inputs) {
   ir::Binary entry{fs::path(path).filename()};
   if (embed || fs::exists(path))
     entry.bytes = std::make_shared<const std::string>(read_file(path));
@@ -71,6 +71,14 @@ void attach(const std::string &path, std::span<ir::Program *const> programs, boo
   }
   if (record && record->is_object)
     throw binary::Unfit("is an object, not a program; give it with --link");
+  if (record && wanted_inputs) {
+    const InputDigests wanted = wanted_inputs(record->target);
+    binary::verify_inputs(*record, wanted.linked, wanted.flags);
+    if (!embed) {
+      entry.linked_digest = wanted.linked;
+      entry.flags_digest = wanted.flags;
+    }
+  }
   const auto bytes = entry.bytes;
   if (!embed)
     entry.bytes.reset();
@@ -93,9 +101,9 @@ void attach(const std::string &path, std::span<ir::Program *const> programs, boo
 } // namespace
 
 void attach_binary(const std::string &path, std::span<ir::Program *const> programs, bool embed,
-                   bool hides_source) {
+                   bool hides_source, const WantedInputs &wanted_inputs) {
   try {
-    attach(path, programs, embed, hides_source);
+    attach(path, programs, embed, hides_source, wanted_inputs);
   } catch (const binary::Unfit &unfit) {
     throw std::runtime_error(fmt::format("'{}' {}", path, unfit.what()));
   }

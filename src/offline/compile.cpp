@@ -3,6 +3,7 @@
 #include "emit/interface.hpp"
 #include "offline/driver.hpp"
 #include "offline/execute.hpp"
+#include "offline/inputs.hpp"
 #include "offline/leaks.hpp"
 #include "offline/target_macros.hpp"
 
@@ -21,6 +22,8 @@ binary::Record record_of(const Job &job) {
   record.file = job.program.file;
   record.variant = job.program.variant;
   record.source_digest = emit::source_digest(job.program);
+  record.linked_digest = linked_digest(job.objects, record.target);
+  record.flags_digest = flags_digest(job.settings, record.target);
   record.kernels = recorded_kernels(job.program);
   if (record.target == target::xilinx)
     record.board = std::filesystem::path(job.settings.platform.value_or("")).filename();

@@ -71,12 +71,26 @@ public:
     if (!fs::exists(path_) || !fs::exists(output_))
       return false;
     const std::string stored = read_file(path_);
-    return tool_.empty() ? stored.starts_with(text()) : stored == text();
+    if (tool_.empty())
+      return stored.starts_with(text());
+    // Release 0.1 stored no environment, and a bitstream takes hours to make again.
+    return stored == text() + environment() || stored == text();
   }
 
-  void store() const { write_file(path_, text()); }
+  void store() const { write_file(path_, text() + environment()); }
 
 private:
+  /// What tells the vendors' tools where a board's files and the synthesis tools are.
+  static std::string environment() {
+    std::string lines;
+    for (const char *name : {"AOCL_BOARD_PACKAGE_ROOT", "QUARTUS_ROOTDIR_OVERRIDE",
+                             "PLATFORM_REPO_PATHS", "XILINX_VIVADO"}) {
+      const char *value = std::getenv(name);
+      lines += fmt::format("\n{}={}", name, value ? value : "");
+    }
+    return lines;
+  }
+
   std::string text() const {
     return fmt::format("kernelbind step 1\n{}\n{}\n{}", inputs_,
                        emit::digest_of(read_file(output_)), tool_);

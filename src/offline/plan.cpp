@@ -1,6 +1,7 @@
 #include "offline/plan.hpp"
 
 #include "emit/names.hpp"
+#include "offline/inputs.hpp"
 
 #include <fmt/format.h>
 #include <llvm/ADT/StringRef.h>
@@ -8,28 +9,6 @@
 #include <algorithm>
 
 namespace kernelbind::offline {
-namespace {
-
-namespace fs = std::filesystem;
-
-/// `flag` is a path, or ends in one after `=`, `-I` or `-L`.
-std::string with_absolute_path(const std::string &flag, std::vector<std::string> &inputs) {
-  const bool is_joined = flag.starts_with("-I") || flag.starts_with("-L");
-  const std::size_t start = is_joined ? 2 : flag.starts_with('-') ? flag.find('=') + 1 : 0;
-  const std::string path = flag.substr(start);
-  std::error_code not_a_path;
-  const fs::file_status status = fs::status(path, not_a_path);
-  // A bare word, such as the `hw` of `-t hw`, is a value even where a folder has its name.
-  const bool looks_like_path = is_joined || path.find_first_of("./") != std::string::npos;
-  if (!looks_like_path || !fs::exists(status))
-    return flag;
-  const std::string absolute = fs::absolute(path).lexically_normal();
-  if (fs::is_regular_file(status))
-    inputs.push_back(absolute);
-  return flag.substr(0, start) + absolute;
-}
-
-} // namespace
 
 std::string stem_of(const ir::Program &program) { return emit::module_name(program.file); }
 
@@ -63,9 +42,11 @@ std::string tool(const Settings &settings, const std::string &name, std::string 
 
 void add_user_flags(Step &step, const Settings &settings,
                     std::initializer_list<std::string_view> scopes) {
-  for (const auto &[scope, flag] : settings.flags)
-    if (std::ranges::find(scopes, scope) != scopes.end())
-      step.command.push_back(with_absolute_path(flag, step.inputs));
+  for (const Flag &flag : flags_of(settings, scopes)) {
+    step.command.push_back(flag.text + flag.path);
+    if (!flag.file.empty())
+      step.inputs.push_back(flag.file);
+  }
 }
 
 } // namespace kernelbind::offline

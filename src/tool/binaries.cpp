@@ -3,12 +3,14 @@
 #include "emit/names.hpp"
 #include "offline/attach.hpp"
 #include "offline/compile.hpp"
+#include "offline/inputs.hpp"
 #include "tool/read_programs.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <functional>
+#include <set>
 
 namespace kernelbind::tool {
 namespace {
@@ -46,11 +48,14 @@ void add_targets(const Options &options, const ir::Module &module, ir::Program &
     ir::Binary &entry = program.binaries.emplace_back();
     entry.file = stem + std::string(binary::container_extension);
     entry.is_recorded = true;
-    if (wanted.embed)
+    if (wanted.embed) {
       entry.bytes = std::make_shared<const std::string>(compiled.as_container());
-    else
-      outputs.push_back({fs::path(wanted.folder.value_or(folder)) / entry.file,
-                         compiled.as_container(), is_recorded_binary});
+      continue;
+    }
+    entry.linked_digest = compiled.record.linked_digest;
+    entry.flags_digest = compiled.record.flags_digest;
+    outputs.push_back({fs::path(wanted.folder.value_or(folder)) / entry.file,
+                       compiled.as_container(), is_recorded_binary});
   }
 }
 
@@ -72,16 +77,64 @@ void settle_source(const Options &options, ir::Program &program) {
              program.file);
 }
 
-void refuse_unused_objects(const Options &options, std::span<const offline::Object> objects) {
+bool compiles_for(const Options &options, std::string_view target) {
+  return std::ranges::count(options.binaries.targets, target, &offline::Target::kind) != 0;
+}
+
+std::vector<offline::Object> objects_of(const Options &options) {
+  std::vector<offline::Object> objects;
+  for (const std::string &path : options.binaries.links)
+    if (!is_source(path))
+      objects.push_back(offline::Object::read(path));
+  return objects;
+}
+
+/// `targets` starts as those of the files of --binary.
+void refuse_unused_inputs(const Options &options, std::span<const offline::Object> objects,
+                          std::set<std::string> targets = {}) {
+  for (const offline::Target &target : options.binaries.targets)
+    targets.insert(target.kind);
+  for (const auto &flag : options.binaries.settings.flags)
+    if (std::ranges::none_of(targets, std::bind_front(offline::is_scope_of, flag.first)))
+      throw UsageError(fmt::format(
+          "--target-flag {} needs that --target, or a --binary that was compiled for it",
+          flag.first));
   for (const offline::Object &object : objects) {
     const bool at_run_time = object.target == binary::target::device &&
                              options.command == Generate && !options.binaries.settings.hides_source;
-    if (!at_run_time &&
-        std::ranges::count(options.binaries.targets, object.target, &offline::Target::kind) == 0)
+    if (!at_run_time && !targets.contains(object.target))
       throw std::runtime_error(
           fmt::format("'{}' can be linked only into the target {}, which is not asked for",
                       object.path, object.target));
   }
+}
+
+/// A binary that was made elsewhere is held to the objects and flags that the command gives for its
+/// target. Flags for a --target of the command are that one's alone.
+void attach_files(const Options &options, const std::vector<ir::Program *> &programs,
+                  std::span<const offline::Object> objects) {
+  const offline::Settings &settings = options.binaries.settings;
+  std::set<std::string> attached;
+  const auto wanted_inputs = [&](const std::string &target) {
+    attached.insert(target);
+    const bool has_flags = !compiles_for(options, target) &&
+                           std::ranges::any_of(settings.flags, [&](const auto &flag) {
+                             return offline::is_scope_of(flag.first, target);
+                           });
+    return offline::InputDigests{offline::linked_digest(objects, target),
+                                 has_flags ? offline::flags_digest(settings, target) : ""};
+  };
+  for (const std::string &path : options.binaries.files) {
+    offline::attach_binary(path, programs, options.binaries.embed, settings.hides_source,
+                           wanted_inputs);
+    if (fs::exists(path))
+      programs.front()->dependencies.push_back(path);
+  }
+  if (!attached.empty())
+    for (const offline::Flag &flag : offline::flags_of(settings, offline::flag_scopes))
+      if (!flag.file.empty())
+        programs.front()->dependencies.push_back(flag.file);
+  refuse_unused_inputs(options, objects, attached);
 }
 
 } // namespace
@@ -109,11 +162,8 @@ bool add_linked_sources(const Options &options, std::vector<ir::Program> &progra
 }
 
 std::vector<offline::Object> read_objects(const Options &options) {
-  std::vector<offline::Object> objects;
-  for (const std::string &path : options.binaries.links)
-    if (!is_source(path))
-      objects.push_back(offline::Object::read(path));
-  refuse_unused_objects(options, objects);
+  std::vector<offline::Object> objects = objects_of(options);
+  refuse_unused_inputs(options, objects);
   return objects;
 }
 
@@ -125,15 +175,10 @@ void add_binaries(const Options &options, std::vector<ir::Module> &modules,
       if (program.kernels.empty() || !program.kernels[0].network)
         programs.push_back(&program);
   options.binaries.check_names(programs);
-  const std::vector<offline::Object> objects = read_objects(options);
+  const std::vector<offline::Object> objects = objects_of(options);
 
   // These first: they are quick to fail, and a target may take hours.
-  for (const std::string &path : options.binaries.files) {
-    offline::attach_binary(path, programs, options.binaries.embed,
-                           options.binaries.settings.hides_source);
-    if (fs::exists(path))
-      programs.front()->dependencies.push_back(path);
-  }
+  attach_files(options, programs, objects);
   for (ir::Module &module : modules)
     for (ir::Program &program : module.programs) {
       for (ir::Kernel &kernel : program.kernels)

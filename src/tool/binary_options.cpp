@@ -79,7 +79,7 @@ void BinaryOptions::check() const {
   need(!settings.banks.empty(), "--bank", target::xilinx);
   need(!settings.compute_units.empty(), "--compute-units", target::xilinx);
   for (const auto &[scope, flag] : settings.flags)
-    need(true, "--target-flag " + scope,
+    need(files.empty(), "--target-flag " + scope,
          scope.starts_with(target::xilinx) ? target::xilinx : scope);
   if (has(target::xilinx) && !settings.platform)
     throw UsageError("--target xilinx needs --platform");

@@ -114,6 +114,39 @@ TEST_CASE("a damaged, stale or misdirected binary never reaches the driver") {
       contains("is stale: kernel 'scale' was built with (global int *x, float factor)"));
 }
 
+TEST_CASE("a binary that is found must be of the module's objects and flags") {
+  SKIP_UNLESS(platform() == "intel-cpu", "SPIR-V");
+  const Workshop shop;
+  shop.write("k.cl", "int bias(void);\n#ifndef STEP\n#define STEP 0\n#endif\n"
+                     "kernel void k(global int *x) { x[0] = bias() + STEP; }");
+  const auto generate = [&](const std::string &bias, const std::string &step, const char *folder) {
+    shop.write("bias.cl", "int bias(void) { return " + bias + "; }");
+    shop.succeed({"compile", "bias.cl", "--object", "--target", "spirv", "-o", "bias.kbin"});
+    shop.succeed({"k.cl", "--target", "spirv", "--link", "bias.kbin", "--target-flag",
+                  "spirv=-DSTEP=" + step, "--no-source", "--no-embed", "-o", folder});
+  };
+  generate("20", "1", "other-object");
+  generate("10", "2", "other-flag");
+  generate("10", "1", ".");
+  const std::string main = R"(#include "k.kb.h"
+#include <stdio.h>
+int main(void) {
+  kb_launch how = {.global = kb_range1(1)};
+  cl_mem x;
+  cl_int value = 0;
+  if (kb_create_buffer(0, 0, 4, 0, &x) || k_k(&how, x) || kb_read_buffer(0, x, 0, 4, &value))
+    puts(kb_last_error());
+  printf("%d", value);
+})";
+  CHECK(shop.run_c("k.kb.c", main).out == "11");
+  const auto with_binary_of = [&](const std::string &folder) {
+    shop.write("k.spirv.kbin", shop.read(folder + "/k.spirv.kbin"));
+    return run({shop / "main"}, shop.path()).out;
+  };
+  CHECK_THAT(with_binary_of("other-object"), contains("is stale: it was built with other objects"));
+  CHECK_THAT(with_binary_of("other-flag"), contains("built with another --target-flag"));
+}
+
 TEST_CASE("a foreign binary is checked by its kernels' names and argument counts") {
   const Shelf shelf;
   const auto make = [&](const std::string &source) {

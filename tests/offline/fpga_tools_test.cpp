@@ -110,6 +110,51 @@ TEST_CASE("a bitstream is built again only when its inputs change") {
   CHECK_THAT(shop.fail(command), contains("cannot find './aoc'"));
 }
 
+TEST_CASE("a bitstream follows a library in a folder of -L, and the board's environment") {
+  const FpgaWorkshop shop;
+  const auto builds = [&] {
+    shop.succeed(shop.intel + Words{"--target-flag", "intel-fpga=-L", "--target-flag",
+                                    "intel-fpga=lib", "--target-flag", "intel-fpga=-lm.aoclib"});
+    return !shop.calls().empty();
+  };
+  shop.write("lib/m.aoclib", "one");
+  CHECK(builds());
+  CHECK_FALSE(builds());
+  shop.write("lib/m.aoclib", "two");
+  CHECK(builds());
+  setenv("AOCL_BOARD_PACKAGE_ROOT", "/boards/other", 1);
+  CHECK(builds());
+  unsetenv("AOCL_BOARD_PACKAGE_ROOT");
+  CHECK(builds());
+
+  // As release 0.1 wrote it.
+  const std::string stamp = shop.read("k.kbin.work/k.aocx.stamp");
+  shop.write("k.kbin.work/k.aocx.stamp", stamp.substr(0, stamp.find("\nAOCL_")));
+  CHECK_FALSE(builds());
+}
+
+TEST_CASE("--binary is held to the objects and flags that are given for its target") {
+  const FpgaWorkshop shop;
+  shop.write("math.aoclib", "one");
+  shop.write("extra.xml", "one");
+  const Words link{"--link", "math.aoclib"}, flag{"--target-flag", "intel-fpga=-config=extra.xml"};
+  const Words generate{"k.cl", "-DVALUE=(1 + 2)", "--binary", "k.kbin"};
+  shop.succeed(shop.intel + link + flag);
+  shop.succeed(generate + link + flag);
+  shop.write("moved/extra.xml", "one");
+  shop.succeed(generate + Words{"--target-flag", "intel-fpga=-config=moved/extra.xml"});
+
+  CHECK_THAT(shop.fail(generate + flag + Words{"--target-flag", "intel-fpga=-fp-relaxed"}),
+             contains("'k.kbin' is stale: it was built with another --target-flag"));
+  shop.write("extra.xml", "two");
+  CHECK_THAT(shop.fail(generate + flag), contains("another version of a file"));
+  shop.write("math.aoclib", "two");
+  CHECK_THAT(shop.fail(generate + link), contains("is stale: it was built with other objects"));
+  CHECK_THAT(shop.fail(generate + Words{"--target-flag", "ptx=-O1"}, 2),
+             contains("--target-flag ptx needs"));
+  shop.succeed(generate);
+}
+
 TEST_CASE("comments, spaces and the order of macros cost no bitstream") {
   const FpgaWorkshop shop;
   const auto builds = [&](const std::string &body, const Words &more) {

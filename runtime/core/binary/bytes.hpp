@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <string_view>
 
@@ -11,6 +12,13 @@ inline std::uint64_t number_in(std::string_view bytes) {
   for (std::size_t i = 0; i < bytes.size(); ++i)
     number |= std::uint64_t{static_cast<unsigned char>(bytes[i])} << 8 * i;
   return number;
+}
+
+/// Removes the text up to `separator`, and returns it.
+inline std::string_view take(std::string_view &text, char separator) {
+  const std::string_view part = text.substr(0, text.find(separator));
+  text.remove_prefix(std::min(part.size() + 1, text.size()));
+  return part;
 }
 
 inline bool holds(std::string_view bytes, std::string_view part) {

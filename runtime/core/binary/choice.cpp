@@ -20,6 +20,7 @@ struct Offer {
   std::string label;
   Bytes bytes;
   Contents contents;
+  const Candidate *candidate;
 };
 
 class Choice {
@@ -68,7 +69,7 @@ private:
     std::string label = candidate.name + " (embedded)";
     if (candidate.objection.empty())
       add_offer({std::move(label), candidate.bytes,
-                 read_binary(candidate.bytes.view, candidate.is_container)});
+                 read_binary(candidate.bytes.view, candidate.is_container), &candidate});
     else
       note(label, candidate.objection);
   }
@@ -87,7 +88,7 @@ private:
         Contents contents =
             read_binary(bytes.view, candidate.is_container || is_container(path, bytes.view));
         verify_meant_for(contents, device_);
-        add_offer({path, std::move(bytes), std::move(contents)});
+        add_offer({path, std::move(bytes), std::move(contents), &candidate});
       } catch (const Unfit &unfit) {
         note(path, unfit.what());
       }
@@ -103,6 +104,7 @@ private:
       if (binary.record.is_object)
         throw Unfit("is an object to link, not a program");
       verify_current(binary.record, forms_.kernels, forms_.source_digest);
+      verify_inputs(binary.record, offer.candidate->linked_digest, offer.candidate->flags_digest);
     }
     const bool is_spirv = binary.record.target == target::spirv;
     trace::Span span("build", recipe_.name, waiting_);

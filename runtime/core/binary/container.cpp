@@ -17,9 +17,11 @@ constexpr std::size_t record_offset = 56;
 constexpr std::size_t payload_alignment = 64;
 
 constexpr std::pair<std::string_view, std::string Record::*> text_fields[] = {
-    {"target", &Record::target},   {"platform", &Record::platform},   {"device", &Record::device},
-    {"driver", &Record::driver},   {"board", &Record::board},         {"file", &Record::file},
-    {"variant", &Record::variant}, {"source", &Record::source_digest}};
+    {"target", &Record::target},        {"platform", &Record::platform},
+    {"device", &Record::device},        {"driver", &Record::driver},
+    {"board", &Record::board},          {"file", &Record::file},
+    {"variant", &Record::variant},      {"source", &Record::source_digest},
+    {"linked", &Record::linked_digest}, {"flags", &Record::flags_digest}};
 constexpr std::pair<std::string_view, bool Record::*> switches[] = {
     {"object", &Record::is_object}, {"emulation", &Record::is_emulation}};
 
@@ -32,13 +34,6 @@ std::string checksum(std::string_view first, std::string_view second = "") {
   const cache::Digest digest =
       cache::Hasher().add(first.data(), first.size()).add(second.data(), second.size()).digest();
   return {digest.begin(), digest.end()};
-}
-
-/// Removes the text up to `separator`, and returns it.
-std::string_view take(std::string_view &text, char separator) {
-  const std::string_view part = text.substr(0, text.find(separator));
-  text.remove_prefix(std::min(part.size() + 1, text.size()));
-  return part;
 }
 
 std::string write_record(const Record &record) {
@@ -146,6 +141,17 @@ void verify_current(const Record &record, std::span<const KernelInterface> kerne
   if (record.source_digest != source_digest)
     throw Unfit("is stale: it was built from another version of " + record.file +
                 ", or with other options");
+}
+
+void verify_inputs(const Record &record, std::string_view linked_digest,
+                   std::string_view flags_digest) {
+  // There may be objects for other programs and devices too.
+  for (std::string_view built = record.linked_digest; !built.empty() && !linked_digest.empty();)
+    if (!holds(linked_digest, take(built, ',')))
+      throw Unfit("is stale: it was built with other objects or libraries of --link");
+  if (!record.flags_digest.empty() && !flags_digest.empty() && record.flags_digest != flags_digest)
+    throw Unfit("is stale: it was built with another --target-flag, or another version of a file "
+                "that one names");
 }
 
 } // namespace kernelbind::binary

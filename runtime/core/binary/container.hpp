@@ -36,6 +36,9 @@ struct Record {
   bool is_emulation = false; ///< for the emulator of an FPGA
   std::string platform, device, driver, board;
   std::string file, variant, source_digest;
+  /// Of each object that was linked in, with commas between, and of the user's flags for the
+  /// compiler.
+  std::string linked_digest, flags_digest;
   std::vector<KernelInterface> kernels;
 };
 
@@ -65,5 +68,10 @@ void verify_checksum(std::string_view bytes);
 /// Throws Unfit unless the record is of these kernels and this source.
 void verify_current(const Record &record, std::span<const KernelInterface> kernels,
                     std::string_view source_digest);
+
+/// Throws Unfit if the record is of other objects or flags. A digest that is empty on either side
+/// is not compared.
+void verify_inputs(const Record &record, std::string_view linked_digest,
+                   std::string_view flags_digest);
 
 } // namespace kernelbind::binary

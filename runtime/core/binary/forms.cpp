@@ -1,5 +1,6 @@
 #include "core/binary/forms.hpp"
 
+#include "core/binary/bytes.hpp"
 #include "core/binary/match.hpp"
 #include "core/error.hpp"
 
@@ -35,15 +36,20 @@ Forms::Forms(const kb_program &program, const Options &run_time_options,
              const core::DeviceFacts &device)
     : has_source(program.source != nullptr),
       is_library((program.extension->flags & KB_PROGRAM_LIBRARY) != 0),
-      has_other_options(changes(program, run_time_options)),
-      source_digest(program.extension->source_digest) {
+      has_other_options(changes(program, run_time_options)) {
   const kb_program_extension &table = *program.extension;
+  std::string_view digests = table.source_digest;
+  source_digest = take(digests, ' ');
   for (const kb_interface &row : std::span(table.interfaces, table.interface_count)) {
     kernels.push_back({row.kernel, row.digest, row.parameters});
     parameter_counts.push_back(row.parameter_count);
   }
-  for (const kb_binary &row : std::span(table.binaries, table.binary_count))
-    (row.flags & KB_BINARY_OBJECT ? objects : binaries).push_back(candidate_of(row, device));
+  for (const kb_binary &row : std::span(table.binaries, table.binary_count)) {
+    Candidate candidate = candidate_of(row, device);
+    candidate.linked_digest = take(digests, '/');
+    candidate.flags_digest = take(digests, ' ');
+    (row.flags & KB_BINARY_OBJECT ? objects : binaries).push_back(std::move(candidate));
+  }
 
   const std::string prologue =
       Options::generated_for(program).followed_by(run_time_options).prologue();

@@ -14,6 +14,8 @@ struct Candidate {
   bool is_container = false;
   Bytes bytes;           ///< of an embedded one that has no objection
   std::string objection; ///< why an embedded one is not for the device
+  /// What its record must have, or empty.
+  std::string linked_digest = {}, flags_digest = {};
 };
 
 struct LinkedSource {

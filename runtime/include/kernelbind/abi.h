@@ -85,6 +85,8 @@ enum { KB_PROGRAM_LIBRARY = 1 << 0 /* linked into a library, which has no kernel
 typedef struct kb_program_extension {
   uint32_t version; /* 1; a later version has more members */
   uint32_t flags;
+  /* It may go on with " LINKED/FLAGS" for each binary: digests that its record must have, if not
+   * empty. */
   const char *source_digest;
   const kb_interface *interfaces;
   uint32_t interface_count;
@@ -114,7 +116,8 @@ enum {
   KB_KERNEL_SINGLE_WORK_ITEM = 1 << 0,
   KB_KERNEL_FORBIDS_OFFSET = 1 << 1,
   KB_KERNEL_USES_FP64 = 1 << 2,
-  KB_KERNEL_DOES_IO = 1 << 3 /* it cannot be run again on trial */
+  KB_KERNEL_DOES_IO = 1 << 3,     /* it cannot be run again on trial */
+  KB_KERNEL_LARGE_LOCALS = 1 << 4 /* its own local variables take more than 64 KiB */
 };
 
 /* Zero is no limit. These are the values at generation: run-time options may change them. */

@@ -10,10 +10,12 @@ add_library(kernelbind_runtime SHARED
   device.cpp
   error.cpp
   events.cpp
+  fork.cpp
   geometry.cpp
   launch.cpp
   launcher.cpp
   layer.cpp
+  local_memory.cpp
   module.cpp
   options.cpp
   process.cpp

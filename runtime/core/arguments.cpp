@@ -29,14 +29,14 @@ Arguments::Arguments(const kb_kernel &kernel, cl_kernel handle, const DeviceFact
   slots_.push_back({Method::end, kernel.parameter_count, 0});
 }
 
-void Arguments::start_over(cl_kernel handle, const kb_arg *args) {
+const kb_arg *Arguments::start_over(cl_kernel handle, const kb_arg *args) {
   handle_ = handle;
   for (Slot &slot : slots_) {
     slot.mark = unknown;
     if (slot.method == Method::buffer || slot.method == Method::svm)
       slot.method = args[slot.index].identity == KB_IDENTITY_SVM ? Method::svm : Method::buffer;
   }
-  set(args, [](const kb_arg *) {});
+  return set(args, [](const kb_arg *all) { return all; });
 }
 
 size_t Arguments::local_bytes() const {

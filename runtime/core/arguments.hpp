@@ -35,7 +35,8 @@ public:
 
   /// After a failure, some of them may be set. A change between a buffer and shared virtual memory
   /// breaks a cl_kernel of NVIDIA's for good, so then `renew(args)` is left to start over.
-  [[gnu::always_inline]] void set(const kb_arg *args, auto renew) {
+  /// Returns the end of `args`, as `renew` must: the loop has that in a register anyway.
+  [[gnu::always_inline]] const kb_arg *set(const kb_arg *args, auto renew) {
     cl_kernel handle = handle_;
     for (Slot *slot = slots_.data();; ++slot, ++args) {
       uint64_t mark = 0;
@@ -53,7 +54,7 @@ public:
         if (mark == slot->mark)
           continue;
       } else if (slot->method == Method::end) {
-        return;
+        return args;
       } else if (slot->method == Method::eight_bytes && args->value) {
         mark = value_of<uint64_t>(*args);
         if (mark == slot->mark && mark != unknown)
@@ -71,7 +72,7 @@ public:
   }
 
   /// Goes on with another cl_kernel, which has no arguments yet, and sets them.
-  void start_over(cl_kernel handle, const kb_arg *args);
+  const kb_arg *start_over(cl_kernel handle, const kb_arg *args);
 
   /// The sum over the local pointers, as last set.
   size_t local_bytes() const;

@@ -1,5 +1,6 @@
 #include "core/context.hpp"
 
+#include "core/fork.hpp"
 #include "core/info.hpp"
 #include "core/layer.hpp"
 #include "core/module.hpp"
@@ -41,6 +42,7 @@ struct OwnObjects {
   cl_context context_for(cl_device_id device) {
     if (const auto found = contexts.find(device); found != contexts.end())
       return found->second.get();
+    note_context(device);
     const auto platform = info<cl_platform_id>(device, CL_DEVICE_PLATFORM);
     const cl_context_properties properties[] = {
         CL_CONTEXT_PLATFORM, reinterpret_cast<cl_context_properties>(platform), 0};
@@ -166,9 +168,18 @@ std::shared_ptr<Queue> make_default_queue() {
       throw;
     }
   }
-  auto queue = find_queue(own.queue.get());
+  auto queue = known_queue(own.queue.get());
+  if (!queue)
+    queue = register_queue(own.queue.get());
   exchange_default(queue);
   return queue;
+}
+
+/// As find_queue(), for a caller that gives the queue no work.
+std::shared_ptr<Queue> look_up_queue(cl_command_queue handle) {
+  if (auto queue = known_queue(handle))
+    return queue;
+  return handle ? register_queue(handle) : make_default_queue();
 }
 
 std::vector<cl_device_id> devices_of(cl_context context) {
@@ -215,7 +226,8 @@ void release_context(cl_context handle) {
   }
   // Exit can no longer wait for these queues.
   for (const std::shared_ptr<Queue> &queue : queues)
-    clFinish(queue->handle());
+    if (!is_lost_to_fork(queue->device()))
+      clFinish(queue->handle());
   release_dependants(handle, context.get());
 }
 
@@ -224,11 +236,13 @@ void release_context(cl_context handle) {
 Queue::Queue(cl_command_queue handle, std::shared_ptr<Context> context)
     : context_(std::move(context)), handle_(retain(handle)),
       device_(describe_device(info<cl_device_id>(handle, CL_QUEUE_DEVICE))),
-      properties_(info<cl_command_queue_properties>(handle, CL_QUEUE_PROPERTIES)) {}
+      properties_(info<cl_command_queue_properties>(handle, CL_QUEUE_PROPERTIES)) {
+  note_queue(device_);
+}
 
 std::shared_ptr<Context> find_context(cl_context handle) {
   if (!handle)
-    return find_queue(nullptr)->shared_context();
+    return look_up_queue(nullptr)->shared_context();
   Registry &registry = immortal<Registry>();
   {
     const std::shared_lock lock(registry.mutex);
@@ -253,9 +267,9 @@ std::shared_ptr<Queue> known_queue(cl_command_queue handle) {
 }
 
 std::shared_ptr<Queue> find_queue(cl_command_queue handle) {
-  if (auto queue = known_queue(handle))
-    return queue;
-  return handle ? register_queue(handle) : make_default_queue();
+  auto queue = look_up_queue(handle);
+  refuse_after_fork(queue->device());
+  return queue;
 }
 
 std::vector<std::shared_ptr<Queue>> known_queues() {
@@ -279,22 +293,22 @@ Ref<cl_command_queue> create_queue(cl_context context, cl_device_id device,
 using namespace kernelbind::core;
 
 cl_device_id kb_default_device() {
-  return guard_pointer(__func__, [] { return find_queue(nullptr)->device().id; });
+  return guard_pointer(__func__, [] { return look_up_queue(nullptr)->device().id; });
 }
 
 cl_context kb_default_context() {
-  return guard_pointer(__func__, [] { return find_queue(nullptr)->context().handle(); });
+  return guard_pointer(__func__, [] { return look_up_queue(nullptr)->context().handle(); });
 }
 
 cl_command_queue kb_default_queue() {
-  return guard_pointer(__func__, [] { return find_queue(nullptr)->handle(); });
+  return guard_pointer(__func__, [] { return look_up_queue(nullptr)->handle(); });
 }
 
 cl_int kb_set_default_queue(cl_command_queue queue) {
   return guard(__func__, [&] {
     {
       const std::lock_guard lock(immortal<OwnObjects>().mutex);
-      exchange_default(queue ? find_queue(queue) : nullptr);
+      exchange_default(queue ? look_up_queue(queue) : nullptr);
     }
     drop_stale_launchers();
   });
@@ -306,15 +320,18 @@ cl_int kb_create_queue(cl_context context, cl_device_id device,
     require(queue, "queue");
     *queue = nullptr;
     if (!device)
-      device = context ? devices_of(context).at(0) : find_queue(nullptr)->device().id;
+      device = context ? devices_of(context).at(0) : look_up_queue(nullptr)->device().id;
     const Ref<cl_context> held = context ? retain(context) : context_holding(device);
     *queue = create_queue(held.get(), device, properties).detach();
   });
 }
 
 cl_int kb_finish(cl_command_queue queue) {
-  return guard(__func__,
-               [&] { check(clFinish(queue ? queue : find_queue(nullptr)->handle()), "clFinish"); });
+  return guard(__func__, [&] {
+    cl_command_queue handle = queue ? queue : look_up_queue(nullptr)->handle();
+    refuse_after_fork(handle);
+    check(clFinish(handle), "clFinish");
+  });
 }
 
 cl_int kb_release_context(cl_context context) {

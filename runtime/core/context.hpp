@@ -69,7 +69,8 @@ private:
 /// The state of a context, made at first use. Null is the default context.
 std::shared_ptr<Context> find_context(cl_context handle);
 
-/// The state of a queue, made at first use. Null is the default queue.
+/// The state of a queue, made at first use. Null is the default queue. Throws for a queue that can
+/// do no work after a fork.
 std::shared_ptr<Queue> find_queue(cl_command_queue handle);
 
 /// The same, but null if the runtime does not hold the queue, whose handle may then be stale.

@@ -1,5 +1,5 @@
 // KERNELBIND_DEBUG: checks of a launch that cost too much to make always, and that a driver may not
-// make at all.
+// make at all. They are also made after a driver has refused a launch, to find the cause.
 #pragma once
 
 #include "core/context.hpp"
@@ -15,5 +15,9 @@ void check_device(const kb_kernel &kernel, const DeviceFacts &device);
 
 /// Before the arguments are set.
 void check_arguments(const kb_kernel &kernel, const kb_arg *args, const Queue &queue);
+
+/// All that the checks above object to, and what else a driver may have refused a launch for.
+std::vector<std::string> find_faults(const kb_kernel &kernel, const kb_arg *args,
+                                     const Queue &queue);
 
 } // namespace kernelbind::core::debug

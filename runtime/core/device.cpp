@@ -1,5 +1,6 @@
 #include "core/device.hpp"
 
+#include "core/fork.hpp"
 #include "core/info.hpp"
 
 #include <CL/cl_ext.h>
@@ -133,6 +134,9 @@ DeviceFacts describe_device(cl_device_id device) {
   facts.unified_memory = info<cl_bool>(device, CL_DEVICE_HOST_UNIFIED_MEMORY);
   facts.has_fp64 = facts.has_extension("cl_khr_fp64") || facts.has_extension("cl_amd_fp64");
   facts.thread_safe = label.platform_name != "Oclgrind";
+  facts.is_threaded_pocl = label.platform_name == "Portable Computing Language" &&
+                           !label.name.starts_with("basic") &&
+                           !label.name.starts_with("cpu-minimal");
   if (facts.version >= 200)
     facts.svm = info<cl_device_svm_capabilities>(device, CL_DEVICE_SVM_CAPABILITIES);
   facts.local_memory_bytes = info<cl_ulong>(device, CL_DEVICE_LOCAL_MEM_SIZE);
@@ -150,6 +154,7 @@ std::vector<cl_device_id> list_devices() {
   std::vector<cl_device_id> devices;
   cl_int failure = CL_SUCCESS;
   for (cl_platform_id platform : list_platforms()) {
+    note_device_listing();
     cl_uint count = 0;
     const cl_int status = clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 0, nullptr, &count);
     // One broken driver must not hide the devices of the others.

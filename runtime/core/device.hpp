@@ -27,6 +27,8 @@ struct DeviceFacts {
   bool has_fp64;
   /// False for Oclgrind, which breaks when two threads call it at once.
   bool thread_safe;
+  /// A device of PoCL's, other than the one that runs commands on the caller's thread.
+  bool is_threaded_pocl;
   /// Zero without shared virtual memory.
   cl_device_svm_capabilities svm;
   cl_ulong local_memory_bytes;

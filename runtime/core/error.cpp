@@ -1,5 +1,7 @@
 #include "core/error.hpp"
 
+#include "core/fork.hpp"
+
 #include <CL/cl_ext.h>
 #include <kernelbind/layer.h>
 #include <pthread.h>
@@ -48,7 +50,7 @@ cl_int record(const char *function, cl_int status, const char *message,
 
 } // namespace
 
-void fail_call(cl_int status, const char *call) { fail(status, call, " failed"); }
+void fail_call(cl_int status, const char *call) { fail(status, call, " failed", fork_advice()); }
 
 cl_int record_exception(const char *function) noexcept {
   try {

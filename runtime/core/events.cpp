@@ -1,5 +1,6 @@
 #include "core/events.hpp"
 
+#include "core/fork.hpp"
 #include "core/info.hpp"
 #include "core/watch.hpp"
 
@@ -59,6 +60,7 @@ std::span<const cl_event> event_list(const cl_event *events, cl_uint count) {
 }
 
 void wait_for(std::span<const cl_event> events) {
+  refuse_after_fork(events);
   cl_int failed_command = CL_COMPLETE;
   cl_int failed_wait = CL_SUCCESS;
   for (cl_event event : events) {
@@ -88,6 +90,7 @@ WaitList::WaitList(const Queue &queue, std::span<const cl_event> events) : event
   };
   if (std::ranges::all_of(events, is_local))
     return;
+  refuse_after_fork(events);
   for (cl_event event : events) {
     if (is_local(event)) {
       replaced_.push_back(event);

@@ -148,8 +148,8 @@ void GeometryRules::apply_maximum(Geometry &geometry) const {
          " work-items, but the local size is ", text(local));
 }
 
-void fail_enqueue(cl_int status, const Geometry &geometry, cl_kernel built,
-                  const DeviceFacts &device) {
+std::string describe_refusal(cl_int status, const Geometry &geometry, cl_kernel built,
+                             const DeviceFacts &device) {
   std::string message =
       concat("clEnqueueNDRangeKernel failed with global size ", text(geometry.global));
   if (geometry.offset.dimensions != 0)
@@ -159,7 +159,7 @@ void fail_enqueue(cl_int status, const Geometry &geometry, cl_kernel built,
     if (status == CL_INVALID_WORK_GROUP_SIZE || status == CL_INVALID_WORK_ITEM_SIZE)
       message += fault_in_local_size(geometry, built, device);
   }
-  throw Error(status, message);
+  return message;
 }
 
 } // namespace kernelbind::core

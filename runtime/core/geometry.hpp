@@ -41,9 +41,9 @@ private:
   bool free_;
 };
 
-/// Throws the error for sizes that the driver refused with `status`, with the reason if it is
-/// known.
-[[noreturn, gnu::cold]] void fail_enqueue(cl_int status, const Geometry &geometry, cl_kernel built,
-                                          const DeviceFacts &device);
+/// The message for a launch that the driver refused with `status`, with the reason if that is in
+/// the sizes.
+std::string describe_refusal(cl_int status, const Geometry &geometry, cl_kernel built,
+                             const DeviceFacts &device);
 
 } // namespace kernelbind::core

@@ -1,5 +1,6 @@
 #include "core/launch.hpp"
 
+#include "core/fork.hpp"
 #include "core/layer.hpp"
 #include "core/thread_launchers.hpp"
 
@@ -42,8 +43,12 @@ void launch(const kb_kernel &kernel, const kb_launch &how, const kb_arg *args) {
   if (kernel.parameter_count != 0)
     require(args, "the list of arguments");
   // A served kernel never has a launcher, so the others' short way need not look for a server.
-  if (const kb_server *server = server_of(kernel))
+  if (const kb_server *server = server_of(kernel)) {
+    // A server may call the driver itself, and so would not notice a fork.
+    if (is_forked())
+      refuse_after_fork(how.queue ? how.queue : find_queue(nullptr)->handle());
     return check_server(server->enqueue(&kernel, &how, args));
+  }
   // `event` may point into the wait list, so it is written last.
   if (std::optional<Submission> submission = enqueue(kernel, how, args))
     submission->finish();

@@ -3,7 +3,9 @@
 #include "core/binary/partners.hpp"
 #include "core/binary/residence.hpp"
 #include "core/debug.hpp"
+#include "core/fork.hpp"
 #include "core/info.hpp"
+#include "core/local_memory.hpp"
 #include "core/module.hpp"
 
 #include <algorithm>
@@ -18,9 +20,17 @@ std::shared_ptr<Build> checked_build(const kb_kernel &kernel, const Queue &queue
   return build;
 }
 
-bool has_many_local_pointers(const kb_kernel &kernel) {
-  return std::ranges::count(std::span(kernel.parameters, kernel.parameter_count),
-                            KB_PARAMETER_LOCAL, &kb_parameter::kind) > 1;
+std::optional<cl_long> local_room(const kb_kernel &kernel, cl_ulong own, const DeviceFacts &device,
+                                  bool debug) {
+  const auto pointers = std::ranges::count(std::span(kernel.parameters, kernel.parameter_count),
+                                           KB_PARAMETER_LOCAL, &kb_parameter::kind);
+  const auto reported = static_cast<cl_long>(device.local_memory_bytes);
+  cl_long room = reported;
+  if (const auto limit = debug ? device.local_memory_bytes : fatal_local_limit(device))
+    room = std::min(room, static_cast<cl_long>(*limit - own));
+  if (pointers * reported <= room)
+    return std::nullopt;
+  return room;
 }
 
 const size_t *sizes_of(const kb_range &range) { return range.dimensions ? range.size : nullptr; }
@@ -35,16 +45,14 @@ Launcher::Launcher(const kb_kernel &kernel, cl_command_queue queue)
       rules_(kernel, handle_.get(), queue_->device().id,
              build_->program(queue_handle_).form != KB_FORM_SOURCE),
       arguments_(kernel, handle_.get(), queue_->device()),
-      checks_local_memory_(debug_ || has_many_local_pointers(kernel)),
+      own_local_bytes_(own_local_bytes(kernel, handle_.get(), queue_->device())),
+      local_room_(local_room(kernel, own_local_bytes_, queue_->device(), debug_)),
       has_partners_(binary::has_partners(kernel)),
       reconfigures_(binary::is_reconfigurable(queue_->device())), needs_care_(always_needs_care()) {
-  if (debug_)
-    own_local_bytes_ =
-        info<cl_ulong>(KernelOn{handle_.get(), queue_->device().id}, CL_KERNEL_LOCAL_MEM_SIZE);
 }
 
 bool Launcher::always_needs_care() const {
-  return checks_local_memory_ || !rules_.is_free() || reconfigures_ || has_partners_;
+  return debug_ || local_room_ || !rules_.is_free() || reconfigures_ || has_partners_;
 }
 
 bool Launcher::is_stale() const {
@@ -77,13 +85,13 @@ std::optional<Submission> Launcher::enqueue(const kb_launch &how, const kb_arg *
     set_arguments(args);
   if (how.indirect_count != 0)
     set_indirect_svm(how);
-  if (checks_local_memory_)
+  if (local_room_)
     check_local_memory();
   if (const cl_int status = clEnqueueNDRangeKernel(
           queue_handle_, handle_.get(), geometry.global.dimensions, sizes_of(geometry.offset),
           geometry.global.size, sizes_of(geometry.local), submission->wait_count(),
           submission->wait(), submission->event()))
-    fail_enqueue(status, geometry, handle_.get(), queue_->device());
+    fail_enqueue(status, geometry, args);
   if (has_partners_)
     binary::note_launch(*kernel_, *queue_, submission->made_event());
   if (reconfigures_)
@@ -98,23 +106,36 @@ std::optional<Submission> Launcher::enqueue(const kb_launch &how, const kb_arg *
   return submission;
 }
 
-void Launcher::fail_plain(cl_int status, const kb_launch &how) const {
-  fail_enqueue(status, {how.global, how.local, how.offset}, handle_.get(), queue_->device());
+void Launcher::fail_plain(cl_int status, const kb_launch &how, const kb_arg *end_of_args) const {
+  fail_enqueue(status, {how.global, how.local, how.offset}, end_of_args - kernel_->parameter_count);
 }
 
-void Launcher::start_over(const kb_arg *args) {
+void Launcher::fail_enqueue(cl_int status, const Geometry &geometry, const kb_arg *args) const {
+  const DeviceFacts &device = queue_->device();
+  std::string message = describe_refusal(status, geometry, handle_.get(), device);
+  std::vector<std::string> faults{
+      fault_in_local_memory(own_local_bytes_, arguments_.local_bytes(), device)};
+  try {
+    std::ranges::copy(debug::find_faults(*kernel_, args, *queue_), std::back_inserter(faults));
+  } catch (const Error &) {
+    // The refusal matters more than a query that failed after it.
+  }
+  for (const std::string &fault : faults)
+    if (!fault.empty())
+      message += "; " + fault;
+  throw Error(status, message + fork_advice());
+}
+
+const kb_arg *Launcher::start_over(const kb_arg *args) {
   handle_ = build_->create_kernel(*kernel_);
   has_indirect_svm_ = false;
   needs_care_ = always_needs_care();
-  arguments_.start_over(handle_.get(), args);
+  return arguments_.start_over(handle_.get(), args);
 }
 
 void Launcher::check_local_memory() const {
-  const DeviceFacts &device = queue_->device();
-  if (const cl_ulong bytes = own_local_bytes_ + arguments_.local_bytes();
-      bytes > device.local_memory_bytes)
-    fail(CL_OUT_OF_RESOURCES, "it needs ", bytes, " bytes of local memory, but ", device.name,
-         " has ", device.local_memory_bytes);
+  if (const size_t bytes = arguments_.local_bytes(); static_cast<cl_long>(bytes) > *local_room_)
+    fail(CL_OUT_OF_RESOURCES, fault_in_local_memory(own_local_bytes_, bytes, queue_->device()));
 }
 
 void Launcher::set_indirect_svm(const kb_launch &how) {

@@ -34,24 +34,27 @@ public:
   }
 
   [[gnu::always_inline]] void enqueue_plain(const kb_launch &how, const kb_arg *args) {
-    set_arguments(args);
+    const kb_arg *const end = set_arguments(args);
     if (const cl_int status = clEnqueueNDRangeKernel(
             queue_handle_, handle_.get(), how.global.dimensions, nullptr, how.global.size,
             how.local.dimensions ? how.local.size : nullptr, 0, nullptr, how.event)) [[unlikely]]
-      fail_plain(status, how);
+      fail_plain(status, how, end);
   }
 
   /// Any launch. What is left to do is the submission's finish(), which may wait for long.
   std::optional<Submission> enqueue(const kb_launch &how, const kb_arg *args);
 
 private:
-  [[gnu::always_inline]] void set_arguments(const kb_arg *args) {
+  [[gnu::always_inline]] const kb_arg *set_arguments(const kb_arg *args) {
     // Handed back, so that the loop need not keep `args` in a register.
-    arguments_.set(args, [this](const kb_arg *all) { start_over(all); });
+    return arguments_.set(args, [this](const kb_arg *all) { return start_over(all); });
   }
 
-  [[noreturn, gnu::cold]] void fail_plain(cl_int status, const kb_launch &how) const;
-  [[gnu::cold]] void start_over(const kb_arg *args);
+  [[noreturn, gnu::cold]] void fail_plain(cl_int status, const kb_launch &how,
+                                          const kb_arg *end_of_args) const;
+  [[noreturn, gnu::cold]] void fail_enqueue(cl_int status, const Geometry &geometry,
+                                            const kb_arg *args) const;
+  [[gnu::cold]] const kb_arg *start_over(const kb_arg *args);
   bool always_needs_care() const;
   void check_local_memory() const;
   void set_indirect_svm(const kb_launch &how);
@@ -65,9 +68,10 @@ private:
   Ref<cl_kernel> handle_;
   GeometryRules rules_;
   Arguments arguments_;
-  /// What the kernel's own local variables take, where that is checked.
-  cl_ulong own_local_bytes_ = 0;
-  bool checks_local_memory_;
+  cl_ulong own_local_bytes_;
+  /// The most that the local pointers may add up to, unless each one's own check is enough. It is
+  /// negative if the kernel's own variables are too large by themselves.
+  std::optional<cl_long> local_room_;
   bool has_partners_;
   bool reconfigures_;
   bool has_indirect_svm_ = false;

@@ -1,6 +1,7 @@
 #include "core/process.hpp"
 
 #include "core/context.hpp"
+#include "core/fork.hpp"
 #include "core/program_cache.hpp"
 #include "core/trace/trace.hpp"
 #include "core/workers.hpp"
@@ -27,7 +28,8 @@ std::atomic<bool> gave_up = false;
 void finish_queues() {
   trace::flush(); // in case a queue is stuck
   for (const std::shared_ptr<Queue> &queue : known_queues())
-    clFinish(queue->handle());
+    if (!is_lost_to_fork(queue->device()))
+      clFinish(queue->handle());
   trace::flush();
 }
 

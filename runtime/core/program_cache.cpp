@@ -48,28 +48,6 @@ uint64_t read_number(ByteSpan &entry) {
 
 ByteSpan read_text(ByteSpan &entry) { return read_bytes(entry, read_number(entry)); }
 
-cache::Bytes binary_of(cl_program program, cl_device_id device) {
-  const auto devices = info<std::vector<cl_device_id>>(program, CL_PROGRAM_DEVICES);
-  std::vector<size_t> sizes(devices.size());
-  check(clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizes.size() * sizeof(size_t),
-                         sizes.data(), nullptr),
-        "clGetProgramInfo");
-  // Not every driver passes over a null pointer, as it should.
-  std::vector<cache::Bytes> binaries(sizes.begin(), sizes.end());
-  std::vector<unsigned char *> pointers;
-  for (cache::Bytes &binary : binaries)
-    pointers.push_back(binary.data());
-  check(clGetProgramInfo(program, CL_PROGRAM_BINARIES, pointers.size() * sizeof(void *),
-                         pointers.data(), nullptr),
-        "clGetProgramInfo");
-
-  // PoCL lists all of the context's devices, but the binaries of only those that were built for.
-  std::erase(binaries, cache::Bytes());
-  if (binaries.size() == devices.size())
-    return std::move(binaries.at(std::ranges::find(devices, device) - devices.begin()));
-  return binaries.size() == 1 ? std::move(binaries[0]) : cache::Bytes();
-}
-
 void store_now(const cache::Key &key, const Program &program, cl_device_id device) noexcept {
   try {
     const cache::Bytes binary = binary_of(program.handle.get(), device);
@@ -149,6 +127,28 @@ private:
 };
 
 } // namespace
+
+cache::Bytes binary_of(cl_program program, cl_device_id device) {
+  const auto devices = info<std::vector<cl_device_id>>(program, CL_PROGRAM_DEVICES);
+  std::vector<size_t> sizes(devices.size());
+  check(clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizes.size() * sizeof(size_t),
+                         sizes.data(), nullptr),
+        "clGetProgramInfo");
+  // Not every driver passes over a null pointer, as it should.
+  std::vector<cache::Bytes> binaries(sizes.begin(), sizes.end());
+  std::vector<unsigned char *> pointers;
+  for (cache::Bytes &binary : binaries)
+    pointers.push_back(binary.data());
+  check(clGetProgramInfo(program, CL_PROGRAM_BINARIES, pointers.size() * sizeof(void *),
+                         pointers.data(), nullptr),
+        "clGetProgramInfo");
+
+  // PoCL lists all of the context's devices, but the binaries of only those that were built for.
+  std::erase(binaries, cache::Bytes());
+  if (binaries.size() == devices.size())
+    return std::move(binaries.at(std::ranges::find(devices, device) - devices.begin()));
+  return binaries.size() == 1 ? std::move(binaries[0]) : cache::Bytes();
+}
 
 bool is_cacheable(const Recipe &recipe) {
   const std::string flags = ' ' + recipe.flags;

@@ -6,6 +6,9 @@
 
 namespace kernelbind::core {
 
+/// Empty if the driver gives none.
+cache::Bytes binary_of(cl_program program, cl_device_id device);
+
 /// False if the cache is off, or the driver may read files that no key covers.
 bool is_cacheable(const Recipe &recipe);
 

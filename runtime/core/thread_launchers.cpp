@@ -16,8 +16,13 @@ ThreadLaunchers &ThreadLaunchers::for_this_thread() {
     return *current_;
   static const pthread_key_t at_thread_end = [] {
     pthread_key_t key{};
-    if (pthread_key_create(&key, [](void *) { std::exchange(current_, {})->has_thread_ = false; }))
+    const auto leave = [](void *set) {
+      current_ = nullptr;
+      static_cast<ThreadLaunchers *>(set)->has_thread_ = false;
+    };
+    if (pthread_key_create(&key, leave))
       fail(CL_OUT_OF_HOST_MEMORY, "pthread_key_create failed");
+    pthread_atfork(nullptr, nullptr, forget_all);
     return key;
   }();
 
@@ -33,6 +38,14 @@ ThreadLaunchers &ThreadLaunchers::for_this_thread() {
   pthread_setspecific(at_thread_end, set);
   current_ = set;
   return *set;
+}
+
+/// A child makes its launchers again, which is where a driver that it has lost is noticed.
+void ThreadLaunchers::forget_all() noexcept {
+  current_ = nullptr;
+  [[gnu::used]] static ThreadLaunchers *parents = nullptr; // so that no checker calls them a leak
+  if (ThreadLaunchers *sets = newest.exchange(nullptr))
+    parents = sets;
 }
 
 void ThreadLaunchers::add(std::unique_ptr<Entry> entry) {

@@ -55,6 +55,7 @@ private:
     return key * 0x9E3779B1U >> shift_;
   }
 
+  static void forget_all() noexcept;
   void link(std::unique_ptr<Entry> entry) noexcept;
   [[gnu::cold]] void sweep_and_unlock() noexcept;
 

@@ -1,6 +1,6 @@
 #include "core/watch.hpp"
 
-#include "core/process.hpp"
+#include "core/fork.hpp"
 
 #include <algorithm>
 #include <chrono>
@@ -89,7 +89,7 @@ private:
 } // namespace
 
 void when_finished(Ref<cl_event> event, Continuation then) {
-  immortal<Watcher>().add(std::move(event), std::move(then));
+  immortal_per_process<Watcher>().add(std::move(event), std::move(then));
 }
 
 void keep_until(cl_event event, std::shared_ptr<const void> memory) noexcept {

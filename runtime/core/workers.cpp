@@ -1,6 +1,6 @@
 #include "core/workers.hpp"
 
-#include "core/process.hpp"
+#include "core/fork.hpp"
 
 #include <algorithm>
 #include <condition_variable>
@@ -65,8 +65,10 @@ private:
 
 } // namespace
 
-void run_in_background(std::function<void()> job) { immortal<Workers>().add(std::move(job)); }
+void run_in_background(std::function<void()> job) {
+  immortal_per_process<Workers>().add(std::move(job));
+}
 
-void stop_background_work() { immortal<Workers>().stop(); }
+void stop_background_work() { immortal_per_process<Workers>().stop(); }
 
 } // namespace kernelbind::core

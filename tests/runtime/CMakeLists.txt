@@ -3,9 +3,11 @@ find_package(Threads REQUIRED)
 # Every module comes from a static library, where nothing runs to register it.
 add_library(runtime_kernels STATIC)
 add_opencl_wrappers(runtime_kernels SOURCES
-  kernels/basic.cl kernels/limited.cl kernels/pictures.cl kernels/precise.cl)
+  kernels/basic.cl kernels/limited.cl kernels/padded.cl kernels/pictures.cl kernels/precise.cl)
+add_opencl_wrappers(runtime_kernels SOURCES kernels/roomy.cl DEFINES OWN=200000)
 add_opencl_wrappers(runtime_kernels SOURCES kernels/shapes.cl DEFINES TILE=4)
-add_opencl_wrappers(runtime_kernels SOURCES kernels/shared_memory.cl OPTIONS -cl-std=CL3.0)
+add_opencl_wrappers(runtime_kernels SOURCES kernels/counted.cl kernels/shared_memory.cl
+  OPTIONS -cl-std=CL3.0)
 add_opencl_wrappers(runtime_kernels SOURCES kernels/macros.cl
   DEFINES VALUE=1 STEP= REAL=double "COUNT=unsigned int" [[CHOICE="chosen.h"]])
 add_opencl_wrappers(runtime_kernels MODULE pair SOURCES kernels/first.cl kernels/second.cl
@@ -17,6 +19,9 @@ foreach(answer 41 42)
 endforeach()
 
 add_executable(runtime_scenario scenario.cpp)
+add_executable(runtime_forks forks.cpp)
+target_link_libraries(runtime_forks PRIVATE runtime_kernels)
+target_compile_definitions(runtime_forks PRIVATE CL_USE_DEPRECATED_OPENCL_1_2_APIS)
 target_link_libraries(runtime_scenario PRIVATE runtime_kernels Threads::Threads ${CMAKE_DL_LIBS})
 
 kernelbind_add_test(runtime ON_DEVICES
@@ -24,7 +29,7 @@ kernelbind_add_test(runtime ON_DEVICES
           sizes_test.cpp spy.cpp
   LIBRARIES runtime_kernels Threads::Threads ${CMAKE_DL_LIBS})
 target_compile_definitions(test_runtime PRIVATE CL_USE_DEPRECATED_OPENCL_1_2_APIS)
-add_dependencies(test_runtime runtime_plugin_41 runtime_plugin_42 runtime_scenario)
+add_dependencies(test_runtime runtime_plugin_41 runtime_plugin_42 runtime_forks runtime_scenario)
 
 if(intel-cpu IN_LIST KERNELBIND_TEST_PLATFORMS)
   kernelbind_add_device_test(runtime PLATFORMS all COMMAND test_runtime [platforms])

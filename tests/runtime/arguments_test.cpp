@@ -3,6 +3,7 @@
 #include "basic.kb.h"
 #include "pictures.kb.h"
 #include "precise.kb.h"
+#include "roomy.kb.h"
 #include "shared_memory.kb.h"
 
 using namespace kernelbind::test;
@@ -125,6 +126,46 @@ TEST_CASE("local memory is given in elements, and its limit is kept") {
   CHECK_FAILS(basic_reverse(&how, data, most / 4 + 1), CL_OUT_OF_RESOURCES, "local memory");
   CHECK_FAILS(basic_two_locals(&once, data, most, 1), CL_OUT_OF_RESOURCES, "local memory");
   CHECK(read(data, 4) == Ints{4, 3, 2, 1});
+}
+
+TEST_CASE("a kernel's own local memory is counted, without KERNELBIND_DEBUG") {
+  SKIP_UNLESS(platform() != "default", "a compiler that takes any size of local array");
+  const Memory out = buffer({0});
+  const auto most = device_info<cl_ulong>(CL_DEVICE_LOCAL_MEM_SIZE);
+  for (int round = 0; round < 2; ++round) {
+    CHECK_FAILS(roomy_hoard(&once, out), CL_OUT_OF_RESOURCES, "'hoard'",
+                "needs 67108864 bytes of local memory");
+    CHECK_FAILS(roomy_share(&once, out, most), CL_OUT_OF_RESOURCES, "'share'",
+                "local memory, 200000 of them for its own");
+  }
+  const kb_launch nothing = over(0);
+  REQUIRE_OK(roomy_hoard(&nothing, out));
+  CHECK(read(out) == Ints{0});
+  REQUIRE_OK(roomy_idle(&once, out));
+  CHECK(read(out) == Ints{9});
+
+  // PoCL runs somewhat more than it reports.
+  if (platform().starts_with("pocl") && most >= 200000) {
+    REQUIRE_OK(roomy_share(&once, out, most - 100000));
+    CHECK(read(out) == Ints{8});
+  }
+}
+
+TEST_CASE("the cause of a driver's refusal is named") {
+  const Memory out = buffer({0});
+  const auto most = device_info<cl_ulong>(CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE);
+  SKIP_UNLESS(most <= 1 << 26, "a small limit on constant buffers");
+  const Memory table = buffer(Ints(most / 4 + 1, 6));
+  REQUIRE_OK(basic_look_up(&once, out, buffer({5})));
+  kb_launch blocking = once;
+  blocking.blocking = CL_TRUE;
+  for (const kb_launch &how : {once, blocking}) {
+    // Some drivers take such a buffer.
+    spy::next_launch_status = CL_OUT_OF_RESOURCES;
+    CHECK_FAILS(basic_look_up(&how, out, table), CL_OUT_OF_RESOURCES, "clEnqueueNDRangeKernel",
+                "'table'", "a constant buffer has at most");
+  }
+  CHECK(read(out) == Ints{5});
 }
 
 TEST_CASE("a forgotten named argument is named") {

@@ -1,7 +1,9 @@
 #include "fixture.hpp"
 
 #include "basic.kb.h"
+#include "counted.kb.h"
 #include "macros.kb.h"
+#include "padded.kb.h"
 #include "pair.kb.h"
 #include "support/scratch_folder.hpp"
 
@@ -125,6 +127,27 @@ TEST_CASE("options that change an interface fail its kernels, and no others") {
     CHECK(spy::builds - builds == (cached ? 1 : 2));
     CHECK(cache_hits() - hits == (cached ? 1 : 0));
   }
+}
+
+TEST_CASE("a member that an option adds in padding is noticed") {
+  const auto check = [](const kb_module *module) {
+    REQUIRE_OK(kb_build(module, nullptr));
+    REQUIRE_OK(kb_set_options(module, "-DGROWN"));
+    for (cl_uint index = 0; index < module->kernel_count; ++index) {
+      const kb_kernel &kernel = module->kernels[index];
+      Owned<cl_kernel, clReleaseKernel> made;
+      const cl_int status = kb_create_kernel(&kernel, nullptr, made.address());
+      INFO(kernel.name);
+      if (kernel.name == std::string("take_Steady"))
+        CHECK(status == CL_SUCCESS);
+      else
+        CHECK_FAILS(status, CL_INVALID_KERNEL_DEFINITION, "the layout of");
+    }
+    REQUIRE_OK(kb_set_options(module, nullptr));
+  };
+  check(padded_module());
+  if (available(platform() != "oclgrind" && platform() != "intel-fpga", "OpenCL C 3.0"))
+    check(counted_module());
 }
 
 TEST_CASE("a failed check is found even if the log does not place it") {

@@ -72,6 +72,34 @@ TEST_CASE("exit is safe") {
     check("destructor", "1\n3\n");
 }
 
+TEST_CASE("a forked child works, or is told that its driver cannot go on") {
+  SKIP_UNLESS(platform() != "default", "a driver whose ways after a fork are known");
+#if defined(__SANITIZE_THREAD__) || defined(__SANITIZE_ADDRESS__)
+  SKIP_UNLESS(false, "a build without sanitizers, whose own threads and checks a fork upsets");
+#endif
+  const auto child = [](const char *point, const char *variable = "KERNELBIND_DEBUG=0") {
+    const Outcome outcome = run({"env", drivers, variable, programs() / "runtime_forks", point});
+    INFO(point << ": " << outcome.err);
+    CHECK(outcome.status == 0);
+    return outcome.out;
+  };
+  const std::string works = "launch: done\nread: done\nfinish: done\nbuild: done\n"
+                            "free: done\nrelease: done\n42\n";
+  const std::string refused = "launch: refused\nread: refused\nfinish: refused\nbuild: refused\n"
+                              "free: done\nrelease: done\n0\n";
+  const bool is_pocl = platform().starts_with("pocl");
+  const bool is_lost = is_pocl || platform() == "intel-fpga";
+  CHECK(child("unused") == works);
+  CHECK(child("listed") == (is_pocl ? refused : works));
+  CHECK(child("launched") == (is_lost ? refused : works));
+  if (is_lost)
+    CHECK(child("pending") == "wait: refused\n");
+  if (is_pocl) {
+    CHECK(child("own-context") == refused);
+    CHECK(child("launched", "POCL_DEVICES=basic") == works);
+  }
+}
+
 TEST_CASE("a missing platform or device is explained") {
   const Outcome unmatched = scenario("in-flight", "KERNELBIND_DEVICE=abacus");
   CHECK(unmatched.status == 1);

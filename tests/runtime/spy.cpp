@@ -12,7 +12,7 @@
 namespace kernelbind::test::spy {
 
 std::atomic<int> arguments_set, launches, builds, flushes;
-thread_local int allocations;
+thread_local int allocations, next_launch_status;
 std::string_view hidden_extension;
 bool hides_logs;
 thread_local void (*inside_next_launch)();
@@ -35,6 +35,8 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue command_queue, cl_kernel kernel, 
                               const cl_event *event_wait_list, cl_event *event) {
   static const auto real = REAL(clEnqueueNDRangeKernel);
   ++spy::launches;
+  if (const cl_int status = std::exchange(spy::next_launch_status, 0))
+    return status;
   if (const auto callback = std::exchange(spy::inside_next_launch, nullptr))
     callback();
   // The driver's allocations are its own affair.

@@ -18,6 +18,9 @@ extern bool hides_logs;
 /// Runs once, inside this thread's next clEnqueueNDRangeKernel, as a driver's callback may.
 extern thread_local void (*inside_next_launch)();
 
+/// Unless zero, this thread's next clEnqueueNDRangeKernel fails with it.
+extern thread_local int next_launch_status;
+
 /// How much `counter` grows during `action`.
 template <class Counter, class Action>
 int growth(const Counter &counter, Action action) {

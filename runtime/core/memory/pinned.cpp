@@ -1,5 +1,6 @@
 #include "core/memory/pinned.hpp"
 
+#include "core/fork.hpp"
 #include "core/memory/transfer.hpp"
 #include "core/process.hpp"
 
@@ -41,6 +42,8 @@ PinnedBlock::PinnedBlock(cl_context context, cl_command_queue queue, size_t size
 }
 
 PinnedBlock::~PinnedBlock() {
+  if (is_lost_to_fork(queue_.get()))
+    return;
   // Some drivers never free a buffer that is still mapped, so a failure is worth a second try.
   for (int tries = 0; tries < 2; ++tries)
     if (!clEnqueueUnmapMemObject(queue_.get(), buffer_.get(), mapped_, 0, nullptr, nullptr))

@@ -1,11 +1,14 @@
 #include "core/memory/svm.hpp"
 
+#include "core/fork.hpp"
 #include "core/info.hpp"
 #include "core/memory/transfer.hpp"
 #include "core/process.hpp"
 
 #include <algorithm>
 #include <bit>
+
+#include <kernelbind/device.h>
 
 namespace kernelbind::core {
 namespace {
@@ -80,7 +83,11 @@ cl_int kb_free_svm(cl_command_queue queue, void *data) {
     if (!data || is_exiting())
       return;
     // Not by find_queue(), which would hold on to a context that the runtime was told to release.
-    cl_command_queue handle = queue ? queue : find_queue(nullptr)->handle();
+    cl_command_queue handle = queue ? queue : kb_default_queue();
+    if (!handle)
+      throw RecordedError();
+    if (is_lost_to_fork(handle))
+      return;
     // Destructors call this and cannot try again, so it does.
     const auto finish = [&] {
       check(clFinish(handle), "clFinish");

@@ -36,3 +36,5 @@ kernel void two_locals(global int *out, local char *a, local char *b) {
 }
 
 kernel void nothing(void) {}
+
+kernel void look_up(global int *out, constant int *table) { out[0] = table[0]; }

@@ -8,7 +8,7 @@ namespace {
 [[noreturn]] void fail_definition(const std::string &message, const std::string &log = {}) {
   throw Error(CL_INVALID_KERNEL_DEFINITION, message,
               concat("A run-time option or one of the device's own macros can do that. For other "
-                     "types or kernels, generate with that -D or with a --variant.",
+                     "types or kernels, generate the code again with that -D.",
                      log.empty() ? "" : "\n", log));
 }
 

@@ -73,8 +73,8 @@ void refuse_fixed_macros(const kb_module &module, const Options &options) {
     for (const char *macro : strings_of(program.fixed_macros))
       if (before.definition_of(macro) != after.definition_of(macro))
         fail(CL_INVALID_BUILD_OPTIONS, "macro ", macro, " chose a file that ", program.file,
-             " includes, so it cannot be changed at run time: generate with that -D or with a "
-             "--variant");
+             " includes, so it cannot be changed at run time: generate the code again with "
+             "that -D");
   }
 }
 

@@ -64,7 +64,7 @@ Forms::Forms(const kb_program &program, const Options &run_time_options,
 void refuse_options_without_source(const kb_program &program, const Options &options) {
   if (!program.source && changes(program, options))
     core::fail(CL_INVALID_BUILD_OPTIONS, "the module holds no source of ", program.file,
-               ", and options cannot change a binary: generate with them, or with a --variant");
+               ", and options cannot change a binary: generate the code again with them");
 }
 
 } // namespace kernelbind::binary

@@ -3,6 +3,7 @@ include("${PROJECT_SOURCE_DIR}/cmake/FindClangLibraries.cmake")
 set(KERNELBIND_LLVM_VERSION ${LLVM_VERSION_MAJOR} PARENT_SCOPE)
 include("${PROJECT_SOURCE_DIR}/cmake/EmbedFiles.cmake")
 
+add_subdirectory(support)
 add_subdirectory(ir)
 add_subdirectory(source)
 add_subdirectory(frontend)

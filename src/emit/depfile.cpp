@@ -3,7 +3,9 @@
 #include "emit/text.hpp"
 
 #include <fmt/format.h>
+#include <llvm/ADT/StringExtras.h>
 
+#include <algorithm>
 #include <set>
 #include <stdexcept>
 
@@ -20,7 +22,7 @@ std::string escape(const std::string &path, bool is_target) {
   for (const char c : path) {
     if (c == '$')
       escaped += '$';
-    else if (c == ' ' || c == '#' || c == ':' || c == '=' || (c == '%' && is_target))
+    else if (c == ' ' || c == '#' || c == ':' || (c == '%' && is_target))
       escaped += '\\';
     escaped += c;
   }
@@ -28,6 +30,14 @@ std::string escape(const std::string &path, bool is_target) {
 }
 
 } // namespace
+
+bool is_plain_path(std::string_view path) {
+  // Make takes a leading '~' for a home folder and '-l' for a library.
+  return !path.starts_with('~') && !path.starts_with('-') && !path.ends_with(' ') &&
+         std::ranges::all_of(path, [](char c) {
+           return llvm::isAlnum(c) || !llvm::isASCII(c) || llvm::StringRef(" +,-./@_~").contains(c);
+         });
+}
 
 std::string render_depfile(const std::vector<std::string> &outputs,
                            const std::vector<std::string> &inputs) {
@@ -40,10 +50,8 @@ std::string render_depfile(const std::vector<std::string> &outputs,
     if (!seen.insert(input).second)
       continue;
     rule += " \\\n  " + escape(input, false);
-    // Without a rule of its own, a deleted header would stop Make. Make reads a line that starts
-    // with a name that holds '=' as an assignment, escaped or not.
-    if (input.find('=') == std::string::npos)
-      empty_rules += escape(input, true) + ":\n";
+    // Without a rule of its own, a deleted header would stop Make.
+    empty_rules += escape(input, true) + ":\n";
   }
   return rule + '\n' + empty_rules;
 }

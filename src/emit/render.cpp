@@ -53,7 +53,7 @@ std::vector<File> render(const ir::Module &module, std::string_view outer_namesp
   constexpr std::size_t worth_a_thread = 100;
   const auto policy = binding.variants.front().wrappers.size() < worth_a_thread
                           ? std::launch::deferred
-                          : std::launch::async;
+                          : std::launch::async | std::launch::deferred;
   auto c_header = std::async(policy, render_c_header, std::cref(binding));
   auto cpp_header = std::async(policy, render_cpp_header, std::cref(binding));
   std::vector<File> files;

@@ -1,5 +1,3 @@
-find_package(Threads REQUIRED)
-
 add_library(kernelbind_frontend STATIC
   access.cpp attributes.cpp cpp.cpp diagnostics.cpp file_system.cpp kernels.cpp limits.cpp parse.cpp
   sema.cpp stand_ins.cpp tool.cpp types.cpp watch.cpp)
@@ -8,7 +6,7 @@ add_library(kernelbind_frontend STATIC
 target_compile_options(kernelbind_frontend PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1> -Wno-nonnull)
 target_link_libraries(kernelbind_frontend
   PUBLIC kernelbind_ir
-  PRIVATE kernelbind_source kernelbind_clang fmt::fmt Threads::Threads)
+  PRIVATE kernelbind_source kernelbind_support kernelbind_clang fmt::fmt)
 kernelbind_embed_files(kernelbind_frontend headers.inc
   "${KERNELBIND_CLANG_HEADERS}/opencl-c-base.h"
   headers/channels.h headers/intel.h headers/ti.h headers/xilinx.h headers/xilinx_pipes.h)

@@ -19,7 +19,11 @@ using source::Severity;
 std::string text_of(const clang::Diagnostic &diagnostic) {
   llvm::SmallString<128> text;
   diagnostic.FormatDiagnostic(text);
-  return std::string(text);
+  return without_stand_in_names(std::string(text));
+}
+
+std::string first_quoted(const clang::Diagnostic &diagnostic) {
+  return StringRef(text_of(diagnostic)).split('\'').second.split('\'').first.str();
 }
 
 /// The name that the diagnostic says nothing declares, if that is what it says.
@@ -29,7 +33,7 @@ std::string undeclared_name(const clang::Diagnostic &diagnostic) {
   case diag::err_undeclared_var_use_suggest:
   case diag::err_unknown_typename:
   case diag::err_unknown_typename_suggest:
-    return StringRef(text_of(diagnostic)).split('\'').second.split('\'').first.str();
+    return first_quoted(diagnostic);
   default:
     return {};
   }
@@ -50,6 +54,24 @@ bool crosses_address_spaces(unsigned id) {
   return id == diag::err_typecheck_incompatible_address_space ||
          id == diag::err_typecheck_incompatible_nested_address_space ||
          id == diag::err_typecheck_op_on_nonoverlapping_address_space_pointers;
+}
+
+/// What an unknown word in a declaration leads to. The numbers of these differ between versions.
+bool is_syntax_error(const clang::Diagnostic &diagnostic) {
+  const std::string text = text_of(diagnostic);
+  return text.starts_with("expected ") || text.starts_with("type specifier missing") ||
+         text.find("was not declared") != std::string::npos;
+}
+
+source::AdviceContext advice_context(const Job &job) {
+  const Caller caller = job.request.caller;
+  return {.language_version = job.flags.language_version,
+          .is_cpp =
+              std::ranges::any_of(job.flags.for_driver,
+                                  [](StringRef flag) { return flag.starts_with("-cl-std=CLC++"); }),
+          .takes_flags = caller != Caller::Registry,
+          .needs_separator = caller == Caller::MetaCl,
+          .takes_dialect = caller == Caller::Kernelbind && !job.request.dialect};
 }
 
 } // namespace
@@ -83,7 +105,7 @@ void Diagnostics::HandleDiagnostic(Level level, const clang::Diagnostic &diagnos
     incomplete_functions.insert(function);
   } else if (job_.messages.errors() == source::limits::errors) {
     job_.messages.add(Severity::Note, {}, "further errors are not shown");
-    throw Stopped();
+    job_.worker.abandon();
   } else {
     report(Severity::Error, diagnostic);
     advise(diagnostic, function != nullptr);
@@ -104,29 +126,37 @@ void Diagnostics::report(Severity severity, const clang::Diagnostic &diagnostic)
 }
 
 void Diagnostics::advise(const clang::Diagnostic &diagnostic, bool is_in_body) {
-  if (const auto advice = source::advise_on_text(locator_.place(diagnostic.getLocation()),
-                                                 job_.flags.language_version);
-      !advice.empty()) {
-    advise_once(advice);
+  const source::AdviceContext context = advice_context(job_);
+  const source::Place place = locator_.place(diagnostic.getLocation());
+  std::string cause;
+  if (const source::File *file = job_.files.open(job_.request.path);
+      file && job_.messages.errors() == 1)
+    cause = source::advise_on_host_code(*file);
+  if (cause.empty())
+    cause = source::advise_on_text(place, context);
+  if (!cause.empty()) {
+    advise_once(cause);
     is_silent_ = true; // The other errors have the same cause.
     return;
   }
   const unsigned id = diagnostic.getID();
-  const std::string name = undeclared_name(diagnostic);
   const bool has_suggestion =
       id == diag::err_undeclared_var_use_suggest || id == diag::err_unknown_typename_suggest;
-  if (has_suggestion && StringRef(name).upper() != name && !name.ends_with("_t"))
-    advise_once("fix the spelling of '" + name + "', or pass -D " + name + "=... if it is a macro");
-  else if (!name.empty())
-    advise_once(source::advise_on_name(name, job_.flags.language_version));
+  if (const std::string name = undeclared_name(diagnostic); !name.empty())
+    advise_once(source::advise_on_name(name, has_suggestion, context));
   else if (id == diag::err_pp_file_not_found)
-    advise_once("pass -I with the folder that holds it");
-  if (is_in_body)
+    advise_once(source::advise_on_header(first_quoted(diagnostic), context));
+  else if (!is_in_body && diagnostic.getLocation().isFileID() && is_syntax_error(diagnostic))
+    advise_once(source::advise_on_syntax(place, context));
+  // Directives count in a body that is passed over, too.
+  const bool is_preprocessors = id >= diag::DIAG_START_LEX && id < diag::DIAG_START_PARSE;
+  if (is_in_body && !is_preprocessors && job_.request.caller == Caller::Kernelbind &&
+      !job_.request.signatures_only)
     advise_once("if the driver accepts this function, --signatures-only passes over its body");
 }
 
 void Diagnostics::advise_once(const std::string &advice) {
-  if (given_advice_.insert(advice).second)
+  if (!advice.empty() && given_advice_.insert(advice).second)
     job_.messages.add(Severity::Note, {}, advice);
 }
 

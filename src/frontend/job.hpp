@@ -9,6 +9,7 @@
 #include "source/flags.hpp"
 #include "source/flatten.hpp"
 #include "source/messages.hpp"
+#include "support/resources.hpp"
 
 #include <set>
 #include <string>
@@ -21,6 +22,8 @@ struct Job {
   source::FileSet &files;
   StandIns &stand_ins;
   source::Messages &messages;
+  /// Abandoning it is the one way to stop Clang, once the reason is in the messages.
+  support::Worker &worker;
 
   source::Trace trace{};
   source::Flattened flattened{};
@@ -30,7 +33,6 @@ struct Job {
 };
 
 /// Parses the job's file, and fills in the rest of the job. Throws source::Refusal past a limit.
-/// It needs a thread of its own, with a stack of limits::thread_stack_bytes.
 void run_clang(Job &job);
 
 } // namespace kernelbind::frontend

@@ -95,8 +95,9 @@ public:
       if (const std::string name = function->getName().str(); known.insert(name).second)
         warn(locator_.place(function->getLocation()),
              fmt::format("kernel '{}' gets no wrapper: it is declared and not defined", name));
-    if (job_.program.kernels.empty() && job_.messages.errors() == 0)
-      warn({}, "the file defines no kernel, so its module is empty");
+    if (job_.program.kernels.empty() && job_.messages.errors() == 0 && job_.request.expects_kernels)
+      job_.messages.add(Severity::Warning, {}, // Under -w too: nothing else would say it.
+                        "the file defines no kernel, so its module is empty");
   }
 
 private:

@@ -6,8 +6,6 @@
 #include <clang/Lex/Preprocessor.h>
 #include <fmt/format.h>
 
-#include <ctime>
-
 namespace kernelbind::frontend {
 namespace {
 
@@ -17,12 +15,6 @@ using clang::Token;
 
 std::uintptr_t stack_position() {
   return reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
-}
-
-long thread_seconds() {
-  timespec time{};
-  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
-  return time.tv_sec;
 }
 
 class LimitWatcher : public clang::PPCallbacks {
@@ -73,10 +65,10 @@ private:
     if (stack_position() + limits::parser_stack_bytes < stack_base_)
       stop("the code is nested past the parser's limit");
     if (steps_ % 1024 == 0)
-      check_resources();
+      check_memory();
   }
 
-  void check_resources() {
+  void check_memory() {
     const clang::SourceManager &sources = preprocessor_.getSourceManager();
     constexpr unsigned half_of_locations = 1U << 30;
     if (hooks_.tree_bytes() + sources.getDataStructureSizes() + preprocessor_.getTotalMemory() >
@@ -84,9 +76,6 @@ private:
         sources.getNextLocalOffset() > half_of_locations)
       stop(fmt::format("parsing needs more than the limit of {} MiB",
                        limits::parser_bytes / limits::mebibyte));
-    if (thread_seconds() >= limits::processor_seconds)
-      stop(fmt::format("parsing takes more than the limit of {} seconds",
-                       limits::processor_seconds));
   }
 
   /// Clang substitutes all arguments in one go, so the size must be known before. It keeps the
@@ -175,7 +164,7 @@ private:
 
   [[noreturn]] void stop(const std::string &reason) {
     job_.messages.add(source::Severity::Error, locator_.place(location_), reason);
-    throw Stopped();
+    job_.worker.abandon();
   }
 
   Job &job_;

@@ -4,28 +4,10 @@
 #include "source/limits.hpp"
 #include "source/refusal.hpp"
 
-#include <exception>
-#include <utility>
-
-// It needs <utility> and does not include it.
-#include <llvm/Support/thread.h>
+#include <llvm/Support/Path.h>
 
 namespace kernelbind::frontend {
 namespace {
-
-/// Clang reads by recursion, so the depth that it can reach must not depend on the caller's stack.
-void run_on_own_stack(Job &job) {
-  std::exception_ptr failure;
-  llvm::thread(std::optional<unsigned>(source::limits::thread_stack_bytes), [&] {
-    try {
-      run_clang(job);
-    } catch (...) {
-      failure = std::current_exception();
-    }
-  }).join();
-  if (failure)
-    std::rethrow_exception(failure);
-}
 
 std::vector<std::string> dependencies(const Job &job) {
   std::vector<std::string> paths;
@@ -53,7 +35,7 @@ ir::Program finish(Job &job) {
 /// A .clcpp file is C++ for OpenCL, whichever version of OpenCL C its neighbours are given.
 std::vector<std::string> flags_with_language(const Request &request) {
   std::vector<std::string> flags = request.flags;
-  if (!request.path.ends_with(".clcpp"))
+  if (!llvm::sys::path::extension(request.path).equals_insensitive(".clcpp"))
     return flags;
   std::erase_if(flags, [](const std::string &flag) {
     return flag.starts_with("-cl-std=") && flag.find("++") == flag.npos;
@@ -62,7 +44,8 @@ std::vector<std::string> flags_with_language(const Request &request) {
   return flags;
 }
 
-std::optional<ir::Program> parse_or_refuse(const Request &request, source::Messages &messages) {
+std::optional<ir::Program> parse_or_refuse(const Request &request, source::Messages &messages,
+                                           support::Worker &worker) {
   const source::Flags flags = source::sort_flags(flags_with_language(request));
   source::FileSet files(request.memory_files, flags.search_path);
   const source::File *file = files.open(request.path);
@@ -72,8 +55,8 @@ std::optional<ir::Program> parse_or_refuse(const Request &request, source::Messa
     throw source::Refusal("cannot read the file: " + file->problem);
 
   StandIns stand_ins(files, request.path, flags, request.dialect);
-  Job job{request, flags, files, stand_ins, messages};
-  run_on_own_stack(job);
+  Job job{request, flags, files, stand_ins, messages, worker};
+  run_clang(job);
   if (messages.errors() > 0)
     return std::nullopt;
   return finish(job);
@@ -85,7 +68,13 @@ Result parse(const Request &request) {
   Result result;
   source::Messages messages(request.path, request.colour);
   try {
-    result.program = parse_or_refuse(request, messages);
+    namespace limits = source::limits;
+    support::run_limited(
+        {request.path, "parsing"},
+        {limits::processor_seconds, limits::process_bytes, limits::thread_stack_bytes},
+        [&](support::Worker &worker) {
+          result.program = parse_or_refuse(request, messages, worker);
+        });
   } catch (const source::Refusal &refusal) {
     messages.add(source::Severity::Error, {}, refusal.what());
   }

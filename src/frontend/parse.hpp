@@ -10,6 +10,9 @@
 
 namespace kernelbind::frontend {
 
+/// Where the user's flags come from, so that advice names only those that can be given.
+enum class Caller { Kernelbind, MetaCl, Registry };
+
 struct Request {
   std::string path;
   /// Compiler flags in the user's order, as Clang spells them, joined or in two words: -D, -U, -I,
@@ -19,6 +22,9 @@ struct Request {
   std::optional<ir::Dialect> dialect;
   /// Passes over function bodies and their errors.
   bool signatures_only = false;
+  /// False for a file of functions that others link.
+  bool expects_kernels = true;
+  Caller caller = Caller::Kernelbind;
   bool colour = false;
   /// Files by path that are read in place of the disk's.
   std::map<std::string, std::string> memory_files;
@@ -31,7 +37,8 @@ struct Result {
   std::string messages;
 };
 
-/// Prints nothing, and may run on several threads at once.
+/// May run on several threads at once. It prints nothing, unless it ends the process at a limit on
+/// time or memory (support/resources.hpp).
 Result parse(const Request &request);
 
 } // namespace kernelbind::frontend

@@ -130,4 +130,11 @@ ir::Dialect StandIns::dialect(const source::Trace &trace) const {
   return ir::Dialect::Standard;
 }
 
+std::string without_stand_in_names(std::string text) {
+  constexpr std::string_view prefix = "__kb_ti_";
+  for (std::size_t at = 0; (at = text.find(prefix, at)) != text.npos;)
+    text.erase(at, prefix.size());
+  return text;
+}
+
 } // namespace kernelbind::frontend

@@ -44,4 +44,7 @@ private:
   std::string integer_header_;
 };
 
+/// Text from Clang, with the names that the user wrote for types that a stand-in header renames.
+std::string without_stand_in_names(std::string text);
+
 } // namespace kernelbind::frontend

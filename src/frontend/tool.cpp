@@ -143,11 +143,7 @@ void run_clang(Job &job) {
   tool.setDiagnosticConsumer(&stages.diagnostics);
   tool.setPrintErrorMessage(false);
   ActionFactory factory(stages);
-  try {
-    tool.run(&factory);
-  } catch (const Stopped &) {
-    return;
-  }
+  tool.run(&factory);
   if (!stages.has_finished && job.messages.errors() == 0)
     throw source::Refusal("Clang could not be started with these flags");
 }

@@ -121,7 +121,7 @@ ir::TypeId TypeImporter::import(QualType type, std::size_t depth) {
   const ir::Type &imported = program_.types[id];
   if (!std::holds_alternative<ir::Void>(imported.shape))
     for (const clang::TypedefNameDecl *alias : llvm::reverse(aliases))
-      if (const std::string name = alias->getName().str();
+      if (const std::string name = without_stand_in_names(alias->getName().str());
           (name != imported.name || name != imported.device_spelling) &&
           alias_names_.insert(name).second)
         program_.aliases.push_back({name, id});
@@ -284,7 +284,7 @@ std::string TypeImporter::spell(QualType type, const std::string &declarator) co
 std::string TypeImporter::written(QualType type) const {
   clang::PrintingPolicy policy = context_.getPrintingPolicy();
   policy.AnonymousTagLocations = false;
-  std::string text = type.getAsString(policy);
+  std::string text = without_stand_in_names(type.getAsString(policy));
   for (const char *implied : {"__private ", " __private", "__private", "__generic "})
     replace_all(text, implied, "");
   // People write the address space first, and without underscores.

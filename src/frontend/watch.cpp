@@ -159,7 +159,7 @@ private:
 
   [[noreturn]] void stop(SourceLocation location, const std::string &reason) {
     job_.messages.add(source::Severity::Error, locator_.place(location), reason);
-    throw Stopped();
+    job_.worker.abandon();
   }
 
   Job &job_;

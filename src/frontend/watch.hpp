@@ -36,10 +36,6 @@ private:
   llvm::DenseMap<clang::FileID, std::size_t> visits_;
 };
 
-/// Thrown through Clang, which has no other way to be stopped, once the reason is in the messages.
-/// What Clang had allocated is not freed.
-struct Stopped {};
-
 void record_trace(Job &job, Locator &locator, clang::Preprocessor &preprocessor);
 
 struct ParserHooks {

@@ -44,7 +44,7 @@ std::optional<ir::Program> read_program(const Options &options, const std::strin
   tool::Options request;
   request.files = {file};
   request.compiler_flags = without_opencl_header(flags);
-  auto programs = tool::read_programs(request);
+  auto programs = tool::read_programs(request, frontend::Caller::MetaCl);
   return programs ? std::optional(std::move(programs->front())) : std::nullopt;
 }
 
@@ -72,6 +72,7 @@ int generate(const Options &options) {
 
   std::vector<emit::File> files = options.writes_shim ? render_shim() : std::vector<emit::File>();
   const auto add = [&](const std::string &name, std::span<const ir::Program> group) {
+    const support::TimeLimit limit = tool::limit_rendering(group);
     for (emit::File &file : render(name, group, options.style))
       files.push_back(std::move(file));
   };

@@ -80,8 +80,7 @@ Options parse_arguments(std::span<const char *const> arguments) {
     const std::string_view wanted = name == "h" ? "help" : name;
     const auto *option = std::ranges::find(option_table, wanted, &Option::name);
     if (option == std::end(option_table))
-      throw UsageError(
-          fmt::format("unknown option '{}'; flags for Clang go after '--'", word.str()));
+      throw tool::unknown_option(word.str(), true);
     Value value{option->name, joined.str()};
     if (!option->value.empty() && !word.contains('=')) {
       if (next == arguments.end())

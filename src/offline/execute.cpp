@@ -3,27 +3,21 @@
 #include "core/descriptor.hpp"
 #include "emit/interface.hpp"
 #include "offline/process.hpp"
+#include "support/temporary_files.hpp"
 
 #include <fmt/format.h>
 #include <llvm/ADT/StringExtras.h>
 
 #include <fcntl.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 
 #include <algorithm>
-#include <memory>
 
 namespace kernelbind::offline {
 namespace {
 
 namespace fs = std::filesystem;
-
-struct RemoveFolder {
-  void operator()(const fs::path *folder) const {
-    std::error_code ignored;
-    fs::remove_all(*folder, ignored);
-  }
-};
 
 void write_inputs(const Plan &plan, const fs::path &folder) {
   for (const InputFile &file : plan.files)
@@ -116,11 +110,12 @@ core::Descriptor lock(const fs::path &folder) {
 } // namespace
 
 std::string run_afresh(const Plan &plan) {
-  std::string pattern = fs::temp_directory_path() / "kernelbind-XXXXXX";
-  if (!mkdtemp(pattern.data()))
-    throw std::system_error(errno, std::generic_category(), "cannot make '" + pattern + "'");
-  const fs::path folder = pattern;
-  const std::unique_ptr<const fs::path, RemoveFolder> clean_up(&folder);
+  support::remove_leftovers(fs::temp_directory_path());
+  support::TemporaryFiles temporary(fs::temp_directory_path());
+  const fs::path folder = temporary.new_path();
+  if (mkdir(folder.c_str(), 0700) != 0)
+    throw std::system_error(errno, std::generic_category(),
+                            "cannot make '" + folder.string() + "'");
   write_inputs(plan, folder);
   for (const Step &step : plan.steps)
     run(step, folder);

@@ -59,7 +59,7 @@ std::optional<std::string> run_program(const std::string &path, std::vector<std:
   if (error != 0)
     return "could not be started: " + std::generic_category().message(error);
 
-  auto outcome = std::async(std::launch::async, wait_for, child);
+  auto outcome = std::async(wait_for, child);
   for (int minutes = 1; outcome.wait_for(std::chrono::minutes(1)) == std::future_status::timeout;
        ++minutes)
     fmt::print(stderr, "kernelbind: {} has run for {} min\n",

@@ -94,6 +94,7 @@ ir::Builtin builtin_of(const Selection &selection,
 ir::Program parse(const Registry &registry, const Entry &entry) {
   frontend::Request request;
   request.path = entry.path;
+  request.caller = frontend::Caller::Registry;
   for (const std::filesystem::path &root : registry.roots())
     request.flags.insert(request.flags.end(), {"-I", root});
   frontend::Result result = frontend::parse(request);

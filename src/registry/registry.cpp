@@ -1,15 +1,20 @@
 #include "registry/registry.hpp"
 
+#include "source/files.hpp"
+#include "source/limits.hpp"
+#include "support/resources.hpp"
+
 #include <fmt/format.h>
 #include <llvm/ADT/StringRef.h>
-#include <llvm/Support/MemoryBuffer.h>
 
 #include <algorithm>
+#include <set>
 
 namespace kernelbind::registry {
 namespace {
 
 namespace fs = std::filesystem;
+namespace limits = source::limits;
 using format::Error;
 
 fs::path own_registry() {
@@ -22,70 +27,81 @@ fs::path own_registry() {
                           program.string()));
 }
 
-/// The file that a line includes with quotes, or "".
-std::string_view included_name(llvm::StringRef line) {
-  line = line.ltrim();
-  if (!line.consume_front("#") || !(line = line.ltrim()).consume_front("include") ||
-      !(line = line.ltrim()).consume_front("\""))
-    return {};
-  return line.split('"').first;
-}
+/// The included files by their paths. Many entries share one, and it is read once.
+using Headers = std::map<std::string, source::File>;
 
 class Expander {
 public:
-  Expander(const std::vector<fs::path> &roots, File &file) : roots_(roots), file_(file) {}
+  Expander(const std::vector<fs::path> &roots, Headers &headers, File &file)
+      : roots_(roots), headers_(headers), file_(file) {}
 
   /// `name` is the file's path within `root`.
-  void append(const fs::path &root, const fs::path &name) {
+  void append(const fs::path &root, const fs::path &name, const source::File &source) {
     const fs::path path = root / name;
+    if (!source.problem.empty())
+      throw Error(fmt::format("cannot read {}: {}", path.string(), source.problem));
+    if (source.outline.has_pragma_once && !included_once_.insert(fs::canonical(path)).second)
+      return;
     if (std::ranges::count(open_, path) != 0 || file_.includes.size() > most_includes)
       throw Error(fmt::format("{} includes itself, or too much", path.string()));
-    const auto contents = llvm::MemoryBuffer::getFile(path.native());
-    if (!contents)
-      throw Error(fmt::format("cannot read {}: {}", path.string(), contents.getError().message()));
-    llvm::StringRef whole = (*contents)->getBuffer();
-    whole.consume_front("\xef\xbb\xbf");
+    if ((bytes_ += source.text.size()) > limits::program_bytes)
+      throw Error(fmt::format("with its includes in place {} is larger than the limit of {} MiB",
+                              file_.path.string(), limits::program_bytes / limits::mebibyte));
 
     open_.push_back(path);
     mark(1, name);
-    std::string_view text = whole;
-    for (unsigned number = 1; !text.empty(); ++number) {
-      const std::string_view line = format::take_until(text, '\n');
-      if (const std::string_view included = included_name(line); included.empty()) {
-        file_.text.append(line).push_back('\n');
-      } else {
-        include(root, name, included, number);
-        mark(number + 1, name);
-      }
+    const llvm::StringRef text = source.text;
+    std::size_t copied = 0;
+    std::size_t line = 1;
+    for (const source::Directive &directive : source.outline.directives) {
+      const auto header = directive.kind == source::Directive::Include
+                              ? source::header_name(directive.operand)
+                              : std::nullopt;
+      if (!header || header->is_angled)
+        continue;
+      const auto [begin, end] = directive.span;
+      file_.text += text.slice(copied, begin);
+      line += text.slice(copied, begin).count('\n');
+      include(root, name, header->name, line);
+      line += text.slice(begin, end).count('\n');
+      mark(line, name);
+      copied = end;
     }
+    file_.text += text.substr(copied);
     open_.pop_back();
   }
 
 private:
   static constexpr std::size_t most_includes = 1000;
 
-  void mark(unsigned line, const fs::path &name) {
+  void mark(std::size_t line, const fs::path &name) {
     std::string shown = name;
     std::ranges::replace_if(shown, [](char c) { return c == '"' || c == '\\' || c == '\n'; }, '_');
     file_.text += fmt::format("#line {} \"{}\"\n", line, shown);
   }
 
-  void include(const fs::path &root, const fs::path &from, const fs::path &name, unsigned line) {
+  void include(const fs::path &root, const fs::path &from, const fs::path &name, std::size_t line) {
     std::vector<std::pair<fs::path, fs::path>> places{{root, from.parent_path() / name}};
     for (const fs::path &each : roots_)
       places.emplace_back(each, name);
     for (const auto &[top, within] : places)
       if (fs::is_regular_file(top / within)) {
-        file_.includes.push_back(top / within);
-        return append(top, within.lexically_normal());
+        const std::string &path = file_.includes.emplace_back(top / within);
+        const auto [header, is_new] = headers_.try_emplace(path);
+        if (is_new)
+          header->second = source::read_source(path);
+        return append(top, within.lexically_normal(), header->second);
       }
     throw Error(fmt::format("{}:{}: there is no file '{}' to include", (root / from).string(), line,
                             name.string()));
   }
 
   const std::vector<fs::path> &roots_;
+  Headers &headers_;
   File &file_;
   std::vector<fs::path> open_;
+  std::set<fs::path> included_once_;
+  std::size_t bytes_ = 0;
 };
 
 std::variant<format::Entry, format::Tuned> read_manifest(File &file, const fs::path &root) {
@@ -127,13 +143,22 @@ void Registry::read_folder(const fs::path &root) {
       next.disable_recursion_pending();
     else if (next->is_directory())
       folders_.push_back(next->path());
-    else if (next->path().extension() == ".cl")
+    else if (llvm::StringRef(next->path().extension().native()).equals_insensitive(".cl"))
       names.push_back(next->path().lexically_relative(root));
   std::ranges::sort(names);
 
+  // A file such as `part.CL` is no entry if another includes it, so these come last.
+  const auto is_lower_case = [](const std::string &name) { return name.ends_with(".cl"); };
+  std::ranges::stable_partition(names, is_lower_case);
+  Headers headers;
   for (const std::string &name : names) {
     File file{root / name, {}, {}, {}};
-    Expander(roots_, file).append(root, name);
+    if (!is_lower_case(name) && std::ranges::any_of(headers, [&](const auto &header) {
+          return fs::equivalent(header.first, file.path);
+        }))
+      continue;
+    const support::TimeLimit limit({file.path.native(), "reading"}, limits::processor_seconds);
+    Expander(roots_, headers, file).append(root, name, source::read_source(file.path));
     auto manifest = read_manifest(file, root);
     if (auto *tuned = std::get_if<format::Tuned>(&manifest))
       tuned_.push_back({std::move(file), std::move(*tuned)});

@@ -19,7 +19,46 @@ std::string too_large(std::string_view what, std::size_t limit) {
   return fmt::format("{} larger than the limit of {} MiB", what, limit / limits::mebibyte);
 }
 
+void fill_text(File &file, std::string_view bytes) {
+  try {
+    if (bytes.size() > limits::file_bytes)
+      throw Refusal(too_large("it is", limits::file_bytes));
+    std::string text = decode(bytes);
+    file.outline = outline(text);
+    file.text = std::move(text);
+    file.saved_bytes = bytes.size();
+  } catch (const Refusal &refusal) {
+    file.problem = refusal.what();
+  }
+}
+
+void fill_from_disk(File &file, const fs::file_status &status) {
+  file.is_folder = fs::is_directory(status);
+  if (file.is_folder)
+    file.problem = "it is a folder";
+  else if (!fs::is_regular_file(status)) // Reading a pipe or a device may never end.
+    file.problem = "it is not a regular file";
+  else if (status.getSize() > limits::file_bytes)
+    file.problem = too_large("it is", limits::file_bytes);
+  else if (const auto bytes =
+               llvm::MemoryBuffer::getFile(file.path, false, false, /*IsVolatile=*/true))
+    fill_text(file, (*bytes)->getBuffer());
+  else
+    file.problem = bytes.getError().message();
+}
+
 } // namespace
+
+File read_source(const std::string &path) {
+  File file;
+  file.path = path;
+  fs::file_status status;
+  if (const std::error_code error = fs::status(path, status))
+    file.problem = error.message();
+  else
+    fill_from_disk(file, status);
+  return file;
+}
 
 FileSet::FileSet(const std::map<std::string, std::string> &memory_files, SearchPath search_path)
     : search_path_(std::move(search_path)) {
@@ -34,7 +73,8 @@ const File *FileSet::open(const std::string &path) {
       by_path_.try_emplace(in_memory != memory_files_.end() ? normal : path);
   if (is_new && in_memory != memory_files_.end()) {
     File &file = add(normal);
-    fill(file, in_memory->second);
+    fill_text(file, in_memory->second);
+    count(file);
     entry->second = &file;
   } else if (is_new) {
     entry->second = load(path);
@@ -59,17 +99,8 @@ const File *FileSet::load(const std::string &path) {
     return known;
   File &file = add(path);
   known = &file;
-  file.is_folder = fs::is_directory(status);
-  if (file.is_folder)
-    file.problem = "it is a folder";
-  else if (!fs::is_regular_file(status)) // Reading a pipe or a device may never end.
-    file.problem = "it is not a regular file";
-  else if (status.getSize() > limits::file_bytes)
-    file.problem = too_large("it is", limits::file_bytes);
-  else if (const auto bytes = llvm::MemoryBuffer::getFile(path, false, false, /*IsVolatile=*/true))
-    fill(file, (*bytes)->getBuffer());
-  else
-    file.problem = bytes.getError().message();
+  fill_from_disk(file, status);
+  count(file);
   return &file;
 }
 
@@ -80,19 +111,14 @@ File &FileSet::add(const std::string &path) {
   return file;
 }
 
-void FileSet::fill(File &file, std::string_view bytes) {
-  try {
-    if (bytes.size() > limits::file_bytes)
-      throw Refusal(too_large("it is", limits::file_bytes));
-    if (total_bytes_ + bytes.size() > limits::program_bytes)
-      throw Refusal(too_large("the files together are", limits::program_bytes));
-    std::string text = decode(bytes);
-    file.outline = outline(text);
-    file.text = std::move(text);
-    total_bytes_ += bytes.size();
-  } catch (const Refusal &refusal) {
-    file.problem = refusal.what();
+void FileSet::count(File &file) {
+  if (total_bytes_ + file.saved_bytes <= limits::program_bytes) {
+    total_bytes_ += file.saved_bytes;
+    return;
   }
+  file.problem = too_large("the files together are", limits::program_bytes);
+  std::string().swap(file.text);
+  file.outline = {};
 }
 
 std::string FileSet::find(const HeaderName &header, const std::string &includer) {

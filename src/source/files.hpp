@@ -19,7 +19,11 @@ struct File {
   /// Why it cannot be used, as in "it is a folder". Its text is then empty.
   std::string problem;
   bool is_folder = false;
+  std::size_t saved_bytes = 0; ///< Its size before it was decoded.
 };
+
+/// One file by itself, read as a FileSet reads it.
+File read_source(const std::string &path);
 
 struct SearchPath {
   std::vector<std::string> quoted; ///< Only for `#include "name"`.
@@ -43,7 +47,8 @@ public:
 private:
   const File *load(const std::string &path);
   File &add(const std::string &path);
-  void fill(File &file, std::string_view bytes);
+  /// Empties a file that takes the sum past its limit.
+  void count(File &file);
 
   std::map<std::string, std::string_view> memory_files_;
   SearchPath search_path_;

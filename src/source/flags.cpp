@@ -46,11 +46,17 @@ bool is_implied(StringRef flag) {
 }
 
 bool alters_layout(StringRef flag) {
-  return is_among(flag,
-                  {"-fpack-struct*", "-fshort-enums", "-funsigned-char", "-fno-signed-char",
-                   "-fmax-type-align*", "-fms-extensions", "-m16", "-m32", "-m64", "-malign-*",
-                   "-mms-bitfields", "-mdouble=*", "-target", "--target*", "-triple*"});
+  return is_among(flag, {"-fpack-struct*", "-fshort-enums", "-funsigned-char", "-fno-signed-char",
+                         "-fmax-type-align*", "-fms-extensions", "-malign-*", "-mms-bitfields",
+                         "-mdouble=*"});
 }
+
+bool chooses_machine(StringRef flag) {
+  return is_among(flag, {"-m16", "-m32", "-m64", "-target", "--target*", "-triple*"});
+}
+
+constexpr std::string_view known_flags =
+    "the flags are -D, -U, -I, -include, -W..., -w, -g and the -cl-... of the OpenCL standard";
 
 class Sorter {
 public:
@@ -107,12 +113,14 @@ private:
       throw Refusal(fmt::format("'{}' changes how types are laid out, and a driver would not "
                                 "repeat it; use attributes in the source instead",
                                 flag));
+    if (chooses_machine(flag))
+      throw Refusal(fmt::format("'{}' changes how types are laid out, and only the driver chooses "
+                                "the machine; leave it out",
+                                flag));
     const bool for_parser = is_for_both(flag) || is_for_parser(flag);
     const bool for_driver = is_for_both(flag) || is_for_driver(flag);
     if (!for_parser && !for_driver)
-      throw Refusal(fmt::format("'{}' is not a flag for OpenCL kernels; the flags are -D, -U, -I, "
-                                "-include, -W..., -w, -g and the -cl-... of the OpenCL standard",
-                                flag));
+      throw Refusal(fmt::format("'{}' is not a flag for OpenCL kernels; {}", flag, known_flags));
     if (for_parser)
       flags_.for_parser.push_back(flag);
     if (for_driver)
@@ -179,5 +187,20 @@ private:
 } // namespace
 
 Flags sort_flags(const std::vector<std::string> &words) { return Sorter(words).run(); }
+
+std::string advise_on_option(const std::string &word) {
+  // A flag may need a value, which is a word of its own.
+  for (const std::vector<std::string> &words : {std::vector{word}, {word, "cl"}}) {
+    try {
+      sort_flags(words);
+      return "flags for Clang go after '--'";
+    } catch (const Refusal &) {
+      continue;
+    }
+  }
+  return word.starts_with("--")
+             ? ""
+             : fmt::format("it is no flag for OpenCL kernels either: {}", known_flags);
+}
 
 } // namespace kernelbind::source

@@ -25,4 +25,7 @@ struct Flags {
 /// Throws Refusal for a flag that is unknown, or that would set the parse apart from the driver's.
 Flags sort_flags(const std::vector<std::string> &words);
 
+/// What to do with a word that is no option of a command which reads kernels. May be empty.
+std::string advise_on_option(const std::string &word);
+
 } // namespace kernelbind::source

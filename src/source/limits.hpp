@@ -39,7 +39,8 @@ constexpr std::size_t parser_bytes = 384 * mebibyte;
 /// All that the command may take for each file that it parses at a time.
 constexpr std::size_t process_bytes = 768 * mebibyte;
 constexpr std::size_t type_bytes = 2047 * mebibyte;
-constexpr int processor_seconds = 10;
+/// To read one file, and again to write what is made from it.
+constexpr std::size_t processor_seconds = 10;
 
 /// Messages past these counts are not shown.
 constexpr unsigned errors = 20;

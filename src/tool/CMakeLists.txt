@@ -11,7 +11,6 @@ add_executable(kernelbind
   help.cpp
   inspect.cpp
   main.cpp
-  memory_guard.cpp
   onnx_options.cpp
   option_table.cpp
   options.cpp
@@ -23,7 +22,7 @@ set_target_properties(kernelbind PROPERTIES EXPORT_NAME generator)
 find_package(Threads REQUIRED)
 target_link_libraries(kernelbind PRIVATE
   kernelbind_emit kernelbind_frontend kernelbind_offline kernelbind_registry kernelbind_runtime
-  Threads::Threads)
+  kernelbind_source kernelbind_support Threads::Threads)
 
 if(TARGET kernelbind_onnx)
   target_sources(kernelbind PRIVATE onnx.cpp)

@@ -7,6 +7,7 @@
 #include "tool/read_programs.hpp"
 
 #include <fmt/format.h>
+#include <llvm/ADT/StringRef.h>
 
 #include <algorithm>
 #include <functional>
@@ -18,7 +19,7 @@ namespace {
 namespace fs = std::filesystem;
 
 bool is_source(const std::string &path) {
-  const fs::path ending = fs::path(path).extension();
+  const std::string ending = llvm::StringRef(fs::path(path).extension().native()).lower();
   return ending == ".cl" || ending == ".clcpp" || ending == ".c" || ending == ".ocl";
 }
 

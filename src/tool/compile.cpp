@@ -1,5 +1,4 @@
 #include "offline/compile.hpp"
-#include "emit/depfile.hpp"
 #include "emit/interface.hpp"
 #include "tool/binaries.hpp"
 #include "tool/commands.hpp"
@@ -43,7 +42,7 @@ void add_raw(std::vector<Output> &outputs, const std::string &path, std::string 
 
 void add_depfile(std::vector<Output> &outputs, const Options &options,
                  const std::vector<std::string> &inputs) {
-  std::string text = emit::render_depfile({*options.output}, inputs);
+  std::string text = depfile_text(*options.depfile, {*options.output}, inputs);
   const bool has_same_rule =
       fs::is_regular_file(*options.depfile) &&
       offline::read_file(*options.depfile).starts_with(text.substr(0, text.find('\n')));

@@ -1,4 +1,3 @@
-#include "emit/depfile.hpp"
 #include "emit/names.hpp"
 #include "emit/render.hpp"
 #include "tool/binaries.hpp"
@@ -88,6 +87,7 @@ int generate(const Options &given, const std::vector<std::string> &kernel_files,
   if (options.binaries.settings.dry_run)
     return 0;
   for (const ir::Module &module : modules) {
+    const support::TimeLimit limit = limit_rendering(module.programs);
     for (emit::File &file : emit::render(module, options.outer_namespace.value_or(""))) {
       if (file.name.ends_with(".bin")) { // Its name, NAME.kb.c.N.bin, is its mark.
         outputs.push_back(
@@ -102,7 +102,7 @@ int generate(const Options &given, const std::vector<std::string> &kernel_files,
   }
   if (options.depfile)
     outputs.push_back(
-        {*options.depfile, emit::render_depfile(targets, inputs), is_generated_depfile});
+        {*options.depfile, depfile_text(*options.depfile, targets, inputs), is_generated_depfile});
   write_outputs(outputs);
   return 0;
 }

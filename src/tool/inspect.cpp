@@ -1,5 +1,6 @@
 #include "emit/inspect.hpp"
 #include "tool/commands.hpp"
+#include "tool/outputs.hpp"
 #include "tool/read_programs.hpp"
 
 #include <fmt/format.h>
@@ -12,6 +13,7 @@ int run_inspect(const Options &options) {
   const auto programs = read_programs(options);
   if (!programs)
     return 1;
+  const support::TimeLimit limit = limit_rendering(*programs);
   fmt::print("{}", options.json ? emit::render_json(*programs) : emit::render_table(*programs));
   return 0;
 }

@@ -1,5 +1,7 @@
 #include "tool/options.hpp"
 
+#include "source/flags.hpp"
+
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <llvm/ADT/StringExtras.h>
@@ -31,12 +33,16 @@ Match find_option(std::string_view word) {
   return {};
 }
 
-[[noreturn]] void refuse_unknown(std::string_view word) {
+/// The commands that take Clang's flags are those that take -D.
+bool takes_flags(Command command) { return (find_option("-D").option->commands & command) != 0; }
+
+[[noreturn]] void refuse_unknown(std::string_view word, Command command) {
   const llvm::StringRef name = llvm::StringRef(word).split('=').first;
   for (const Option &option : all_options())
-    if (option.name.size() > 4 && name.edit_distance(option.name) <= 2)
+    if ((option.commands & command) != 0 && option.name.size() > 4 &&
+        name.edit_distance(option.name) <= 2)
       throw UsageError(fmt::format("unknown option '{}'; did you mean '{}'?", word, option.name));
-  throw UsageError(fmt::format("unknown option '{}'; flags for Clang go after '--'", word));
+  throw unknown_option(std::string(word), takes_flags(command));
 }
 
 std::string_view title_of(const CommandInfo &command) {
@@ -67,6 +73,12 @@ const CommandInfo &take_command(std::span<const char *const> &arguments) {
 
 } // namespace
 
+UsageError unknown_option(const std::string &word, bool takes_flags) {
+  const std::string advice = takes_flags ? source::advise_on_option(word) : "";
+  return UsageError(
+      fmt::format("unknown option '{}'{}{}", word, advice.empty() ? "" : "; ", advice));
+}
+
 std::string commands_taking(const Option &option) {
   std::vector<std::string_view> names;
   for (const CommandInfo &command : all_commands())
@@ -91,7 +103,7 @@ Options parse_arguments(std::span<const char *const> arguments) {
     }
     auto [option, value] = find_option(word == "-h" ? "--help" : word);
     if (!option)
-      refuse_unknown(word);
+      refuse_unknown(word, command.command);
     if ((option->commands & command.command) == 0)
       throw UsageError(fmt::format("{} is not an option of {}, only of {}", option->name,
                                    title_of(command), commands_taking(*option)));

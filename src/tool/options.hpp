@@ -19,6 +19,9 @@ struct UsageError : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// `takes_flags` says whether the command takes Clang's flags after `--`.
+UsageError unknown_option(const std::string &word, bool takes_flags);
+
 /// Bits, so that an option can name the commands that take it.
 enum Command : unsigned {
   Generate = 1U << 0,

@@ -1,6 +1,10 @@
 // Writing files so that a build never sees half of one, and a user never loses one.
 #pragma once
 
+#include "ir/module.hpp"
+#include "support/resources.hpp"
+
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -14,8 +18,17 @@ struct Output {
   bool (*is_ours)(std::string_view content);
 };
 
+/// The limit on the time that making the text of these programs may take.
+support::TimeLimit limit_rendering(std::span<const ir::Program> programs);
+
+/// The text of the depfile at `path`. For each input whose name Make, Ninja or CMake would misread,
+/// it makes a symbolic link beside that file, and lists the link.
+std::string depfile_text(const std::string &path, std::vector<std::string> targets,
+                         std::vector<std::string> inputs);
+
 /// Makes the folders that are missing. A file that already has its content is not touched. Throws
 /// std::runtime_error, before any file is replaced, if one of them cannot be written.
+/// Removes what a killed run left in those folders.
 void write_outputs(const std::vector<Output> &outputs);
 
 } // namespace kernelbind::tool

@@ -1,10 +1,7 @@
 #include "tool/read_programs.hpp"
 
-#include "emit/text.hpp"
 #include "frontend/parse.hpp"
 #include "ir/workarounds.hpp"
-#include "source/limits.hpp"
-#include "tool/memory_guard.hpp"
 
 #include <fmt/format.h>
 #include <llvm/Support/Process.h>
@@ -24,8 +21,9 @@ struct Job {
   frontend::Result result;
 };
 
-std::vector<Job> plan(const Options &options) {
+std::vector<Job> plan(const Options &options, frontend::Caller caller) {
   frontend::Request common;
+  common.caller = caller;
   common.flags = options.compiler_flags;
   common.dialect = options.dialect;
   common.signatures_only = options.signatures_only;
@@ -38,6 +36,8 @@ std::vector<Job> plan(const Options &options) {
     for (const Variant &variant : options.variants.empty() ? no_variant : options.variants) {
       Job &job = jobs.emplace_back(Job{common, variant, {}});
       job.request.path = file;
+      job.request.expects_kernels =
+          !options.binaries.makes_object && std::ranges::count(options.binaries.links, file) == 0;
       for (const std::string &macro : variant.macros)
         job.request.flags.push_back("-D" + macro);
     }
@@ -45,35 +45,18 @@ std::vector<Job> plan(const Options &options) {
 }
 
 void run_all(std::vector<Job> &jobs) {
-  namespace limits = source::limits;
   std::atomic<std::size_t> next = 0;
-  std::vector<std::atomic<bool>> is_running(jobs.size());
   const auto work = [&] {
-    for (std::size_t index = next++; index < jobs.size(); index = next++) {
-      is_running[index] = true;
+    for (std::size_t index = next++; index < jobs.size(); index = next++)
       jobs[index].result = frontend::parse(jobs[index].request);
-      is_running[index] = false;
-    }
-  };
-  const auto refusal = [&] {
-    std::set<std::string> files;
-    for (std::size_t index = 0; index < jobs.size(); ++index)
-      if (is_running[index])
-        files.insert(emit::printable(jobs[index].request.path));
-    return fmt::format("{}: error: parsing needs more than the limit of {} MiB\n",
-                       fmt::join(files, " or "), limits::process_bytes / limits::mebibyte);
   };
   const std::size_t threads =
       jobs.size() > 1
           ? std::min<std::size_t>(jobs.size(), llvm::hardware_concurrency().compute_thread_count())
           : 1;
-  std::future<void> guard;
-  std::promise<void> parsing; // Its end, by an exception too, releases the guard.
-  guard = std::async(std::launch::async, wait_within_memory, parsing.get_future(),
-                     threads * limits::process_bytes, refusal);
   std::vector<std::future<void>> workers;
   while (workers.size() + 1 < threads)
-    workers.push_back(std::async(std::launch::async, work));
+    workers.push_back(std::async(work));
   work();
   for (auto &worker : workers)
     worker.get();
@@ -81,8 +64,9 @@ void run_all(std::vector<Job> &jobs) {
 
 } // namespace
 
-std::optional<std::vector<ir::Program>> read_programs(const Options &options) {
-  std::vector<Job> jobs = plan(options);
+std::optional<std::vector<ir::Program>> read_programs(const Options &options,
+                                                      frontend::Caller caller) {
+  std::vector<Job> jobs = plan(options, caller);
   run_all(jobs);
 
   std::vector<ir::Program> programs;

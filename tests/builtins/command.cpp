@@ -106,6 +106,35 @@ TEST_CASE("a faulty registry is refused, with the place and the cause") {
   CHECK_THAT(folder.expect(1, "kernelbind --registry r --builtin a.b"), Contains(message));
 }
 
+TEST_CASE("a registry's files are read as kernel files are, however they were saved") {
+  const std::string save = GENERATE("tr '\\n' '\\r'", "sed 's/$/\\r/'", "iconv -t UTF-16",
+                                    "iconv -t UTF-32", "iconv -t LATIN1", "head -c -1");
+  const Folder folder;
+  folder.write("clean/a.cl", entry("a.b", "// Größe\n#include \"a.h\"\n#include \"a.h\"\n"
+                                          "/*\n#include \"absent.h\"\n*/\n"));
+  folder.write("clean/a.h", "#pragma once\n//@ let: m = n\n");
+  folder.write("clean/t.cl", "//@ tuned: 1\n//@ name: t\n//@ serves: a.b\n//@ pass: k() global(1)\n"
+                             "kernel void k(void) {} // Größe\n");
+  folder.expect(0, "export LC_ALL=C.UTF-8; mkdir saved; for f in a.cl a.h t.cl; do " + save +
+                       " <clean/$f >saved/$f; done");
+  for (const std::string name : {"clean", "saved"})
+    folder.expect(0, "kernelbind --builtin a.b --registry " + name + " -o " + name + ".out");
+  CHECK(folder.read("saved.out/builtins.kb.c") == folder.read("clean.out/builtins.kb.c"));
+}
+
+TEST_CASE("a registry's endings may be in upper case, and its files have the usual limits") {
+  const Folder folder;
+  folder.write("r/A.CL", entry("a.upper"));
+  folder.write("r/b.cl", entry("a.lower", "#include \"part.CL\"\n"));
+  folder.write("r/part.CL", "typedef int part;\n");
+  const std::string command = "kernelbind --registry r --builtin a.upper --builtin a.lower";
+  folder.expect(0, command);
+  CHECK_THAT(folder.expect(1, "truncate -s 33M r/c.cl; " + command),
+             Contains("c.cl: it is larger than the limit of 32 MiB"));
+  CHECK_THAT(folder.expect(1, "rm r/c.cl; mkfifo r/c.cl; " + command),
+             Contains("c.cl: it is not a regular file"));
+}
+
 TEST_CASE("list and show say what serves, and why") {
   const Folder folder;
   CHECK_THAT(folder.expect(0, "kernelbind builtins list pocl.arith.add.i8"),

@@ -167,6 +167,31 @@ kernel void k(global struct Job *job, global int16_t *data) {
   CHECK_THAT(Snippet("kernel void k(uint32_t n) {}").errors(), contains("--dialect ti"));
 }
 
+TEST_CASE("TI's size_t and its kin are parameters of 32 bits") {
+  const auto [name, scalar] =
+      GENERATE(table<std::string, ir::Scalar>({{"size_t", ir::Scalar::UInt},
+                                               {"ptrdiff_t", ir::Scalar::Int},
+                                               {"intptr_t", ir::Scalar::Int},
+                                               {"uintptr_t", ir::Scalar::UInt}}));
+  const std::string source = "typedef T count; struct S { char c; T n; };\n"
+                             "kernel void k(T a, count b, struct S s, global T *p) {}";
+  const ir::Program program = Snippet(source, {"-DT=" + name}).in(Dialect::Ti).program();
+  const auto &parameters = program.kernels.at(0).parameters;
+  for (const int index : {0, 1, 3})
+    CHECK(std::get<ir::Scalar>(program.types[parameters[index].type].shape) == scalar);
+  CHECK(program.types[parameters[2].type].size == 8);
+  CHECK(parameters[0].written_type == name);
+  CHECK(parameters[3].written_type == "global " + name + " *");
+  CHECK_THAT(Snippet(source, {"-DT=" + name}).errors(), contains("cannot be used as the type"));
+}
+
+TEST_CASE("TI takes variadic prototypes") {
+  const std::string source = "int report(const char *text, ...);\nint printf(const char *, ...);\n"
+                             "kernel void k(global int *p) { report(\"%p\", p); printf(\"\"); }";
+  CHECK(Snippet(source).in(Dialect::Ti).kernel().parameters[0].access == ir::Access::ReadWrite);
+  CHECK_THAT(Snippet(source).errors(), contains("variadic"));
+}
+
 TEST_CASE("an error shows the user's text, not a stand-in") {
   CHECK_THAT(Snippet("channel Missing c;").errors(),
              contains("k.cl:1:9: error: unknown type name 'Missing'\nchannel Missing c;\n"));

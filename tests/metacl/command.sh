@@ -62,6 +62,9 @@ expect 1 "'struct P' is one thing in p.cl and another in q.cl" \
 
 expect 2 "no kernel file" metaCL
 expect 2 "unknown option '--split'" metaCL a.cl --split
+expect 2 "'-O3'; it is no flag for OpenCL kernels" metaCL a.cl -O3
+expect 2 "go after '--'" metaCL a.cl -DT=int
+expect 1 "pass -D T=... after '--'" metaCL a.cl --
 expect 2 "true or false, not 'maybe'" metaCL a.cl --cuda-grid-block=maybe
 expect 2 "REQUIRED, OPTIONAL or DISABLED" metaCL a.cl --use-metamorph=never
 expect 2 "needs a value" metaCL a.cl --unified-output-file

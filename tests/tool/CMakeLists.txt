@@ -1,14 +1,18 @@
 find_program(KERNELBIND_TEST_CLANG NAMES clang-${KERNELBIND_LLVM_VERSION} clang REQUIRED)
 find_program(KERNELBIND_TEST_GCC gcc REQUIRED)
 
+add_executable(limited_work limited_work.cpp)
+target_link_libraries(limited_work PRIVATE kernelbind_support)
+
 kernelbind_add_test(tool
-  SOURCES command_line.cpp generated_code.cpp outputs.cpp wrong_calls.cpp
-  LIBRARIES kernelbind_llvm)
+  SOURCES command_line.cpp depfiles.cpp generated_code.cpp limits.cpp outputs.cpp wrong_calls.cpp
+  LIBRARIES kernelbind_llvm kernelbind_support)
 target_compile_definitions(test_tool PRIVATE
   GENERATOR="$<TARGET_FILE:kernelbind>"
+  LIMITED_WORK="$<TARGET_FILE:limited_work>"
   CLANG="${KERNELBIND_TEST_CLANG}"
   GCC="${KERNELBIND_TEST_GCC}"
   RUNTIME_HEADERS="${PROJECT_SOURCE_DIR}/runtime/include"
   RUNTIME_LIBRARY="$<TARGET_FILE:kernelbind_runtime>"
   FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}")
-add_dependencies(test_tool kernelbind)
+add_dependencies(test_tool kernelbind limited_work)

@@ -114,26 +114,4 @@ TEST_CASE("two files with one stem need --module") {
   CHECK_THAT(here.read("both.kb.h"), contains("both_saxpy(") && contains("both_other("));
 }
 
-TEST_CASE("Make reads the depfile, whatever a header is called") {
-  const std::string header = GENERATE("plain.h", "a b.h", "$(x)#1.h", "50%.h", "c:d.h", "é=1.h");
-  const Workspace here;
-  here.write(header, "typedef int T;\n");
-  here.write("a.cl", "#include \"" + header + "\"\nkernel void k(T x) {}\n");
-  here.write("Makefile", "a.kb.c: ; false\ninclude a.d\n");
-  here.generate({"a.cl", "--depfile", "a.d"});
-  age(here);
-  CAPTURE(header);
-  CHECK(run({"make", "--question"}, here.path()).status == 0);
-  here.write(header, "typedef long T;\n");
-  CHECK(run({"make", "--question"}, here.path()).status == 1);
-}
-
-TEST_CASE("a path that no depfile can hold is refused") {
-  const Workspace here;
-  here.write("a\nall: b.cl", saxpy);
-  const Outcome outcome = here.kernelbind({"a\nall: b.cl", "--depfile", "a.d"});
-  CHECK(outcome.status == 1);
-  CHECK_THAT(outcome.err, contains("a depfile cannot name"));
-}
-
 } // namespace kernelbind::test

@@ -4,6 +4,7 @@ kernelbind_add_test(tasks ON_DEVICES
   LIBRARIES kernelbind::tasks ${CMAKE_DL_LIBS})
 add_opencl_wrappers(test_tasks SOURCES jobs.cl other.cl broken.cl tuned.cl)
 add_opencl_wrappers(test_tasks SOURCES joined.cl OPTIONS --dialect intel)
+target_sources(test_tasks PRIVATE fork_test.cpp)
 if(TARGET kernelbind::builtins)
   target_sources(test_tasks PRIVATE builtins_test.cpp)
   add_opencl_wrappers(test_tasks MODULE nn BUILTINS pocl.sgemm.local.f32 pocl.arith.add.f32

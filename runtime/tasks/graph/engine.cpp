@@ -1,5 +1,6 @@
 #include "tasks/graph/engine.hpp"
 
+#include <pthread.h>
 #include <sched.h>
 
 #include <functional>
@@ -9,6 +10,12 @@ namespace kernelbind::tasks {
 namespace {
 
 using kb::detail::fail;
+
+std::atomic<unsigned> fork_count = 0;
+
+[[gnu::constructor]] void count_forks() {
+  pthread_atfork(nullptr, nullptr, [] { ++fork_count; });
+}
 
 size_t usable_cores() {
   cpu_set_t cores;
@@ -71,6 +78,15 @@ Engine::Engine(const kb::graph_options &options)
   }
   if (places.size() > std::numeric_limits<Places>::digits)
     fail(CL_INVALID_VALUE, "a graph takes at most 63 devices: choose some in its options");
+}
+
+bool Engine::has_lost_threads() {
+  if (forks_seen == fork_count)
+    return false;
+  if (std::ranges::any_of(places, [](auto &place) { return !place->threads.empty(); }))
+    return true;
+  forks_seen = fork_count.load();
+  return false;
 }
 
 void Engine::acquire(Lock &held) {

@@ -28,6 +28,10 @@ struct Engine {
   void acquire(Lock &held);
   Lock lock();
 
+  /// Whether this is a forked child, and the threads stayed in the parent.
+  bool has_lost_threads();
+  std::atomic<unsigned> forks_seen = 0;
+
   static constexpr size_t most_overlaps = 1 << 18;
 
   bool is_crowded() const {

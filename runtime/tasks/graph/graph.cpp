@@ -195,7 +195,13 @@ using namespace kernelbind::tasks;
 
 struct graph::state {
   explicit state(const graph_options &options) : engine(std::make_shared<Engine>(options)) {}
-  ~state() { shut_down(*engine, std::uncaught_exceptions() > exceptions_at_start); }
+  ~state() {
+    // Threads that are gone can be neither joined nor destroyed.
+    if (engine->has_lost_threads())
+      new std::shared_ptr(engine);
+    else
+      shut_down(*engine, std::uncaught_exceptions() > exceptions_at_start);
+  }
 
   std::shared_ptr<Engine> engine;
   int exceptions_at_start = std::uncaught_exceptions();
@@ -210,6 +216,9 @@ graph::~graph() = default;
 graph::state &graph::checked_state() const {
   if (!state_)
     detail::fail(CL_INVALID_OPERATION, "the graph has been moved from");
+  if (state_->engine->has_lost_threads())
+    detail::fail(CL_INVALID_OPERATION, "this process was made by fork, and the graph's threads "
+                                       "stayed in its parent: make a new graph");
   return *state_;
 }
 

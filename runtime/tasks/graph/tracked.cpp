@@ -62,6 +62,8 @@ tracked_memory::hold::hold(std::shared_ptr<Engine> graph, const host_rows &rows,
 }
 
 tracked_memory::hold::~hold() {
+  if (engine->has_lost_threads())
+    return;
   const Lock lock = engine->lock();
   for (Region *block : blocks)
     release(*engine, *block);

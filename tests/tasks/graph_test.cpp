@@ -2,6 +2,7 @@
 #include "fixture.hpp"
 #include "support/scratch_folder.hpp"
 
+#include <numeric>
 #include <span>
 #include <thread>
 
@@ -291,28 +292,49 @@ TEST_CASE("submit waits while too many tasks are unfinished, on any number of th
   CHECK(most_ahead <= 16);
 }
 
-TEST_CASE("submit waits while too many blocks overlap") {
+TEST_CASE("tasks on blocks and on the whole do not each follow all the others") {
+  // A submit waits at 64 dependencies for each task that may be pending, and the gate would fail.
+  constexpr size_t count = 600;
+  const bool takes_turns = GENERATE(false, true);
+  Numbers matrix(2 * count), seen(count), expected(count, count);
+  Gate gate;
+  kb::graph_options options = one_device();
+  options.max_pending = 3 * count;
+  kb::graph graph(options);
+  const auto Matrix = graph.track(matrix).rows_of(count);
+  const auto add_up = [&](size_t index) {
+    graph.submit([](const cl_uint *all, cl_uint *sum) { *sum = std::reduce(all, all + count); },
+                 Matrix, &seen[index]);
+  };
+  graph.submit([&](cl_uint *) { gate.pass(); }, Matrix);
+  for (size_t index = 0; index < count; ++index) {
+    graph.submit([](kb::grid<cl_uint> column) { ++column(0, 0); }, Matrix.block(index, 0, 1, 2));
+    if (takes_turns)
+      add_up(index);
+  }
+  for (size_t index = 0; index < count && !takes_turns; ++index)
+    add_up(index);
+  gate.open();
+  graph.wait();
+  if (takes_turns)
+    std::iota(expected.begin(), expected.end(), 1);
+  CHECK(seen == expected);
+}
+
+TEST_CASE("windows that all overlap do not hold up a submit") {
   constexpr size_t windows = 1000;
   const Numbers signal(2 * windows);
-  std::atomic<size_t> submitted = 0;
-  size_t submitted_at_first_end = 0;
   cl_uint order = 0;
+  Gate gate;
   kb::graph graph(one_device());
   const auto Signal = graph.track(signal);
   const auto Order = graph.track(&order, 1);
-  graph.submit(
-      [&](cl_uint *) {
-        do {
-          submitted_at_first_end = submitted;
-          std::this_thread::sleep_for(std::chrono::milliseconds(200));
-        } while (submitted_at_first_end != submitted);
-      },
-      Order);
-  for (; submitted < windows; ++submitted)
-    graph.submit([](const cl_uint *, cl_uint *count) { ++*count; },
-                 Signal.block(submitted.load(), windows), Order);
+  graph.submit([&](cl_uint *) { gate.pass(); }, Order);
+  for (size_t first = 0; first < windows; ++first)
+    graph.submit([](const cl_uint *, cl_uint *count) { ++*count; }, Signal.block(first, windows),
+                 Order);
+  gate.open();
   graph.wait();
-  CHECK(submitted_at_first_end < windows);
   CHECK(order == windows);
 }
 

@@ -4,6 +4,7 @@
 
 #include <deque>
 #include <random>
+#include <thread>
 
 using namespace kernelbind::test;
 
@@ -46,6 +47,14 @@ public:
     expected_ = actual_;
     for (size_t count = 3 + below(8); count > 0; --count)
       views_.push_back(new_view());
+    // All columns, rows or tiles of one array are held too.
+    const size_t base = below(arrays) * array_size;
+    const auto [width, height] = std::array<std::pair<size_t, size_t>, 4>{
+        {{1, rows}, {1, rows}, {columns, 1}, {2, 2}}}[below(4)];
+    whole_ = rectangle(base, columns, 0, 0, columns, rows);
+    for (size_t y = 0; y < rows; y += height)
+      for (size_t x = 0; x < columns; x += width)
+        held_.push_back(rectangle(base, columns, x, y, width, height));
   }
 
   /// Returns whether all that the host saw was right.
@@ -61,24 +70,34 @@ public:
 private:
   size_t below(size_t limit) { return random_() % limit; }
 
-  View new_view() {
-    const size_t base = below(arrays) * array_size;
-    View view{graph_.track(&actual_[base], array_size), {}};
-    size_t x = 0, y = 0, width = array_size, height = 1;
-    if (const size_t shape = below(3); shape == 1) {
-      x = below(array_size), width = 1 + below(array_size - x);
-      view.data = view.data.block(x, width);
-    } else if (shape == 2) {
-      x = below(columns), y = below(rows), width = 1 + below(columns - x),
-      height = 1 + below(rows - y);
-      view.data = view.data.rows_of(columns).block(x, y, width, height);
-    }
+  View rectangle(size_t base, size_t pitch, size_t x, size_t y, size_t width, size_t height) {
+    View view{graph_.track(&actual_[base], array_size).rows_of(pitch).block(x, y, width, height),
+              {}};
     for (size_t i = 0; i < width * height; ++i)
-      view.indices.push_back(base + (y + i / width) * columns + x + i % width);
+      view.indices.push_back(base + (y + i / width) * pitch + x + i % width);
     return view;
   }
 
-  View any_view() { return below(10) == 0 ? new_view() : views_[below(views_.size())]; }
+  /// A whole array, a run of it, a column or a rectangle. One array is seen with several pitches.
+  View new_view() {
+    const size_t base = below(arrays) * array_size, shape = below(4);
+    if (shape == 0)
+      return rectangle(base, array_size, 0, 0, array_size, 1);
+    const size_t pitch = shape == 1 ? array_size : below(3) ? columns : rows;
+    const size_t all_rows = array_size / pitch, x = below(pitch), y = below(all_rows);
+    if (shape == 2)
+      return rectangle(base, pitch, x, 0, 1, all_rows);
+    const size_t width = 1 + below(pitch - x);
+    return rectangle(base, pitch, x, y, width, 1 + below(all_rows - y));
+  }
+
+  View any_view() {
+    const size_t kind = below(10);
+    return kind == 0   ? new_view()
+           : kind == 1 ? whole_
+           : kind < 4  ? held_[below(held_.size())]
+                       : views_[below(views_.size())];
+  }
 
   template <class Task, class Function>
   Task placed(Task task, Function on_host) {
@@ -94,8 +113,10 @@ private:
   void step() {
     const View to = any_view();
     const auto salt = static_cast<cl_uint>(random_());
-    const size_t kind = below(20);
-    if (kind < 11)
+    const size_t kind = below(21);
+    if (kind == 20)
+      sweep(salt);
+    else if (kind < 11)
       submit_blend(any_view(), to, salt);
     else if (kind < 16)
       submit_stamp(to, salt);
@@ -103,6 +124,22 @@ private:
       submit_sum(to);
     else
       look_at(to, salt);
+  }
+
+  /// Many tasks on the held blocks and on their array. The first is slow, so the rest are pending.
+  void sweep(cl_uint salt) {
+    graph_.submit([](cl_uint *) { std::this_thread::sleep_for(std::chrono::milliseconds(2)); },
+                  whole_.data);
+    for (size_t pass = 0; pass < 2; ++pass) {
+      const bool takes_turns = below(2);
+      for (const View &block : held_) {
+        submit_stamp(block, ++salt);
+        if (takes_turns)
+          submit_sum(whole_);
+      }
+      for (size_t reads = below(8); reads > 0; --reads)
+        below(2) ? submit_sum(whole_) : submit_blend(whole_, any_view(), salt);
+    }
   }
 
   void submit_blend(const View &from, const View &to, cl_uint salt) {
@@ -167,7 +204,8 @@ private:
   bool is_right_ = true;
   kb::graph graph_;
   std::vector<kb::device> devices_;
-  std::vector<View> views_;
+  std::vector<View> views_, held_;
+  View whole_;
 };
 
 } // namespace

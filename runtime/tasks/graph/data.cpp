@@ -11,6 +11,8 @@ bool is_used_by(const Task &task, const Region &region) {
 /// Returns the bytes that will be free once they have been written back.
 size_t evict(Engine &engine, Place &place, const Task &task, size_t needed) {
   size_t leaving = 0;
+  place.evicting_for = task.serial;
+  place.eviction = 0;
   for (auto next = place.recency.begin();
        next != place.recency.end() && place.used - leaving + needed > place.room;) {
     Region &region = **next++;
@@ -18,6 +20,7 @@ size_t evict(Engine &engine, Place &place, const Task &task, size_t needed) {
       continue;
     if (region.owner == &place) {
       start_download(engine, region);
+      place.eviction = std::max(place.eviction, region.download);
       leaving += region.extent.bytes();
     } else {
       ++place.statistics.evictions;
@@ -35,14 +38,24 @@ void invalidate(Region &region) {
 
 /// Returns a region to wait for, if the host's memory under `use` lacks what others have written.
 Region *gather_overlaps(Engine &engine, const Use &use) {
+  Region &region = *use.region;
+  // Another task has started the downloads already.
+  if (region.awaited_download)
+    if (const auto found = engine.downloads.find(std::exchange(region.awaited_download, 0));
+        found != engine.downloads.end()) {
+      region.awaited_download = found->first;
+      return found->second;
+    }
   Region *awaited = nullptr;
-  for (Region *other : use.region->overlaps) {
-    if (!other->owner)
-      continue;
-    if (use.discards && !other->is_leaving && use.region->extent.covers(other->extent)) {
+  for (Region *other : engine.regions.overlapping(region, Region::owned)) {
+    if (use.discards && !other->download && region.extent.covers(other->extent)) {
       invalidate(*other);
-    } else {
-      start_download(engine, *other);
+      continue;
+    }
+    start_download(engine, *other);
+    // A device's downloads end in order, so waiting for the last spares a search after each.
+    if (other->download > region.awaited_download) {
+      region.awaited_download = other->download;
       awaited = other;
     }
   }
@@ -57,7 +70,7 @@ Region *fetch(Engine &engine, Task &task, const Use &use) {
     return nullptr;
   if (Region *awaited = gather_overlaps(engine, use))
     return awaited;
-  if (region.is_leaving && use.writes())
+  if (region.download && use.writes())
     return &region;
   if (region.owner && region.owner != &place) {
     if (!use.discards) {
@@ -86,20 +99,22 @@ Region *arriving_region(const Task &task) {
   return nullptr;
 }
 
-void end_upload(Place &place, const Transfer &transfer, std::exception_ptr failure) {
+void end_upload(Engine &engine, Place &place, const Transfer &transfer,
+                std::exception_ptr failure) {
   Copy &copy = transfer.region->copies[place.index];
   copy.is_arriving = false;
   copy.is_valid = !failure;
   if (failure) {
     transfer.requester->setback = std::move(failure);
   } else {
+    engine.regions.note_copy(*transfer.region);
     ++place.statistics.uploads;
     place.statistics.uploaded_bytes += transfer.region->extent.bytes();
   }
 }
 
 void end_download(Engine &engine, Place &place, Region &region, std::exception_ptr cause) {
-  region.is_leaving = false;
+  engine.downloads.erase(std::exchange(region.download, 0));
   region.owner = nullptr;
   if (!cause) {
     ++place.statistics.downloads;
@@ -111,7 +126,7 @@ void end_download(Engine &engine, Place &place, Region &region, std::exception_p
     record_failure(engine, failure);
     spoil(engine, region, failure);
   }
-  if (--engine.downloads == 0)
+  if (engine.downloads.empty())
     engine.changed.notify_all();
 }
 
@@ -138,6 +153,8 @@ bool reserve_memory(Engine &engine, Place &place, Task &task) {
     if (!use.region->is_foreign && !use.region->copies[place.index].is_resident)
       needed += use.region->extent.bytes();
   if (place.used + needed > place.room) {
+    if (place.evicting_for == task.serial && engine.downloads.contains(place.eviction))
+      return false;
     const size_t leaving = evict(engine, place, task, needed);
     // A task that is alone may go beyond the room, as it is known to fit the budget.
     if (place.used + needed > place.room && (place.admitted > 0 || leaving > 0))
@@ -165,7 +182,7 @@ void stage(Engine &engine, Task &task) {
     awaited = arriving_region(task);
   } else {
     for (const Use &use : task.uses)
-      if (Region *region = fetch(engine, task, use); region && (!awaited || region->is_leaving))
+      if (Region *region = fetch(engine, task, use); region && (!awaited || region->download))
         awaited = region;
   }
 
@@ -174,41 +191,44 @@ void stage(Engine &engine, Task &task) {
   } else if (task.setback) {
     recover(engine, task);
   } else if (task.outcome) {
-    commit_writes(task);
+    commit_writes(engine, task);
     finish(engine, task);
   } else if (spoiled_input(engine, task)) {
     withdraw(engine, task);
   } else {
     if (task.place->is_host())
-      commit_writes(task);
+      commit_writes(engine, task);
     task.stage = Stage::runnable;
     task.place->runnable.push_back(&task);
     task.place->wake_for(task);
   }
 }
 
-void commit_writes(Task &task) {
+void commit_writes(Engine &engine, Task &task) {
   for (const Use &use : task.uses) {
     Region &region = *use.region;
     if (!use.writes() || region.is_foreign)
       continue;
     invalidate(region);
     region.last_writer_place = task.outcome ? nullptr : task.place;
-    for (Region *other : region.overlaps)
-      invalidate(*other);
+    for (const Region::State state : {Region::copied, Region::copied_constant})
+      for (Region *other : engine.regions.overlapping(region, state))
+        invalidate(*other);
     if (!task.place->is_host()) {
       region.owner = task.place;
       region.copies[task.place->index].is_valid = true;
+      engine.regions.note(region, Region::owned);
+      engine.regions.note_copy(region);
     }
   }
 }
 
 void start_download(Engine &engine, Region &region) {
-  if (!region.owner || region.is_leaving)
+  if (!region.owner || region.download)
     return;
-  region.is_leaving = true;
+  region.download = ++engine.last_download;
   ++region.references;
-  ++engine.downloads;
+  engine.downloads.emplace(region.download, &region);
   region.owner->transfers.push_back({&region, nullptr});
   region.owner->wake_one();
 }
@@ -219,7 +239,7 @@ void end_transfer(Engine &engine, Place &place, const Transfer &transfer, double
   if (!failure)
     (transfer.requester ? place.up : place.down).add(region.extent.bytes(), seconds);
   if (transfer.requester)
-    end_upload(place, transfer, std::move(failure));
+    end_upload(engine, place, transfer, std::move(failure));
   else
     end_download(engine, place, region, std::move(failure));
   for (Task *task : std::exchange(region.waiters, {}))
@@ -236,6 +256,7 @@ void release(Engine &engine, Region &region) {
   for (size_t index = 0; index < region.copies.size(); ++index)
     if (region.copies[index].is_resident)
       drop_copy(*engine.places[index], region);
+  engine.history.forget(region);
   engine.regions.remove(region);
 }
 

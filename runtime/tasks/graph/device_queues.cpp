@@ -223,8 +223,9 @@ void DeviceQueues::call_back(Signal &signal) {
   for (Queue &queue : queues_) {
     // Half way through a queue is early enough to fill it again, and each wake-up takes a core.
     double all = 0, seconds = 0;
-    for (const Command &command : queue.commands)
-      all += command.expected_seconds;
+    for (auto command = queue.commands.begin();
+         command != queue.commands.end() && all < 2 * longest_news_delay; ++command)
+      all += command->expected_seconds;
     const double due = std::clamp(all / 2, long_command_seconds, longest_news_delay);
     for (Command &command : queue.commands) {
       seconds += command.expected_seconds;

@@ -78,7 +78,7 @@ private:
   void take(Task &task) {
     const size_t first = behind_.size();
     if (task.blockers > 0)
-      for (const Task::Predecessor &before : task.predecessors)
+      for (const TaskRef &before : task.predecessors)
         if (before.is_unfinished())
           behind_.push_back(before.task);
     launches_.push_back({&task, place_.instances(task.implementation_on(place_.index)), first,

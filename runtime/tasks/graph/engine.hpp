@@ -32,18 +32,9 @@ struct Engine {
   bool has_lost_threads();
   std::atomic<unsigned> forks_seen = 0;
 
-  static constexpr size_t most_overlaps = 1 << 18;
-
-  bool is_crowded() const {
-    // The user's handles may be what overlaps, so a few tasks are always let in.
-    return pending >= max_pending || edges / 64 >= max_pending ||
-           (pending >= 64 && regions.overlap_count() >= most_overlaps);
-  }
+  bool is_crowded() const { return pending >= max_pending || edges / 64 >= max_pending; }
   /// The gap between the two lets a submitter that had to wait go on for long.
-  bool is_roomy() const {
-    return pending <= max_pending / 2 && edges / 32 <= max_pending &&
-           (pending <= 32 || regions.overlap_count() < most_overlaps);
-  }
+  bool is_roomy() const { return pending <= max_pending / 2 && edges / 32 <= max_pending; }
 
   /// The host first. The list never changes.
   std::vector<std::unique_ptr<Place>> places;
@@ -60,8 +51,10 @@ struct Engine {
   /// One more, which the next submit takes without the lock.
   std::atomic<Task *> spare_task = nullptr;
   std::deque<Task *> listed;
-  std::uint64_t submitted = 0;
-  size_t pending = 0, edges = 0, downloads = 0;
+  std::uint64_t submitted = 0, last_serial = 0, last_download = 0;
+  size_t pending = 0, edges = 0;
+  /// Those under way, by number.
+  std::unordered_map<std::uint64_t, Region *> downloads;
   /// Of finished tasks, for a user's thread to destroy outside the lock.
   Functions spent_functions;
 
@@ -113,13 +106,14 @@ void add_foreign_uses(Engine &engine, Task &task);
 
 // order.cpp
 
+Task &unused_task(Engine &engine);
 /// Makes a described task follow those that it conflicts with.
 void add_task(Engine &engine, Task &task);
 void mark_queued(Engine &engine, Task &task);
 /// `failure` is its own, if it has one.
 void finish(Engine &engine, Task &task, std::shared_ptr<const Failure> failure = {});
 /// The failure that cancels a task, if any.
-std::shared_ptr<const Failure> spoiled_input(const Engine &engine, const Task &task);
+std::shared_ptr<const Failure> spoiled_input(Engine &engine, const Task &task);
 void record_failure(Engine &engine, const std::shared_ptr<const Failure> &failure);
 void spoil(Engine &engine, Region &region, std::shared_ptr<const Failure> failure);
 std::shared_ptr<const Failure> failure_of(const Task &task, std::exception_ptr cause);
@@ -162,7 +156,7 @@ bool reserve_memory(Engine &engine, Place &place, Task &task);
 /// Starts the copies that an admitted task lacks, or else makes it runnable.
 void stage(Engine &engine, Task &task);
 /// From here on, the task's place has the only good copy of what it writes.
-void commit_writes(Task &task);
+void commit_writes(Engine &engine, Task &task);
 void start_download(Engine &engine, Region &region);
 void end_transfer(Engine &engine, Place &place, const Transfer &transfer, double seconds,
                   std::exception_ptr failure);

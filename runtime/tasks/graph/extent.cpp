@@ -3,10 +3,9 @@
 namespace kernelbind::tasks {
 namespace {
 
-bool touches(const Extent &extent, std::uintptr_t from, std::uintptr_t to) {
-  const std::uintptr_t first_end = extent.start + extent.row_bytes;
-  const size_t row = from < first_end ? 0 : (from - first_end) / extent.pitch + 1;
-  return row < extent.rows && extent.start + row * extent.pitch < to;
+bool touches(const Extent &extent, const Extent &run) {
+  const size_t row = extent.row_from(run.start);
+  return row < extent.rows && extent.row(row).start < run.end();
 }
 
 } // namespace
@@ -20,19 +19,24 @@ Extent Extent::of(const kb::detail::host_rows &rows) {
 }
 
 bool Extent::overlaps(const Extent &other) const {
+  if (bytes() == 0 || other.bytes() == 0 || start >= other.end() || other.start >= end())
+    return false;
+  // With one pitch, each row of the later extent meets what its first row does, or less.
+  if (pitch == other.pitch)
+    return start <= other.start ? touches(*this, other.row(0)) : touches(other, row(0));
   if (rows > other.rows)
     return other.overlaps(*this);
-  if (bytes() == 0 || other.bytes() == 0 || start >= other.start + other.reach() ||
-      other.start >= start + reach())
-    return false;
-  for (size_t row = 0; row < rows; ++row)
-    if (const std::uintptr_t from = start + row * pitch; touches(other, from, from + row_bytes))
+  for (size_t index = row_from(other.start); index < rows; ++index)
+    if (touches(other, row(index)))
       return true;
   return false;
 }
 
 bool Extent::covers(const Extent &other) const {
-  return is_contiguous() && start <= other.start && other.start + other.reach() <= start + reach();
+  if (other.start < start || other.end() > end())
+    return false;
+  return is_contiguous() || ((other.is_contiguous() || other.pitch == pitch) &&
+                             (other.start - start) % pitch + other.row_bytes <= row_bytes);
 }
 
 } // namespace kernelbind::tasks

@@ -13,15 +13,6 @@ void refuse_own_thread(const Engine &engine) {
     fail(CL_INVALID_OPERATION, "a host task cannot submit to its own graph, or wait for it");
 }
 
-/// The caller holds the lock.
-Task *unused_task(Engine &engine) {
-  if (engine.unused_tasks.empty())
-    return engine.all_tasks.emplace_back(std::make_unique<Task>()).get();
-  Task *task = engine.unused_tasks.back();
-  engine.unused_tasks.pop_back();
-  return task;
-}
-
 /// Here rather than when a task is placed, so that a failure reaches the caller.
 void start_threads(Engine &engine, Places wanted) {
   for (const auto &place : engine.places) {
@@ -39,7 +30,7 @@ void submit(Engine &engine, auto describe) {
   Task *task = engine.spare_task.exchange(nullptr);
   if (!task) {
     const Lock lock = engine.lock();
-    task = unused_task(engine);
+    task = &unused_task(engine);
   }
   Functions spent;
   Lock lock(engine.mutex, std::defer_lock);
@@ -64,7 +55,7 @@ void submit(Engine &engine, auto describe) {
   add_task(engine, *task);
   progress(engine);
   if (!engine.spare_task.load())
-    engine.spare_task = unused_task(engine);
+    engine.spare_task = &unused_task(engine);
   if (engine.spent_functions.size() >= 64)
     spent.swap(engine.spent_functions);
 }
@@ -109,12 +100,11 @@ std::optional<kb::task_error> take_failure(Engine &engine) {
 
 void drain(Engine &engine, Lock &lock) {
   ++engine.full_waits;
-  for (const auto &place : engine.places)
-    for (Region *region : place->recency)
-      if (region->open_uses == 0 && !engine.is_cancelling)
-        start_download(engine, *region);
+  for (Region *region : engine.regions.all(Region::owned))
+    if (region->open_uses == 0 && !engine.is_cancelling)
+      start_download(engine, *region);
   progress(engine);
-  engine.changed.wait(lock, [&] { return engine.pending == 0 && engine.downloads == 0; });
+  engine.changed.wait(lock, [&] { return engine.pending == 0 && engine.downloads.empty(); });
   --engine.full_waits;
 }
 
@@ -124,9 +114,9 @@ void wait_for_all(Engine &engine, bool host_may_write) {
   Lock lock = engine.lock();
   drain(engine, lock);
   if (host_may_write)
-    for (const auto &place : engine.places)
-      for (Region *region : place->recency)
-        region->copies[place->index].is_valid &= region->is_constant;
+    for (Region *region : engine.regions.all(Region::copied))
+      for (Copy &copy : region->copies)
+        copy.is_valid = false;
   spent.swap(engine.spent_functions);
   if (const auto error = take_failure(engine))
     throw kb::task_error(*error);
@@ -138,7 +128,7 @@ void wait_for_one(Engine &engine, const kb::detail::tracked_memory &data, bool h
   Region &region = region_of(engine, data);
   Outcome outcome;
   Lock lock = engine.lock();
-  Task &task = *unused_task(engine);
+  Task &task = unused_task(engine);
   task.outcome = &outcome;
   task.places = the_host;
   task.uses.push_back({&region, host_may_write && !data.handle()->is_constant

@@ -4,6 +4,9 @@
 namespace kernelbind::tasks {
 namespace {
 
+/// More tasks than this are worth a join, if others will follow them too.
+constexpr size_t most_unjoined = 4;
+
 void add_edge(Engine &engine, Task &from, Task &to, bool can_chain) {
   // I/O cannot be taken back if it is cancelled. And it fails in the ordinary course, which can
   // fail or hang what a driver has behind it.
@@ -19,35 +22,114 @@ void add_edge(Engine &engine, Task &from, Task &to, bool can_chain) {
   ++to.blockers;
   if (!can_chain || !is_queued)
     ++to.unqueued_blockers;
-  // A wait has no number to tell it from the next one, and nothing is queued behind the host.
+  // Nothing is queued behind the host.
   if (can_chain && from.places != the_host)
-    to.predecessors.push_back({&from, from.number});
+    to.predecessors.push_back({&from, from.serial});
 }
 
-void follow(Engine &engine, Task &task, const Use &use, const Region &region) {
-  // Data passes between two regions through the host, so only when the first task has finished.
-  const bool can_chain = &region == use.region && task.places != the_host;
-  if (region.writer)
-    add_edge(engine, *region.writer, task, can_chain);
-  if (use.writes())
-    for (const Use *read = region.readers; read; read = read->next)
-      add_edge(engine, *read->reader, task, can_chain);
+/// Later tasks need not follow the region's users, as they will follow one that does.
+void forget_users(Region &region) {
+  region.writer = nullptr;
+  for (Use *read = std::exchange(region.readers, nullptr); read; read = read->next)
+    read->reader = nullptr;
 }
 
-void enter(Task &task, Use &use) {
+void enter(Engine &engine, Task &task, Use &use) {
   Region &region = *use.region;
   ++region.references;
   ++region.open_uses;
   if (use.writes()) {
+    forget_users(region);
     region.writer = &task;
-    for (Use *read = std::exchange(region.readers, nullptr); read; read = read->next)
-      read->reader = nullptr;
+    engine.regions.note(region, Region::being_written);
   } else if (use.access != KB_ACCESS_NONE) {
     use.reader = &task;
     use.next = std::exchange(region.readers, &use);
     if (use.next)
       use.next->previous = &use;
+    engine.regions.note(region, Region::being_read);
   }
+}
+
+/// It must be given a predecessor.
+Task &new_join(Engine &engine) {
+  Task &join = unused_task(engine);
+  join.serial = ++engine.last_serial;
+  join.stage = Stage::waiting;
+  join.places = the_host;
+  join.is_join = true;
+  ++engine.pending;
+  return join;
+}
+
+/// Puts one reader in the place of many.
+void join_readers(Engine &engine, Region &region) {
+  size_t count = 0;
+  for (const Use *read = region.readers; read && count <= most_unjoined; read = read->next)
+    ++count;
+  if (count <= most_unjoined)
+    return;
+  Task &join = new_join(engine);
+  for (Use *read = std::exchange(region.readers, nullptr); read; read = read->next)
+    add_edge(engine, *std::exchange(read->reader, nullptr), join, false);
+  enter(engine, join, join.uses.emplace_back(Use{&region, KB_ACCESS_READ}));
+}
+
+void join_writers(Engine &engine, std::vector<TaskRef> &writers) {
+  std::erase_if(writers, [](const TaskRef &writer) { return !writer.is_unfinished(); });
+  if (writers.size() <= most_unjoined)
+    return;
+  Task &join = new_join(engine);
+  for (const TaskRef &writer : writers)
+    add_edge(engine, *writer.task, join, false);
+  writers = {{&join, join.serial}};
+}
+
+// Data passes between two regions through the host, so only when the first task has finished. That
+// is why no task is chained to the user of a region that only overlaps its own.
+
+void follow_overlaps_to_read(Engine &engine, Task &task, Region &region) {
+  std::vector<TaskRef> &writers = region.overlapping_writers;
+  if (region.readers) {
+    join_writers(engine, writers);
+  } else {
+    writers.clear();
+    for (const Region *other : engine.regions.overlapping(region, Region::being_written))
+      writers.push_back({other->writer, other->writer->serial});
+  }
+  for (const TaskRef &writer : writers)
+    add_edge(engine, *writer.task, task, false);
+}
+
+void follow_overlaps_to_write(Engine &engine, Task &task, Region &region) {
+  for (Region *other : engine.regions.overlapping(region, Region::being_written)) {
+    add_edge(engine, *other->writer, task, false);
+    if (region.extent.covers(other->extent))
+      other->writer = nullptr;
+  }
+  for (Region *other : engine.regions.overlapping(region, Region::being_read)) {
+    const bool is_covered = region.extent.covers(other->extent);
+    if (!is_covered)
+      join_readers(engine, *other);
+    for (const Use *read = other->readers; read; read = read->next)
+      add_edge(engine, *read->reader, task, false);
+    if (is_covered)
+      forget_users(*other);
+    else
+      other->overlapping_writers.push_back({&task, task.serial});
+  }
+}
+
+void follow(Engine &engine, Task &task, const Use &use) {
+  Region &region = *use.region;
+  const bool can_chain = task.places != the_host;
+  if (region.writer)
+    add_edge(engine, *region.writer, task, can_chain);
+  if (!use.writes())
+    return follow_overlaps_to_read(engine, task, region);
+  for (const Use *read = region.readers; read; read = read->next)
+    add_edge(engine, *read->reader, task, can_chain);
+  follow_overlaps_to_write(engine, task, region);
 }
 
 void leave(Engine &engine, const Task &task, const Use &use) {
@@ -72,9 +154,9 @@ void list_if_due(Engine &engine, Task &task) {
 }
 
 /// After all of a region has been given new contents.
-void mend(Region &region) {
+void mend(Engine &engine, Region &region) {
   region.spoiled_by.reset();
-  for (Region *other : region.overlaps)
+  for (Region *other : engine.regions.overlapping(region, Region::spoiled))
     if (region.extent.covers(other->extent))
       other->spoiled_by.reset();
 }
@@ -86,7 +168,7 @@ void settle_result(Engine &engine, Task &task, std::shared_ptr<const Failure> ow
   if (task.outcome) {
     *task.outcome = {true, failure};
     if (failure && task.uses.front().writes())
-      mend(*task.uses.front().region);
+      mend(engine, *task.uses.front().region);
     engine.changed.notify_all();
     return;
   }
@@ -100,35 +182,40 @@ void settle_result(Engine &engine, Task &task, std::shared_ptr<const Failure> ow
     if (failure && use.writes())
       spoil(engine, *use.region, failure);
     else if (use.discards && !engine.spoiled.empty())
-      mend(*use.region);
+      mend(engine, *use.region);
   }
 }
 
 } // namespace
 
+Task &unused_task(Engine &engine) {
+  if (engine.unused_tasks.empty())
+    return *engine.all_tasks.emplace_back(std::make_unique<Task>());
+  Task &task = *engine.unused_tasks.back();
+  engine.unused_tasks.pop_back();
+  return task;
+}
+
 void add_task(Engine &engine, Task &task) {
+  task.serial = ++engine.last_serial;
   task.stage = Stage::waiting;
   if (!task.outcome) {
     task.number = ++engine.submitted;
     task.work = &work_of(engine, task);
     engine.history.add(task);
   }
-  for (const Use &use : task.uses) {
-    if (use.access == KB_ACCESS_NONE)
-      continue;
-    follow(engine, task, use, *use.region);
-    for (const Region *other : use.region->overlaps)
-      follow(engine, task, use, *other);
-  }
+  for (const Use &use : task.uses)
+    if (use.access != KB_ACCESS_NONE)
+      follow(engine, task, use);
   for (Use &use : task.uses)
-    enter(task, use);
+    enter(engine, task, use);
   ++engine.pending;
   list_if_due(engine, task);
 }
 
 void mark_queued(Engine &engine, Task &task) {
   task.stage = Stage::queued;
-  commit_writes(task);
+  commit_writes(engine, task);
   for (const auto [successor, can_chain] : task.successors)
     if (can_chain) {
       --successor->unqueued_blockers;
@@ -137,7 +224,8 @@ void mark_queued(Engine &engine, Task &task) {
 }
 
 void finish(Engine &engine, Task &task, std::shared_ptr<const Failure> failure) {
-  settle_result(engine, task, std::move(failure));
+  if (!task.is_join)
+    settle_result(engine, task, std::move(failure));
   const bool was_queued = task.stage == Stage::queued;
   leave_place(task);
   for (const auto [successor, can_chain] : task.successors) {
@@ -163,7 +251,7 @@ void finish(Engine &engine, Task &task, std::shared_ptr<const Failure> failure) 
   }
 }
 
-std::shared_ptr<const Failure> spoiled_input(const Engine &engine, const Task &task) {
+std::shared_ptr<const Failure> spoiled_input(Engine &engine, const Task &task) {
   if (engine.spoiled.empty())
     return nullptr;
   for (const Use &use : task.uses) {
@@ -171,9 +259,9 @@ std::shared_ptr<const Failure> spoiled_input(const Engine &engine, const Task &t
       continue;
     if (use.region->spoiled_by)
       return use.region->spoiled_by;
-    for (const Region *other : use.region->overlaps)
-      if (other->spoiled_by)
-        return other->spoiled_by;
+    if (const auto others = engine.regions.overlapping(*use.region, Region::spoiled, 1);
+        !others.empty())
+      return others.front()->spoiled_by;
   }
   return nullptr;
 }
@@ -189,6 +277,7 @@ void spoil(Engine &engine, Region &region, std::shared_ptr<const Failure> failur
   if (region.spoiled_by)
     return;
   region.spoiled_by = std::move(failure);
+  engine.regions.note(region, Region::spoiled);
   if (!engine.spoiled.insert(&region).second)
     return;
   ++region.references;

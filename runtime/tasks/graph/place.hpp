@@ -63,6 +63,8 @@ struct Place {
   size_t room = SIZE_MAX, used = 0;
   /// The resident regions, the longest unused first.
   std::list<Region *> recency;
+  /// The serial of the task that is waiting for room, and the last download that will make it.
+  std::uint64_t evicting_for = 0, eviction = 0;
 
   // For its threads.
   std::deque<Task *> runnable;

@@ -1,34 +1,31 @@
 #include "tasks/graph/region.hpp"
 
-#include <bit>
-
 namespace kernelbind::tasks {
-namespace {
 
-unsigned reach_class(const Extent &extent) {
-  return static_cast<unsigned>(std::bit_width(extent.reach()));
+bool Region::is(State state) const {
+  switch (state) {
+  case being_written:
+    return writer;
+  case being_read:
+    return readers;
+  case owned:
+    return owner;
+  case copied:
+  case copied_constant:
+    return is_constant == (state == copied_constant) &&
+           std::ranges::any_of(copies, &Copy::is_valid);
+  default:
+    return spoiled_by != nullptr;
+  }
 }
 
-} // namespace
-
 Region &Regions::find_or_add(const Extent &extent) {
-  const auto [entry, is_new] = by_reach_[reach_class(extent)].try_emplace(extent);
+  const auto [entry, is_new] = by_extent_.try_emplace(extent);
   Region &region = entry->second;
-  if (!is_new)
-    return region;
-  region.number = ++count_;
-  region.extent = extent;
-  for (auto &[width, regions] : by_reach_) {
-    const bool is_near_zero = width >= static_cast<unsigned>(std::bit_width(extent.start));
-    const Extent earliest{.start = is_near_zero ? 0 : extent.start - (std::uintptr_t{1} << width)};
-    for (auto other = regions.lower_bound(earliest);
-         other != regions.end() && other->first.start < extent.start + extent.reach(); ++other)
-      if (&other->second != &region && extent.overlaps(other->first)) {
-        region.overlaps.insert(&other->second);
-        other->second.overlaps.insert(&region);
-      }
+  if (is_new) {
+    region.number = ++count_;
+    region.extent = extent;
   }
-  overlap_count_ += region.overlaps.size();
   return region;
 }
 
@@ -43,16 +40,37 @@ Region &Regions::find_or_add(cl_mem foreign) {
 }
 
 void Regions::remove(Region &region) {
-  overlap_count_ -= region.overlaps.size();
-  for (Region *other : region.overlaps)
-    other->overlaps.erase(&region);
+  for (size_t state = 0; state < Region::state_count; ++state)
+    if (region.is_indexed[state])
+      indexes_[state].extents.erase(region.extent);
   // The keys are copied, as erasing destroys the region.
   if (cl_mem foreign = region.foreign) {
     foreign_.erase(foreign);
   } else {
     const Extent extent = region.extent;
-    by_reach_[reach_class(extent)].erase(extent);
+    by_extent_.erase(extent);
   }
+}
+
+void Regions::add_to_index(Region &region, Region::State state) {
+  region.is_indexed[state] = true;
+  indexes_[state].extents.insert(region.extent, &region);
+  ++indexes_[state].insertions;
+}
+
+std::vector<Region *> Regions::search(const Extent &extent, const Region *self, Region::State state,
+                                      size_t most) {
+  std::vector<Region *> found, stale;
+  indexes_[state].extents.search(extent, [&](Region *other) {
+    if (other != self)
+      (other->is(state) ? found : stale).push_back(other);
+    return found.size() < most;
+  });
+  for (Region *other : stale) {
+    other->is_indexed[state] = false;
+    indexes_[state].extents.erase(other->extent);
+  }
+  return found;
 }
 
 } // namespace kernelbind::tasks

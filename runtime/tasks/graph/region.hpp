@@ -1,8 +1,9 @@
 // A piece of data: who uses it, and where its contents are.
 #pragma once
 
-#include "tasks/graph/extent.hpp"
+#include "tasks/graph/extent_index.hpp"
 
+#include <array>
 #include <list>
 #include <map>
 #include <set>
@@ -15,6 +16,14 @@ struct Place;
 struct Region;
 struct Task;
 struct Use;
+
+/// A task that may have finished, and its memory been used again.
+struct TaskRef {
+  Task *task;
+  std::uint64_t serial;
+
+  bool is_unfinished() const;
+};
 
 /// A region on one device.
 struct Copy {
@@ -34,6 +43,11 @@ struct Copy {
 
 /// Regions that overlap meet through the host's memory, so at most one of them has an owner.
 struct Region {
+  /// What overlapping regions ask of it. The two kinds of copy are apart as a wait ends only one.
+  enum State { being_written, being_read, owned, copied, copied_constant, spoiled, state_count };
+
+  bool is(State state) const;
+
   std::uint64_t number = 0;
   Extent extent;
   /// It has no extent and is never moved: one of the user's own OpenCL objects, or the outside.
@@ -42,7 +56,13 @@ struct Region {
   /// Set once it is spoiled.
   kb::detail::object<cl_mem> kept;
   bool is_constant = false;
-  std::set<Region *> overlaps;
+  /// A task of the history uses it.
+  bool is_recorded = false;
+
+  /// For Regions: whether it is in each index, and how many insertions that had seen when it last
+  /// had nothing to overlap this.
+  std::array<bool, state_count> is_indexed{};
+  std::array<std::uint64_t, state_count> alone_at{};
 
   /// From handles, unfinished tasks, a download, and being spoiled.
   size_t references = 0;
@@ -50,6 +70,8 @@ struct Region {
   /// The last task to write it, and a list of those that read it since, while they are unfinished.
   Task *writer = nullptr;
   Use *readers = nullptr;
+  /// While it has readers: what the next one must follow for the writes to regions that overlap it.
+  std::vector<TaskRef> overlapping_writers;
   /// The failure that left its contents unknown.
   std::shared_ptr<const Failure> spoiled_by;
 
@@ -58,27 +80,61 @@ struct Region {
   /// The device with the only good copy, or null if the host's memory is up to date.
   Place *owner = nullptr;
   const Place *last_writer_place = nullptr;
-  bool is_leaving = false;
+  /// The numbers of its download that is under way, and of the last one of an overlapping region
+  /// that it had to wait for. Zero for none.
+  std::uint64_t download = 0, awaited_download = 0;
   /// Tasks to look at again when one of its transfers ends.
   std::vector<Task *> waiters;
 };
 
-/// Owns the regions, and knows which overlap.
+/// Owns the regions, and finds those that overlap one.
+///
+/// An array may have any number of idle blocks, so each state has an index of its own. A region
+/// stays in an index until a search finds it out of that state, which spares most tasks any change.
 class Regions {
 public:
   Region &find_or_add(const Extent &extent);
   Region &find_or_add(cl_mem foreign);
   void remove(Region &region);
 
-  /// Pairs that overlap. Each takes memory, and a sliding window makes very many.
-  size_t overlap_count() const { return overlap_count_; }
+  /// Must be called whenever a region comes into a state.
+  void note(Region &region, Region::State state) {
+    if (!region.is_indexed[state])
+      add_to_index(region, state);
+  }
+  void note_copy(Region &region) {
+    note(region, region.is_constant ? Region::copied_constant : Region::copied);
+  }
+
+  /// The other regions that overlap it and are in a state.
+  std::vector<Region *> overlapping(Region &region, Region::State state, size_t most = SIZE_MAX) {
+    if (region.alone_at[state] == indexes_[state].insertions)
+      return {};
+    std::vector<Region *> found = search(region.extent, &region, state, most);
+    if (found.empty())
+      region.alone_at[state] = indexes_[state].insertions;
+    return found;
+  }
+
+  /// All that are in a state, but for empty ones.
+  std::vector<Region *> all(Region::State state) {
+    return search({0, SIZE_MAX, 1, SIZE_MAX}, nullptr, state, SIZE_MAX);
+  }
 
 private:
-  /// By the bit width of their reach, which bounds how far before an address to look.
-  std::map<unsigned, std::map<Extent, Region>> by_reach_;
+  struct Index {
+    ExtentIndex<Region> extents;
+    std::uint64_t insertions = 0;
+  };
+
+  void add_to_index(Region &region, Region::State state);
+  std::vector<Region *> search(const Extent &extent, const Region *self, Region::State state,
+                               size_t most);
+
+  std::map<Extent, Region> by_extent_;
   std::map<cl_mem, Region> foreign_;
+  std::array<Index, Region::state_count> indexes_;
   std::uint64_t count_ = 0;
-  size_t overlap_count_ = 0;
 };
 
 } // namespace kernelbind::tasks

@@ -22,7 +22,7 @@ Work::Timing &timing_of(const Task &task, const Place &place) {
 
 bool has_choice(const Task &task) { return !std::has_single_bit(task.places); }
 
-bool must_stop(const Engine &engine, const Task &task) {
+bool must_stop(Engine &engine, const Task &task) {
   return engine.is_cancelling || spoiled_input(engine, task);
 }
 
@@ -120,7 +120,7 @@ void unplan(const Engine &engine, Place &place, const std::deque<Task *>::iterat
 
 const Place *chain_of(const Task &task) {
   const Place *common = nullptr;
-  for (const Task::Predecessor &before : task.predecessors) {
+  for (const TaskRef &before : task.predecessors) {
     if (!before.is_unfinished())
       continue;
     if (common && common != before.task->place)
@@ -142,6 +142,8 @@ void try_to_chain(Engine &engine, Task &task) {
 void place_task(Engine &engine, Task &task) {
   if (task.blockers > 0) {
     try_to_chain(engine, task);
+  } else if (task.is_join) {
+    finish(engine, task);
   } else if (task.outcome) {
     task.place = engine.places.front().get();
     stage(engine, task);

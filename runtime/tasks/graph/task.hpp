@@ -93,13 +93,16 @@ struct Outcome {
 
 /// The members that start afresh with each task.
 struct TaskState {
-  std::uint64_t number = 0;
+  /// Among those that the user submitted, and among all.
+  std::uint64_t number = 0, serial = 0;
   Stage stage = Stage::waiting;
   /// Where it can run, less where it has been refused.
   Places places = 0;
   Work *work = nullptr;
   Outcome *outcome = nullptr;
   bool does_io = false;
+  /// It does nothing but stand for its predecessors, so that many tasks need not each follow them.
+  bool is_join = false;
 
   /// Its unfinished predecessors, and those of them that it cannot be queued behind.
   unsigned blockers = 0, unqueued_blockers = 0;
@@ -122,13 +125,6 @@ struct Task : TaskState {
     Task *task;
     bool can_chain;
   };
-  /// It has finished if its number is another by now.
-  struct Predecessor {
-    Task *task;
-    std::uint64_t number;
-
-    bool is_unfinished() const { return task->number == number && task->stage != Stage::finished; }
-  };
 
   /// One of the user's own.
   struct MemoryObject {
@@ -149,7 +145,7 @@ struct Task : TaskState {
 
   std::vector<Use> uses;
   std::vector<Successor> successors;
-  std::vector<Predecessor> predecessors;
+  std::vector<TaskRef> predecessors;
   /// Why a copy or launch for it has just failed, and the first such failure.
   std::exception_ptr setback;
   std::shared_ptr<const Failure> refusal;
@@ -194,5 +190,7 @@ private:
     edges.clear();
   }
 };
+
+inline bool TaskRef::is_unfinished() const { return task->serial == serial; }
 
 } // namespace kernelbind::tasks

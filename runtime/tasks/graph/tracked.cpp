@@ -44,17 +44,19 @@ tracked_memory::hold::hold(std::shared_ptr<Engine> graph, const host_rows &rows,
   region = &engine->regions.find_or_add(Extent::of(rows));
   const bool is_new = region->references++ == 0;
   region->is_constant = constant && (is_new || region->is_constant);
+  if (region->is(Region::copied))
+    engine->regions.note_copy(*region);
   if (!root) {
     distrust_copies(*region);
-    for (Region *other : region->overlaps)
-      distrust_copies(*other);
+    for (const Region::State state : {Region::copied, Region::copied_constant})
+      for (Region *other : engine->regions.overlapping(*region, state))
+        distrust_copies(*other);
   }
   if (!root || !is_new)
     return;
   root->blocks.push_back(region);
   ++region->references;
-  while (root->blocks.size() > most_kept_blocks ||
-         (!root->blocks.empty() && engine->regions.overlap_count() > Engine::most_overlaps / 2)) {
+  if (root->blocks.size() > most_kept_blocks) {
     release(*engine, *root->blocks.front());
     root->blocks.pop_front();
     progress(*engine);

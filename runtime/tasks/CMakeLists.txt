@@ -15,6 +15,8 @@ add_library(kernelbind_tasks SHARED
   graph/schedule.cpp
   graph/signal.cpp
   graph/tracked.cpp
+  tuner/agreement.cpp
+  tuner/elements.cpp
   tuner/outputs.cpp
   tuner/record.cpp
   tuner/search.cpp

@@ -8,14 +8,14 @@
 namespace kernelbind::test {
 namespace {
 
-kb::tuning tune_saxpy() {
+kb::tuning tune_saxpy(float second_factor = 2) {
   const kb::buffer<float> x(std::vector<float>(4, 1)), y(std::vector<float>(4, 1));
   kb::tuner_options options;
   options.seconds = 0;
   options.progress = nullptr;
   kb::tuner tuner("saxpy", options);
   tuner.add(world::saxpy, kb::launch(4).local(4), 2, x, y).named("first");
-  tuner.add(world::saxpy, kb::launch(4).local(4), 2, x, y).named("second one");
+  tuner.add(world::saxpy, kb::launch(4).local(4), second_factor, x, y).named("second one");
   return tuner.run();
 }
 
@@ -38,14 +38,28 @@ TEST_CASE("a tuning record of version 1 is read, and a later one is left alone")
   kb::set_cache_dir(cache.path().string());
   tune_saxpy();
   const std::filesystem::path ours = *std::filesystem::directory_iterator(cache / "tuning");
-  REQUIRE(ours.stem().extension() == ".v1");
+  REQUIRE(ours.stem().extension() == ".v2");
   const std::string sample = sample_record_like(read_file(ours));
+  const std::string key = ours.filename().string().substr(0, 16);
+  const auto old = cache.write(ours.parent_path() / (key + ".v1.txt"), sample);
 
-  cache.write(ours, sample);
-  const kb::tuning remembered = tune_saxpy();
-  CHECK(remembered.is_remembered());
-  CHECK(remembered.name() == "second one");
-  CHECK(remembered.seconds() == 123456 * 1e-9);
+  // Version 1 may name a wrong winner. A float argument is no part of the key.
+  std::filesystem::remove(ours);
+  const kb::tuning corrected = tune_saxpy(3);
+  CHECK(!corrected.is_remembered());
+  CHECK(corrected.name() == "first");
+
+  std::filesystem::remove(ours);
+  const auto expect_sample = [] {
+    const kb::tuning remembered = tune_saxpy();
+    CHECK(remembered.is_remembered());
+    CHECK(remembered.name() == "second one");
+    CHECK(remembered.seconds() == 123456 * 1e-9);
+  };
+  expect_sample();
+  CHECK(read_file(old) == sample);
+  std::filesystem::remove(old);
+  expect_sample(); // From its copy in version 2.
 
   const std::string later = "kernelbind tuning 99" + sample.substr(sample.find('\n'));
   const auto theirs = cache.write(ours.parent_path() / ours.stem().stem() += ".v99.txt", later);

@@ -36,3 +36,25 @@ kernel void paint(write_only image2d_t image, float shade) {
 kernel void put(global float *to, int2 amount, local float *spare) {
   to[get_global_id(0)] PUT amount.x;
 }
+
+kernel void scale_within(float factor, global float *all, uint from, uint to, uint stray) {
+  all[to + get_global_id(0)] = factor * all[from + get_global_id(0)];
+  if (stray)
+    all[from] *= 1.000001f;
+}
+
+kernel void idle_within(global float *all, int never) {
+  if (never)
+    *all = 0;
+}
+
+kernel void scale_and_paint(float factor, global const float *from, global float *to,
+                            write_only image1d_buffer_t image) {
+  to[get_global_id(0)] = factor * from[get_global_id(0)];
+  write_imagef(image, 0, (float4)(0));
+}
+
+kernel void fill_bytes(global uchar *to, uchar value, uint count) {
+  if (get_global_id(0) < count)
+    to[get_global_id(0)] = value;
+}

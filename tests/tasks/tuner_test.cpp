@@ -82,7 +82,7 @@ TEST_CASE_METHOD(Bench, "the tuner remembers its winner for a size") {
   CHECK_FALSE(first.is_remembered());
   const std::string stored = read_file(record());
   CHECK(
-      stored.starts_with("kernelbind tuning 1\njob scale\ndevice " + kb::default_device().name()));
+      stored.starts_with("kernelbind tuning 2\njob scale\ndevice " + kb::default_device().name()));
 
   const kb::tuning second = tune(4, 3);
   CHECK(second.is_remembered());
@@ -91,7 +91,7 @@ TEST_CASE_METHOD(Bench, "the tuner remembers its winner for a size") {
   CHECK(to.read()[0] == 3);
 
   std::string later = stored, beyond = stored;
-  later.replace(later.find('1'), 1, "2");
+  later.replace(later.find('2'), 1, "3");
   beyond.insert(beyond.find("winner ") + 7, "9");
   for (const std::string &damaged : {stored.substr(0, stored.size() - 2), later, beyond}) {
     folder.write(record(), damaged);
@@ -168,6 +168,71 @@ TEST_CASE_METHOD(Bench, "the tuner saves and compares images") {
   std::vector<float> after(pixels.size());
   image.read(after);
   CHECK(after == pixels);
+}
+
+TEST_CASE_METHOD(Bench, "the tuner follows memory through a parent and its sub-buffers") {
+  // Sub-buffers start at multiples of this on every device.
+  constexpr cl_uint step = 1024;
+  std::vector<float> numbers(3 * step, 1);
+  std::fill_n(&numbers[2 * step], 4, 2.0f); // The answer is there already.
+  const kb::buffer<float> all(numbers);
+  const auto in = all.sub_buffer(step, 4), out = all.sub_buffer(2 * step, 4);
+  kb::tuner tuner("scale", options);
+  tuner.add(tuned::scale, items(4), 2, in, out);
+  tuner.add(tuned::scale_within, items(4), 2, all, step, 2 * step, 0);
+  tuner.add(tuned::scale_within, items(4), 2, all, step, 2 * step, 1);
+  tuner.add(tuned::clobber, items(4), 2, all.sub_buffer(step, 8), out);
+  tuner.add(tuned::idle_within, items(4), all, 0);
+  const kb::tuning best = tuner.run();
+  using enum kb::tuning_trial::outcome;
+  CHECK(outcomes(best) == std::vector{timed, timed, differs, differs, differs});
+  CHECK_THAT(best.trials()[2].reason, contains("in 'from', byte 0 is changed"));
+  CHECK_THAT(best.trials()[3].reason, contains("in 'from'"));
+  CHECK_THAT(best.trials()[4].reason, contains("in 'to'"));
+  CHECK(all.read() == numbers);
+
+  // Where an input holds the output, that part has the output's tolerance, and the rest none.
+  kb::tuner within("scale", options);
+  within.add(tuned::scale, items(4), 2, all, out);
+  within.add(tuned::scale, items(4), 2.000001f, all, out);
+  within.add(tuned::scale_within, items(4), 2, all, 0, 2 * step, 1);
+  CHECK(outcomes(within.run()) == std::vector{timed, timed, differs});
+}
+
+TEST_CASE_METHOD(Bench, "the tuner sees a write to an input through an image of it") {
+  SKIP_UNLESS(kb::default_device().info<cl_bool>(CL_DEVICE_IMAGE_SUPPORT), "images");
+  const kb::buffer<float> spare(4);
+  kb::tuner tuner("scale", options);
+  tuner.add(tuned::scale, items(1), 2, from, to);
+  for (const kb::buffer<float> &storage : {spare, from})
+    tuner.add(tuned::scale_and_paint, items(1), 2, from, to,
+              kb::image1d_buffer({CL_RGBA, CL_FLOAT}, 1, storage));
+  const kb::tuning best = tuner.run();
+  CHECK(outcomes(best) == std::vector{Outcome::timed, Outcome::timed, Outcome::differs});
+  CHECK_THAT(best.trials()[2].reason, contains("in 'from'"));
+  CHECK(from.read() == std::vector<float>{1, 2, 3, 4});
+}
+
+TEST_CASE_METHOD(Bench, "a candidate that writes too little is caught, whatever the answer is") {
+  const kb::buffer<cl_uchar> bytes(4);
+  for (const int answer : {0, 0x6B}) {
+    kb::tuner tuner("fill", options);
+    for (const cl_uint count : {4U, 3U})
+      tuner.add(tuned::fill_bytes, items(4), bytes, answer, count);
+    CHECK(outcomes(tuner.run()) == std::vector{Outcome::timed, Outcome::differs});
+  }
+}
+
+TEST_CASE_METHOD(Bench, "a winner is not recalled for sub-buffers that overlap in another way") {
+  const kb::buffer<float> all(std::vector<float>(4096, 1));
+  const auto is_remembered = [&](size_t first) {
+    kb::tuner tuner("job", options);
+    tuner.add(tuned::scale, items(1), 2, all.sub_buffer(0, 2048), all.sub_buffer(first, 2048));
+    return tuner.run().is_remembered();
+  };
+  CHECK_FALSE(is_remembered(2048));
+  CHECK(is_remembered(2048));
+  CHECK_FALSE(is_remembered(1024));
 }
 
 TEST_CASE_METHOD(Bench, "a tuner that fails leaves the data as it was") {

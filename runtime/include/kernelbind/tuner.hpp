@@ -14,7 +14,7 @@ KB_API void print_tuning_progress(const std::string &line);
 
 struct tuner_options {
   /// How far a floating-point result may be from the first candidate's, relative to its size plus
-  /// the mean size of the results. All other types must be equal.
+  /// the typical size of the results. All other numbers must be equal.
   double tolerance = 1e-4;
   /// After this long, each candidate that is still close to the best gets no more than five runs.
   double seconds = 2;
@@ -42,9 +42,9 @@ struct tuning_trial {
 
 namespace detail {
 
-/// How to compare a buffer's elements.
+/// What a C++ type says of its numbers, for generated tables that do not describe their types.
 struct number_layout {
-  /// Zero if they are not numbers.
+  /// Zero if it is neither a number nor a vector of floats or doubles.
   unsigned char scalar_bytes = 0, lanes = 1;
   bool is_floating = false;
 };
@@ -54,11 +54,13 @@ inline constexpr number_layout layout_of{};
 template <class T>
 inline constexpr number_layout layout_of<T, std::enable_if_t<std::is_arithmetic_v<T>>>{
     sizeof(T), 1, std::is_floating_point_v<T>};
+template <class T, class... Vectors>
+using if_one_of = std::enable_if_t<(std::is_same_v<T, Vectors> || ...)>;
 template <class T>
 inline constexpr number_layout
-    layout_of<T, std::enable_if_t<std::is_union_v<T> && std::is_array_v<decltype(T::s)>>>{
-        sizeof(T::s[0]), sizeof(T) / sizeof(T::s[0]),
-        std::is_floating_point_v<std::remove_extent_t<decltype(T::s)>>};
+    layout_of<T, if_one_of<T, cl_float2, cl_float4, cl_float8, cl_float16, cl_double2, cl_double4,
+                           cl_double8, cl_double16>>{sizeof(T::s[0]), sizeof(T) / sizeof(T::s[0]),
+                                                     true};
 
 struct tuner_argument {
   kb_arg raw;
@@ -172,7 +174,7 @@ public:
       throw fault();
   }
 
-  /// Compares a buffer's elements with `agree(first, other)`, as structs of floats need.
+  /// Compares a buffer's elements with `agree(first, other)` in place of the tolerance.
   template <class T, class Agree>
   void compare(const buffer<T> &results, Agree agree) {
     set_comparison(results.handle(), sizeof(T), [agree](const void *first, const void *other) {

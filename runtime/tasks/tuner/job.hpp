@@ -79,6 +79,10 @@ void specialise(Candidate &candidate, const std::vector<Candidate> &others);
 std::vector<kb::tuning_trial> search(const Job &job, std::vector<Candidate> &candidates,
                                      const kb::queue &queue);
 
+/// Checks one candidate as search() does.
+bool agrees_with_first(const Job &job, std::vector<Candidate> &candidates, size_t index,
+                       const kb::queue &queue);
+
 /// As "1.23 ms".
 std::string duration_text(double seconds);
 

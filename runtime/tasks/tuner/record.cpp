@@ -1,6 +1,6 @@
 #include "tasks/tuner/record.hpp"
 
-#include "tasks/facts.hpp"
+#include "tasks/tuner/footprint.hpp"
 
 #include <kernelbind/cache.h>
 #include <kernelbind/memory.h>
@@ -17,10 +17,6 @@
 
 namespace kernelbind::tasks {
 namespace {
-
-constexpr const char *format_line = "kernelbind tuning 1\n";
-/// It has the format's version, so that releases which share a cache keep each other's records.
-constexpr const char *file_suffix = ".v1.txt";
 
 /// FNV-1a. Each piece ends with its length, so that no two lists of pieces are the same text.
 class Hash {
@@ -100,6 +96,28 @@ void add_candidate(Hash &hash, const Job &job, const Candidate &candidate) {
     add_argument(hash, job, candidate, index);
 }
 
+/// A check holds only for these image formats, and for memory that is shared in this very way, also
+/// with the first candidate.
+void add_sharing(Hash &hash, const Candidate &candidate, const Candidate &first) {
+  for (const HeldArgument &argument : candidate.arguments) {
+    if (!argument.memory)
+      continue;
+    const Footprint own = Footprint::of(argument.memory.handle());
+    if (own.is_image) {
+      const auto format = kb::detail::info<cl_image_format>(
+          clGetImageInfo, argument.memory.handle(), CL_IMAGE_FORMAT);
+      hash.add(std::to_string(format.image_channel_order));
+      hash.add(std::to_string(format.image_channel_data_type));
+    }
+    for (const Candidate *holder : {&first, &candidate})
+      for (const HeldArgument &other : holder->arguments)
+        if (other.memory) {
+          const Footprint theirs = Footprint::of(other.memory.handle());
+          hash.add(own.overlaps(theirs) ? std::to_string(theirs.begin - own.begin) : "");
+        }
+  }
+}
+
 std::string line(const char *key, std::string value) {
   std::ranges::replace(value, '\n', ' ');
   return key + (' ' + value) + '\n';
@@ -119,61 +137,72 @@ Record::Record(const Job &job, const std::vector<Candidate> &candidates, const k
   hash.add(text_of(job.size.value_or(kb_range{})));
   for (const Candidate &candidate : candidates)
     add_candidate(hash, job, candidate);
-  heading_ = format_line + subject + line("key", hash.hex());
 
-  const char *folder = kb_cache_dir();
-  if (!folder || !*folder)
-    return;
-  // This fails for a folder that is not to be trusted.
-  if (kb_cache_info info{}; kb_get_cache_info(&info) != CL_SUCCESS)
-    cache_fault_ = kb_last_error();
-  else
-    path_ = std::filesystem::path(folder) / "tuning" / (hash.hex() + file_suffix);
+  std::filesystem::path folder;
+  if (const char *cache = kb_cache_dir(); cache && *cache) {
+    // This fails for a folder that is not to be trusted.
+    if (kb_cache_info info{}; kb_get_cache_info(&info) != CL_SUCCESS)
+      cache_fault_ = kb_last_error();
+    else
+      folder = std::filesystem::path(cache) / "tuning";
+  }
+  Hash sharing;
+  for (const Candidate &candidate : candidates)
+    add_sharing(sharing, candidate, candidates.front());
+  // A name has the version, so that releases which share a cache keep each other's records.
+  const auto path_of = [&](const std::string &ending) {
+    return folder.empty() ? folder : folder / (hash.hex() + ending);
+  };
+  const std::string identity = subject + line("key", hash.hex());
+  version_1_ = {"kernelbind tuning 1\n" + identity, path_of(".v1.txt")};
+  current_ = {"kernelbind tuning 2\n" + identity + line("sharing", sharing.hex()),
+              path_of('-' + sharing.hex() + ".v2.txt")};
 }
 
-std::string Record::text_for(size_t index, std::uint64_t nanoseconds) const {
-  return heading_ + line("nanoseconds", std::to_string(nanoseconds)) +
+std::string Record::text_for(const File &file, size_t index, std::uint64_t nanoseconds) const {
+  return file.heading + line("nanoseconds", std::to_string(nanoseconds)) +
          line("winner", std::to_string(index) + ' ' + candidates_[index].name);
 }
 
-std::optional<Winner> Record::load() const {
+std::optional<Winner> Record::load(const File &file) const {
   struct stat status{};
-  if (path_.empty() || lstat(path_.c_str(), &status) != 0 || !S_ISREG(status.st_mode) ||
+  if (file.path.empty() || lstat(file.path.c_str(), &status) != 0 || !S_ISREG(status.st_mode) ||
       status.st_uid != geteuid() || status.st_size > 1 << 20)
     return std::nullopt;
-  std::ifstream file(path_, std::ios::binary);
-  const std::string text(std::istreambuf_iterator<char>(file), {});
+  std::ifstream stream(file.path, std::ios::binary);
+  const std::string text(std::istreambuf_iterator<char>(stream), {});
   size_t index = 0;
   std::uint64_t nanoseconds = 0;
   // Only the very text that would have been written counts.
-  if (!text.starts_with(heading_) ||
-      std::sscanf(text.c_str() + heading_.size(), "nanoseconds %" SCNu64 " winner %zu",
+  if (!text.starts_with(file.heading) ||
+      std::sscanf(text.c_str() + file.heading.size(), "nanoseconds %" SCNu64 " winner %zu",
                   &nanoseconds, &index) != 2 ||
-      index >= candidates_.size() || text != text_for(index, nanoseconds))
+      index >= candidates_.size() || text != text_for(file, index, nanoseconds))
     return std::nullopt;
   return Winner{index, static_cast<double>(nanoseconds) * 1e-9};
 }
 
 std::string Record::store(const Winner &winner) const {
-  if (path_.empty())
+  if (current_.path.empty())
     return cache_fault_;
-  const std::string text =
-      text_for(winner.index, static_cast<std::uint64_t>(std::llround(winner.seconds * 1e9)));
-  mkdir(path_.parent_path().c_str(), 0700);
+  const std::string text = text_for(current_, winner.index,
+                                    static_cast<std::uint64_t>(std::llround(winner.seconds * 1e9)));
+  mkdir(current_.path.parent_path().c_str(), 0700);
   // Renamed into place, so that another process reads all of it or none.
-  std::string temporary = path_.string() + ".XXXXXX";
+  std::string temporary = current_.path.string() + ".XXXXXX";
   const int file = mkstemp(temporary.data());
   bool is_stored = file >= 0;
   if (is_stored) {
     is_stored = write(file, text.data(), text.size()) == static_cast<ssize_t>(text.size());
-    is_stored = close(file) == 0 && is_stored && rename(temporary.c_str(), path_.c_str()) == 0;
+    is_stored =
+        close(file) == 0 && is_stored && rename(temporary.c_str(), current_.path.c_str()) == 0;
   }
   if (is_stored)
     return "";
   const std::string cause = std::generic_category().message(errno);
   if (file >= 0)
     unlink(temporary.c_str());
-  return "cannot write " + path_.string() + ": " + cause;
+  return "cannot write " + current_.path.string() + ": " + cause;
 }
 
 } // namespace kernelbind::tasks

@@ -34,19 +34,33 @@ public:
         trials_(candidates.size()), samples_(candidates.size()) {}
 
   std::vector<kb::tuning_trial> run() {
-    try {
+    undone([&] {
       for (size_t index = 0; index < candidates_.size(); ++index)
         check(index);
       race();
+    });
+    return std::move(trials_);
+  }
+
+  bool is_right(size_t index) {
+    undone([&] {
+      check(0);
+      check(index);
+    });
+    return trials_[index].result == Outcome::timed;
+  }
+
+private:
+  void undone(auto runs) {
+    try {
+      runs();
     } catch (...) {
       outputs_.restore();
       throw;
     }
     outputs_.restore();
-    return std::move(trials_);
   }
 
-private:
   double launch(const Candidate &candidate) const {
     const kb_launch added = candidate.how.raw();
     kb::launch how(added.global);
@@ -82,27 +96,32 @@ private:
     }
   }
 
-  void learn_results() {
-    outputs_.keep_as_expected();
-    if (!outputs_.may_read_junk())
+  void learn_results(size_t start) {
+    outputs_.keep_as_expected(start);
+    if (start > 0 || !outputs_.may_read_junk())
       return;
     outputs_.restore();
     try_launch(0);
     outputs_.drop_junk_if_read();
   }
 
-  /// This run is also the warm-up.
+  /// These runs are also the warm-up.
   void check(size_t index) {
     trials_[index].name = candidates_[index].name;
-    outputs_.prepare_check();
-    const std::optional<double> seconds = try_launch(index);
-    if (!seconds)
-      return;
-    if (index == 0)
-      learn_results();
-    else if (const std::string fault = outputs_.difference(); !fault.empty())
-      return drop(index, Outcome::differs, fault);
-    say(index, duration_text(*seconds) + " in its first run");
+    double first_seconds = 0;
+    for (size_t start = 0; start < outputs_.start_count(); ++start) {
+      outputs_.prepare_check(start);
+      const std::optional<double> seconds = try_launch(index);
+      if (!seconds)
+        return;
+      if (start == 0)
+        first_seconds = *seconds;
+      if (index == 0)
+        learn_results(start);
+      else if (const std::string fault = outputs_.difference(start); !fault.empty())
+        return drop(index, Outcome::differs, fault);
+    }
+    say(index, duration_text(first_seconds) + " in its first run");
     racing_.push_back(index);
   }
 
@@ -164,6 +183,11 @@ void specialise(Candidate &candidate, const std::vector<Candidate> &others) {
 std::vector<kb::tuning_trial> search(const Job &job, std::vector<Candidate> &candidates,
                                      const kb::queue &queue) {
   return Search(job, candidates, queue).run();
+}
+
+bool agrees_with_first(const Job &job, std::vector<Candidate> &candidates, size_t index,
+                       const kb::queue &queue) {
+  return Search(job, candidates, queue).is_right(index);
 }
 
 std::string duration_text(double seconds) {

@@ -2,6 +2,7 @@
 #include "tasks/tuner/record.hpp"
 
 #include "tasks/facts.hpp"
+#include "tasks/tuner/elements.hpp"
 
 #include <algorithm>
 #include <cstdio>
@@ -115,9 +116,42 @@ Winner fastest(const std::vector<kb::tuning_trial> &trials) {
   return best;
 }
 
-bool is_alike(const kb_parameter &first, const kb_parameter &other) {
-  return first.kind == other.kind && first.size == other.size &&
-         first.declared_access == other.declared_access && std::strcmp(first.type, other.type) == 0;
+/// One name may mean two types, as in two variants.
+bool is_alike(const Candidate &winner, const kb_kernel &like,
+              const kb::detail::tuner_argument *arguments) {
+  if (&like == winner.original)
+    return true;
+  if (like.parameter_count != winner.original->parameter_count)
+    return false;
+  for (size_t index = 0; index < like.parameter_count; ++index) {
+    const kb_parameter &first = winner.original->parameters[index], &other = like.parameters[index];
+    if (first.kind != other.kind || first.size != other.size ||
+        first.declared_access != other.declared_access ||
+        std::strcmp(first.type, other.type) != 0 || types_differ(*winner.original, like, index) ||
+        winner.arguments[index].elements.is_floating != arguments[index].elements.is_floating)
+      return false;
+  }
+  return true;
+}
+
+void remember(const Job &job, const Record &record, const Winner &winner) {
+  if (const std::string fault = record.store(winner); !fault.empty())
+    job.say("it is not remembered: " + fault);
+}
+
+std::optional<Winner> recall(const Job &job, const Record &record, std::vector<Candidate> &all) {
+  if (const std::optional<Winner> winner = record.load())
+    return winner;
+  const std::optional<Winner> old = record.load_unchecked();
+  if (!old)
+    return std::nullopt;
+  if (old->index != 0) {
+    job.say("checking the winner that an earlier release remembered");
+    if (!agrees_with_first(job, all, old->index, take_over(job, all)))
+      return std::nullopt;
+  }
+  remember(job, record, *old);
+  return old;
 }
 
 } // namespace
@@ -217,14 +251,14 @@ tuning tuner::run() const {
   const device target = queue::borrow(all.front().how.raw().queue).device();
   const Record record(job, all, target);
   std::vector<tuning_trial> trials;
-  std::optional<Winner> winner = job.options.use_remembered ? record.load() : std::nullopt;
+  std::optional<Winner> winner =
+      job.options.use_remembered ? recall(job, record, all) : std::nullopt;
   if (!winner) {
     job.say(std::to_string(all.size()) + " candidates on " + target.name());
     trials = search(job, all, take_over(job, all));
     winner = fastest(trials);
     job.say("the fastest is " + all[winner->index].name + ", " + duration_text(winner->seconds));
-    if (const std::string fault = record.store(*winner); !fault.empty())
-      job.say("it is not remembered: " + fault);
+    remember(job, record, *winner);
   }
   specialise(all[winner->index], all);
   return tuning(std::make_shared<const tuning::state>(
@@ -244,8 +278,7 @@ event tuning::operator()() const { return state_->candidate.launch(launch()); }
 
 event tuning::call(const kb_kernel *like, const detail::tuner_argument *arguments) const {
   const kb_kernel &winner = *kernel();
-  if (!std::equal(like->parameters, like->parameters + like->parameter_count, winner.parameters,
-                  winner.parameters + winner.parameter_count, is_alike))
+  if (!is_alike(state_->candidate, *like, arguments))
     detail::fail(CL_INVALID_KERNEL_ARGS, "the winner, '" + name() +
                                              "', has other parameter types than '" +
                                              like->wrapper_name + '\'');

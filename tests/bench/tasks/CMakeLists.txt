@@ -2,7 +2,7 @@ if(NOT TARGET kernelbind::tasks)
   return()
 endif()
 
-add_executable(bench_tasks overhead.cpp)
+add_executable(bench_tasks growth.cpp overhead.cpp)
 add_opencl_wrappers(bench_tasks SOURCES tick.cl)
 target_link_libraries(bench_tasks PRIVATE kernelbind::tasks)
 

@@ -1,4 +1,7 @@
 // What a task costs, beside StarPU, and how a million of them scale.
+//
+//   bench_tasks [BLOCKS]    With a number, only how the cost grows from that many blocks.
+#include "growth.hpp"
 #include "starpu.hpp"
 #include "tick.kb.hpp"
 
@@ -81,10 +84,18 @@ void compare(const char *name, Kind kind, unsigned tasks, unsigned counters) {
 
 } // namespace
 
-int main() {
+int main(int argc, char **argv) {
   std::setvbuf(stdout, nullptr, _IOLBF, 0);
   try {
     std::printf("%s\n", kb::default_device().name().c_str());
+    if (argc > 1) {
+      // Tiles lie in four rows, and the square matrix has a fifth as many columns.
+      const size_t blocks = std::stoul(argv[1]);
+      if (blocks == 0 || blocks % 20 != 0)
+        throw std::runtime_error("the number of blocks must be a multiple of 20");
+      print_growth(blocks);
+      return 0;
+    }
     scale("host tasks", Kind::host);
     scale("kernels", Kind::kernels);
     compare("a chain of tiny kernels", Kind::kernels, 20'000, 1);
@@ -93,6 +104,7 @@ int main() {
 #ifndef HAS_STARPU
     std::puts("SKIPPED: the comparison with StarPU, which is not installed: run ./dev bench tasks");
 #endif
+    print_growth(1000);
     return 0;
   } catch (const std::exception &error) {
     std::fprintf(stderr, "bench_tasks: %s\n", error.what());

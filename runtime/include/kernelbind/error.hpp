@@ -2,6 +2,11 @@
 #ifndef KERNELBIND_ERROR_HPP
 #define KERNELBIND_ERROR_HPP
 
+// Every C++ header starts here. Unlike #error, a missing file stops the compiler.
+#if __cplusplus < 201703L
+#include "kernelbind's C++ headers need C++17 or later: compile with -std=c++17"
+#endif
+
 #include <kernelbind/base.h>
 
 #include <stdexcept>

@@ -123,19 +123,19 @@ private:
   void push(cl_event raw) {
     // The room is always a power of two, so the size tells when it is full.
     const bool full = size_ >= few && (size_ & (size_ - 1)) == 0;
-    cl_event *slots = full ? new cl_event[size_ * std::size_t{2}] : size_ > few ? many_ : few_;
+    cl_event *storage = full ? new cl_event[size_ * std::size_t{2}] : size_ > few ? many_ : few_;
     const cl_int status = retain(raw);
     if (status != CL_SUCCESS) {
       if (full)
-        delete[] slots;
+        delete[] storage;
       fail(status, "cannot retain an event to wait for");
     }
     if (full) {
       for (cl_uint i = 0; i < size_; ++i)
-        slots[i] = data()[i];
-      delete[] std::exchange(many_, slots);
+        storage[i] = data()[i];
+      delete[] std::exchange(many_, storage);
     }
-    slots[size_++] = raw;
+    storage[size_++] = raw;
   }
 
   void take(wait_list &other) noexcept {

@@ -95,7 +95,7 @@ auto with_arguments(Use use, type_list<Parameters...>, Given &&...given) {
 class tuning {
 public:
   /// Among all candidates, in the order added.
-  KB_API std::size_t index() const;
+  KB_API std::size_t(index)() const; // In brackets, as <X11/Xos.h> has a macro index().
   KB_API const std::string &name() const;
   KB_API double seconds() const;
   /// Whether it came from the cache, in which case there are no trials.

@@ -2,6 +2,8 @@
 #ifndef KERNELBIND_DETAIL_MISMATCH_HPP
 #define KERNELBIND_DETAIL_MISMATCH_HPP
 
+#include <kernelbind/error.hpp>
+
 #include <array>
 #include <cstddef>
 #include <type_traits>

@@ -79,6 +79,91 @@ function(_kernelbind_link target library)
   endforeach()
 endfunction()
 
+# Adds the rule that writes the module into <folder>. Reads the caller's target, name and arg_
+# variables. With a <script>, the rule runs that in place of its commands.
+function(_kernelbind_add_rule folder script)
+  _kernelbind_generator(generator)
+  set(program "${generator}")
+  if(TARGET "${generator}")
+    set(program "$<TARGET_FILE:${generator}>")
+  endif()
+  set(stem "${folder}/${name}.kb")
+  if(script)
+    set(commands COMMAND "${CMAKE_COMMAND}" "-Dprogram=${program}" -P "${script}")
+  elseif(KERNELBIND_GENERATOR_LAUNCHER)
+    _kernelbind_commands(commands "${folder}" "${program}")
+  else()
+    _kernelbind_commands(commands "${folder}" "${generator}") # CMake adds a cross build's emulator.
+  endif()
+  # Ninja would hold back a bitstream compiler's output for hours.
+  set(terminal "")
+  if(arg_ARGUMENTS MATCHES "--target=(intel-fpga|xilinx)")
+    set(terminal USES_TERMINAL)
+  endif()
+  # The headers are by-products, so that their users are not compiled again when they stay the same.
+  # Make needs the output itself to be newer than the inputs.
+  add_custom_command(
+    OUTPUT "${stem}.c"
+    BYPRODUCTS "${stem}.h" "${stem}.hpp"
+    ${commands}
+    COMMAND "${CMAKE_COMMAND}" -E touch_nocreate "${stem}.c"
+    DEPENDS "${generator}" ${script} ${arg_INPUTS}
+    DEPFILE "${stem}.d"
+    COMMENT "Generating the OpenCL wrappers of ${name}"
+    ${terminal} COMMAND_EXPAND_LISTS VERBATIM)
+
+  # Large binaries and weights are found beside it.
+  if(arg_ARGUMENTS MATCHES "--(target|binary|link)=|${onnx_ending}(;|$)")
+    set_property(SOURCE "${stem}.c" TARGET_DIRECTORY ${target} APPEND PROPERTY
+                 COMPILE_DEFINITIONS "KB_GENERATED_FILE=\"${stem}.c\"")
+  endif()
+  # A language that only a subproject enabled, as kernelbind does C, cannot be used outside it.
+  get_target_property(source_home ${target} SOURCE_DIR)
+  get_directory_property(has_c DIRECTORY "${source_home}" DEFINITION CMAKE_C_COMPILER_LOADED)
+  if(NOT has_c)
+    set_source_files_properties("${stem}.c" TARGET_DIRECTORY ${target} PROPERTIES LANGUAGE CXX)
+  endif()
+  set_source_files_properties("${stem}.c" TARGET_DIRECTORY ${target} PROPERTIES GENERATED ON)
+endfunction()
+
+# Sets <result> to the rule's commands, each after the word COMMAND.
+function(_kernelbind_commands result folder program)
+  set(commands COMMAND ${KERNELBIND_GENERATOR_LAUNCHER} "${program}" -o "${folder}"
+      --module "${name}" --depfile "${folder}/${name}.kb.d" "--owner=${PROJECT_NAME}/${target}"
+      ${arg_ARGUMENTS})
+  if(arg_COPIES)
+    list(APPEND commands
+         COMMAND "${CMAKE_COMMAND}" -E make_directory "$<TARGET_FILE_DIR:${target}>"
+         COMMAND "${CMAKE_COMMAND}" -E copy_if_different ${arg_COPIES}
+                 "$<TARGET_FILE_DIR:${target}>")
+  endif()
+  set(${result} "${commands}" PARENT_SCOPE)
+endfunction()
+
+# Adds a rule for each configuration, in a subfolder of its name. One rule for all would not do
+# where Ninja builds several at once: a rule's generator expressions then mean the build file's own
+# configuration, and CMake 3.25 crashes on one in OUTPUT beside a DEPFILE. A generated script has
+# neither fault.
+function(_kernelbind_add_config_rules folder)
+  _kernelbind_commands(commands "${folder}/$<CONFIG>" "@program@")
+  file(GENERATE OUTPUT "${folder}/$<CONFIG>/${name}.kb.cmake" CONTENT
+"cmake_policy(VERSION 3.21)
+set(words [==[${commands};COMMAND]==])
+string(REPLACE @program@ \"\${program}\" words \"\${words}\")
+foreach(word IN ITEMS \${words})
+  if(NOT word STREQUAL \"COMMAND\")
+    list(APPEND command \"\${word}\")
+  elseif(DEFINED command)
+    execute_process(COMMAND \${command} COMMAND_ERROR_IS_FATAL ANY)
+    unset(command)
+  endif()
+endforeach()
+" TARGET ${target})
+  foreach(config IN LISTS CMAKE_CONFIGURATION_TYPES)
+    _kernelbind_add_rule("${folder}/${config}" "${folder}/${config}/${name}.kb.cmake")
+  endforeach()
+endfunction()
+
 # _kernelbind_add_module(<target> <name> <folder> INPUTS <file>... ARGUMENTS <word>...
 #                        COPIES <file to put beside the target>...)
 function(_kernelbind_add_module target name folder)
@@ -91,54 +176,27 @@ function(_kernelbind_add_module target name folder)
   endif()
   set_property(TARGET ${target} APPEND PROPERTY KERNELBIND_MODULES "${name}")
 
-  _kernelbind_generator(generator)
-  set(stem "${folder}/${name}.kb")
-  set(extras "")
-  if(KERNELBIND_GENERATOR_LAUNCHER AND TARGET "${generator}")
-    set(launcher ${KERNELBIND_GENERATOR_LAUNCHER} "$<TARGET_FILE:${generator}>")
+  # Configurations share the files unless a generator expression may tell them apart. Headers from
+  # before that changed would hide the new ones.
+  get_property(is_multi_config GLOBAL PROPERTY GENERATOR_IS_MULTI_CONFIG)
+  if(is_multi_config AND arg_ARGUMENTS MATCHES "\\$<")
+    file(REMOVE "${folder}/${name}.kb.h" "${folder}/${name}.kb.hpp")
+    _kernelbind_add_config_rules("${folder}")
+    string(APPEND folder "/$<CONFIG>")
   else()
-    set(launcher ${KERNELBIND_GENERATOR_LAUNCHER} "${generator}")
+    foreach(config IN LISTS CMAKE_CONFIGURATION_TYPES)
+      file(REMOVE "${folder}/${config}/${name}.kb.h" "${folder}/${config}/${name}.kb.hpp")
+    endforeach()
+    _kernelbind_add_rule("${folder}" "")
   endif()
-  if(arg_COPIES)
-    set(extras COMMAND "${CMAKE_COMMAND}" -E make_directory "$<TARGET_FILE_DIR:${target}>"
-               COMMAND "${CMAKE_COMMAND}" -E copy_if_different ${arg_COPIES}
-                       "$<TARGET_FILE_DIR:${target}>")
-  endif()
-  # Ninja would hold back a bitstream compiler's output for hours.
-  if(arg_ARGUMENTS MATCHES "--target=(intel-fpga|xilinx)")
-    list(APPEND extras USES_TERMINAL)
-  endif()
-  # The headers are by-products, so that their users are not compiled again when they stay the same.
-  # Make needs the output itself to be newer than the inputs.
-  add_custom_command(
-    OUTPUT "${stem}.c"
-    BYPRODUCTS "${stem}.h" "${stem}.hpp"
-    COMMAND ${launcher} -o "${folder}" --module "${name}" --depfile "${stem}.d" ${arg_ARGUMENTS}
-    COMMAND "${CMAKE_COMMAND}" -E touch_nocreate "${stem}.c"
-    ${extras}
-    DEPENDS "${generator}" ${arg_INPUTS}
-    DEPFILE "${stem}.d"
-    COMMENT "Generating the OpenCL wrappers of ${name}"
-    COMMAND_EXPAND_LISTS VERBATIM)
-  target_sources(${target} PRIVATE "${stem}.c")
-  # Large binaries and weights are found beside it.
-  if(arg_ARGUMENTS MATCHES "--(target|binary|link)=|${onnx_ending}(;|$)")
-    set_property(SOURCE "${stem}.c" TARGET_DIRECTORY ${target} APPEND PROPERTY
-                 COMPILE_DEFINITIONS "KB_GENERATED_FILE=\"${stem}.c\"")
-  endif()
+  target_sources(${target} PRIVATE "${folder}/${name}.kb.c")
+  target_include_directories(${target} PUBLIC "$<BUILD_INTERFACE:${folder}>")
 
-  # A language that only a subproject enabled, as kernelbind does C, cannot be used outside it.
-  get_target_property(source_home ${target} SOURCE_DIR)
-  get_directory_property(has_c DIRECTORY "${source_home}" DEFINITION CMAKE_C_COMPILER_LOADED)
-  if(NOT has_c)
-    set_source_files_properties("${stem}.c" TARGET_DIRECTORY ${target} PROPERTIES LANGUAGE CXX)
-  endif()
   # A custom command serves only the targets of its own folder.
   get_target_property(home ${target} BINARY_DIR)
   if(NOT home STREQUAL CMAKE_CURRENT_BINARY_DIR)
-    add_custom_target(${target}.${name}.kb DEPENDS "${stem}.c")
+    add_custom_target(${target}.${name}.kb DEPENDS "${folder}/${name}.kb.c")
     add_dependencies(${target} ${target}.${name}.kb)
-    set_source_files_properties("${stem}.c" TARGET_DIRECTORY ${target} PROPERTIES GENERATED ON)
   endif()
 endfunction()
 
@@ -248,7 +306,6 @@ function(add_opencl_wrappers target)
                              COPIES ${copies} ARGUMENTS "${source}" ${own_flags} ${flags})
     endforeach()
   endif()
-  target_include_directories(${target} PUBLIC "$<BUILD_INTERFACE:${folder}>")
   if(arg_BUILTINS OR models)
     _kernelbind_link(${target} kernelbind::builtins)
   endif()

@@ -5,6 +5,7 @@ add_library(kernelbind_runtime SHARED
   bound.cpp
   build.cpp
   build_log.cpp
+  collision.cpp
   context.cpp
   debug.cpp
   device.cpp

@@ -1,6 +1,7 @@
 // One program of a module, under one set of options, on one device of one context.
 #pragma once
 
+#include "core/collision.hpp"
 #include "core/context.hpp"
 #include "core/program.hpp"
 
@@ -60,6 +61,7 @@ cl_int guard_kernel(const kb_kernel *kernel, auto &&body) noexcept {
   try {
     require(kernel, "the kernel", CL_INVALID_KERNEL);
     check_version(*kernel->module);
+    check_no_collision(*kernel->module);
     body();
     return CL_SUCCESS;
   } catch (...) {

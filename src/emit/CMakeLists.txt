@@ -9,6 +9,8 @@ add_library(kernelbind_emit STATIC
   inspect_json.cpp
   inspect_table.cpp
   interface.cpp
+  macro_guard.cpp
+  module_id.cpp
   names.cpp
   network_tables.cpp
   partners.cpp

@@ -227,8 +227,12 @@ std::string nested_namespace(std::string_view outer, const std::string &name) {
   return nested;
 }
 
-std::string interface_digest(const Binding &binding) {
-  std::string text;
+std::string module_id(const Binding &binding, const Naming &naming) {
+  std::string text = fmt::format("{}\n{}\n", naming.owner, binding.cpp_namespace);
+  for (const ir::Program &program : binding.module->programs)
+    for (const std::string &option : program.options)
+      if (option != "-w" && option != "-Werror")
+        text.append(option).push_back('\n');
   for (const Variant &variant : binding.variants)
     for (const Wrapper &wrapper : variant.wrappers) {
       text += wrapper.lookup_name + '(';
@@ -237,16 +241,16 @@ std::string interface_digest(const Binding &binding) {
             .append(binding.host_types[wrapper.program][parameter.type].base)
             .push_back(',');
     }
-  return digest(text);
+  return digest(text).append(naming.owner.empty() ? code_digest_blank : "");
 }
 
 } // namespace
 
-Binding bind(const ir::Module &module, std::string_view outer_namespace) {
+Binding bind(const ir::Module &module, const Naming &naming) {
   Binding binding;
   binding.module = &module;
   binding.name = identifier(module.name);
-  binding.cpp_namespace = nested_namespace(outer_namespace, binding.name);
+  binding.cpp_namespace = nested_namespace(naming.outer_namespace, binding.name);
   for (const ir::Program &program : module.programs) {
     binding.host_types.push_back(host_types(program));
     if (std::ranges::find(binding.variants, program.variant, &Variant::name) ==
@@ -265,7 +269,8 @@ Binding bind(const ir::Module &module, std::string_view outer_namespace) {
       variant.cpp_namespace = namespaces.claim(identifier(variant.name));
     VariantBinder(binding, variant, c_scope).bind(kernels);
   }
-  binding.tables = fmt::format("kb_{}_{}", binding.name, interface_digest(binding));
+  binding.id = module_id(binding, naming);
+  binding.tables = fmt::format("kb_{}_{}", binding.name, binding.id);
   return binding;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "emit/host_types.hpp"
+#include "emit/module_id.hpp"
 #include "ir/module.hpp"
 
 #include <string>
@@ -62,15 +63,16 @@ struct Binding {
   std::string name; ///< Of the generated files, and the prefix of C names.
   std::string c_module_function;
   std::string cpp_namespace;
-  /// The prefix of the tables' symbols. It holds a digest of the interface, so headers and tables
-  /// that do not belong together do not link.
-  std::string tables;
+  /// Tells the module from others of its name, to the linker. It starts with a digest of the
+  /// interface, the flags, the namespace and the owner, so headers and tables that do not belong
+  /// together do not link. Without an owner it ends with `code_digest_blank`.
+  std::string id;
+  std::string tables; ///< The prefix of the tables' symbols, which holds `id`.
   std::vector<std::vector<HostType>> host_types; ///< For each program.
   std::vector<Variant> variants;
 };
 
-/// `outer_namespace` may be empty, or nested as in `a::b`. Throws std::runtime_error where two
-/// kernels cannot be told apart.
-Binding bind(const ir::Module &module, std::string_view outer_namespace);
+/// Throws std::runtime_error where two kernels cannot be told apart.
+Binding bind(const ir::Module &module, const Naming &naming);
 
 } // namespace kernelbind::emit

@@ -1,5 +1,6 @@
 // NAME.kb.h: the module's types and its C wrappers.
 #include "emit/files.hpp"
+#include "emit/macro_guard.hpp"
 #include "emit/templates.hpp"
 #include "emit/text.hpp"
 
@@ -82,8 +83,14 @@ std::string render_c_header(const Binding &binding) {
       if (wrapper.is_declared())
         declarations += render_wrapper(binding, wrapper);
   }
-  return fill("module.h.in", fmt::arg("banner", banner(binding)), fmt::arg("name", binding.name),
-              fmt::arg("tables", binding.tables),
+  std::vector<std::string_view> names;
+  add_parameter_names(binding, names);
+  for (const ir::Program &program : binding.module->programs)
+    add_member_names(program, names);
+  const MacroGuard macros(std::move(names));
+  return fill("module.h.in", fmt::arg("suspend_macros", macros.begin),
+              fmt::arg("restore_macros", macros.end), fmt::arg("banner", banner(binding)),
+              fmt::arg("name", binding.name), fmt::arg("tables", binding.tables),
               fmt::arg("kernel_count", kernel_count == 0 ? "" : std::to_string(kernel_count)),
               fmt::arg("module_function", binding.c_module_function),
               fmt::arg("definitions", render_definitions(binding)),

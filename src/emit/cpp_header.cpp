@@ -1,11 +1,13 @@
 // NAME.kb.hpp: the module's kernel objects.
 #include "emit/files.hpp"
+#include "emit/macro_guard.hpp"
 #include "emit/templates.hpp"
 #include "emit/text.hpp"
 #include "emit/variant_keys.hpp"
 #include "ir/spelling.hpp"
 
 #include <fmt/format.h>
+#include <llvm/ADT/StringExtras.h>
 
 namespace kernelbind::emit {
 namespace {
@@ -117,12 +119,35 @@ std::string render_variants(Binding binding) {
               fmt::arg("selections", selections));
 }
 
+/// What the header takes from the user with no prefix.
+std::vector<std::string_view> plain_names(const Binding &binding) {
+  std::vector<std::string_view> names;
+  for (const llvm::StringRef part : llvm::split(binding.cpp_namespace, "::"))
+    names.emplace_back(part);
+  for (const Variant &variant : binding.variants) {
+    names.emplace_back(variant.cpp_namespace);
+    for (const TypeName &type : variant.types)
+      names.emplace_back(type.name.cpp);
+    for (const Constant &constant : variant.constants)
+      names.emplace_back(constant.name.cpp);
+    for (const Wrapper &wrapper : variant.wrappers)
+      if (wrapper.is_declared())
+        names.emplace_back(wrapper.name.cpp);
+  }
+  add_parameter_names(binding, names);
+  return names;
+}
+
 } // namespace
 
 std::string render_cpp_header(const Binding &binding) {
   const Variant &first = binding.variants.front();
-  return fill("module.hpp.in", fmt::arg("banner", banner(binding)), fmt::arg("name", binding.name),
-              fmt::arg("namespace", binding.cpp_namespace), fmt::arg("tables", binding.tables),
+  const MacroGuard macros(plain_names(binding));
+  return fill("module.hpp.in", fmt::arg("suspend_macros", macros.begin),
+              fmt::arg("restore_macros", macros.end),
+              fmt::arg("inline_namespace", "kb_" + binding.id), fmt::arg("banner", banner(binding)),
+              fmt::arg("name", binding.name), fmt::arg("namespace", binding.cpp_namespace),
+              fmt::arg("tables", binding.tables),
               fmt::arg("declarations", first.name.empty() ? render_declarations(binding, first)
                                                           : render_variants(binding)));
 }

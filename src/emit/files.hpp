@@ -13,14 +13,9 @@ std::string render_cpp_header(const Binding &binding);
 /// Adds to `embedded` the files that the assembler reads.
 std::string render_tables(const Binding &binding, std::vector<File> &embedded);
 
-/// What a module's tables take from the interface that they are generated for.
-struct TableLinks {
-  std::string header; ///< Declares the tables.
-  std::string unregister_function;
-};
-
-/// For a module that embeds no binary.
-std::string render_tables(const Binding &binding, const TableLinks &links);
+/// For a module that embeds no binary, and whose own `header` declares its tables. It leaves out
+/// the functions that run when the module is loaded and unloaded.
+std::string render_tables(const Binding &binding, std::string_view header);
 
 /// The first line of each file.
 std::string banner(const Binding &binding);

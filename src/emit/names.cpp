@@ -64,6 +64,10 @@ std::string identifier(std::string_view text) {
 
 std::string module_name(std::string_view path) { return identifier(llvm::sys::path::stem(path)); }
 
+bool can_undefine(std::string_view name) {
+  return name != "defined" && name == identifier(name) && !is_reserved(name, Place::Namespace);
+}
+
 bool Scope::is_taken(const std::string &name) const {
   return taken_.contains(name) || (outer_ && outer_->is_taken(name));
 }

@@ -14,6 +14,9 @@ std::string identifier(std::string_view text);
 /// The module's name for a kernel file: its stem, as an identifier.
 std::string module_name(std::string_view path);
 
+/// Whether `#undef` takes the name, and generated code needs no macro of that name.
+bool can_undefine(std::string_view name);
+
 /// Where a name is declared. Each place rules out what the one before it does, and more.
 enum class Place {
   Member,    ///< Parameters too: keywords, object-like macros and what generated code uses.

@@ -48,8 +48,8 @@ std::string comma_list(const std::vector<std::string> &items, std::string_view i
   return concat("\n", indent, llvm::join(items, concat(",\n", indent)));
 }
 
-std::vector<File> render(const ir::Module &module, std::string_view outer_namespace) {
-  const Binding binding = bind(module, outer_namespace);
+std::vector<File> render(const ir::Module &module, const Naming &naming) {
+  const Binding binding = bind(module, naming);
   constexpr std::size_t worth_a_thread = 100;
   const auto policy = binding.variants.front().wrappers.size() < worth_a_thread
                           ? std::launch::deferred
@@ -61,6 +61,12 @@ std::vector<File> render(const ir::Module &module, std::string_view outer_namesp
   files.push_back({binding.name + ".kb.c", render_tables(binding, embedded)});
   files.push_back({binding.name + ".kb.h", c_header.get()});
   files.push_back({binding.name + ".kb.hpp", cpp_header.get()});
+
+  const std::string current = digest(files.front().text);
+  const std::string_view earlier = earlier_code_digest(naming.earlier_header, binding.tables);
+  fill_digest(files.front().text, current_digest_blank, current);
+  for (File &file : files)
+    fill_digest(file.text, code_digest_blank, earlier.empty() ? current : earlier);
   std::ranges::move(embedded, std::back_inserter(files));
   return files;
 }

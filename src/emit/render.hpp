@@ -1,6 +1,7 @@
 // IR to the files of a module.
 #pragma once
 
+#include "emit/module_id.hpp"
 #include "ir/module.hpp"
 
 #include <string>
@@ -18,8 +19,7 @@ struct File {
 };
 
 /// NAME.kb.c, NAME.kb.h and NAME.kb.hpp, in that order, then NAME.kb.c.N.bin for each large
-/// binary. The same module always gives the same
-/// text. Throws std::runtime_error for a module that cannot be expressed.
-std::vector<File> render(const ir::Module &module, std::string_view outer_namespace = {});
+/// binary. Throws std::runtime_error for a module that cannot be expressed.
+std::vector<File> render(const ir::Module &module, const Naming &naming);
 
 } // namespace kernelbind::emit

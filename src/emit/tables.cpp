@@ -66,7 +66,7 @@ public:
       checks_.emplace_back(program);
   }
 
-  std::string write(const TableLinks &links) {
+  std::string write(std::string_view header, bool has_hooks) {
     std::string kernels, programs;
     std::size_t kernel_count = 0;
     for (const Variant &variant : binding_.variants)
@@ -77,15 +77,17 @@ public:
     for (std::size_t index = 0; index < checks_.size(); ++index)
       programs += program_row(index);
     const std::string extension = module_extension();
+    const std::string hooks = has_hooks ? fill("hooks.c.in", fmt::arg("tables", binding_.tables),
+                                               fmt::arg("extension", extension))
+                                        : "";
     if (kernel_count != 0)
       data_.append("\nconst kb_kernel " + binding_.tables + "_kernels[] = {\n")
           .append(kernels)
           .append("};\n");
     return fill("module.c.in", fmt::arg("banner", banner(binding_)),
                 fmt::arg("name", binding_.name), fmt::arg("tables", binding_.tables),
-                fmt::arg("header", links.header), fmt::arg("unregister", links.unregister_function),
-                fmt::arg("data", data_), fmt::arg("programs", programs),
-                fmt::arg("program_count", checks_.size()),
+                fmt::arg("header", header), fmt::arg("hooks", hooks), fmt::arg("data", data_),
+                fmt::arg("programs", programs), fmt::arg("program_count", checks_.size()),
                 fmt::arg("kernels", kernel_count ? binding_.tables + "_kernels" : "KB_NULL"),
                 fmt::arg("kernel_count", kernel_count), fmt::arg("extension", extension));
   }
@@ -280,7 +282,8 @@ private:
     const std::array members{array("const kb_type", "types", types.type_rows),
                              array("const kb_member", "members", types.member_rows),
                              numbers("parameter_types", types.parameter_types),
-                             numbers("first_parameters", types.first_parameters)};
+                             numbers("first_parameters", types.first_parameters),
+                             concat("\"", current_digest_blank, "\"")};
     return array("const kb_module_extension", "extension",
                  fmt::format("\n    {{1, {}}}", fmt::join(members, ",\n     ")));
   }
@@ -323,12 +326,12 @@ private:
 } // namespace
 
 std::string render_tables(const Binding &binding, std::vector<File> &embedded) {
-  return TableWriter(binding, embedded).write({binding.name + ".kb.h", "kb_unregister_module"});
+  return TableWriter(binding, embedded).write(binding.name + ".kb.h", true);
 }
 
-std::string render_tables(const Binding &binding, const TableLinks &links) {
+std::string render_tables(const Binding &binding, std::string_view header) {
   std::vector<File> none;
-  return TableWriter(binding, none).write(links);
+  return TableWriter(binding, none).write(header, false);
 }
 
 } // namespace kernelbind::emit

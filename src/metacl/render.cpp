@@ -1,6 +1,7 @@
 #include "metacl/render.hpp"
 
 #include "emit/files.hpp"
+#include "emit/macro_guard.hpp"
 #include "emit/text.hpp"
 #include "metacl/templates.hpp"
 #include "metacl/types.hpp"
@@ -54,7 +55,7 @@ public:
       : path_(std::move(path)), file_name_(std::filesystem::path(path_).filename()),
         name_(name_part(file_name_)), style_(style) {
     for (const char *suffix : {"init", "deinit", "registry"})
-      claim(fmt::format("metacl_{}_{}", name_, suffix), "the module's own function");
+      claim_function(fmt::format("metacl_{}_{}", name_, suffix), "the module's own function");
   }
 
   /// Each file is a module of the runtime's, since each has its own build options.
@@ -72,10 +73,14 @@ public:
                   fmt::arg("flags", flags(style_)));
     };
     declarations_ += fill_file("file.h.in");
-    definitions_ += emit::render_tables(binding, {file_name_ + ".h", "kb_metacl_unload"}) +
-                    fill_file("file.c.in");
+    definitions_ += emit::render_tables(binding, file_name_ + ".h") + fill_file("file.c.in");
     files_ += fmt::format("&{}_file, ", binding.tables);
     sources_.push_back(emit::comment_text(program.file));
+
+    std::vector<std::string_view> names;
+    emit::add_parameter_names(binding, names);
+    emit::add_member_names(program, names);
+    plain_names_.insert(plain_names_.end(), names.begin(), names.end());
 
     const std::vector<emit::HostType> types = types_.add(program);
     for (const emit::Wrapper &wrapper : binding.variants.front().wrappers)
@@ -86,11 +91,22 @@ public:
   std::vector<emit::File> files() const {
     const std::string banner =
         fmt::format("{} from {}. Do not edit. */", emit::generated_mark, fmt::join(sources_, ", "));
-    return {{path_ + ".c", definitions_ + fill("module.c.in", fmt::arg("name", name_),
-                                               fmt::arg("files", files_))},
-            {path_ + ".h", fill("module.h.in", fmt::arg("banner", banner), fmt::arg("name", name_),
-                                fmt::arg("types", types_.declarations()),
-                                fmt::arg("declarations", declarations_))}};
+    const emit::MacroGuard macros({plain_names_.begin(), plain_names_.end()});
+    std::vector<emit::File> files{
+        {path_ + ".c",
+         definitions_ + fill("module.c.in", fmt::arg("name", name_), fmt::arg("files", files_),
+                             fmt::arg("aliases", aliases_))},
+        {path_ + ".h",
+         fill("module.h.in", fmt::arg("banner", banner), fmt::arg("name", name_),
+              fmt::arg("id", emit::code_digest_blank), fmt::arg("suspend_macros", macros.begin),
+              fmt::arg("restore_macros", macros.end), fmt::arg("types", types_.declarations()),
+              fmt::arg("declarations", declarations_))}};
+    // Both files are touched at each run, so nothing is gained by keeping an earlier digest.
+    const std::string digest = emit::digest(files.front().text);
+    for (emit::File &file : files)
+      for (const std::string_view blank : {emit::code_digest_blank, emit::current_digest_blank})
+        emit::fill_digest(file.text, blank, digest);
+    return files;
   }
 
 private:
@@ -101,18 +117,24 @@ private:
                                           kernel.location.file, kernel.location.line);
     const auto fill_kernel = [&](std::string_view file) {
       return fill(file, fmt::arg("comment", emit::wrapper_comment(wrapper)), fmt::arg("name", name),
-                  fmt::arg("tables", tables), fmt::arg("index", wrapper.index),
-                  fmt::arg("parameters", arguments.parameters), fmt::arg("values", arguments.list));
+                  fmt::arg("id", emit::code_digest_blank), fmt::arg("tables", tables),
+                  fmt::arg("index", wrapper.index), fmt::arg("parameters", arguments.parameters),
+                  fmt::arg("values", arguments.list));
     };
-    claim(name, owner);
+    claim_function(name, owner);
     declarations_ += fill_kernel("kernel.h.in");
     definitions_ += fill_kernel("kernel.c.in");
     if (style_.split_wrappers) {
-      claim(name + "_set_args", owner);
-      claim(name + "_enqueue_again", owner);
+      claim_function(name + "_set_args", owner);
+      claim_function(name + "_enqueue_again", owner);
       declarations_ += fill_kernel("split.h.in");
       definitions_ += fill_kernel("split.c.in");
     }
+  }
+
+  void claim_function(const std::string &name, const std::string &owner) {
+    claim(name, owner);
+    aliases_ += fill("alias.c.in", fmt::arg("name", name), fmt::arg("id", emit::code_digest_blank));
   }
 
   void claim(const std::string &name, const std::string &owner) {
@@ -132,6 +154,8 @@ private:
   std::string declarations_;
   std::string definitions_;
   std::string files_;
+  std::string aliases_;
+  std::vector<std::string> plain_names_;
 };
 
 } // namespace

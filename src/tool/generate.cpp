@@ -6,6 +6,8 @@
 #include "tool/read_programs.hpp"
 
 #include <fmt/format.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/MemoryBuffer.h>
 
 #include <filesystem>
 #include <map>
@@ -42,6 +44,13 @@ std::vector<ir::Module> group(const Options &options, std::vector<ir::Program> p
     modules.back().programs.push_back(std::move(programs[index]));
   }
   return modules;
+}
+
+std::string text_if_any(const std::filesystem::path &path) {
+  if (!llvm::sys::fs::is_regular_file(path.string()))
+    return {};
+  const auto file = llvm::MemoryBuffer::getFile(path.string());
+  return file ? (*file)->getBuffer().str() : "";
 }
 
 bool is_generated_source(std::string_view text) { return text.starts_with(emit::generated_mark); }
@@ -88,7 +97,9 @@ int generate(const Options &given, const std::vector<std::string> &kernel_files,
     return 0;
   for (const ir::Module &module : modules) {
     const support::TimeLimit limit = limit_rendering(module.programs);
-    for (emit::File &file : emit::render(module, options.outer_namespace.value_or(""))) {
+    const emit::Naming naming{options.outer_namespace.value_or(""), options.owner,
+                              text_if_any(folder / (emit::identifier(module.name) + ".kb.h"))};
+    for (emit::File &file : emit::render(module, naming)) {
       if (file.name.ends_with(".bin")) { // Its name, NAME.kb.c.N.bin, is its mark.
         outputs.push_back(
             {folder / file.name, std::move(file.text), [](std::string_view) { return true; }});

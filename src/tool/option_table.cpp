@@ -85,6 +85,8 @@ constexpr Option option_table[] = {
     {"--module", "NAME", makes_modules, "Put all files in one module, not a module a file",
      [](Options &o, Value value) { set_once(o.module, "--module", value); }},
     {"--namespace", "OUTER", makes_modules, "Nest the C++ names in this namespace", set_namespace},
+    {"--owner", "NAME", makes_modules, "Name the library or program, to keep its modules apart",
+     [](Options &o, Value value) { o.owner = value; }},
     {"--depfile", "FILE", makes_binaries, "List the files that were read, for Make or Ninja",
      [](Options &o, Value value) { set_once(o.depfile, "--depfile", value); }},
     {"-D", "X[=V]", reads_kernels, "Define a macro, here and at run time",

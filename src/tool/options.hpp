@@ -52,6 +52,7 @@ struct Options {
   std::optional<std::string> output;
   std::optional<std::string> module;
   std::optional<std::string> outer_namespace;
+  std::string owner;
   std::optional<std::string> depfile;
   BinaryOptions binaries;
   OnnxOptions onnx;

@@ -18,6 +18,32 @@ for language in c cxx; do
 done
 expect 0 "device 1" env TARGET_DEVICE=1 shimmed/shimmed_c
 expect 3 "no device matches 'Abacus'" env TARGET_DEVICE=Abacus shimmed/shimmed_c
+
+# Two libraries that each have a k.cl run their own, whether static or shared.
+for name in first second; do
+  mkdir $name
+  echo "kernel void k(global int *x) { x[0] = sizeof \"$name\"; }" >$name/k.cl
+  env -C $name metaCL k.cl --unified-output-file=module --use-metamorph=REQUIRED --
+  for source in "$here/program/library.c" $name/module.c; do
+    cc -fPIC -I"$home/include" -I$name -DFUNCTION=$name -c "$source" -o "$name/$(basename "$source").o"
+  done
+  ar rc lib$name.a $name/*.o
+  cc -shared $name/*.o -o lib$name.so -L"$home/lib" -lmetamorph -lOpenCL
+done
+cat >both.c <<'END'
+#include <stdio.h>
+int first(void), second(void);
+void metacl_module_init(void); /* A caller need not include the header. */
+int main(void) {
+  metacl_module_init();
+  printf("%d %d", first(), second());
+}
+END
+for kind in a so; do
+  cc both.c ./lib{first,second}.$kind -o both -L"$home/lib" -lmetamorph -lOpenCL
+  expect 0 "6 7" ./both
+done
+
 if [[ $KERNELBIND_TEST_PLATFORM == intel-fpga ]]; then
   # The bitstream has another value than the source, which shows which of them ran.
   mkdir bitstreams

@@ -16,6 +16,8 @@ add_project_test(c_make rebuild.sh c_project "Unix Makefiles")
 add_project_test(cpp_ninja rebuild.sh cpp_project Ninja)
 add_project_test(cpp_make rebuild.sh cpp_project "Unix Makefiles")
 add_project_test(pkg_config rebuild.sh make_project Makefile)
+add_project_test(two_libraries two_libraries/check.sh)
+add_project_test(other_headers other_headers.sh "${KERNELBIND_TEST_CLANG}")
 add_project_test(samples samples.sh "${PROJECT_SOURCE_DIR}/samples")
 add_project_test(readme readme.sh "${PROJECT_SOURCE_DIR}/README.md")
 add_project_test(darktable darktable/check.sh "${KERNELBIND_TEST_CLANG}"

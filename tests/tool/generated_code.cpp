@@ -36,12 +36,14 @@ TEST_CASE("golden files match and compile, for a 32-bit host too") {
     std::string word;
     for (text >> word >> word; text.peek() != '\n' && text >> word;)
       arguments.push_back(word);
-    if (std::getenv("KERNELBIND_UPDATE_GOLDEN"))
-      here.generate(arguments + Words{"-o", golden});
     here.generate(arguments);
     INFO("to accept the new output, run with KERNELBIND_UPDATE_GOLDEN=1");
-    for (const char *suffix : {".kb.c", ".kb.h", ".kb.hpp"})
+    for (const char *suffix : {".kb.c", ".kb.h", ".kb.hpp"}) {
+      if (std::getenv("KERNELBIND_UPDATE_GOLDEN"))
+        std::filesystem::copy_file(here / (module + suffix), golden / (module + suffix),
+                                   std::filesystem::copy_options::overwrite_existing);
       CHECK(here.read(module + suffix) == read_file(golden / (module + suffix)));
+    }
   }
   expect_modules_compile(here, modules, "types_Particle p = {.tag = 1, .colour = types_GREEN};",
                          "static_assert(sizeof(gpu::types::Particle) == 80);");
@@ -91,12 +93,12 @@ TEST_CASE("users' text stays text, and arrives whole") {
   expect_modules_compile(here, {"m"}, "", "");
 
   here.write("print.c", "#include \"m.kb.c\"\n#include <stdio.h>\n"
-                        "void kb_unregister_module(const kb_module *m) { (void)m; }\n"
                         "int main(void) {\n"
                         "  for (const char *const *p = m_module()->programs->source; *p; ++p)\n"
                         "    fputs(*p, stdout);\n}\n");
-  REQUIRE(here.compile(gcc_c, {"print.c", "-o", "print"}).status == 0);
-  const std::string embedded = run({here / "print"}).out;
+  REQUIRE(here.compile(gcc_c, {"print.c", "-o", "print", "-xnone", RUNTIME_LIBRARY}).status == 0);
+  const std::string libraries = std::filesystem::path(RUNTIME_LIBRARY).parent_path();
+  const std::string embedded = run({"env", "LD_LIBRARY_PATH=" + libraries, here / "print"}).out;
   CHECK(embedded.find(here.read(file)) != std::string::npos);
 }
 

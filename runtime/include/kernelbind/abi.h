@@ -187,6 +187,7 @@ typedef struct kb_module_extension {
   const kb_member *members;
   const uint32_t *parameter_types;
   const uint32_t *first_parameters;
+  const char *digest; /* of all the module's tables and code */
 } kb_module_extension;
 
 struct kb_module {
@@ -220,6 +221,11 @@ KB_API cl_int kb_enqueue(const kb_kernel *kernel, const kb_launch *how, const kb
 KB_API cl_int kb_enqueue_named(const kb_kernel *kernel, const kb_launch *how, const kb_arg *args);
 
 KB_API cl_int kb_bind(const kb_kernel *kernel, kb_bound **bound, const kb_arg *args);
+
+/* Called as a module's library is loaded and unloaded. `own` is the extension in that library.
+ * `module` is whatever its symbol resolved to, which may be in another. */
+KB_API void kb_load_module(const kb_module *module, const kb_module_extension *own);
+KB_API void kb_unload_module(const kb_module *module, const kb_module_extension *own);
 
 /* Called as the module's tables go away: when its library is unloaded, and at exit. */
 KB_API void kb_unregister_module(const kb_module *module);

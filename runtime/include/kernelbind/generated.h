@@ -35,6 +35,7 @@ typedef cl_ulong kb_address;
 
 #define KB_ALIGNED(bytes) __attribute__((__aligned__(bytes)))
 #define KB_PACKED __attribute__((__packed__))
+#define KB_AT_LOAD __attribute__((__constructor__))
 #define KB_AT_UNLOAD __attribute__((__destructor__))
 
 #ifdef __cplusplus

@@ -3,67 +3,71 @@
 
 KB_BEGIN_GENERATED
 
-static const kb_parameter kb_variants_e751f854_parameters_1[] = {
+static const kb_parameter kb_variants_cfebbafcef80af5f_parameters_1[] = {
     {"factor", "float", 4, KB_PARAMETER_VALUE, KB_ACCESS_NONE, KB_ACCESS_NONE, 0, 0},
     {"values", "global float *", 4, KB_PARAMETER_GLOBAL, KB_ACCESS_READ_WRITE, KB_ACCESS_READ_WRITE, 0, 0},};
-static const uint32_t kb_variants_e751f854_needs_2[] = {0};
-static const kb_parameter kb_variants_e751f854_parameters_3[] = {
+static const uint32_t kb_variants_cfebbafcef80af5f_needs_2[] = {0};
+static const kb_parameter kb_variants_cfebbafcef80af5f_parameters_3[] = {
     {"factor", "long", 8, KB_PARAMETER_VALUE, KB_ACCESS_NONE, KB_ACCESS_NONE, 0, 0},
     {"values", "global long *", 8, KB_PARAMETER_GLOBAL, KB_ACCESS_READ_WRITE, KB_ACCESS_READ_WRITE, 0, 0},};
-static const char *const kb_variants_e751f854_source_4[] = {
+static const char *const kb_variants_cfebbafcef80af5f_source_4[] = {
     "#line 1 \"variants.cl\"\n"
     "// flags: --variant f32:T=float --variant i64:T=long\n"
     "\n"
     "kernel void scale(T factor, global T *values) { values[get_global_id(0)] *= factor; }\n",
     KB_NULL};
-static const char *const kb_variants_e751f854_options_5[] = {"-DT=float", KB_NULL};
-static const char *const kb_variants_e751f854_macros_6[] = {KB_NULL};
-static const char *const kb_variants_e751f854_check_7[] = {
+static const char *const kb_variants_cfebbafcef80af5f_options_5[] = {"-DT=float", KB_NULL};
+static const char *const kb_variants_cfebbafcef80af5f_macros_6[] = {KB_NULL};
+static const char *const kb_variants_cfebbafcef80af5f_check_7[] = {
     "#undef float\n"
     "__kernel void scale(float, __global float *);\n",
     KB_NULL};
-static const kb_check kb_variants_e751f854_checks_8[] = {
-    {"the parameters of kernel 'scale'", kb_variants_e751f854_check_7},};
-static const char *const kb_variants_e751f854_options_9[] = {"-DT=long", KB_NULL};
-static const char *const kb_variants_e751f854_check_10[] = {
+static const kb_check kb_variants_cfebbafcef80af5f_checks_8[] = {
+    {"the parameters of kernel 'scale'", kb_variants_cfebbafcef80af5f_check_7},};
+static const char *const kb_variants_cfebbafcef80af5f_options_9[] = {"-DT=long", KB_NULL};
+static const char *const kb_variants_cfebbafcef80af5f_check_10[] = {
     "#undef long\n"
     "__kernel void scale(long, __global long *);\n",
     KB_NULL};
-static const kb_check kb_variants_e751f854_checks_11[] = {
-    {"the parameters of kernel 'scale'", kb_variants_e751f854_check_10},};
-static const kb_type kb_variants_e751f854_types_12[] = {
+static const kb_check kb_variants_cfebbafcef80af5f_checks_11[] = {
+    {"the parameters of kernel 'scale'", kb_variants_cfebbafcef80af5f_check_10},};
+static const kb_type kb_variants_cfebbafcef80af5f_types_12[] = {
     {KB_TYPE_FLOAT, 0, 0, 4},
     {KB_TYPE_LONG, 0, 0, 8},};
-static const uint32_t kb_variants_e751f854_parameter_types_13[] = {0, 0, 1, 1};
-static const uint32_t kb_variants_e751f854_first_parameters_14[] = {0, 2};
-static const kb_module_extension kb_variants_e751f854_extension_15[] = {
-    {1, kb_variants_e751f854_types_12,
+static const uint32_t kb_variants_cfebbafcef80af5f_parameter_types_13[] = {0, 0, 1, 1};
+static const uint32_t kb_variants_cfebbafcef80af5f_first_parameters_14[] = {0, 2};
+static const kb_module_extension kb_variants_cfebbafcef80af5f_extension_15[] = {
+    {1, kb_variants_cfebbafcef80af5f_types_12,
      KB_NULL,
-     kb_variants_e751f854_parameter_types_13,
-     kb_variants_e751f854_first_parameters_14}};
+     kb_variants_cfebbafcef80af5f_parameter_types_13,
+     kb_variants_cfebbafcef80af5f_first_parameters_14,
+     "ef80af5f"}};
 
-const kb_kernel kb_variants_e751f854_kernels[] = {
-    {&kb_variants_e751f854_module, 0, 0, "scale", "f32_scale", "variants.cl:3",
-     kb_variants_e751f854_parameters_1, 2, 0, KB_NULL, kb_variants_e751f854_needs_2, 1, KB_NULL},
-    {&kb_variants_e751f854_module, 1, 1, "scale", "i64_scale", "variants.cl:3",
-     kb_variants_e751f854_parameters_3, 2, 0, KB_NULL, kb_variants_e751f854_needs_2, 1, KB_NULL},
+const kb_kernel kb_variants_cfebbafcef80af5f_kernels[] = {
+    {&kb_variants_cfebbafcef80af5f_module, 0, 0, "scale", "f32_scale", "variants.cl:3",
+     kb_variants_cfebbafcef80af5f_parameters_1, 2, 0, KB_NULL, kb_variants_cfebbafcef80af5f_needs_2, 1, KB_NULL},
+    {&kb_variants_cfebbafcef80af5f_module, 1, 1, "scale", "i64_scale", "variants.cl:3",
+     kb_variants_cfebbafcef80af5f_parameters_3, 2, 0, KB_NULL, kb_variants_cfebbafcef80af5f_needs_2, 1, KB_NULL},
 };
 
-static const kb_program kb_variants_e751f854_programs[] = {
-    {"variants.cl", "f32", KB_DIALECT_STANDARD, kb_variants_e751f854_source_4,
-     kb_variants_e751f854_options_5, kb_variants_e751f854_macros_6, kb_variants_e751f854_checks_8, 1, KB_NULL},
-    {"variants.cl", "i64", KB_DIALECT_STANDARD, kb_variants_e751f854_source_4,
-     kb_variants_e751f854_options_9, kb_variants_e751f854_macros_6, kb_variants_e751f854_checks_11, 1, KB_NULL},
+static const kb_program kb_variants_cfebbafcef80af5f_programs[] = {
+    {"variants.cl", "f32", KB_DIALECT_STANDARD, kb_variants_cfebbafcef80af5f_source_4,
+     kb_variants_cfebbafcef80af5f_options_5, kb_variants_cfebbafcef80af5f_macros_6, kb_variants_cfebbafcef80af5f_checks_8, 1, KB_NULL},
+    {"variants.cl", "i64", KB_DIALECT_STANDARD, kb_variants_cfebbafcef80af5f_source_4,
+     kb_variants_cfebbafcef80af5f_options_9, kb_variants_cfebbafcef80af5f_macros_6, kb_variants_cfebbafcef80af5f_checks_11, 1, KB_NULL},
 };
 
-static void *kb_variants_e751f854_state;
+static void *kb_variants_cfebbafcef80af5f_state;
 
-const kb_module kb_variants_e751f854_module = {
-    1, "variants", &kb_variants_e751f854_state, kb_variants_e751f854_programs, 2,
-    kb_variants_e751f854_kernels, 2, kb_variants_e751f854_extension_15};
+const kb_module kb_variants_cfebbafcef80af5f_module = {
+    1, "variants", &kb_variants_cfebbafcef80af5f_state, kb_variants_cfebbafcef80af5f_programs, 2,
+    kb_variants_cfebbafcef80af5f_kernels, 2, kb_variants_cfebbafcef80af5f_extension_15};
 
-KB_AT_UNLOAD static void kb_variants_e751f854_unload(void) {
-  kb_unregister_module(&kb_variants_e751f854_module);
+KB_AT_LOAD static void kb_variants_cfebbafcef80af5f_load(void) {
+  kb_load_module(&kb_variants_cfebbafcef80af5f_module, kb_variants_cfebbafcef80af5f_extension_15);
+}
+KB_AT_UNLOAD static void kb_variants_cfebbafcef80af5f_unload(void) {
+  kb_unload_module(&kb_variants_cfebbafcef80af5f_module, kb_variants_cfebbafcef80af5f_extension_15);
 }
 
 KB_END_GENERATED

@@ -12,6 +12,7 @@
 #include <sys/stat.h>
 
 #include <filesystem>
+#include <map>
 
 namespace kernelbind::metacl {
 namespace {
@@ -60,9 +61,20 @@ void write(const std::vector<emit::File> &files) {
     utimensat(AT_FDCWD, file.name.c_str(), nullptr, 0);
 }
 
+/// A file's stem is part of its functions' names, in a unified module too.
+void check_stems(const std::vector<std::string> &files) {
+  std::map<std::string, std::string> by_stem;
+  for (const std::string &file : files)
+    if (const auto [first, fresh] = by_stem.emplace(fs::path(file).stem(), file); !fresh)
+      throw std::runtime_error(
+          fmt::format("'{}' and '{}' would both be named '{}'; rename one, or leave it out",
+                      first->second, file, first->first));
+}
+
 int generate(const Options &options) {
   if (options.files.empty())
     throw tool::UsageError("no kernel file is given");
+  check_stems(options.files);
   std::vector<ir::Program> programs;
   for (const std::string &file : options.files)
     if (std::optional<ir::Program> program = read_program(options, file))

@@ -4,7 +4,9 @@
 #include <llvm/Support/ErrorHandling.h>
 
 #include <pthread.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -12,6 +14,7 @@
 #include <atomic>
 #include <csignal>
 #include <cstdio>
+#include <cstring>
 #include <ctime>
 #include <fstream>
 #include <future>
@@ -120,11 +123,36 @@ void on_fault(int signal, siginfo_t *info, void *) {
   raise(signal);
 }
 
-/// Runs before other constructors, since LLVM's allocate.
-[[gnu::constructor(101)]] void install_handlers() {
+/// Drivers and the C library abort or crash when they cannot have a thread or a block, and a driver
+/// may replace our handlers. So under a cap the program goes on in a child, whose end this
+/// explains.
+void continue_in_child() {
+  std::signal(SIGCHLD, SIG_DFL); // If it is ignored, the child's status is lost.
+  const pid_t parent = getpid();
+  const pid_t child = fork();
+  if (child == 0 && (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != parent))
+    _exit(1);
+  if (child <= 0)
+    return;
+  int status = 0;
+  while (waitpid(child, &status, 0) < 0)
+    if (errno != EINTR)
+      _exit(1);
+  if (WIFEXITED(status))
+    _exit(WEXITSTATUS(status));
+  if (WTERMSIG(status) == SIGABRT || WTERMSIG(status) == SIGSEGV) {
+    std::fprintf(stderr, "The program crashed with signal %d. The likely cause:\n",
+                 WTERMSIG(status));
+    exit_with(shortage_message.data());
+  }
+  raise(WTERMSIG(status));
+  _exit(1);
+}
+
+void install_handlers(int argc, char **argv, char **) {
   const rlim_t address_space = limit_on(RLIMIT_AS).rlim_cur;
   users_cap = std::min(address_space, limit_on(RLIMIT_DATA).rlim_cur);
-  const char *program = program_invocation_short_name;
+  const char *program = argc > 0 ? basename(argv[0]) : "";
   if (users_cap == RLIM_INFINITY) {
     std::snprintf(shortage_message.data(), shortage_message.size(), "%s: error: out of memory\n",
                   program);
@@ -133,9 +161,7 @@ void on_fault(int signal, siginfo_t *info, void *) {
                   "%s: error: out of memory under the cap of %zu MiB; raise 'ulimit -%c'\n",
                   program, static_cast<std::size_t>(users_cap / mebibyte),
                   users_cap == address_space ? 'v' : 'd');
-    // Drivers abort or crash when they cannot have a thread or a block.
-    for (const int signal : {SIGABRT, SIGSEGV})
-      set_handler(signal, [](int, siginfo_t *, void *) { exit_with(shortage_message.data()); });
+    continue_in_child();
   }
   std::set_new_handler(on_failed_allocation);
   llvm::install_bad_alloc_error_handler([](void *, const char *, bool) { on_failed_allocation(); });
@@ -146,6 +172,9 @@ void on_fault(int signal, siginfo_t *info, void *) {
       exit_with(time_message);
   });
 }
+
+// It runs before the constructors of the program and its libraries, which allocate.
+[[gnu::used, gnu::section(".preinit_array")]] constexpr auto at_start = install_handlers;
 
 class LimitedThread final : public Worker {
 public:

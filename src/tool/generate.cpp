@@ -19,14 +19,19 @@ namespace {
 void check_module_names(const Options &options) {
   std::map<std::string, std::string> files;
   for (const std::string &file : options.files) {
-    const std::string key = options.module ? file : emit::module_name(file);
+    std::error_code ignored; // A path that cannot be followed is reported when it is read.
+    const auto is_same = [&](const std::string &other) {
+      return other == file || std::filesystem::equivalent(other, file, ignored);
+    };
+    const std::string key = options.module ? std::filesystem::path(file).lexically_normal().string()
+                                           : emit::module_name(file);
     if (key == "builtins" && !options.module && !options.builtins.empty())
       throw std::runtime_error("a file and the built-ins would both be module 'builtins'; join "
                                "them with --module NAME");
     const auto [first, fresh] = files.emplace(key, file);
-    if (!fresh && first->second == file)
+    if (!fresh && is_same(first->second))
       throw UsageError(fmt::format("'{}' is given twice", file));
-    if (!fresh)
+    if (!fresh && !options.module)
       throw std::runtime_error(fmt::format(
           "'{}' and '{}' would both be module '{}'; rename one, or join them with --module NAME",
           first->second, file, key));

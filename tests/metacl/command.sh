@@ -60,6 +60,8 @@ echo 'struct P { long a; }; kernel void f(struct P p) {}' >q.cl
 expect 1 "'struct P' is one thing in p.cl and another in q.cl" \
   metaCL p.cl q.cl --unified-output-file=t --
 
+expect 1 "would both be named 'p'" metaCL p.cl sub/p.cl --unified-output-file=t --
+
 expect 2 "no kernel file" metaCL
 expect 2 "unknown option '--split'" metaCL a.cl --split
 expect 2 "'-O3'; it is no flag for OpenCL kernels" metaCL a.cl -O3

@@ -27,6 +27,8 @@ TEST_CASE("bad usage exits 2, names the cause and writes nothing") {
       {Words{"a.cl", "--module="}, "--module needs a value"},
       {Words{"a.cl", "-o", "x", "-o", "y"}, "given twice"},
       {Words{"a.cl", "a.cl"}, "given twice"},
+      {Words{"a.cl", "./a.cl"}, "given twice"},
+      {Words{"a.cl", "./a.cl", "--module", "m"}, "given twice"},
       {Words{"a.cl", "--json"}, "not an option of generation, only of inspect, devices, builtins"},
       {Words{"inspec", "a.cl"}, "did you mean 'inspect'"},
       {Words{"help"}, "'help' is no command or file"},

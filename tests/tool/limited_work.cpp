@@ -40,6 +40,8 @@ void work(const std::string &kind, Worker &worker) {
     std::printf("%d\n", descend(1'000'000));
   } else if (kind == "crash") {
     std::raise(SIGSEGV);
+  } else if (kind == "terminate") {
+    std::raise(SIGTERM);
   } else if (kind == "abandon") {
     const Unwound unwound;
     worker.abandon();

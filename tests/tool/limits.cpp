@@ -44,6 +44,18 @@ TEST_CASE("a crash is not taken for a limit") {
   CHECK(run({"sh", "-c", "ulimit -c 0; exec \"$0\" crash", LIMITED_WORK}).status == 128 + SIGSEGV);
 }
 
+TEST_CASE("under a cap on memory a crash gets a message, and other ends stay as they are") {
+  const auto capped = [](const std::string &kind) {
+    return run({"sh", "-c", "ulimit -c 0; ulimit -v 2048000; exec \"$0\" " + kind, LIMITED_WORK});
+  };
+  const Outcome crash = capped("crash");
+  CHECK(crash.status == 1);
+  CHECK_THAT(crash.err, contains("signal 11") && contains("under the cap of 2000 MiB"));
+  CHECK(capped("terminate").status == 128 + SIGTERM);
+  CHECK_THAT(capped("memory").err, contains("more than the limit of 64 MiB"));
+  CHECK(capped("nothing").out == "done with 200 MiB\n");
+}
+
 TEST_CASE("the time limit holds where Clang reads no token") {
   const Workspace here;
   // Each of the thousands of instantiations comes after the last token, and is slow.

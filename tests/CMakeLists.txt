@@ -1,6 +1,7 @@
 add_subdirectory(support)
 if(KERNELBIND_BUILD_GENERATOR)
   add_subdirectory(frontend)
+  add_subdirectory(access)
 endif()
 add_subdirectory(memory)
 add_subdirectory(runtime)

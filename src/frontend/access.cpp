@@ -3,8 +3,10 @@
 #include "frontend/attributes.hpp"
 
 #include <clang/AST/ASTContext.h>
+#include <clang/AST/Attr.h>
+#include <clang/AST/DeclCXX.h>
 #include <clang/AST/Expr.h>
-#include <clang/Basic/SourceManager.h>
+#include <llvm/ADT/SmallPtrSet.h>
 
 namespace kernelbind::frontend {
 namespace {
@@ -25,7 +27,9 @@ enum : unsigned {
   Updated = Read | Written,
   Escapes = 4,    ///< It goes where it is not followed.
   DropsConst = 8, ///< Of a function: it may write through a const pointer that has escaped.
-  UsesDouble = 16
+  UsesDouble = 16,
+  CallsOutside = 32 ///< Of a function: it calls one that only a linked file can define.
+
 };
 
 bool is_followed(const VarDecl &variable) {
@@ -34,7 +38,10 @@ bool is_followed(const VarDecl &variable) {
 }
 
 const VarDecl *variable_named(const Expr *expression) {
-  const auto *reference = dyn_cast<clang::DeclRefExpr>(expression->IgnoreParens());
+  // IgnoreParens() would also make the choice of a _Generic, which may depend on the device.
+  while (const auto *parentheses = dyn_cast<clang::ParenExpr>(expression))
+    expression = parentheses->getSubExpr();
+  const auto *reference = dyn_cast<clang::DeclRefExpr>(expression);
   return reference ? dyn_cast<VarDecl>(reference->getDecl()) : nullptr;
 }
 
@@ -54,36 +61,55 @@ bool points_to_const(QualType type) {
   return type->isPointerType() && type->getPointeeType().getCanonicalType().isConstQualified();
 }
 
-bool may_hold_a_pointer(QualType type) {
-  const clang::Type *element = type->getBaseElementTypeUnsafe();
-  return type.getAddressSpace() != clang::LangAS::opencl_global &&
-         (element->isPointerType() || element->isRecordType());
+/// Whether `matches` holds for the type, or for that of any member or element within it.
+bool has_part(QualType type, llvm::function_ref<bool(QualType)> matches) {
+  llvm::SmallPtrSet<const clang::RecordDecl *, 8> seen;
+  for (llvm::SmallVector<QualType> pending{type}; !pending.empty();) {
+    const QualType next = pending.pop_back_val();
+    if (matches(next))
+      return true;
+    const clang::RecordDecl *record = next->getAsRecordDecl();
+    if (next->isArrayType())
+      pending.emplace_back(next->getBaseElementTypeUnsafe(), 0);
+    if (!record || !seen.insert(record).second)
+      continue;
+    for (const clang::FieldDecl *field : record->fields())
+      pending.push_back(field->getType());
+    if (const auto *derived = dyn_cast<clang::CXXRecordDecl>(record);
+        derived && derived->hasDefinition())
+      for (const clang::CXXBaseSpecifier &base : derived->bases())
+        pending.push_back(base.getType());
+  }
+  return false;
+}
+
+/// Whether `p[i]` and its members can be neither assigned nor turned into pointers, short of `&`.
+/// A typedef's `const` does not count, as another branch may lack it.
+bool has_sealed_elements(QualType type) {
+  const auto *pointer = dyn_cast<clang::PointerType>(type.IgnoreParens().getTypePtr());
+  if (!pointer)
+    return false;
+  QualType element = pointer->getPointeeType();
+  while (!element.isLocalConstQualified() && isa<clang::AttributedType>(element.getTypePtr()))
+    element = llvm::cast<clang::AttributedType>(element.getTypePtr())->getModifiedType();
+  return element.isLocalConstQualified() && !has_part(element, [](QualType part) {
+           return part->isArrayType() || part->isPointerType();
+         });
 }
 
 bool may_drop_const(const clang::CastExpr &cast) {
   const QualType from = cast.getSubExpr()->getType();
   const QualType to = cast.getType();
-  if (!to->isPointerType())
-    return false;
-  if (cast.getCastKind() == clang::CK_IntegralToPointer)
-    return !points_to_const(to);
-  if (!from->isPointerType() || cast.getCastKind() == clang::CK_LValueToRValue)
-    return false;
-  // A pointer that is stored in memory can be copied out as another type.
-  const QualType source = from->getPointeeType().getCanonicalType();
-  const QualType target = to->getPointeeType().getCanonicalType();
-  const bool reinterprets = source.getTypePtr() != target.getTypePtr() &&
-                            (may_hold_a_pointer(source) || may_hold_a_pointer(target));
-  return reinterprets || (points_to_const(from) && !points_to_const(to));
+  return to->isPointerType() && !points_to_const(to) &&
+         (cast.getCastKind() == clang::CK_IntegralToPointer || points_to_const(from));
 }
 
 /// What a function of OpenCL C does with the argument at `index`.
-unsigned built_in_use(const FunctionDecl &callee, unsigned index) {
-  const StringRef name = callee.getName();
+unsigned built_in_use(StringRef name, unsigned index) {
   if (name == "prefetch" || name == "printf" || name.starts_with("get_image_"))
     return Unused;
   if (name.starts_with("read_image") || name.starts_with("atomic_load") ||
-      name.starts_with("vload"))
+      name.starts_with("vload") || name.starts_with("intel_sub_group_block_read"))
     return Read;
   if (name.starts_with("async_work_group_"))
     return index == 0 ? Written : Read;
@@ -97,11 +123,51 @@ unsigned built_in_use(const FunctionDecl &callee, unsigned index) {
   return name.starts_with("atom") ? Updated : Escapes;
 }
 
+std::string signature_of(const FunctionDecl &function) {
+  return function.getName().str() + ' ' + function.getType().getCanonicalType().getAsString();
+}
+
+bool is_built_in_name(Name name) { return built_in_use(name->getName(), 0) != Escapes; }
+
+AllTokens all_tokens_of(const Job &job, clang::ASTContext &context) {
+  return lex_all_branches(job.flattened.text, job.flags.for_driver, context, [&](Name name) {
+    return is_built_in_name(name) ||
+           context.getTranslationUnitDecl()->lookup(name).find_first<FunctionDecl>();
+  });
+}
+
 } // namespace
 
-AccessAnalysis::AccessAnalysis(const Locator &locator, const source::OffBranches &branches,
+bool holds_pointer(QualType type) {
+  return has_part(type,
+                  [](QualType part) { return part->isPointerType() || part->isReferenceType(); });
+}
+
+bool may_forge_pointer(const clang::Stmt &statement) {
+  if (isa<clang::AsTypeExpr, clang::VAArgExpr>(statement))
+    return holds_pointer(llvm::cast<Expr>(statement).getType());
+  const auto *cast = dyn_cast<clang::CastExpr>(&statement);
+  if (!cast)
+    return isa<clang::AsmStmt>(statement);
+  if (llvm::is_contained({clang::CK_LValueToRValueBitCast, clang::CK_LValueBitCast},
+                         cast->getCastKind()))
+    return holds_pointer(cast->getType());
+  // A pointer that is stored in memory can be copied out as another type.
+  const QualType from = cast->getSubExpr()->getType()->getPointeeType();
+  const QualType to = cast->getType()->getPointeeType();
+  if (to.isNull() || cast->getCastKind() == clang::CK_NullToPointer)
+    return false;
+  if (from.isNull())
+    return cast->getCastKind() == clang::CK_IntegralToPointer && holds_pointer(to);
+  return from.getCanonicalType().getTypePtr() != to.getCanonicalType().getTypePtr() &&
+         (holds_pointer(from) || holds_pointer(to));
+}
+
+AccessAnalysis::AccessAnalysis(const Job &job, const Locator &locator, clang::ASTContext &context,
                                const std::set<const clang::Decl *> &incomplete_functions)
-    : locator_(locator), branches_(branches), incomplete_functions_(incomplete_functions) {
+    : locator_(locator), context_(context),
+      branches_(all_tokens_of(job, context), context, is_built_in_name),
+      incomplete_functions_(incomplete_functions) {
   for (Facts facts = Unused; facts <= Escapes; ++facts)
     nodes_.push_back({facts, {}});
 }
@@ -141,24 +207,22 @@ void AccessAnalysis::flow(Node source, Node use) {
   add_facts(source, nodes_[use].facts);
 }
 
-source::Doubt AccessAnalysis::doubt_about(const FunctionDecl &definition) const {
-  if (definition.hasSkippedBody())
-    return branches_.doubt_unparsed();
-  const clang::SourceManager &sources = definition.getASTContext().getSourceManager();
-  const clang::CharSourceRange range = sources.getExpansionRange(definition.getSourceRange());
-  const source::Visit *visit = locator_.visit(range.getBegin());
-  if (incomplete_functions_.contains(&definition) || !visit ||
-      visit != locator_.visit(range.getEnd()))
-    return branches_.doubt_unparsed();
-  return branches_.doubt(
-      definition.getName(), *visit,
-      {sources.getFileOffset(range.getBegin()), sources.getFileOffset(range.getEnd()) + 1});
+const FunctionDecl *AccessAnalysis::definition_of(const FunctionDecl &callee) const {
+  // An alias counts as a definition, and another type or branch may choose another overload.
+  const FunctionDecl *definition = callee.getDefinition();
+  const bool is_certain =
+      definition && (definition->doesThisDeclarationHaveABody() || definition->hasSkippedBody()) &&
+      !definition->isWeak() &&
+      !(definition->hasAttr<clang::OverloadableAttr>() && branches_.has_differences());
+  return is_certain ? definition : nullptr;
 }
 
 void AccessAnalysis::read_function(const FunctionDecl &definition) {
   current_ = &function_of(definition);
-  doubt_ = doubt_about(definition);
-  if (doubt_.drops_const)
+  unsettled_ = &branches_.unsettled(definition, !definition.hasSkippedBody() &&
+                                                    !incomplete_functions_.contains(&definition));
+  mentioned_.clear();
+  if (unsettled_->exists)
     add_facts(current_->node, DropsConst);
   for (const clang::ParmVarDecl *parameter : definition.parameters())
     declare(*parameter);
@@ -174,9 +238,56 @@ void AccessAnalysis::declare(const VarDecl &variable) {
   if (is_double(variable.getType()))
     add_facts(current_->node, UsesDouble);
   const bool follows = is_followed(variable);
-  if (follows && (doubt_.covers_all || doubt_.names.contains(variable.getName())))
+  if (unsettled_->exists)
+    read_mentions(variable);
+  if (variable.hasAttr<clang::CleanupAttr>()) {
     add_facts(node_of(variable), Escapes);
+    add_facts(current_->node, DropsConst);
+  }
   read_later(variable.getInit(), follows ? node_of(variable) : Escapes);
+}
+
+void AccessAnalysis::read_mentions(const VarDecl &variable) {
+  const Name name = variable.getIdentifier();
+  const Node node = node_of(variable);
+  if (unsettled_->is_unbounded || (unsettled_->uses_macros && branches_.is_named_by_macro(name)))
+    return add_facts(node, Escapes);
+  const auto entry = unsettled_->mentions.find(name);
+  if (entry == unsettled_->mentions.end())
+    return;
+  // Where one declaration hides another, a branch may decide which of them is meant.
+  if (const auto [first, is_new] = mentioned_.try_emplace(name, &variable); !is_new) {
+    add_facts(node_of(*first->second), Escapes);
+    add_facts(node, Escapes);
+  }
+  if (!is_followed(variable))
+    return;
+  const Mention &mention = entry->second;
+  if (mention.is_other)
+    add_facts(node, Escapes);
+  if (mention.is_element)
+    add_facts(node, has_sealed_elements(variable.getType()) ? Read : Escapes);
+  flow(node, node_of_arguments(mention));
+}
+
+AccessAnalysis::Node AccessAnalysis::node_of_arguments(const Mention &mention) {
+  if (const Node known = argument_nodes_.lookup(&mention))
+    return known;
+  const Node node = argument_nodes_[&mention] = add_node();
+  for (const auto &[name, index] : mention.arguments) {
+    const auto *callee = context_.getTranslationUnitDecl()->lookup(name).find_first<FunctionDecl>();
+    const FunctionDecl *definition = callee ? definition_of(*callee) : nullptr;
+    if (definition && !definition->hasAttr<clang::OverloadableAttr>() &&
+        index < definition->getNumParams() && is_followed(*definition->getParamDecl(index))) {
+      add_facts(function_of(*definition).result, Escapes);
+      flow(node, node_of(*definition->getParamDecl(index)));
+    } else {
+      add_facts(node, branches_.may_declare(name) || (callee && !callee->isImplicit())
+                          ? Escapes
+                          : built_in_use(name->getName(), index));
+    }
+  }
+  return node;
 }
 
 void AccessAnalysis::read_later(const clang::Stmt *statement, Node use) {
@@ -185,6 +296,8 @@ void AccessAnalysis::read_later(const clang::Stmt *statement, Node use) {
 }
 
 void AccessAnalysis::read(const clang::Stmt &statement, Node use) {
+  if (may_forge_pointer(statement))
+    add_facts(current_->node, DropsConst);
   if (const auto *cast = dyn_cast<clang::CastExpr>(&statement))
     return read_cast(*cast, use);
   if (const auto *operation = dyn_cast<clang::BinaryOperator>(&statement))
@@ -207,8 +320,7 @@ void AccessAnalysis::read(const clang::Stmt &statement, Node use) {
       add_facts(node_of(*variable), Escapes);
   } else if (const auto *member = dyn_cast<clang::MemberExpr>(&statement)) {
     const auto *owner = dyn_cast<clang::RecordDecl>(member->getMemberDecl()->getDeclContext());
-    if (owner && owner->isUnion() && !member->getType()->isArithmeticType() &&
-        !member->getType()->isVectorType())
+    if (owner && owner->isUnion() && holds_pointer(member->getType()))
       add_facts(current_->node, DropsConst);
     inner = use;
   } else if (const auto *choice = dyn_cast<clang::ConditionalOperator>(&statement)) {
@@ -226,10 +338,7 @@ void AccessAnalysis::read(const clang::Stmt &statement, Node use) {
     for (const auto &capture : block->getBlockDecl()->captures())
       add_facts(node_of(*capture.getVariable()), Escapes);
     read_later(block->getBody(), Unused);
-  } else if (isa<clang::AsmStmt>(statement) ||
-             (isa<clang::AsTypeExpr>(statement) &&
-              llvm::cast<Expr>(statement).getType()->isPointerType())) {
-    add_facts(current_->node, DropsConst);
+  } else if (isa<clang::AsmStmt>(statement)) {
     inner = Escapes;
   }
   for (const clang::Stmt *child : statement.children())
@@ -252,7 +361,6 @@ void AccessAnalysis::read_cast(const clang::CastExpr &cast, Node use) {
   case clang::CK_BitCast:
   case clang::CK_NoOp:
     return read_later(operand, use);
-  case clang::CK_PointerToBoolean:
   case clang::CK_ToVoid:
     return read_later(operand, Unused);
   default:
@@ -274,7 +382,11 @@ void AccessAnalysis::read_binary(const clang::BinaryOperator &operation, Node us
   const Expr *left = operation.getLHS();
   const Expr *right = operation.getRHS();
   if (!operation.isAssignmentOp()) {
-    const Node inner = operation.getType()->isPointerType() ? use : Unused;
+    // The distance between two pointers is a way from one to the other.
+    const Node inner = operation.getType()->isPointerType() ? use
+                       : operation.getOpcode() == clang::BO_Sub && left->getType()->isPointerType()
+                           ? Escapes
+                           : Unused;
     read_later(left, operation.isCommaOp() ? Unused : inner);
     read_later(right, operation.isCommaOp() ? use : inner);
   } else if (const VarDecl *variable = followed_variable(left)) {
@@ -287,14 +399,18 @@ void AccessAnalysis::read_binary(const clang::BinaryOperator &operation, Node us
 }
 
 void AccessAnalysis::read_call(const clang::CallExpr &call, Node use) {
-  const FunctionDecl *callee = call.getDirectCallee();
-  const FunctionDecl *definition = callee ? callee->getDefinition() : nullptr;
-  if (definition) {
-    const Function &called = function_of(*definition);
-    current_->callees.push_back(definition);
+  const FunctionDecl *callee = isa<clang::DeclRefExpr>(call.getCallee()->IgnoreImpCasts())
+                                   ? call.getDirectCallee()
+                                   : nullptr;
+  const FunctionDecl *definition = callee ? definition_of(*callee) : nullptr;
+  // Its channels and its use of double count, even if another body may run in its place.
+  if (const FunctionDecl *direct = call.getDirectCallee(); direct && direct->isDefined()) {
+    current_->callees.push_back(direct->getDefinition());
+    const Function &called = function_of(*direct->getDefinition());
     flow(current_->node, called.node);
     flow(called.result, use);
-  } else if (!callee) {
+  }
+  if (!callee) {
     read_later(call.getCallee(), Escapes);
   } else if (callee->getName().starts_with("__kb_channel_")) {
     if (const auto *size = dyn_cast<clang::UnaryExprOrTypeTraitExpr>(call.getArg(0));
@@ -303,8 +419,17 @@ void AccessAnalysis::read_call(const clang::CallExpr &call, Node use) {
     return;
   }
 
-  const bool is_built_in =
-      callee && !definition && (callee->isImplicit() || !locator_.visit(callee->getLocation()));
+  const bool is_built_in = callee && !callee->isDefined() &&
+                           (callee->isImplicit() || !locator_.visit(callee->getLocation())) &&
+                           !branches_.may_overload(callee->getIdentifier());
+  if (callee && !is_built_in && !callee->isDefined() && !callee->hasAttr<clang::AsmLabelAttr>() &&
+      !callee->hasAttr<clang::OverloadableAttr>() &&
+      branches_.is_only_declared(callee->getIdentifier())) {
+    add_facts(current_->node, CallsOutside);
+    outside_functions_.insert(signature_of(*callee));
+  } else if (!definition && !is_built_in) {
+    add_facts(current_->node, DropsConst);
+  }
   for (unsigned i = 0; i < call.getNumArgs(); ++i) {
     const Expr *argument = call.getArg(i);
     Node inner = Escapes;
@@ -316,7 +441,9 @@ void AccessAnalysis::read_call(const clang::CallExpr &call, Node use) {
         read_channel(*argument, node_of(parameter));
     } else if (is_built_in &&
                (argument->getType()->isPointerType() || argument->getType()->isImageType())) {
-      inner = built_in_use(*callee, i);
+      inner = built_in_use(callee->getName(), i);
+      if (inner == Escapes)
+        add_facts(current_->node, DropsConst);
     }
     // Clang checks some built-in functions by hand, and leaves their arguments as lvalues.
     if (const VarDecl *variable = followed_variable(argument))
@@ -328,8 +455,10 @@ void AccessAnalysis::read_call(const clang::CallExpr &call, Node use) {
 
 void AccessAnalysis::read_channel(const Expr &channel, Node use) {
   const Expr *base = channel.IgnoreParenImpCasts();
-  while (const auto *element = dyn_cast<clang::ArraySubscriptExpr>(base))
+  while (const auto *element = dyn_cast<clang::ArraySubscriptExpr>(base)) {
+    read_later(element->getIdx(), Unused);
     base = element->getBase()->IgnoreParenImpCasts();
+  }
   const VarDecl *variable = variable_named(base);
   if (variable && variable->hasLocalStorage()) {
     flow(node_of(*variable), use);
@@ -358,14 +487,34 @@ void AccessAnalysis::list_channels(const FunctionDecl &function, ir::Kernel &ker
   }
 }
 
-void AccessAnalysis::apply(const FunctionDecl &function, ir::Kernel &kernel) {
+AccessAnalysis::Facts AccessAnalysis::facts_of(const FunctionDecl &function) {
   const Node node = function_of(function).node;
   while (!unread_functions_.empty()) {
     const FunctionDecl *next = unread_functions_.back();
     unread_functions_.pop_back();
     read_function(*next);
   }
-  const Facts overall = nodes_[node].facts;
+  return nodes_[node].facts;
+}
+
+void AccessAnalysis::describe_linkage(ir::Program &program) {
+  program.outside_functions = std::move(outside_functions_);
+  if (!program.kernels.empty())
+    return;
+  const auto writes_to_const = [&](const VarDecl *parameter) {
+    return points_to_const(parameter->getType()) &&
+           nodes_[variables_.lookup(parameter)].facts & Written;
+  };
+  for (const clang::Decl *declaration : context_.getTranslationUnitDecl()->decls())
+    if (const auto *function = dyn_cast<FunctionDecl>(declaration);
+        function && definition_of(*function) == function && function->isExternallyVisible() &&
+        !(facts_of(*function) & (DropsConst | CallsOutside)) &&
+        llvm::none_of(function->parameters(), writes_to_const))
+      program.const_safe_functions.insert(signature_of(*function));
+}
+
+void AccessAnalysis::apply(const FunctionDecl &function, ir::Kernel &kernel) {
+  const Facts overall = facts_of(function);
   kernel.uses_fp64 |= (overall & UsesDouble) != 0;
   if (has_channels_)
     list_channels(function, kernel);
@@ -376,7 +525,10 @@ void AccessAnalysis::apply(const FunctionDecl &function, ir::Kernel &kernel) {
     const bool is_const_buffer = parameter.kind == ir::ParameterKind::Global &&
                                  parameter.declared_access == ir::Access::Read;
     const Facts facts = nodes_[variables_.lookup(function.getParamDecl(i))].facts;
-    if (is_const_buffer && (facts & Written || (facts & Escapes && overall & DropsConst)))
+    const bool is_exposed = facts & Written || (facts & Escapes && overall & DropsConst);
+    parameter.awaits_links =
+        is_const_buffer && !is_exposed && facts & Escapes && overall & CallsOutside;
+    if ((is_const_buffer && is_exposed) || parameter.awaits_links)
       parameter.access = ir::Access::ReadWrite;
     else if (parameter.declared_access == ir::Access::ReadWrite && !(facts & Escapes))
       parameter.access = facts == Unused ? ir::Access::Read : static_cast<ir::Access>(facts);

@@ -1,10 +1,13 @@
 #include "frontend/cpp.hpp"
 
+#include "frontend/access.hpp"
+
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/DeclFriend.h>
 #include <clang/AST/DeclTemplate.h>
 #include <clang/AST/ExprCXX.h>
 #include <clang/AST/RecordLayout.h>
+#include <clang/Basic/SourceManager.h>
 #include <llvm/ADT/StringExtras.h>
 
 namespace kernelbind::frontend {
@@ -24,14 +27,23 @@ bool drops_const(const clang::ExplicitCastExpr &cast) {
   return !from->isPointerType() || from->getPointeeType().isConstQualified() || to->isPointerType();
 }
 
+/// A mutable member, a union that may change a pointer's type, or a body that is elsewhere.
+bool is_way_round_const(const clang::Decl &declaration) {
+  if (const auto *field = dyn_cast<clang::FieldDecl>(&declaration))
+    return field->isMutable() || (field->getParent()->isUnion() && holds_pointer(field->getType()));
+  const auto *function = dyn_cast<clang::FunctionDecl>(&declaration);
+  return function && function->isUsed() && !function->isImplicit() && !function->isDefaulted() &&
+         !function->getASTContext().getSourceManager().isInSystemHeader(function->getLocation()) &&
+         (!function->hasBody() || function->isWeak());
+}
+
 /// Walks declarations and statements with lists of its own, so that depth costs no stack.
-class CastSearch {
+class ConstSearch {
 public:
   bool run(const clang::Decl &root) {
     for (add(&root); !declarations_.empty() || !statements_.empty();) {
-      if (statements_.empty())
-        read(*declarations_.pop_back_val());
-      else if (read(*statements_.pop_back_val()))
+      if (statements_.empty() ? read(*declarations_.pop_back_val())
+                              : read(*statements_.pop_back_val()))
         return true;
     }
     return false;
@@ -51,7 +63,7 @@ private:
       add(each);
   }
 
-  void read(const clang::Decl &declaration) {
+  bool read(const clang::Decl &declaration) {
     if (const auto *scope = dyn_cast<clang::DeclContext>(&declaration))
       add_all(scope->decls());
     add(declaration.getBody());
@@ -68,14 +80,17 @@ private:
     else if (const auto *constructor = dyn_cast<clang::CXXConstructorDecl>(&declaration))
       for (const clang::CXXCtorInitializer *initialiser : constructor->inits())
         add(initialiser->getInit());
+    return is_way_round_const(declaration);
   }
 
   bool read(const clang::Stmt &statement) {
     add_all(statement.children());
     if (const auto *lambda = dyn_cast<clang::LambdaExpr>(&statement))
       add(lambda->getLambdaClass());
-    const auto *cast = dyn_cast<clang::ExplicitCastExpr>(&statement);
-    return cast && drops_const(*cast);
+    if (const auto *cast = dyn_cast<clang::ExplicitCastExpr>(&statement);
+        cast && drops_const(*cast))
+      return true;
+    return may_forge_pointer(statement);
   }
 
   llvm::SmallVector<const clang::Decl *> declarations_;
@@ -108,13 +123,13 @@ std::vector<const clang::Decl *> outer_declarations(const clang::DeclContext &sc
   return list;
 }
 
-bool casts_away_const(clang::ASTContext &context) {
-  return CastSearch().run(*context.getTranslationUnitDecl());
+bool may_write_to_const(clang::ASTContext &context) {
+  return ConstSearch().run(*context.getTranslationUnitDecl());
 }
 
-void apply_declared_access(ir::Kernel &kernel, bool const_is_cast_away) {
+void apply_declared_access(ir::Kernel &kernel, bool const_may_not_hold) {
   for (ir::Parameter &parameter : kernel.parameters)
-    parameter.access = const_is_cast_away && parameter.kind == ir::ParameterKind::Global
+    parameter.access = const_may_not_hold && parameter.kind == ir::ParameterKind::Global
                            ? ir::Access::ReadWrite
                            : parameter.declared_access;
 }

@@ -10,12 +10,12 @@ namespace kernelbind::frontend {
 /// The declarations at file scope, in namespaces and in `extern "C"`.
 std::vector<const clang::Decl *> outer_declarations(const clang::DeclContext &scope);
 
-/// Whether any cast, in templates' instances too, may give a way to write to what is const.
-bool casts_away_const(clang::ASTContext &context);
+/// Whether any code, in templates' instances too, may give a way to write to what is const.
+bool may_write_to_const(clang::ASTContext &context);
 
 /// Pointers are not followed through references, members and captures, so each parameter may do all
 /// that its qualifiers allow.
-void apply_declared_access(ir::Kernel &kernel, bool const_is_cast_away);
+void apply_declared_access(ir::Kernel &kernel, bool const_may_not_hold);
 
 /// A field, and the offset of the class that declares it.
 struct Member {

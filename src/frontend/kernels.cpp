@@ -6,6 +6,7 @@
 #include "frontend/cpp.hpp"
 #include "frontend/types.hpp"
 #include "ir/spelling.hpp"
+#include "source/hidden_kernels.hpp"
 #include "source/limits.hpp"
 
 #include <clang/ASTMatchers/ASTMatchFinder.h>
@@ -65,10 +66,12 @@ void describe_pointer(QualType pointee, ir::Parameter &parameter) {
 
 class KernelImporter : public matchers::MatchFinder::MatchCallback {
 public:
-  KernelImporter(Job &job, const Locator &locator, const clang::ASTContext &context,
+  KernelImporter(Job &job, const Locator &locator, clang::ASTContext &context,
                  const std::set<const clang::Decl *> &incomplete_functions)
       : job_(job), locator_(locator), context_(context), types_(context, locator, job.program),
-        branches_(job.trace, job.flattened), access_(locator, branches_, incomplete_functions) {}
+        access_(job, locator, context, incomplete_functions) {}
+
+  AccessAnalysis &access() { return access_; }
 
   void run(const matchers::MatchFinder::MatchResult &match) override {
     const auto &function = *match.Nodes.getNodeAs<FunctionDecl>("kernel");
@@ -80,11 +83,12 @@ public:
 
   void warn_of_missing_kernels() {
     std::set<std::string, std::less<>> known;
-    if (!branches_.kernels().empty())
+    const auto hidden_kernels = source::find_hidden_kernels(job_.trace, job_.flattened);
+    if (!hidden_kernels.empty())
       for (const ir::Kernel &kernel : job_.program.kernels)
         known.insert(kernel.name);
     const auto is_known = [&](std::string_view name) { return known.contains(name); };
-    for (const source::HiddenKernel &hidden : branches_.kernels()) {
+    for (const source::HiddenKernel &hidden : hidden_kernels) {
       // Another branch may define the same kernel in another way.
       const bool is_new = hidden.macro_arguments ? llvm::none_of(*hidden.macro_arguments, is_known)
                                                  : known.emplace(hidden.name).second;
@@ -205,7 +209,6 @@ private:
   const Locator &locator_;
   const clang::ASTContext &context_;
   TypeImporter types_;
-  source::OffBranches branches_;
   AccessAnalysis access_;
   llvm::DenseMap<QualType, ir::Parameter> parameters_;
   std::vector<const FunctionDecl *> undefined_;
@@ -226,9 +229,13 @@ void import_kernels(Job &job, const Locator &locator, clang::ASTContext &context
   importer.warn_of_missing_kernels();
   if (context.getLangOpts().CPlusPlus) {
     job.program.language = ir::Language::Cpp;
-    const bool const_is_cast_away = casts_away_const(context);
+    const bool const_may_not_hold = job.request.signatures_only || !incomplete_functions.empty() ||
+                                    importer.access().code_may_differ() ||
+                                    may_write_to_const(context);
     for (ir::Kernel &kernel : job.program.kernels)
-      apply_declared_access(kernel, const_is_cast_away);
+      apply_declared_access(kernel, const_may_not_hold);
+  } else {
+    importer.access().describe_linkage(job.program);
   }
 }
 

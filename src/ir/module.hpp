@@ -10,6 +10,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -64,6 +65,8 @@ struct Parameter {
   Access declared_access = Access::None;
   /// What the kernel may do, from its body and the functions it calls. Errs towards more.
   Access access = Access::None;
+  /// A const buffer that is Read once all of Program::outside_functions are known to respect const.
+  bool awaits_links = false;
   /// Intel FPGA: the most bytes that a local pointer may be given.
   std::optional<std::uint64_t> local_mem_size;
   /// Intel FPGA: the memory that the buffer should live in.
@@ -150,6 +153,10 @@ struct Program {
   /// Numbers for the headers, such as the sizes of a network's tensors. Each fits an `int`.
   std::vector<Enumerator> sizes;
 
+  /// The names and types of the functions that the kernels call and the source does not define.
+  std::set<std::string> outside_functions;
+  /// In a file without kernels, the same for each function that never writes to what is const.
+  std::set<std::string> const_safe_functions;
   std::vector<LinkedSource> linked_sources;
   std::vector<Binary> binaries;
   /// Whether the module holds the source, for a device that has no binary.

@@ -27,6 +27,15 @@ void append(std::vector<std::string> &list, const std::vector<std::string> &more
   list.insert(list.end(), more.begin(), more.end());
 }
 
+void trust_const_safe_functions(const ir::Program &linked, ir::Program &program) {
+  for (const std::string &function : linked.const_safe_functions)
+    program.outside_functions.erase(function);
+  for (ir::Kernel &kernel : program.kernels)
+    for (ir::Parameter &parameter : kernel.parameters)
+      if (parameter.awaits_links && program.outside_functions.empty())
+        parameter.access = ir::Access::Read;
+}
+
 /// [MODULE.]FILE[.VARIANT].TARGET, since the binaries of many modules share a folder.
 std::string binary_stem(const ir::Module &module, const ir::Program &program,
                         const offline::Target &target) {
@@ -158,6 +167,7 @@ bool add_linked_sources(const Options &options, std::vector<ir::Program> &progra
         program.linked_sources.push_back({source.file, source.source, source.language});
         append(program.dependencies, source.dependencies);
         append(program.fixed_macros, source.fixed_macros);
+        trust_const_safe_functions(source, program);
       }
   return true;
 }

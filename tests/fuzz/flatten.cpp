@@ -1,7 +1,7 @@
 // A main file and the headers "1", "2" and so on, as if all of it were in a branch that was off.
 #include "fuzz.hpp"
 
-#include "source/branches.hpp"
+#include "source/hidden_kernels.hpp"
 
 using namespace kernelbind::source;
 
@@ -31,9 +31,6 @@ void fuzz(std::string_view input) {
   for (const Directive &directive : result.directives)
     require(directive.kind != Directive::Include, "no #include is left");
 
-  const OffBranches branches(trace, flattened);
-  branches.doubt("k", visit, {0, main.text.size()});
-  branches.doubt_unparsed();
-  for (const HiddenKernel &kernel : branches.kernels())
+  for (const HiddenKernel &kernel : find_hidden_kernels(trace, flattened))
     require(!kernel.warning().empty(), "a hidden kernel has a warning");
 }

@@ -177,7 +177,7 @@ std::string HiddenKernel::warning() const {
                        ? "the kernels of macro '{}' get no wrappers: they are hidden behind {}; {}"
                        : "kernel '{}' gets no wrapper: it is hidden behind {}; {}"),
       name, condition.empty() ? "the #if around this file's #include" : '\'' + condition + '\'',
-      "pass the -D that turns that branch on");
+      "pass the -D or -U that turns that branch on");
 }
 
 std::vector<HiddenKernel> find_hidden_kernels(const Trace &trace, const Flattened &flattened) {

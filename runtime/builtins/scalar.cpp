@@ -12,7 +12,10 @@ namespace {
 template <class T>
 constexpr Scalar scalar(std::string_view name) {
   constexpr bool is_real = std::is_floating_point_v<T>;
-  return {name, sizeof(T), is_real,
+  return {name,
+          sizeof(T),
+          is_real,
+          std::is_signed_v<T>,
           [](const void *bytes) -> format::Value {
             T value;
             std::memcpy(&value, bytes, sizeof value);
@@ -54,7 +57,7 @@ constexpr Scalar scalars[] = {scalar<std::int8_t>("char"),
                               scalar<std::uint64_t>("ulong"),
                               scalar<float>("float"),
                               scalar<double>("double"),
-                              {"half", sizeof(cl_half), true, load_half, store_half}};
+                              {"half", sizeof(cl_half), true, true, load_half, store_half}};
 
 } // namespace
 

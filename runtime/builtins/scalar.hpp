@@ -8,7 +8,7 @@ namespace kernelbind::builtins {
 struct Scalar {
   std::string_view name;
   size_t size;
-  bool is_real;
+  bool is_real, is_signed;
   format::Value (*load)(const void *bytes);
   /// Integers wrap, and reals round to nearest even.
   void (*store)(const format::Value &value, void *bytes);

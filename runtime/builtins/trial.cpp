@@ -22,6 +22,25 @@ double error_of(double value, double expected, double allowed) {
   return std::abs(value - expected) / allowed;
 }
 
+/// Integers are subtracted as they are: a double cannot tell large ones apart.
+double error_of(const Scalar &type, const format::Value &value, const format::Value &expected,
+                double absolute, double relative) {
+  const double wanted = format::as_real(expected);
+  if (type.is_real)
+    return error_of(format::as_real(value), wanted, absolute + relative * std::abs(wanted));
+  const std::int64_t a = format::as_integer(value), b = format::as_integer(expected);
+  const auto a_bits = static_cast<std::uint64_t>(a), b_bits = static_cast<std::uint64_t>(b);
+  const bool is_less = type.is_signed ? a < b : a_bits < b_bits;
+  const double size = type.is_signed ? std::abs(wanted) : static_cast<double>(b_bits);
+  return error_of(static_cast<double>(is_less ? b_bits - a_bits : a_bits - b_bits), 0,
+                  absolute + relative * size);
+}
+
+std::string number_text(const Scalar &type, const format::Value &value) {
+  return type.is_signed ? format::to_text(value)
+                        : std::to_string(static_cast<std::uint64_t>(format::as_integer(value)));
+}
+
 } // namespace
 
 Trial::Trial(const Builtin &builtin, const Device &device, const format::Sample &sample,
@@ -161,12 +180,10 @@ double Trial::compare(const Contents &result, const Contents &expected) const {
         continue;
       const format::Value value = type.load(&result[index][at]);
       const format::Value wanted = type.load(&expected[index][at]);
-      largest =
-          std::max(largest, error_of(format::as_real(value), format::as_real(wanted),
-                                     absolute + relative * std::abs(format::as_real(wanted))));
+      largest = std::max(largest, error_of(type, value, wanted, absolute, relative));
       if (largest > 1)
         fail(CL_INVALID_KERNEL_DEFINITION, builtin_->parameters[index].name, '[', at / type.size,
-             "] is ", format::to_text(value), ", not ", format::to_text(wanted));
+             "] is ", number_text(type, value), ", not ", number_text(type, wanted));
     }
   }
   return largest;

@@ -187,6 +187,27 @@ TEST_CASE("verify tells right implementations from wrong ones") {
              Contains("hasty") && Contains("MISMATCH: output["));
 }
 
+TEST_CASE("verify holds integers of 64 bits to their tolerance") {
+  const Folder folder;
+  const auto kernel = [](const std::string &first, const std::string &second) {
+    return "kernel void k(global ulong *y) { y[get_global_id(0)] = get_global_id(0) ? " + second +
+           " : " + first + "; }\n";
+  };
+  folder.write("r/fill.cl", "//@ entry: 1\n//@ name: a.fill\n//@ summary: Fills\n//@ range: any n\n"
+                            "//@ length: y = n\n//@ tolerance: absolute = 1\n//@ sample: n = 2\n" +
+                                kernel("0", "1UL << 60"));
+  const auto add = [&](const std::string &name, const std::string &source) {
+    folder.write("r/" + name + ".cl", "//@ tuned: 1\n//@ name: " + name +
+                                          "\n//@ serves: a.*\n//@ pass: k(y) global(n)\n" + source);
+  };
+  add("close", kernel("1", "(1UL << 60) - 1"));
+  add("wrapped", kernel("ULONG_MAX", "1UL << 60"));
+  add("rounded", kernel("0", "(1UL << 60) + 2"));
+  CHECK_THAT(folder.expect(1, "kernelbind builtins verify --registry r 'a.*' --device 0"),
+             Contains("MISMATCH: y[0] is 18446744073709551615, not 0") &&
+                 Contains("MISMATCH: y[1] is") && Contains("2 of 4 agree"));
+}
+
 TEST_CASE("the element-wise kernels for GPUs agree with the semantics") {
   Folder().expect(0, "kernelbind builtins verify --device 0 --implementation vectors "
                      "pocl.arith.mul.i16 pocl.arith.sqrt.f32 '*convert_depth*'");

@@ -211,9 +211,10 @@ void commit_writes(Engine &engine, Task &task) {
       continue;
     invalidate(region);
     region.last_writer_place = task.outcome ? nullptr : task.place;
-    for (const Region::State state : {Region::copied, Region::copied_constant})
-      for (Region *other : engine.regions.overlapping(region, state))
-        invalidate(*other);
+    for (Region *other : engine.regions.overlapping(region, Region::copied))
+      invalidate(*other);
+    for (Region *other : engine.regions.overlapping(region, Region::copied_constant))
+      invalidate(*other);
     if (!task.place->is_host()) {
       region.owner = task.place;
       region.copies[task.place->index].is_valid = true;

@@ -58,7 +58,7 @@ void Regions::add_to_index(Region &region, Region::State state) {
   ++indexes_[state].insertions;
 }
 
-std::vector<Region *> Regions::search(const Extent &extent, const Region *self, Region::State state,
+std::vector<Region *> Regions::search(const Extent &extent, Region *self, Region::State state,
                                       size_t most) {
   std::vector<Region *> found, stale;
   indexes_[state].extents.search(extent, [&](Region *other) {
@@ -70,6 +70,8 @@ std::vector<Region *> Regions::search(const Extent &extent, const Region *self, 
     other->is_indexed[state] = false;
     indexes_[state].extents.erase(other->extent);
   }
+  if (self && found.empty())
+    self->alone_at[state] = indexes_[state].insertions;
   return found;
 }
 

@@ -110,10 +110,7 @@ public:
   std::vector<Region *> overlapping(Region &region, Region::State state, size_t most = SIZE_MAX) {
     if (region.alone_at[state] == indexes_[state].insertions)
       return {};
-    std::vector<Region *> found = search(region.extent, &region, state, most);
-    if (found.empty())
-      region.alone_at[state] = indexes_[state].insertions;
-    return found;
+    return search(region.extent, &region, state, most);
   }
 
   /// All that are in a state, but for empty ones.
@@ -128,7 +125,7 @@ private:
   };
 
   void add_to_index(Region &region, Region::State state);
-  std::vector<Region *> search(const Extent &extent, const Region *self, Region::State state,
+  std::vector<Region *> search(const Extent &extent, Region *self, Region::State state,
                                size_t most);
 
   std::map<Extent, Region> by_extent_;

@@ -5,6 +5,8 @@
 
 #include <kernelbind/tasks.hpp>
 
+#include <algorithm>
+#include <cmath>
 #include <cstdio>
 #include <ctime>
 #include <future>
@@ -42,8 +44,10 @@ public:
   }
 
   void update_each() {
+    std::promise<void> gate = hold_up();
     for (size_t index = 0; index < count_; ++index)
       update(block(index));
+    gate.set_value();
   }
 
   void wait_after_each() {
@@ -99,7 +103,8 @@ private:
     return held_;
   }
 
-  /// Keeps all later tasks pending, which is the worst case for ordering them.
+  /// Keeps all later tasks pending, which is the worst case for ordering them. It also leaves out
+  /// how often the system happens to switch threads.
   std::promise<void> hold_up() {
     std::promise<void> gate;
     graph_.submit([opened = gate.get_future().share()](cl_uint *) { opened.wait(); }, whole_);
@@ -133,10 +138,17 @@ private:
 void print_ratio(const char *name, Shape shape, size_t count, bool on_device,
                  void (Blocks::*job)()) {
   // The smaller job is done ten times, so that both meet as much of the machine's other work.
-  double few = 0;
-  for (int repeat = 0; repeat < 10; ++repeat)
-    few += Blocks(shape, count, on_device).cpu_seconds(job) / 10;
-  const double many = Blocks(shape, 10 * count, on_device).cpu_seconds(job);
+  // Jobs that switch threads for each block take seconds, so they get one round.
+  const bool waits =
+      job == &Blocks::wait_after_each || (on_device && job == &Blocks::read_whole_after_each);
+  double few = HUGE_VAL, many = HUGE_VAL;
+  for (int round = 0; round < (waits ? 1 : 5); ++round) {
+    double sum = 0;
+    for (int repeat = 0; repeat < 10; ++repeat)
+      sum += Blocks(shape, count, on_device).cpu_seconds(job);
+    few = std::min(few, sum / 10);
+    many = std::min(many, Blocks(shape, 10 * count, on_device).cpu_seconds(job));
+  }
   std::printf("  %-15s %-6s %8.1f %8.1f ns; ratio %.2f\n", name, on_device ? "device" : "host",
               1e9 * few, 1e9 * many, many / few);
 }

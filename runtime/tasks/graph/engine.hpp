@@ -112,8 +112,11 @@ void add_task(Engine &engine, Task &task);
 void mark_queued(Engine &engine, Task &task);
 /// `failure` is its own, if it has one.
 void finish(Engine &engine, Task &task, std::shared_ptr<const Failure> failure = {});
-/// The failure that cancels a task, if any.
-std::shared_ptr<const Failure> spoiled_input(Engine &engine, const Task &task);
+std::shared_ptr<const Failure> find_spoiled_input(Engine &engine, const Task &task);
+/// The failure that cancels a task, if any. It is asked several times for each task.
+inline std::shared_ptr<const Failure> spoiled_input(Engine &engine, const Task &task) {
+  return engine.spoiled.empty() ? nullptr : find_spoiled_input(engine, task);
+}
 void record_failure(Engine &engine, const std::shared_ptr<const Failure> &failure);
 void spoil(Engine &engine, Region &region, std::shared_ptr<const Failure> failure);
 std::shared_ptr<const Failure> failure_of(const Task &task, std::exception_ptr cause);

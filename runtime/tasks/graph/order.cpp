@@ -251,9 +251,7 @@ void finish(Engine &engine, Task &task, std::shared_ptr<const Failure> failure) 
   }
 }
 
-std::shared_ptr<const Failure> spoiled_input(Engine &engine, const Task &task) {
-  if (engine.spoiled.empty())
-    return nullptr;
+std::shared_ptr<const Failure> find_spoiled_input(Engine &engine, const Task &task) {
   for (const Use &use : task.uses) {
     if (!use.needs_contents())
       continue;

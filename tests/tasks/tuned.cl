@@ -39,7 +39,7 @@ kernel void put(global float *to, int2 amount, local float *spare) {
 
 kernel void scale_within(float factor, global float *all, uint from, uint to, uint stray) {
   all[to + get_global_id(0)] = factor * all[from + get_global_id(0)];
-  if (stray)
+  if (stray && get_global_id(0) == 0)
     all[from] *= 1.000001f;
 }
 

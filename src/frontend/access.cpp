@@ -129,11 +129,20 @@ std::string signature_of(const FunctionDecl &function) {
 
 bool is_built_in_name(Name name) { return built_in_use(name->getName(), 0) != Escapes; }
 
-AllTokens all_tokens_of(const Job &job, clang::ASTContext &context) {
-  return lex_all_branches(job.flattened.text, job.flags.for_driver, context, [&](Name name) {
-    return is_built_in_name(name) ||
-           context.getTranslationUnitDecl()->lookup(name).find_first<FunctionDecl>();
-  });
+AllTokens all_tokens_of(const Job &job, clang::ASTContext &context, bool is_all_parsed) {
+  const auto lex = [&](const std::string &text) {
+    return lex_all_branches(text, job.flags.for_driver, context, [&](Name name) {
+      return is_built_in_name(name) ||
+             context.getTranslationUnitDecl()->lookup(name).find_first<FunctionDecl>();
+    });
+  };
+  // In most programs the directives alone show that the tree settles everything.
+  std::string directives;
+  for (const auto &[file, name] : job.flattened.names)
+    for (const source::Directive &line : file->outline.directives)
+      if (line.kind != source::Directive::Include)
+        directives.append(file->text, line.span.begin, line.span.end - line.span.begin) += '\n';
+  return is_all_parsed && !lex(directives).may_vary ? AllTokens() : lex(job.flattened.text);
 }
 
 } // namespace
@@ -166,7 +175,9 @@ bool may_forge_pointer(const clang::Stmt &statement) {
 AccessAnalysis::AccessAnalysis(const Job &job, const Locator &locator, clang::ASTContext &context,
                                const std::set<const clang::Decl *> &incomplete_functions)
     : locator_(locator), context_(context),
-      branches_(all_tokens_of(job, context), context, is_built_in_name),
+      branches_(
+          all_tokens_of(job, context, !job.request.signatures_only && incomplete_functions.empty()),
+          context, is_built_in_name),
       incomplete_functions_(incomplete_functions) {
   for (Facts facts = Unused; facts <= Escapes; ++facts)
     nodes_.push_back({facts, {}});

@@ -76,6 +76,7 @@ public:
   AllTokens finish() {
     all_.tokens.push_back({.kind = tok::eof});
     all_.is_regular &= depth_ == 0 && open_.empty();
+    all_.may_vary |= !all_.is_regular || users_.count(pasted_);
     for (const auto &[name, users] : users_) {
       all_.named_by_macros.insert(name);
       if (!(all_.traits.lookup(name) & IsMacro) && !is_arithmetic_type(name))
@@ -206,6 +207,7 @@ private:
       const bool has_code = !all_.tokens.empty() && all_.tokens.back().branch >= branch_ &&
                             branch_ != open.outer_branch;
       all_.is_regular &= open.end_depth.value_or(depth_) == depth_;
+      all_.may_vary |= branch_ != open.outer_branch;
       open.end_depth = depth_;
       open.is_split |=
           has_code && (!open.starts_statement || !starts_statement_ || depth_ != open.depth);

@@ -49,6 +49,8 @@ struct AllTokens {
   llvm::DenseSet<Name> named_by_macros;
   /// False if the branches do not agree on where functions end, or the text could not be followed.
   bool is_regular = true;
+  /// Whether a branch may be on or off, or a macro pastes. If not, every device sees the same code.
+  bool may_vary = false;
 };
 
 /// `text` has its includes in place. `is_function` knows the built-in functions too.

@@ -115,7 +115,8 @@ bool Branches::may_be_replaced(Name name) const {
 }
 
 bool Branches::is_only_declared(Name name) const {
-  return !macros_declare_ && !may_be_replaced(name) && !declarations_.at(name).is_conditional();
+  return !has_differences_ ||
+         (!macros_declare_ && !may_be_replaced(name) && !declarations_.at(name).is_conditional());
 }
 
 const Unsettled &Branches::unsettled(const clang::FunctionDecl &definition, bool is_parsed) {

@@ -1,7 +1,7 @@
 add_library(kernelbind_frontend STATIC
   access.cpp all_tokens.cpp attributes.cpp branches.cpp
   cpp.cpp diagnostics.cpp file_system.cpp kernels.cpp limits.cpp parse.cpp
-  sema.cpp stand_ins.cpp tool.cpp types.cpp watch.cpp)
+  pointers.cpp sema.cpp stand_ins.cpp tool.cpp types.cpp watch.cpp)
 # Clang's headers compile much sooner at -O1, and a parse spends its time in Clang's libraries. GCC
 # reports a null pointer that cannot be one in those headers.
 target_compile_options(kernelbind_frontend PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1> -Wno-nonnull)

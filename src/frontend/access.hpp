@@ -13,7 +13,6 @@ class CastExpr;
 class Decl;
 class Expr;
 class FunctionDecl;
-class QualType;
 class Stmt;
 class VarDecl;
 class BinaryOperator;
@@ -21,12 +20,6 @@ class UnaryOperator;
 } // namespace clang
 
 namespace kernelbind::frontend {
-
-/// Whether a value of the type is a pointer, or has one among its members.
-bool holds_pointer(clang::QualType type);
-
-/// Whether the statement itself may make a pointer out of bytes, whatever they were before.
-bool may_forge_pointer(const clang::Stmt &statement);
 
 /// A graph with a node for each pointer variable, function and returned value. A node holds facts,
 /// such as "is written through", and passes them to the nodes whose values flow into it. The order

@@ -1,6 +1,6 @@
 #include "frontend/cpp.hpp"
 
-#include "frontend/access.hpp"
+#include "frontend/pointers.hpp"
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/DeclFriend.h>

@@ -21,7 +21,7 @@ add_library(kernelbind_emit STATIC
   type_tables.cpp
   variant_keys.cpp)
 target_link_libraries(kernelbind_emit PUBLIC kernelbind_ir fmt::fmt kernelbind_llvm
-  PRIVATE kernelbind_source)
+  PRIVATE kernelbind_support)
 
 file(GLOB embedded CONFIGURE_DEPENDS templates/*.in reserved/*.txt)
 kernelbind_embed_files(kernelbind_emit embedded_files.inc ${embedded})

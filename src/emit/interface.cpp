@@ -1,7 +1,7 @@
 #include "emit/interface.hpp"
 
 #include "ir/spelling.hpp"
-#include "source/words.hpp"
+#include "support/significant_text.hpp"
 
 #include <fmt/format.h>
 #include <llvm/ADT/StringExtras.h>
@@ -39,14 +39,6 @@ std::vector<std::string> type_digests(const ir::Program &program) {
   return digests;
 }
 
-/// Whether a line's number reaches the binary here, or C++ has a literal that the lexer misreads.
-bool makes_layout_count(const source::Word &previous, const source::Word &word) {
-  if (word.kind != source::Word::Literal)
-    return word.text == "__LINE__" || word.text == "__builtin_LINE";
-  const bool is_raw = previous.kind == source::Word::Name && previous.text.ends_with('R');
-  return previous.end() == word.begin && (is_raw || previous.kind == source::Word::Number);
-}
-
 } // namespace
 
 std::string digest_of(std::string_view bytes) {
@@ -75,35 +67,10 @@ std::vector<Interface> interfaces_of(const ir::Program &program) {
   return interfaces;
 }
 
-std::string significant_text(std::string_view code) {
-  std::string text, line;
-  const auto end_line = [&] {
-    if (!line.empty() && !line.starts_with("#line "))
-      text += line + '\n';
-    line.clear();
-  };
-  source::Lexer lexer(code);
-  source::Word previous;
-  while (const auto word = lexer.next()) {
-    if (word->kind == source::Word::LineEnd)
-      end_line();
-    if (!word->is_code())
-      continue;
-    if (makes_layout_count(previous, *word))
-      return std::string(code);
-    if (!line.empty() && previous.end() != word->begin)
-      line += ' ';
-    line += source::spelling(*word);
-    previous = *word;
-  }
-  end_line();
-  return text;
-}
-
 std::string source_digest(const ir::Program &program) {
-  std::string parts = digest_of(significant_text(program.source));
+  std::string parts = digest_of(support::significant_text(program.source));
   for (const ir::LinkedSource &linked : program.linked_sources)
-    parts += digest_of(significant_text(linked.source));
+    parts += digest_of(support::significant_text(linked.source));
   // Each macro is there once, so their order tells nothing.
   std::vector<std::string> options = program.options;
   std::ranges::sort(options);

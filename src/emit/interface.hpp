@@ -24,10 +24,6 @@ std::string source_digest(const ir::Program &program);
 /// As kb_program_extension.source_digest has them.
 std::string table_digests(const ir::Program &program);
 
-/// The source less its comments, indentation, blank lines and #line directives, which no binary
-/// depends on.
-std::string significant_text(std::string_view code);
-
 /// 128 bits, in hexadecimal.
 std::string digest_of(std::string_view bytes);
 

@@ -1,5 +1,5 @@
 add_library(kernelbind_frontend STATIC
-  access.cpp all_tokens.cpp attributes.cpp branches.cpp
+  access.cpp all_tokens.cpp attributes.cpp branches.cpp compile_database.cpp
   cpp.cpp diagnostics.cpp file_system.cpp kernels.cpp limits.cpp parse.cpp
   pointers.cpp sema.cpp stand_ins.cpp tool.cpp types.cpp watch.cpp)
 # Clang's headers compile much sooner at -O1, and a parse spends its time in Clang's libraries. GCC

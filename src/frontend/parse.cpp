@@ -3,6 +3,7 @@
 #include "frontend/job.hpp"
 #include "source/limits.hpp"
 #include "source/refusal.hpp"
+#include "source/words.hpp"
 
 #include <llvm/Support/Path.h>
 
@@ -80,6 +81,14 @@ Result parse(const Request &request) {
   }
   result.messages = messages.text();
   return result;
+}
+
+std::set<std::string> identifiers_in(const std::string &source) {
+  std::set<std::string> names;
+  for (source::Lexer lexer(source); const auto word = lexer.next_code();)
+    if (word->kind == source::Word::Name)
+      names.insert(spelling(*word));
+  return names;
 }
 
 } // namespace kernelbind::frontend

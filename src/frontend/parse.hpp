@@ -5,6 +5,7 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -40,5 +41,8 @@ struct Result {
 /// May run on several threads at once. It prints nothing, unless it ends the process at a limit on
 /// time or memory (support/resources.hpp).
 Result parse(const Request &request);
+
+/// The identifiers in all branches and directives of `source`, but not in its comments or literals.
+std::set<std::string> identifiers_in(const std::string &source);
 
 } // namespace kernelbind::frontend

@@ -107,6 +107,8 @@ struct Kernel {
 };
 
 enum class Dialect { Standard, Intel, Xilinx, Ti };
+/// In the order of Dialect. Each has a constant in abi.h: `ti` has KB_DIALECT_TI.
+inline constexpr std::array dialect_names{"standard", "intel", "xilinx", "ti"};
 
 enum class Language { C, Cpp };
 

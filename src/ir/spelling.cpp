@@ -38,8 +38,7 @@ std::string_view spelling(Access access) {
 }
 
 std::string_view spelling(Dialect dialect) {
-  static constexpr std::array words{"standard", "intel", "xilinx", "ti"};
-  return words.at(static_cast<std::size_t>(dialect));
+  return dialect_names.at(static_cast<std::size_t>(dialect));
 }
 
 std::string declaration(const Parameter &parameter) {

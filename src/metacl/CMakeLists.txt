@@ -1,7 +1,7 @@
 # metaCL is the kernelbind command under another name.
 set(home "${PROJECT_BINARY_DIR}/lib/kernelbind/metacl")
 
-target_sources(kernelbind PRIVATE command.cpp compile_database.cpp options.cpp)
+target_sources(kernelbind PRIVATE command.cpp options.cpp)
 target_compile_definitions(kernelbind PRIVATE KERNELBIND_WITH_METACL)
 
 add_library(kernelbind_metacl_emit STATIC render.cpp templates.cpp types.cpp)

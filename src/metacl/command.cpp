@@ -1,6 +1,6 @@
 #include "metacl/command.hpp"
 
-#include "metacl/compile_database.hpp"
+#include "frontend/compile_database.hpp"
 #include "metacl/render.hpp"
 #include "tool/outputs.hpp"
 #include "tool/read_programs.hpp"
@@ -38,7 +38,7 @@ std::vector<std::string> without_opencl_header(const std::vector<std::string> &f
 std::optional<ir::Program> read_program(const Options &options, const std::string &file) {
   std::vector<std::string> flags = options.flags_before;
   for (const auto &more :
-       {options.flags ? *options.flags : recorded_flags(file, options.build_path),
+       {options.flags ? *options.flags : frontend::recorded_flags(file, options.build_path),
         options.flags_after})
     flags.insert(flags.end(), more.begin(), more.end());
 

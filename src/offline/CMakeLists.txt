@@ -19,7 +19,7 @@ add_library(kernelbind_offline STATIC
   "${core}/cache/digest.cpp")
 target_include_directories(kernelbind_offline PUBLIC "${PROJECT_SOURCE_DIR}/runtime")
 target_link_libraries(kernelbind_offline PUBLIC kernelbind_emit
-  PRIVATE kernelbind_frontend kernelbind_runtime kernelbind_source kernelbind_support)
+  PRIVATE kernelbind_frontend kernelbind_runtime kernelbind_support)
 # It spends its time waiting for other tools, and compiles much sooner at -O1.
 target_compile_options(kernelbind_offline PRIVATE "$<$<NOT:$<CONFIG:Debug>>:-O1>")
 kernelbind_embed_files(kernelbind_offline ptx_support.inc ptx_support.cl)

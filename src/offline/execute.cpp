@@ -3,6 +3,7 @@
 #include "core/descriptor.hpp"
 #include "emit/interface.hpp"
 #include "offline/process.hpp"
+#include "support/significant_text.hpp"
 #include "support/temporary_files.hpp"
 
 #include <fmt/format.h>
@@ -51,7 +52,7 @@ public:
     for (const std::string &input : step.inputs) {
       const auto file = std::ranges::find(plan.files, input, &InputFile::name);
       const bool is_source = file != plan.files.end() && file->is_source;
-      parts += emit::digest_of(is_source ? emit::significant_text(file->bytes)
+      parts += emit::digest_of(is_source ? support::significant_text(file->bytes)
                                          : read_file(folder / input));
     }
     inputs_ = emit::digest_of(parts);

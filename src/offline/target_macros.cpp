@@ -4,7 +4,6 @@
 #include "emit/interface.hpp"
 #include "frontend/parse.hpp"
 #include "offline/execute.hpp"
-#include "source/words.hpp"
 
 #include <fmt/format.h>
 #include <llvm/ADT/StringExtras.h>
@@ -17,14 +16,11 @@ namespace {
 
 /// The macros that a compiler may define by itself, and that the source or its macros name.
 std::set<std::string> compiler_names_in(const ir::Program &program) {
-  const std::string text = with_macros(program, program.source);
-  std::set<std::string> names;
-  source::Lexer lexer(text);
-  while (const auto word = lexer.next_code())
-    if (word->kind == source::Word::Name &&
-        (word->text.starts_with("cl_") || word->text.starts_with("__opencl_c_") ||
-         (word->text.starts_with("__") && word->text.ends_with("__"))))
-      names.insert(source::spelling(*word));
+  std::set<std::string> names = frontend::identifiers_in(with_macros(program, program.source));
+  std::erase_if(names, [](const std::string &name) {
+    return !name.starts_with("cl_") && !name.starts_with("__opencl_c_") &&
+           !(name.starts_with("__") && name.ends_with("__"));
+  });
   return names;
 }
 

@@ -1,5 +1,4 @@
 // Every command and option, and what makes an option's value valid.
-#include "ir/spelling.hpp"
 #include "tool/commands.hpp"
 
 #include <fmt/format.h>
@@ -51,14 +50,15 @@ void add_variant(Options &options, const std::string &text) {
   options.variants.push_back(std::move(variant));
 }
 
+const auto vendor_dialects = std::span(ir::dialect_names).subspan(1);
+const std::string dialect_choices = fmt::format("{}", fmt::join(vendor_dialects, "|"));
+
 void set_dialect(Options &options, const std::string &name) {
-  using enum ir::Dialect;
-  for (const ir::Dialect dialect : {Standard, Intel, Xilinx, Ti})
-    if (ir::spelling(dialect) == name) {
-      options.dialect = dialect;
-      return;
-    }
-  throw UsageError(fmt::format("--dialect takes intel, xilinx, ti or standard, not '{}'", name));
+  const auto found = std::ranges::find(ir::dialect_names, name);
+  if (found == ir::dialect_names.end())
+    throw UsageError(fmt::format("--dialect takes {} or standard, not '{}'",
+                                 fmt::join(vendor_dialects, ", "), name));
+  options.dialect = static_cast<ir::Dialect>(found - ir::dialect_names.begin());
 }
 
 void set_namespace(Options &options, const std::string &name) {
@@ -79,7 +79,7 @@ constexpr unsigned makes_modules = Generate | Onnx;
 constexpr unsigned reads_kernels = Generate | Inspect | Compile;
 constexpr unsigned any_command = ~0U;
 
-constexpr Option option_table[] = {
+const Option option_table[] = {
     {"-o", "DIR", makes_binaries, "Write there, not to the working folder; for compile, a file",
      [](Options &o, Value value) { set_once(o.output, "-o", value); }},
     {"--module", "NAME", makes_modules, "Put all files in one module, not a module a file",
@@ -110,7 +110,7 @@ constexpr Option option_table[] = {
      [](Options &o, Value) { o.compiler_flags.emplace_back("-Werror"); }},
     {"--variant", "NAME:X=V[,Y=W]", reads_kernels, "Make a set of wrappers under these macros",
      add_variant},
-    {"--dialect", "intel|xilinx|ti", reads_kernels, "Accept a vendor's extensions", set_dialect},
+    {"--dialect", dialect_choices, reads_kernels, "Accept a vendor's extensions", set_dialect},
     {"--signatures-only", "", reads_kernels, "Pass over function bodies and their errors",
      [](Options &o, Value) { o.signatures_only = true; }},
     {"--target", "TARGET", makes_binaries,

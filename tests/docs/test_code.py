@@ -7,7 +7,7 @@ To add a block to a page:
 - Declare the names that it takes for granted in context/PAGE.h for C, or context/PAGE.hpp for C++.
   Every page has those of context/common.h and common.hpp, and may declare them again.
 - A module that it includes comes from an opencl block whose first line is `// NAME.cl`, or from a
-  line of modules.txt.
+  line of modules.txt. The pages' entries of built-ins are in the folder `registry`.
 - End a line with `// does not compile` to have that checked.
 """
 
@@ -77,7 +77,11 @@ class Code(unittest.TestCase):
     def setUpClass(cls) -> None:
         cls.folder = Path(cls.enterClassContext(tempfile.TemporaryDirectory()))
         shutil.copytree(HERE / "kernels", cls.folder, dirs_exist_ok=True)
+        (cls.folder / "registry").mkdir()
         for block in blocks_of("opencl"):
+            if block.text.startswith("//@ entry:"):
+                entry = cls.folder / "registry" / f"{block.page.stem}_{block.line}.cl"
+                entry.write_text(block.text)
             if block.file_name:
                 with open(cls.folder / block.file_name, "x") as file:
                     file.write(block.text)

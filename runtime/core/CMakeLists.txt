@@ -40,15 +40,15 @@ set_target_properties(kernelbind_runtime PROPERTIES
   VISIBILITY_INLINES_HIDDEN ON)
 target_include_directories(kernelbind_runtime
   PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/runtime/include>"
-         "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>"
-  PRIVATE "${PROJECT_SOURCE_DIR}/runtime")
+         "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
 target_compile_definitions(kernelbind_runtime PRIVATE
   CL_TARGET_OPENCL_VERSION=300
   CL_USE_DEPRECATED_OPENCL_1_2_APIS
   KERNELBIND_VERSION="${PROJECT_VERSION}")
 # A launch calls the loader once for each argument, and this saves a jump in each call.
 set_source_files_properties(launch.cpp launcher.cpp PROPERTIES COMPILE_OPTIONS -fno-plt)
-target_link_libraries(kernelbind_runtime PUBLIC OpenCL::OpenCL PRIVATE Threads::Threads)
+target_link_libraries(kernelbind_runtime PUBLIC OpenCL::OpenCL
+  PRIVATE kernelbind_formats kernelbind_os kernelbind_runtime_support Threads::Threads)
 # The library stays loaded once it is: threads and drivers hold pointers to its functions. The
 # version script hides the standard library's templates, which visibility does not.
 target_link_options(kernelbind_runtime PRIVATE

@@ -1,9 +1,9 @@
 #include "core/arguments.hpp"
 
 #include "core/build.hpp"
-#include "core/info.hpp"
+#include "support/info.hpp"
 
-namespace kernelbind::core {
+namespace kernelbind {
 
 void fail_missing_argument(const kb_kernel &kernel, cl_uint index) {
   fail(CL_INVALID_KERNEL_ARGS, describe_argument(kernel, index), " was not given");
@@ -132,7 +132,7 @@ void Arguments::refuse(Slot &slot, cl_int status, const char *call) {
        is_bad_handle ? ": it may be of another context than the queue, or of the wrong kind" : "");
 }
 
-} // namespace kernelbind::core
+} // namespace kernelbind
 
 uint64_t kb_new_identity() {
   static std::atomic<uint64_t> last = KB_IDENTITY_SVM;

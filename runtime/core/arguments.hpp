@@ -2,13 +2,13 @@
 #pragma once
 
 #include "core/device.hpp"
-#include "core/error.hpp"
+#include "support/error.hpp"
 
 #include <kernelbind/abi.h>
 
 #include <cstring>
 
-namespace kernelbind::core {
+namespace kernelbind {
 
 inline bool is_buffer(const kb_parameter &parameter) {
   return parameter.kind == KB_PARAMETER_GLOBAL || parameter.kind == KB_PARAMETER_CONSTANT;
@@ -111,4 +111,4 @@ private:
   std::vector<unsigned char> values_;
 };
 
-} // namespace kernelbind::core
+} // namespace kernelbind

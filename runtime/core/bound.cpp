@@ -4,7 +4,7 @@
 #include "core/build.hpp"
 #include "core/memory/pipe.hpp"
 
-using namespace kernelbind::core;
+using namespace kernelbind;
 
 kb_bound::kb_bound(const kb_kernel &kernel, const kb_arg *args)
     : kernel_(kernel), held_(kernel.parameter_count), args_(kernel.parameter_count) {

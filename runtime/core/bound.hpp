@@ -1,7 +1,7 @@
 // A kernel with arguments that it owns.
 #pragma once
 
-#include "core/ref.hpp"
+#include "support/ref.hpp"
 
 #include <kernelbind/abi.h>
 
@@ -22,8 +22,8 @@ public:
 private:
   struct Held {
     std::vector<unsigned char> bytes;
-    kernelbind::core::Ref<cl_mem> memory;
-    kernelbind::core::Ref<cl_sampler> sampler;
+    kernelbind::Ref<cl_mem> memory;
+    kernelbind::Ref<cl_sampler> sampler;
   };
 
   const kb_kernel &kernel_;

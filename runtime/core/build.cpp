@@ -1,8 +1,8 @@
 #include "core/build.hpp"
 
-#include "core/info.hpp"
+#include "support/info.hpp"
 
-namespace kernelbind::core {
+namespace kernelbind {
 namespace {
 
 [[noreturn]] void fail_definition(const std::string &message, const std::string &log = {}) {
@@ -37,7 +37,7 @@ Ref<cl_kernel> Build::create_kernel(const kb_kernel &kernel, cl_command_queue wa
   if (status == CL_INVALID_KERNEL_NAME)
     fail_definition(concat("it is missing from ", table.file, " as built for ", device_.name));
   check(status, "clCreateKernel");
-  auto created = Ref<cl_kernel>::adopt(handle);
+  auto created = Ref(handle);
 
   for (const uint32_t index : std::span(kernel.checks, kernel.check_count))
     if (const auto failed = built.failed_checks.find(index); failed != built.failed_checks.end())
@@ -72,14 +72,7 @@ std::string describe_argument(const kb_kernel &kernel, cl_uint index) {
 }
 
 cl_int record_exception_about(const kb_kernel *kernel) noexcept {
-  std::string subject;
-  try {
-    if (kernel)
-      subject = describe(*kernel);
-  } catch (const std::bad_alloc &) {
-    return record_exception(kernel->name);
-  }
-  return record_exception(kernel ? subject.c_str() : nullptr);
+  return kernel ? record_exception([&] { return describe(*kernel); }) : record_exception(nullptr);
 }
 
-} // namespace kernelbind::core
+} // namespace kernelbind

@@ -7,7 +7,7 @@
 
 #include <optional>
 
-namespace kernelbind::core {
+namespace kernelbind {
 
 class Build {
 public:
@@ -69,4 +69,4 @@ cl_int guard_kernel(const kb_kernel *kernel, auto &&body) noexcept {
   }
 }
 
-} // namespace kernelbind::core
+} // namespace kernelbind

@@ -1,12 +1,12 @@
 #include "core/build_log.hpp"
 
-#include "core/error.hpp"
+#include "support/error.hpp"
 
 #include <algorithm>
 #include <charconv>
 #include <map>
 
-namespace kernelbind::core {
+namespace kernelbind {
 namespace {
 
 struct SourcePlace {
@@ -20,7 +20,7 @@ std::map<unsigned, SourcePlace> places_in(std::string_view source) {
   std::map<unsigned, SourcePlace> places;
   SourcePlace place;
   for (unsigned number = 1; !source.empty(); ++number) {
-    std::string_view line = take_line(source);
+    std::string_view line = take_until(source, '\n');
     if (!line.starts_with(directive))
       continue;
     line.remove_prefix(directive.size());
@@ -36,12 +36,6 @@ std::map<unsigned, SourcePlace> places_in(std::string_view source) {
 
 } // namespace
 
-std::string_view take_line(std::string_view &text) {
-  const std::string_view line = text.substr(0, text.find('\n'));
-  text.remove_prefix(std::min(line.size() + 1, text.size()));
-  return line;
-}
-
 bool take_number(std::string_view &text, unsigned &number) {
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
   text.remove_prefix(end - text.data());
@@ -54,7 +48,7 @@ std::string with_original_places(std::string_view log, std::string_view source,
   const std::map<unsigned, SourcePlace> places = places_in(source);
   std::string mapped;
   while (!log.empty()) {
-    const std::string_view line = take_line(log);
+    const std::string_view line = take_until(log, '\n');
     std::string_view rest = line.starts_with(prefix) ? line.substr(prefix.size()) : "";
     unsigned number = 0;
     auto above = take_number(rest, number) ? places.upper_bound(number) : places.begin();
@@ -68,4 +62,4 @@ std::string with_original_places(std::string_view log, std::string_view source,
   return mapped;
 }
 
-} // namespace kernelbind::core
+} // namespace kernelbind

@@ -1,14 +1,14 @@
 #include "core/collision.hpp"
 
-#include "core/error.hpp"
-#include "core/process.hpp"
+#include "support/error.hpp"
+#include "support/immortal.hpp"
 
 #include <atomic>
 #include <cstring>
 #include <map>
 #include <mutex>
 
-namespace kernelbind::core {
+namespace kernelbind {
 namespace {
 
 struct Collisions {
@@ -32,9 +32,9 @@ void check_no_collision(const kb_module &module) {
            "' under the same symbols: generate each with an --owner of its own");
 }
 
-} // namespace kernelbind::core
+} // namespace kernelbind
 
-using namespace kernelbind::core;
+using namespace kernelbind;
 
 void kb_load_module(const kb_module *module, const kb_module_extension *own) {
   const auto *used = static_cast<const kb_module_extension *>(module->extension);

@@ -4,9 +4,9 @@
 
 #include <kernelbind/abi.h>
 
-namespace kernelbind::core {
+namespace kernelbind {
 
 /// Throws if another library's module has collided with this one.
 void check_no_collision(const kb_module &module);
 
-} // namespace kernelbind::core
+} // namespace kernelbind

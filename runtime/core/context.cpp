@@ -1,12 +1,13 @@
 #include "core/context.hpp"
 
 #include "core/fork.hpp"
-#include "core/info.hpp"
 #include "core/layer.hpp"
 #include "core/module.hpp"
 #include "core/process.hpp"
 #include "core/thread_launchers.hpp"
 #include "core/trace/trace.hpp"
+#include "support/immortal.hpp"
+#include "support/info.hpp"
 
 #include <kernelbind/device.h>
 
@@ -15,7 +16,7 @@
 #include <shared_mutex>
 #include <unordered_map>
 
-namespace kernelbind::core {
+namespace kernelbind {
 namespace {
 
 constexpr size_t first_sweep = 16;
@@ -288,9 +289,9 @@ Ref<cl_command_queue> create_queue(cl_context context, cl_device_id device,
                 properties | trace::queue_properties());
 }
 
-} // namespace kernelbind::core
+} // namespace kernelbind
 
-using namespace kernelbind::core;
+using namespace kernelbind;
 
 cl_device_id kb_default_device() {
   return guard_pointer(__func__, [] { return look_up_queue(nullptr)->device().id; });

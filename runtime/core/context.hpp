@@ -5,7 +5,7 @@
 #pragma once
 
 #include "core/device.hpp"
-#include "core/ref.hpp"
+#include "support/ref.hpp"
 
 #include <atomic>
 #include <map>
@@ -14,7 +14,7 @@
 #include <typeindex>
 #include <vector>
 
-namespace kernelbind::core {
+namespace kernelbind {
 
 class Context {
 public:
@@ -83,4 +83,4 @@ std::vector<std::shared_ptr<Queue>> known_queues();
 Ref<cl_command_queue> create_queue(cl_context context, cl_device_id device,
                                    cl_command_queue_properties properties);
 
-} // namespace kernelbind::core
+} // namespace kernelbind

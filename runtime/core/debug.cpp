@@ -2,11 +2,11 @@
 
 #include "core/arguments.hpp"
 #include "core/build.hpp"
-#include "core/info.hpp"
+#include "support/info.hpp"
 
 #include <cstdlib>
 
-namespace kernelbind::core::debug {
+namespace kernelbind::debug {
 namespace {
 
 /// What is wrong with a memory object as the argument of `parameter`, or "".
@@ -91,4 +91,4 @@ std::vector<std::string> find_faults(const kb_kernel &kernel, const kb_arg *args
   return faults;
 }
 
-} // namespace kernelbind::core::debug
+} // namespace kernelbind::debug

@@ -6,7 +6,7 @@
 
 #include <kernelbind/abi.h>
 
-namespace kernelbind::core::debug {
+namespace kernelbind::debug {
 
 bool enabled();
 
@@ -20,4 +20,4 @@ void check_arguments(const kb_kernel &kernel, const kb_arg *args, const Queue &q
 std::vector<std::string> find_faults(const kb_kernel &kernel, const kb_arg *args,
                                      const Queue &queue);
 
-} // namespace kernelbind::core::debug
+} // namespace kernelbind::debug

@@ -1,34 +1,22 @@
 #include "core/device.hpp"
 
 #include "core/fork.hpp"
-#include "core/info.hpp"
+#include "support/device_selector.hpp"
+#include "support/info.hpp"
 
 #include <CL/cl_ext.h>
 #include <kernelbind/device.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cstdio>
 #include <mutex>
 
-namespace kernelbind::core {
+namespace kernelbind {
 namespace {
 
 constexpr const char *what_to_install =
     "Install your device's OpenCL driver, or PoCL to run on the CPU "
     "(Debian and Ubuntu: apt install pocl-opencl-icd).";
-
-std::string lower_case(std::string_view text) {
-  std::string lower(text);
-  for (char &c : lower)
-    if (c >= 'A' && c <= 'Z')
-      c += 'a' - 'A';
-  return lower;
-}
-
-bool mentions(std::string_view text, std::string_view lower_case_part) {
-  return lower_case(text).find(lower_case_part) != std::string::npos;
-}
 
 int parse_version(const std::string &text) {
   int major = 1;
@@ -51,7 +39,8 @@ struct Label {
     if (type & CL_DEVICE_TYPE_GPU)
       return "gpu";
     // OpenCL has no type for FPGAs.
-    if (mentions(name + platform_name, "fpga") || mentions(platform_name, "xilinx"))
+    if (contains(lower_case(name + platform_name), "fpga") ||
+        contains(lower_case(platform_name), "xilinx"))
       return "fpga";
     return type & CL_DEVICE_TYPE_ACCELERATOR ? "accelerator" : "custom";
   }
@@ -73,46 +62,26 @@ std::vector<cl_platform_id> list_platforms() {
   return platforms;
 }
 
-/// Returns labels.size() if nothing matches.
-size_t select(const std::vector<Label> &labels, std::string_view selector) {
-  const auto first = [&](auto matches) -> size_t {
-    return std::ranges::find_if(labels, matches) - labels.begin();
-  };
-  const auto first_of_kind = [&](std::string_view kind) {
-    return first([&](const Label &label) { return label.kind() == kind; });
-  };
-
-  if (selector.empty()) {
-    for (const size_t index : {first_of_kind("gpu"), first_of_kind("cpu")})
-      if (index < labels.size())
-        return index;
-    return 0;
-  }
-  const std::string wanted = lower_case(selector);
-  for (const char *kind : {"gpu", "cpu", "fpga", "accelerator", "custom"})
-    if (wanted == kind)
-      return first_of_kind(kind);
-
-  // A short number is only ever an index: "1" must not pick an "H100". "4090" may be a name.
-  size_t index = 0;
-  const char *end = wanted.data() + wanted.size();
-  if (wanted.size() <= 2 && std::from_chars(wanted.data(), end, index).ptr == end)
-    return std::min(index, labels.size());
-
+/// The index of the first device that the selector may mean.
+std::optional<size_t> select(const std::vector<Label> &labels, std::string_view text) {
+  if (text.empty())
+    return select(labels, "gpu").value_or(select(labels, "cpu").value_or(0));
+  const DeviceSelector selector(text);
   // Platforms come first, since a CPU's name holds its maker's whichever driver runs it.
-  index = first([&](const Label &label) { return mentions(label.platform_name, wanted); });
-  if (index < labels.size())
-    return index;
-  return first([&](const Label &label) {
-    return mentions(label.name, wanted) ||
-           (wanted == "pocl" && label.platform_name == "Portable Computing Language");
-  });
+  if (!selector.index() && !selector.is_kind())
+    for (size_t i = 0; i < labels.size(); ++i)
+      if (selector.is_part_of(labels[i].platform_name))
+        return i;
+  for (size_t i = 0; i < labels.size(); ++i)
+    if (selector.matches(i, labels[i].kind(), labels[i].name, labels[i].platform_name))
+      return i;
+  return std::nullopt;
 }
 
 } // namespace
 
 bool DeviceFacts::has_extension(std::string_view extension) const {
-  return concat(' ', extensions, ' ').find(concat(' ', extension, ' ')) != std::string::npos;
+  return contains(concat(' ', extensions, ' '), concat(' ', extension, ' '));
 }
 
 DeviceFacts describe_device(cl_device_id device) {
@@ -177,8 +146,8 @@ cl_device_id find_device(std::string_view selector) {
   if (devices.empty())
     throw Error(CL_DEVICE_NOT_FOUND, "no OpenCL platform has a device", what_to_install);
   const std::vector<Label> labels(devices.begin(), devices.end());
-  if (const size_t index = select(labels, selector); index < devices.size())
-    return devices[index];
+  if (const auto index = select(labels, selector))
+    return devices[*index];
 
   std::string list = "The devices are:";
   for (size_t i = 0; i < labels.size(); ++i)
@@ -187,9 +156,9 @@ cl_device_id find_device(std::string_view selector) {
   throw Error(CL_DEVICE_NOT_FOUND, concat("no device matches '", selector, '\''), list);
 }
 
-} // namespace kernelbind::core
+} // namespace kernelbind
 
-using namespace kernelbind::core;
+using namespace kernelbind;
 
 cl_int kb_list_devices(cl_device_id *devices, size_t capacity, size_t *count) {
   return guard(__func__, [&] {

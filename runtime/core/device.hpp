@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-namespace kernelbind::core {
+namespace kernelbind {
 
 struct DeviceFacts {
   cl_device_id id;
@@ -48,4 +48,4 @@ std::vector<cl_device_id> list_devices();
 /// As kb_find_device().
 cl_device_id find_device(std::string_view selector);
 
-} // namespace kernelbind::core
+} // namespace kernelbind

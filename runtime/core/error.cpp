@@ -1,88 +1,41 @@
-#include "core/error.hpp"
-
-#include "core/fork.hpp"
+// Each thread's last error, and the names of statuses.
+#include "os/thread.hpp"
 
 #include <CL/cl_ext.h>
 #include <kernelbind/layer.h>
-#include <pthread.h>
 
 #include <cstdlib>
 #include <cstring>
-#include <new>
 
-namespace kernelbind::core {
+namespace kernelbind {
 namespace {
 
 thread_local cl_int last_status = CL_SUCCESS;
 
-// A thread_local string would be gone when the destructors of static objects call the runtime.
-pthread_key_t message_key() {
-  static const pthread_key_t key = [] {
-    pthread_key_t made{};
-    pthread_key_create(&made, std::free);
-    return made;
-  }();
-  return key;
-}
-
-/// Takes ownership of `message`, which may be null.
-void keep_message(char *message) {
-  void *previous = pthread_getspecific(message_key());
-  std::free(pthread_setspecific(message_key(), message) == 0 ? previous : message);
-}
-
-cl_int record(const char *function, cl_int status, const char *message,
-              std::string_view details = {}) noexcept {
-  last_status = status;
-  try {
-    std::string text = function ? concat(function, ": ") : "";
-    const std::string_view name = kb_status_name(status);
-    text += name.starts_with("CL_") ? concat(message, " (", name, ')')
-                                    : concat(message, " (status ", status, ')');
-    if (!details.empty())
-      text += concat('\n', details);
-    keep_message(strdup(text.c_str()));
-  } catch (const std::bad_alloc &) {
-    keep_message(nullptr);
-  }
-  return status;
+/// A thread_local string would be gone when the destructors of static objects call the runtime.
+const os::ThreadSlot &last_message() {
+  static const os::ThreadSlot slot(std::free);
+  return slot;
 }
 
 } // namespace
+} // namespace kernelbind
 
-void fail_call(cl_int status, const char *call) { fail(status, call, " failed", fork_advice()); }
-
-cl_int record_exception(const char *function) noexcept {
-  try {
-    throw;
-  } catch (const RecordedError &) {
-    return last_status;
-  } catch (const Error &error) {
-    return record(function, error.status(), error.what(), error.details());
-  } catch (const std::bad_alloc &) {
-    return record(function, CL_OUT_OF_HOST_MEMORY, "the host is out of memory");
-  } catch (const std::exception &error) {
-    return record(function, CL_OUT_OF_RESOURCES, error.what());
-  } catch (...) {
-    return record(function, CL_OUT_OF_RESOURCES, "an unknown exception was thrown");
-  }
-}
-
-} // namespace kernelbind::core
-
-using namespace kernelbind::core;
+using namespace kernelbind;
 
 const char *kb_last_error() {
   if (last_status == CL_SUCCESS)
     return "";
-  const void *message = pthread_getspecific(message_key());
+  const void *message = last_message().get();
   return message ? static_cast<const char *>(message) : kb_status_name(last_status);
 }
 
 cl_int kb_last_status() { return last_status; }
 
 cl_int kb_set_last_error(cl_int status, const char *text) {
-  keep_message(text ? strdup(text) : nullptr);
+  void *const previous = last_message().get();
+  void *const message = text ? strdup(text) : nullptr;
+  std::free(last_message().set(message) ? previous : message);
   return last_status = status;
 }
 

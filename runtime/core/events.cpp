@@ -1,15 +1,15 @@
 #include "core/events.hpp"
 
 #include "core/fork.hpp"
-#include "core/info.hpp"
 #include "core/watch.hpp"
+#include "support/info.hpp"
 
 #include <kernelbind/device.h>
 
 #include <algorithm>
 #include <array>
 
-namespace kernelbind::core {
+namespace kernelbind {
 namespace {
 
 cl_int status_of(cl_event event) { return info<cl_int>(event, CL_EVENT_COMMAND_EXECUTION_STATUS); }
@@ -102,9 +102,9 @@ WaitList::WaitList(const Queue &queue, std::span<const cl_event> events) : event
   events_ = replaced_;
 }
 
-} // namespace kernelbind::core
+} // namespace kernelbind
 
 cl_int kb_wait(const cl_event *events, cl_uint count) {
-  using namespace kernelbind::core;
+  using namespace kernelbind;
   return guard(__func__, [&] { wait_for(event_list(events, count)); });
 }

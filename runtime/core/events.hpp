@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-namespace kernelbind::core {
+namespace kernelbind {
 
 /// Checks a list that came from the user: it may be null only when empty, and holds no null.
 std::span<const cl_event> event_list(const cl_event *events, cl_uint count);
@@ -30,4 +30,4 @@ private:
   std::vector<Ref<cl_event>> proxies_;
 };
 
-} // namespace kernelbind::core
+} // namespace kernelbind

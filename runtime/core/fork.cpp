@@ -1,11 +1,12 @@
 #include "core/fork.hpp"
 
-#include "core/info.hpp"
+#include "os/process.hpp"
+#include "os/thread.hpp"
+#include "support/info.hpp"
 
 #include <atomic>
-#include <filesystem>
 
-namespace kernelbind::core {
+namespace kernelbind {
 namespace {
 
 /// The drivers that cannot go on in a child. Oclgrind and Intel's CPU runtime can.
@@ -15,9 +16,13 @@ std::atomic<unsigned> started_drivers = 0, lost_drivers = 0;
 std::atomic<bool> is_child = false;
 
 [[gnu::constructor]] void watch_forks() {
-  pthread_atfork(nullptr, nullptr, [] {
+  os::on_fork_in_child([] {
     is_child = true;
     lost_drivers = started_drivers.load();
+    // For the drivers that the runtime knows nothing of.
+    if (lost_drivers & any_driver)
+      failed_call_advice =
+          "; this process was made by fork after OpenCL's first use, which few drivers allow";
   });
 }
 
@@ -27,11 +32,6 @@ unsigned driver_of(std::string_view platform_name) {
 
 unsigned driver_of(const DeviceFacts &device) {
   return device.is_threaded_pocl ? pocl_driver : driver_of(device.platform_name);
-}
-
-bool has_one_thread() {
-  std::error_code unknown;
-  return std::distance(std::filesystem::directory_iterator("/proc/self/task", unknown), {}) == 1;
 }
 
 DeviceFacts facts_of(cl_command_queue queue) {
@@ -54,7 +54,7 @@ void note_context(cl_device_id device) {
 void note_queue(const DeviceFacts &device) {
   started_drivers |= any_driver | driver_of(device);
   // The parent may have started PoCL with calls of its own.
-  if (is_forked() && device.is_threaded_pocl && has_one_thread())
+  if (is_forked() && device.is_threaded_pocl && os::is_only_thread())
     lost_drivers |= pocl_driver;
 }
 
@@ -91,10 +91,4 @@ void refuse_after_fork(std::span<const cl_event> events) {
         refuse_after_fork(queue);
 }
 
-const char *fork_advice() {
-  return lost_drivers & any_driver
-             ? "; this process was made by fork after OpenCL's first use, which few drivers allow"
-             : "";
-}
-
-} // namespace kernelbind::core
+} // namespace kernelbind

@@ -2,12 +2,11 @@
 #pragma once
 
 #include "core/device.hpp"
-
-#include <pthread.h>
+#include "os/process.hpp"
 
 #include <span>
 
-namespace kernelbind::core {
+namespace kernelbind {
 
 /// Whether this process is a copy, made by fork, of one that had loaded the runtime.
 bool is_forked();
@@ -30,17 +29,14 @@ void refuse_after_fork(cl_command_queue queue);
 /// Throws if one of the events is unfinished, and lost with its queue.
 void refuse_after_fork(std::span<const cl_event> events);
 
-/// What to add to a driver's error in a child, for a driver that the runtime knows nothing of.
-const char *fork_advice();
-
 /// As immortal(), for a `State` that has threads: a child gets a new one.
 template <class State>
 State &immortal_per_process() {
   static State *state = [] {
-    pthread_atfork(nullptr, nullptr, [] { state = new State; });
+    os::on_fork_in_child([] { state = new State; });
     return new State;
   }();
   return *state;
 }
 
-} // namespace kernelbind::core
+} // namespace kernelbind

@@ -1,11 +1,11 @@
 #include "core/geometry.hpp"
 
-#include "core/info.hpp"
+#include "support/info.hpp"
 
 #include <algorithm>
 #include <array>
 
-namespace kernelbind::core {
+namespace kernelbind {
 namespace {
 
 constexpr size_t no_limit = SIZE_MAX;
@@ -162,4 +162,4 @@ std::string describe_refusal(cl_int status, const Geometry &geometry, cl_kernel 
   return message;
 }
 
-} // namespace kernelbind::core
+} // namespace kernelbind

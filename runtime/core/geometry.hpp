@@ -5,7 +5,7 @@
 
 #include <kernelbind/abi.h>
 
-namespace kernelbind::core {
+namespace kernelbind {
 
 struct Geometry {
   kb_range global, local, offset;
@@ -46,4 +46,4 @@ private:
 std::string describe_refusal(cl_int status, const Geometry &geometry, cl_kernel built,
                              const DeviceFacts &device);
 
-} // namespace kernelbind::core
+} // namespace kernelbind

@@ -4,7 +4,7 @@
 #include "core/layer.hpp"
 #include "core/thread_launchers.hpp"
 
-namespace kernelbind::core {
+namespace kernelbind {
 namespace {
 
 std::optional<Submission> enqueue(const kb_kernel &kernel, const kb_launch &how,
@@ -47,16 +47,16 @@ void launch(const kb_kernel &kernel, const kb_launch &how, const kb_arg *args) {
     // A server may call the driver itself, and so would not notice a fork.
     if (is_forked())
       refuse_after_fork(how.queue ? how.queue : find_queue(nullptr)->handle());
-    return check_server(server->enqueue(&kernel, &how, args));
+    return check(server->enqueue(&kernel, &how, args));
   }
   // `event` may point into the wait list, so it is written last.
   if (std::optional<Submission> submission = enqueue(kernel, how, args))
     submission->finish();
 }
 
-} // namespace kernelbind::core
+} // namespace kernelbind
 
-using namespace kernelbind::core;
+using namespace kernelbind;
 
 cl_int kb_enqueue(const kb_kernel *kernel, const kb_launch *how, const kb_arg *args) {
   ThreadLaunchers *const launchers = ThreadLaunchers::if_made();

@@ -3,9 +3,9 @@
 
 #include <kernelbind/abi.h>
 
-namespace kernelbind::core {
+namespace kernelbind {
 
 /// As kb_enqueue(), but it throws.
 void launch(const kb_kernel &kernel, const kb_launch &how, const kb_arg *args);
 
-} // namespace kernelbind::core
+} // namespace kernelbind

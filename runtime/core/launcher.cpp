@@ -3,14 +3,13 @@
 #include "core/binary/partners.hpp"
 #include "core/binary/residence.hpp"
 #include "core/debug.hpp"
-#include "core/fork.hpp"
-#include "core/info.hpp"
 #include "core/local_memory.hpp"
 #include "core/module.hpp"
+#include "support/info.hpp"
 
 #include <algorithm>
 
-namespace kernelbind::core {
+namespace kernelbind {
 namespace {
 
 std::shared_ptr<Build> checked_build(const kb_kernel &kernel, const Queue &queue, bool debug) {
@@ -123,7 +122,7 @@ void Launcher::fail_enqueue(cl_int status, const Geometry &geometry, const kb_ar
   for (const std::string &fault : faults)
     if (!fault.empty())
       message += "; " + fault;
-  throw Error(status, message + fork_advice());
+  throw Error(status, message + failed_call_advice);
 }
 
 const kb_arg *Launcher::start_over(const kb_arg *args) {
@@ -151,4 +150,4 @@ void Launcher::set_indirect_svm(const kb_launch &how) {
         "clSetKernelExecInfo");
 }
 
-} // namespace kernelbind::core
+} // namespace kernelbind

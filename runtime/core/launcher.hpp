@@ -7,7 +7,7 @@
 #include "core/geometry.hpp"
 #include "core/submit.hpp"
 
-namespace kernelbind::core {
+namespace kernelbind {
 
 class Launcher {
 public:
@@ -79,4 +79,4 @@ private:
   cl_uint needs_care_;
 };
 
-} // namespace kernelbind::core
+} // namespace kernelbind

@@ -3,10 +3,11 @@
 #include "core/build.hpp"
 #include "core/process.hpp"
 #include "core/submit.hpp"
+#include "support/immortal.hpp"
 
 #include <algorithm>
 
-namespace kernelbind::core {
+namespace kernelbind {
 namespace {
 
 struct Watchers {
@@ -33,9 +34,9 @@ void announce_release(const kb_module *module, cl_context context) {
     released(module, context);
 }
 
-} // namespace kernelbind::core
+} // namespace kernelbind
 
-using namespace kernelbind::core;
+using namespace kernelbind;
 
 cl_int kb_watch_releases(void (*released)(const kb_module *module, cl_context context)) {
   return guard(__func__, [&] {

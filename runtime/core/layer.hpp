@@ -1,11 +1,11 @@
 // Kernels that a layer serves, through <kernelbind/layer.h>.
 #pragma once
 
-#include "core/error.hpp"
+#include "support/error.hpp"
 
 #include <kernelbind/layer.h>
 
-namespace kernelbind::core {
+namespace kernelbind {
 
 /// Null for an ordinary kernel.
 inline const kb_server *server_of(const kb_kernel &kernel) {
@@ -15,12 +15,7 @@ inline const kb_server *server_of(const kb_kernel &kernel) {
 
 bool is_served(const kb_module &module, uint32_t program);
 
-inline void check_server(cl_int status) {
-  if (status != CL_SUCCESS)
-    throw RecordedError();
-}
-
 /// Tells the watchers of kb_watch_releases(). No lock may be held.
 void announce_release(const kb_module *module, cl_context context);
 
-} // namespace kernelbind::core
+} // namespace kernelbind

@@ -1,10 +1,10 @@
 #include "core/local_memory.hpp"
 
-#include "core/binary/bytes.hpp"
-#include "core/info.hpp"
 #include "core/program_cache.hpp"
+#include "support/bytes.hpp"
+#include "support/info.hpp"
 
-namespace kernelbind::core {
+namespace kernelbind {
 namespace {
 
 /// The kernel's record in a binary of PoCL's has the length of its name, the name, the numbers of
@@ -20,10 +20,10 @@ cl_ulong local_bytes_in_pocl_binary(std::string_view bytes, const kb_kernel &ker
   if (at == bytes.npos || bytes.size() - at - head.size() < sizes_offset)
     return 0;
   bytes.remove_prefix(at + head.size());
-  uint64_t count = binary::number_in(bytes.substr(0, 4));
+  uint64_t count = number_in(bytes.substr(0, 4));
   cl_ulong total = 0;
   for (bytes.remove_prefix(sizes_offset); count > 0 && bytes.size() >= 8; --count) {
-    total += binary::number_in(bytes.substr(0, 8));
+    total += number_in(bytes.substr(0, 8));
     bytes.remove_prefix(8);
   }
   return total;
@@ -58,4 +58,4 @@ std::string fault_in_local_memory(cl_ulong own, cl_ulong arguments, const Device
                 device.name, " has ", device.local_memory_bytes);
 }
 
-} // namespace kernelbind::core
+} // namespace kernelbind

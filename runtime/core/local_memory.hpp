@@ -7,7 +7,7 @@
 
 #include <optional>
 
-namespace kernelbind::core {
+namespace kernelbind {
 
 /// What the kernel's own local variables take. `built` must have no arguments yet.
 cl_ulong own_local_bytes(const kb_kernel &kernel, cl_kernel built, const DeviceFacts &device);
@@ -19,4 +19,4 @@ std::optional<cl_ulong> fatal_local_limit(const DeviceFacts &device);
 /// "it needs 70000 bytes of local memory, ...", or "" if the device has enough.
 std::string fault_in_local_memory(cl_ulong own, cl_ulong arguments, const DeviceFacts &device);
 
-} // namespace kernelbind::core
+} // namespace kernelbind

@@ -5,13 +5,14 @@
 #include "core/process.hpp"
 #include "core/thread_launchers.hpp"
 #include "core/workers.hpp"
+#include "support/immortal.hpp"
 
 #include <cstring>
 #include <list>
 #include <set>
 #include <tuple>
 
-namespace kernelbind::core {
+namespace kernelbind {
 namespace {
 
 using Builds = std::vector<std::shared_ptr<Build>>;
@@ -132,7 +133,7 @@ void build_module(const kb_module &module, const Queue &queue) {
     build->program(queue.handle());
   for (const kb_kernel &kernel : std::span(module.kernels, module.kernel_count)) {
     if (const kb_server *server = server_of(kernel)) {
-      check_server(server->build(&kernel, queue.handle()));
+      check(server->build(&kernel, queue.handle()));
       continue;
     }
     try {
@@ -181,9 +182,9 @@ cl_uint access_of(const kb_kernel &kernel, cl_uint index) {
                                      : parameter.access;
 }
 
-} // namespace kernelbind::core
+} // namespace kernelbind
 
-using namespace kernelbind::core;
+using namespace kernelbind;
 
 cl_int kb_set_options(const kb_module *module, const char *options) {
   return guard(__func__, [&] { set_options(checked(module), options ? options : ""); });

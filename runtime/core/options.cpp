@@ -1,11 +1,11 @@
 #include "core/options.hpp"
 
-#include "core/error.hpp"
+#include "support/error.hpp"
 
 #include <algorithm>
 #include <optional>
 
-namespace kernelbind::core {
+namespace kernelbind {
 namespace {
 
 constexpr std::string_view white_space = " \t\n\r\v\f";
@@ -150,4 +150,4 @@ std::string_view Options::definition_of(std::string_view name) const {
   return found == macros_.end() ? std::string_view() : found->definition;
 }
 
-} // namespace kernelbind::core
+} // namespace kernelbind

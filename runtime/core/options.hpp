@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-namespace kernelbind::core {
+namespace kernelbind {
 
 /// One of the tables' lists, less the null that ends it.
 std::span<const char *const> strings_of(const char *const *list);
@@ -49,4 +49,4 @@ private:
   std::vector<std::string> flags_;
 };
 
-} // namespace kernelbind::core
+} // namespace kernelbind

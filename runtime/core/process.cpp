@@ -5,22 +5,22 @@
 #include "core/program_cache.hpp"
 #include "core/trace/trace.hpp"
 #include "core/workers.hpp"
-
-#include <unistd.h>
+#include "os/process.hpp"
+#include "os/thread.hpp"
 
 #include <chrono>
 #include <cstdlib>
 #include <future>
 #include <thread>
 
-namespace kernelbind::core {
+namespace kernelbind {
 namespace {
 
 // Work can be stuck for good: behind a user event, or in a kernel that never returns.
 constexpr std::chrono::seconds exit_patience{10};
 constexpr int max_exit_handlers = 16;
 
-std::atomic<pid_t> driver_process = 0;
+std::atomic<std::uint64_t> driver_process = 0;
 std::atomic<bool> exit_begun = false;
 std::atomic<bool> exiting = false;
 std::atomic<bool> gave_up = false;
@@ -36,7 +36,7 @@ void finish_queues() {
 void finish_work() noexcept {
   exit_begun = true;
   // A forked child has none of the driver's threads.
-  if (driver_process != getpid() || gave_up)
+  if (driver_process != os::process_id() || gave_up)
     return;
   try {
     stop_background_work();
@@ -53,7 +53,7 @@ void finish_work() noexcept {
 }
 
 void store_programs() noexcept {
-  if (driver_process != getpid() || gave_up)
+  if (driver_process != os::process_id() || gave_up)
     return;
   try {
     std::thread(store_late_programs).join();
@@ -71,7 +71,7 @@ void store_programs() noexcept {
       store_programs();
     }
   };
-  if (gettid() == getpid()) {
+  if (os::is_main_thread()) {
     thread_local const Watch watch;
   }
 }
@@ -80,7 +80,7 @@ void store_programs() noexcept {
 
 void protect_exit() {
   static std::atomic<int> handlers = 0;
-  driver_process = getpid();
+  driver_process = os::process_id();
   if (handlers < max_exit_handlers && ++handlers <= max_exit_handlers)
     std::atexit([] {
       if (!exiting.exchange(true))
@@ -92,4 +92,4 @@ bool has_exit_begun() { return exit_begun; }
 
 bool is_exiting() { return exiting; }
 
-} // namespace kernelbind::core
+} // namespace kernelbind

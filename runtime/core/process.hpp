@@ -1,15 +1,7 @@
 // The start and the end of the process.
 #pragma once
 
-namespace kernelbind::core {
-
-/// The process's one `State`. It is never destroyed: other threads, and the destructors of static
-/// objects, may use the runtime during exit, when drivers are no longer fit to be called.
-template <class State>
-State &immortal() {
-  static State *const state = new State;
-  return *state;
-}
+namespace kernelbind {
 
 /// Arranges for exit to wait for work in flight before drivers are torn down. Exit handlers run in
 /// reverse order, so call it after a driver may have added its own: on meeting it, and on building.
@@ -21,4 +13,4 @@ bool has_exit_begun();
 /// Whether exit has got so far that objects must be left to the system instead of released.
 bool is_exiting();
 
-} // namespace kernelbind::core
+} // namespace kernelbind

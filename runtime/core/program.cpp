@@ -7,7 +7,7 @@
 #include "core/source_build.hpp"
 #include "core/trace/trace.hpp"
 
-namespace kernelbind::core {
+namespace kernelbind {
 namespace {
 
 std::string join(const char *const *pieces) {
@@ -75,4 +75,4 @@ Program obtain_program(const Recipe &recipe, cl_context context, const DeviceFac
   return program;
 }
 
-} // namespace kernelbind::core
+} // namespace kernelbind

@@ -3,7 +3,7 @@
 
 #include "core/device.hpp"
 #include "core/options.hpp"
-#include "core/ref.hpp"
+#include "support/ref.hpp"
 
 #include <kernelbind/binary.h>
 
@@ -14,7 +14,7 @@ namespace kernelbind::binary {
 struct Forms;
 }
 
-namespace kernelbind::core {
+namespace kernelbind {
 
 /// How an error names a program: "blas.cl", or "blas.cl (f32)".
 std::string describe(const kb_program &program);
@@ -50,4 +50,4 @@ struct Program {
 Program obtain_program(const Recipe &recipe, cl_context context, const DeviceFacts &device,
                        cl_command_queue waiting);
 
-} // namespace kernelbind::core
+} // namespace kernelbind

@@ -3,14 +3,15 @@
 #include "core/program_cache.hpp"
 
 #include "core/binary/link.hpp"
-#include "core/info.hpp"
 #include "core/process.hpp"
+#include "support/immortal.hpp"
+#include "support/info.hpp"
 
 #include <algorithm>
 #include <cstdlib>
 #include <mutex>
 
-namespace kernelbind::core {
+namespace kernelbind {
 namespace {
 
 constexpr std::string_view entry_format = "program 1";
@@ -123,7 +124,7 @@ public:
 
 private:
   std::mutex mutex_;
-  std::map<cache::Digest, std::weak_ptr<LateEntry>> entries_;
+  std::map<Digest, std::weak_ptr<LateEntry>> entries_;
 };
 
 } // namespace
@@ -219,4 +220,4 @@ void store_program(const cache::Key &key, Program &program, const DeviceFacts &d
 
 void store_late_programs() { immortal<LateEntries>().store_all(); }
 
-} // namespace kernelbind::core
+} // namespace kernelbind

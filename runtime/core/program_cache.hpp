@@ -4,7 +4,7 @@
 #include "core/cache/cache.hpp"
 #include "core/program.hpp"
 
-namespace kernelbind::core {
+namespace kernelbind {
 
 /// Empty if the driver gives none.
 cache::Bytes binary_of(cl_program program, cl_device_id device);
@@ -27,4 +27,4 @@ void store_program(const cache::Key &key, Program &program, const DeviceFacts &d
 /// For exit, while drivers can still compile.
 void store_late_programs();
 
-} // namespace kernelbind::core
+} // namespace kernelbind

@@ -2,12 +2,12 @@
 
 #include "core/binary/link.hpp"
 #include "core/build_log.hpp"
-#include "core/info.hpp"
+#include "support/info.hpp"
 
 #include <algorithm>
 #include <numeric>
 
-namespace kernelbind::core {
+namespace kernelbind {
 namespace {
 
 /// Each check is given a file name of its own, which is this and its index.
@@ -19,7 +19,7 @@ using Indices = std::span<const uint32_t>;
 FailedChecks blamed_checks(std::string_view log) {
   FailedChecks blamed;
   while (!log.empty()) {
-    const std::string_view line = take_line(log);
+    const std::string_view line = take_until(log, '\n');
     const size_t at = line.find(check_marker);
     const bool is_error = line.starts_with("error") || line.find(": error") != line.npos;
     if (at == line.npos || !is_error)
@@ -141,4 +141,4 @@ Program build_from_source(const Recipe &recipe, cl_context context, const Device
   return program;
 }
 
-} // namespace kernelbind::core
+} // namespace kernelbind

@@ -1,6 +1,6 @@
 #include "core/submit.hpp"
 
-namespace kernelbind::core {
+namespace kernelbind {
 
 Submission::Submission(const Queue &queue, const Ordering &ordering)
     : queue_(queue.handle()), ordering_(ordering), traced_(trace::on()),
@@ -42,4 +42,4 @@ void submit_nothing(const Queue &queue, const Ordering &ordering, std::string_vi
          });
 }
 
-} // namespace kernelbind::core
+} // namespace kernelbind

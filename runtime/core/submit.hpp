@@ -5,7 +5,7 @@
 #include "core/events.hpp"
 #include "core/trace/trace.hpp"
 
-namespace kernelbind::core {
+namespace kernelbind {
 
 /// How the caller wants a command ordered. Public functions set `*event` to null before anything
 /// can fail.
@@ -63,4 +63,4 @@ void submit(const Queue &queue, const Ordering &ordering, const trace::Command &
 /// For a command with nothing to do: honours the wait list, the event and blocking.
 void submit_nothing(const Queue &queue, const Ordering &ordering, std::string_view name);
 
-} // namespace kernelbind::core
+} // namespace kernelbind

@@ -1,8 +1,9 @@
 #include "core/thread_launchers.hpp"
 
-#include <pthread.h>
+#include "os/process.hpp"
+#include "os/thread.hpp"
 
-namespace kernelbind::core {
+namespace kernelbind {
 namespace {
 
 /// A list of every set. They are never freed: a thread that ends leaves its set to the next new
@@ -14,16 +15,12 @@ std::atomic<ThreadLaunchers *> newest = nullptr;
 ThreadLaunchers &ThreadLaunchers::for_this_thread() {
   if (current_)
     return *current_;
-  static const pthread_key_t at_thread_end = [] {
-    pthread_key_t key{};
-    const auto leave = [](void *set) {
+  static const os::ThreadSlot at_thread_end = [] {
+    os::on_fork_in_child(forget_all);
+    return os::ThreadSlot([](void *set) {
       current_ = nullptr;
       static_cast<ThreadLaunchers *>(set)->has_thread_ = false;
-    };
-    if (pthread_key_create(&key, leave))
-      fail(CL_OUT_OF_HOST_MEMORY, "pthread_key_create failed");
-    pthread_atfork(nullptr, nullptr, forget_all);
-    return key;
+    });
   }();
 
   ThreadLaunchers *set = newest;
@@ -35,7 +32,7 @@ ThreadLaunchers &ThreadLaunchers::for_this_thread() {
     while (!newest.compare_exchange_weak(set->older_, set)) {
     }
   }
-  pthread_setspecific(at_thread_end, set);
+  at_thread_end.set(set);
   current_ = set;
   return *set;
 }
@@ -90,4 +87,4 @@ void drop_stale_launchers() noexcept {
       set->sweep_and_unlock();
 }
 
-} // namespace kernelbind::core
+} // namespace kernelbind

@@ -7,7 +7,7 @@
 
 #include "core/launcher.hpp"
 
-namespace kernelbind::core {
+namespace kernelbind {
 
 /// Call after retiring a build or a queue, or changing the default queue.
 void drop_stale_launchers() noexcept;
@@ -73,4 +73,4 @@ private:
   ThreadLaunchers *older_ = nullptr;
 };
 
-} // namespace kernelbind::core
+} // namespace kernelbind

@@ -2,14 +2,14 @@
 // This one writes to copies, so it changes nothing.
 #include "core/arguments.hpp"
 #include "core/bound.hpp"
-#include "core/info.hpp"
 #include "core/launch.hpp"
 #include "core/module.hpp"
 #include "core/submit.hpp"
+#include "support/info.hpp"
 
 #include <algorithm>
 
-namespace kernelbind::core {
+namespace kernelbind {
 namespace {
 
 void copy_and_wait(const Queue &queue, auto &&enqueue) {
@@ -104,10 +104,10 @@ void warm_up(const kb_launch &how, const kb_bound &bound) {
 }
 
 } // namespace
-} // namespace kernelbind::core
+} // namespace kernelbind
 
 cl_int kb_warm_up(const kb_launch *how, const kb_bound *bound) {
-  using namespace kernelbind::core;
+  using namespace kernelbind;
   const cl_int status = guard_kernel(bound ? &bound->kernel() : nullptr,
                                      [&] { warm_up(how ? *how : kb_launch{}, *bound); });
   if (status != CL_SUCCESS && how && how->event)

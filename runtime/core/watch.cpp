@@ -9,7 +9,7 @@
 #include <mutex>
 #include <thread>
 
-namespace kernelbind::core {
+namespace kernelbind {
 namespace {
 
 constexpr std::chrono::microseconds shortest_pause{50};
@@ -108,4 +108,4 @@ void settle(cl_event user_event, cl_int status) noexcept {
   }
 }
 
-} // namespace kernelbind::core
+} // namespace kernelbind

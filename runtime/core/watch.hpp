@@ -1,12 +1,12 @@
 // Acting on the host when a command has finished.
 #pragma once
 
-#include "core/ref.hpp"
+#include "support/ref.hpp"
 
 #include <functional>
 #include <memory>
 
-namespace kernelbind::core {
+namespace kernelbind {
 
 /// Is given CL_COMPLETE or a command's negative status. It must neither block nor throw.
 using Continuation = std::function<void(cl_int status)>;
@@ -21,4 +21,4 @@ void keep_until(cl_event event, std::shared_ptr<const void> memory) noexcept;
 /// Sets the status of a user event. Commands are stuck until that works, so it tries again.
 void settle(cl_event user_event, cl_int status) noexcept;
 
-} // namespace kernelbind::core
+} // namespace kernelbind

@@ -10,7 +10,7 @@
 #include <thread>
 #include <utility>
 
-namespace kernelbind::core {
+namespace kernelbind {
 namespace {
 
 class Workers {
@@ -71,4 +71,4 @@ void run_in_background(std::function<void()> job) {
 
 void stop_background_work() { immortal_per_process<Workers>().stop(); }
 
-} // namespace kernelbind::core
+} // namespace kernelbind

@@ -3,7 +3,7 @@
 
 #include <functional>
 
-namespace kernelbind::core {
+namespace kernelbind {
 
 /// For work that saves time but is not needed: it may never run, and what it throws is dropped.
 void run_in_background(std::function<void()> job);
@@ -11,4 +11,4 @@ void run_in_background(std::function<void()> job);
 /// For exit: drops the jobs that have not started, waits for the others, and takes no more.
 void stop_background_work();
 
-} // namespace kernelbind::core
+} // namespace kernelbind

@@ -1,10 +1,11 @@
 // SPIR-V and PTX, through Clang.
-#include "core/binary/bytes.hpp"
-#include "core/binary/foreign.hpp"
 #include "emit/checks.hpp"
 #include "emit/text.hpp"
+#include "formats/foreign.hpp"
 #include "offline/plan.hpp"
 #include "offline/process.hpp"
+#include "support/bytes.hpp"
+#include "support/strings.hpp"
 
 #include <fmt/format.h>
 #include <llvm/ADT/StringExtras.h>
@@ -169,11 +170,11 @@ Words undefined_in_spirv(std::string_view code) {
   Words names;
   for (const auto &[opcode, operands] : binary::spirv_instructions(code)) {
     if (opcode != decorate || operands.size() < 16 ||
-        binary::number_in(operands.substr(4, 4)) != linkage_attributes ||
-        binary::number_in(operands.substr(operands.size() - 4)) != import)
+        number_in(operands.substr(4, 4)) != linkage_attributes ||
+        number_in(operands.substr(operands.size() - 4)) != import)
       continue;
     const std::string_view name = operands.substr(8, operands.find('\0', 8) - 8);
-    if (!binary::holds(name, "__spirv_"))
+    if (!contains(name, "__spirv_"))
       names.emplace_back(name);
   }
   return names;
@@ -190,7 +191,7 @@ Words undefined_in_ptx(std::string_view code) {
              !line.ends_with("(") && !line.ends_with("()"))
       declared.push_back(line.rsplit(' ').second.str());
   std::erase_if(declared,
-                [&](const std::string &name) { return binary::holds(code, ' ' + name + '('); });
+                [&](const std::string &name) { return contains(code, ' ' + name + '('); });
   return declared;
 }
 

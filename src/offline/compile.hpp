@@ -1,7 +1,7 @@
 // A program and a target in, a device binary out.
 #pragma once
 
-#include "core/binary/container.hpp"
+#include "formats/container.hpp"
 #include "offline/plan.hpp"
 
 namespace kernelbind::offline {

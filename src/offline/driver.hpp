@@ -1,7 +1,7 @@
 // The target device:SELECTOR.
 #pragma once
 
-#include "core/binary/container.hpp"
+#include "formats/container.hpp"
 #include "offline/plan.hpp"
 
 namespace kernelbind::offline {

@@ -1,16 +1,14 @@
 #include "offline/execute.hpp"
 
-#include "core/descriptor.hpp"
 #include "emit/interface.hpp"
 #include "offline/process.hpp"
+#include "os/file.hpp"
 #include "support/significant_text.hpp"
 #include "support/temporary_files.hpp"
 
 #include <fmt/format.h>
 #include <llvm/ADT/StringExtras.h>
 
-#include <fcntl.h>
-#include <sys/file.h>
 #include <sys/stat.h>
 
 #include <algorithm>
@@ -96,14 +94,13 @@ private:
 };
 
 /// A second build in the folder waits, and then finds the work done.
-core::Descriptor lock(const fs::path &folder) {
-  core::Descriptor file(open((folder / "lock").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666));
+os::File lock(const fs::path &folder) {
+  os::File file(folder / "lock", os::Open::update);
   if (!file)
-    throw std::system_error(errno, std::generic_category(),
-                            "cannot write in '" + folder.string() + "'");
-  if (flock(file.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+    throw std::system_error(os::last_error(), "cannot write in '" + folder.string() + "'");
+  if (file.lock(/*wait=*/false) == os::Locking::busy) {
     fmt::print(stderr, "kernelbind: waiting for another build in {}\n", folder.string());
-    flock(file.get(), LOCK_EX);
+    file.lock(/*wait=*/true);
   }
   return file;
 }
@@ -125,7 +122,7 @@ std::string run_afresh(const Plan &plan) {
 
 std::string run_what_changed(const Plan &plan, const fs::path &folder) {
   fs::create_directories(folder);
-  const core::Descriptor locked = lock(folder);
+  const os::File locked = lock(folder);
   write_inputs(plan, folder);
   std::size_t number = 0;
   for (const Step &step : plan.steps) {

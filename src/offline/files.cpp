@@ -1,6 +1,6 @@
 #include "offline/files.hpp"
 
-#include "core/binary/container.hpp"
+#include "formats/container.hpp"
 
 #include <fmt/format.h>
 

@@ -1,6 +1,6 @@
 #include "offline/target.hpp"
 
-#include "core/binary/container.hpp"
+#include "formats/container.hpp"
 
 #include <llvm/ADT/StringExtras.h>
 

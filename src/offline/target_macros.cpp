@@ -1,7 +1,7 @@
 #include "offline/target_macros.hpp"
 
-#include "core/binary/container.hpp"
 #include "emit/interface.hpp"
+#include "formats/container.hpp"
 #include "frontend/parse.hpp"
 #include "offline/execute.hpp"
 

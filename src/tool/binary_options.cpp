@@ -1,6 +1,6 @@
 #include "tool/binary_options.hpp"
 
-#include "core/binary/container.hpp"
+#include "formats/container.hpp"
 #include "tool/options.hpp"
 
 #include <fmt/format.h>

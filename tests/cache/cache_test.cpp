@@ -13,6 +13,7 @@
 #include <map>
 #include <random>
 
+using namespace kernelbind;
 using namespace kernelbind::cache;
 using namespace kernelbind::test;
 using namespace std::chrono_literals;

@@ -47,14 +47,10 @@ if(TARGET kernelbind_onnx)
   promises_program(network network.c pocl MODULES ramp)
 endif()
 
-# The readers of the formats are not exported.
-set(core "${PROJECT_SOURCE_DIR}/runtime/core")
+# The cache's reader is not exported.
 kernelbind_add_test(promises PLATFORMS pocl
-  SOURCES files_test.cpp tables_test.cpp
-          "${core}/binary/container.cpp" "${core}/binary/foreign.cpp"
-          "${core}/cache/digest.cpp" "${core}/cache/entry.cpp" "${core}/cache/folder.cpp"
-  LIBRARIES promises_world_frozen promises_ops_frozen)
-target_include_directories(test_promises PRIVATE "${PROJECT_SOURCE_DIR}/runtime")
+  SOURCES files_test.cpp tables_test.cpp "${PROJECT_SOURCE_DIR}/runtime/core/cache/folder.cpp"
+  LIBRARIES promises_world_frozen promises_ops_frozen kernelbind_formats kernelbind_os)
 target_compile_definitions(test_promises PRIVATE FORMATS="${release}/formats")
 
 if(TARGET kernelbind::tasks)

@@ -1,8 +1,10 @@
 // A release's cache entry and binary container are read whole, and later versions are not misread.
-#include "core/binary/container.hpp"
 #include "core/cache/folder.hpp"
+#include "formats/container.hpp"
 #include "support/catch.hpp"
 #include "support/scratch_folder.hpp"
+
+#include <unistd.h>
 
 namespace kernelbind::test {
 namespace {
@@ -15,14 +17,14 @@ constexpr std::uint64_t cache_limit = 1 << 20;
 struct SampleCache {
   const std::string text = "A driver's binary goes here.\n";
   const std::vector<unsigned char> payload{text.begin(), text.end()};
-  const cache::Digest key = cache::Hasher().add("sample", 6).digest();
+  const Digest key = Hasher().add("sample", 6).digest();
   const std::string sample = read_file(FORMATS "/entry.kb1");
   const ScratchFolder root;
   const cache::Folder folder{root.path()};
 
   fs::path put(const std::string &extension, const std::string &bytes) const {
     const fs::path file = root.write(
-        fs::path("entries-" + std::to_string(geteuid())) / (cache::to_hex(key) + extension), bytes);
+        fs::path("entries-" + std::to_string(geteuid())) / (to_hex(key) + extension), bytes);
     fs::permissions(file, fs::perms::owner_read | fs::perms::owner_write);
     return file;
   }

@@ -5,7 +5,6 @@
 #include <kernelbind/binary.h>
 
 using namespace kernelbind;
-using namespace kernelbind::core;
 
 cl_int kb_get_form(const kb_kernel *kernel, cl_command_queue queue, cl_uint *form,
                    const char **why) {

@@ -1,19 +1,16 @@
 #include "core/binary/choice.hpp"
 
-#include "core/binary/bytes.hpp"
 #include "core/binary/forms.hpp"
 #include "core/binary/load.hpp"
 #include "core/binary/match.hpp"
-#include "core/info.hpp"
 #include "core/trace/trace.hpp"
+#include "support/info.hpp"
 
 #include <map>
 #include <optional>
 
 namespace kernelbind::binary {
 namespace {
-
-using namespace core;
 
 /// A binary that is meant for the device, and has not been checked further.
 struct Offer {
@@ -125,7 +122,7 @@ private:
                          device_.name, " takes", notes_);
     // NVIDIA's driver passes the offset in registers that libclc alone does not read.
     program.ignores_offset = binary.is_foreign && binary.record.target == target::ptx &&
-                             !holds(binary.payload, "%envreg");
+                             !contains(binary.payload, "%envreg");
     program.has_narrow_offset = binary.record.target == target::ptx;
     return program;
   }
@@ -138,7 +135,7 @@ private:
       if (status == CL_INVALID_KERNEL_NAME)
         throw Unfit(concat("is stale: kernel '", name, "' is not in it"));
       check(status, "clCreateKernel");
-      const auto kernel = Ref<cl_kernel>::adopt(created);
+      const auto kernel = Ref(created);
       const auto count = info<cl_uint>(kernel.get(), CL_KERNEL_NUM_ARGS);
       if (count != forms_.parameter_counts[index])
         throw Unfit(concat("is stale: kernel '", name, "' was built with ", count,

@@ -9,8 +9,7 @@ namespace kernelbind::binary {
 
 /// `recipe` must have forms. Throws, with what was wrong with each binary and where it was looked
 /// for, if none will do and there is no source.
-core::Program choose_form(const core::Recipe &recipe, cl_context context,
-                          const core::DeviceFacts &device, cl_command_queue waiting,
-                          const std::function<core::Program()> &from_source);
+Program choose_form(const Recipe &recipe, cl_context context, const DeviceFacts &device,
+                    cl_command_queue waiting, const std::function<Program()> &from_source);
 
 } // namespace kernelbind::binary

@@ -1,13 +1,10 @@
 #include "core/binary/forms.hpp"
 
-#include "core/binary/bytes.hpp"
 #include "core/binary/match.hpp"
-#include "core/error.hpp"
+#include "support/error.hpp"
 
 namespace kernelbind::binary {
 namespace {
-
-using core::Options;
 
 bool changes(const kb_program &program, const Options &options) {
   const Options generated = Options::generated_for(program);
@@ -15,7 +12,7 @@ bool changes(const kb_program &program, const Options &options) {
 }
 
 /// A bitstream is large, so only those for the device are copied.
-Candidate candidate_of(const kb_binary &row, const core::DeviceFacts &device) {
+Candidate candidate_of(const kb_binary &row, const DeviceFacts &device) {
   Candidate candidate{
       row.file, row.bytes != nullptr, (row.flags & KB_BINARY_RECORDED) != 0, {}, {}};
   if (!candidate.is_embedded)
@@ -32,22 +29,21 @@ Candidate candidate_of(const kb_binary &row, const core::DeviceFacts &device) {
 
 } // namespace
 
-Forms::Forms(const kb_program &program, const Options &run_time_options,
-             const core::DeviceFacts &device)
+Forms::Forms(const kb_program &program, const Options &run_time_options, const DeviceFacts &device)
     : has_source(program.source != nullptr),
       is_library((program.extension->flags & KB_PROGRAM_LIBRARY) != 0),
       has_other_options(changes(program, run_time_options)) {
   const kb_program_extension &table = *program.extension;
   std::string_view digests = table.source_digest;
-  source_digest = take(digests, ' ');
+  source_digest = take_until(digests, ' ');
   for (const kb_interface &row : std::span(table.interfaces, table.interface_count)) {
     kernels.push_back({row.kernel, row.digest, row.parameters});
     parameter_counts.push_back(row.parameter_count);
   }
   for (const kb_binary &row : std::span(table.binaries, table.binary_count)) {
     Candidate candidate = candidate_of(row, device);
-    candidate.linked_digest = take(digests, '/');
-    candidate.flags_digest = take(digests, ' ');
+    candidate.linked_digest = take_until(digests, '/');
+    candidate.flags_digest = take_until(digests, ' ');
     (row.flags & KB_BINARY_OBJECT ? objects : binaries).push_back(std::move(candidate));
   }
 
@@ -55,7 +51,7 @@ Forms::Forms(const kb_program &program, const Options &run_time_options,
       Options::generated_for(program).followed_by(run_time_options).prologue();
   for (const kb_linked_source &row : std::span(table.sources, table.source_count)) {
     std::string text = prologue + "#line 1\n";
-    for (const char *piece : core::strings_of(row.source))
+    for (const char *piece : strings_of(row.source))
       text += piece;
     sources.push_back({row.file, std::move(text)});
   }
@@ -63,8 +59,8 @@ Forms::Forms(const kb_program &program, const Options &run_time_options,
 
 void refuse_options_without_source(const kb_program &program, const Options &options) {
   if (!program.source && changes(program, options))
-    core::fail(CL_INVALID_BUILD_OPTIONS, "the module holds no source of ", program.file,
-               ", and options cannot change a binary: generate the code again with them");
+    fail(CL_INVALID_BUILD_OPTIONS, "the module holds no source of ", program.file,
+         ", and options cannot change a binary: generate the code again with them");
 }
 
 } // namespace kernelbind::binary

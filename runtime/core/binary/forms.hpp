@@ -1,10 +1,10 @@
 // What a program has besides its own source, copied out of the tables for one device.
 #pragma once
 
-#include "core/binary/container.hpp"
 #include "core/binary/search.hpp"
 #include "core/device.hpp"
 #include "core/options.hpp"
+#include "formats/container.hpp"
 
 namespace kernelbind::binary {
 
@@ -25,8 +25,7 @@ struct LinkedSource {
 
 struct Forms {
   /// `program` must have an extension.
-  Forms(const kb_program &program, const core::Options &run_time_options,
-        const core::DeviceFacts &device);
+  Forms(const kb_program &program, const Options &run_time_options, const DeviceFacts &device);
 
   /// Whether the source is compiled and then linked, as opposed to built.
   bool links() const { return is_library || !sources.empty() || !objects.empty(); }
@@ -43,6 +42,6 @@ struct Forms {
 };
 
 /// Throws if the options would change a program that has no source to build them into.
-void refuse_options_without_source(const kb_program &program, const core::Options &options);
+void refuse_options_without_source(const kb_program &program, const Options &options);
 
 } // namespace kernelbind::binary

@@ -6,8 +6,6 @@
 namespace kernelbind::binary {
 namespace {
 
-using namespace core;
-
 Ref<cl_program> compile(const LinkedSource &source, const Recipe &recipe, cl_context context,
                         const DeviceFacts &device) {
   const char *start = source.text.c_str();
@@ -59,9 +57,9 @@ Ref<cl_program> link(cl_program compiled, const Recipe &recipe, cl_context conte
       clLinkProgram(context, 1, &device.id, recipe.forms->is_library ? "-create-library" : "",
                     static_cast<cl_uint>(inputs.size()), inputs.data(), nullptr, nullptr, &status);
   if (status == CL_SUCCESS)
-    return Ref<cl_program>::adopt(linked);
+    return Ref(linked);
   // Only a link that began gives a program, which then holds the log.
-  const auto failed = Ref<cl_program>::adopt(status == CL_LINK_PROGRAM_FAILURE ? linked : nullptr);
+  const auto failed = Ref(status == CL_LINK_PROGRAM_FAILURE ? linked : nullptr);
   throw Error(status, concat("clLinkProgram failed for ", recipe.name, " on ", device.name),
               left_out + (failed ? build_log(failed.get(), device.id) : ""));
 }

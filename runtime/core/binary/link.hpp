@@ -7,13 +7,13 @@
 namespace kernelbind::binary {
 
 /// Whether the recipe's source is for clCompileProgram and link(), and not for clBuildProgram.
-bool needs_link(const core::Recipe &recipe);
+bool needs_link(const Recipe &recipe);
 
 /// Throws, with the driver's log, if a source does not compile or a function is missing.
-core::Ref<cl_program> link(cl_program compiled, const core::Recipe &recipe, cl_context context,
-                           const core::DeviceFacts &device);
+Ref<cl_program> link(cl_program compiled, const Recipe &recipe, cl_context context,
+                     const DeviceFacts &device);
 
 /// Adds all that link() takes in.
-void add_linked_inputs(cache::Key &key, const core::Recipe &recipe);
+void add_linked_inputs(cache::Key &key, const Recipe &recipe);
 
 } // namespace kernelbind::binary

@@ -1,29 +1,29 @@
 #include "core/binary/load.hpp"
 
-#include "core/info.hpp"
+#include "support/info.hpp"
 
 #include <CL/cl_ext.h>
 
 namespace kernelbind::binary {
 namespace {
 
-core::Ref<cl_program> create_from_spirv(std::string_view module, cl_context context,
-                                        const core::DeviceFacts &device) {
+Ref<cl_program> create_from_spirv(std::string_view module, cl_context context,
+                                  const DeviceFacts &device) {
   if (device.version >= 210)
-    return core::create("clCreateProgramWithIL", clCreateProgramWithIL, context, module.data(),
-                        module.size());
+    return create("clCreateProgramWithIL", clCreateProgramWithIL, context, module.data(),
+                  module.size());
   constexpr const char *name = "clCreateProgramWithILKHR";
   const auto function = reinterpret_cast<clCreateProgramWithILKHR_fn>(
       clGetExtensionFunctionAddressForPlatform(device.platform, name));
   if (!function)
-    core::fail(CL_INVALID_OPERATION, "the platform has no ", name);
-  return core::create(name, function, context, module.data(), module.size());
+    fail(CL_INVALID_OPERATION, "the platform has no ", name);
+  return create(name, function, context, module.data(), module.size());
 }
 
 } // namespace
 
-core::Ref<cl_program> create_program(const Contents &binary, cl_context context,
-                                     const core::DeviceFacts &device) {
+Ref<cl_program> create_program(const Contents &binary, cl_context context,
+                               const DeviceFacts &device) {
   if (binary.record.target == target::spirv)
     return create_from_spirv(binary.payload, context, device);
   std::string_view bytes = binary.payload;
@@ -32,16 +32,16 @@ core::Ref<cl_program> create_program(const Contents &binary, cl_context context,
     bytes = terminated = std::string(bytes) + '\0';
   const auto *start = reinterpret_cast<const unsigned char *>(bytes.data());
   const size_t size = bytes.size();
-  return core::create("clCreateProgramWithBinary", clCreateProgramWithBinary, context, 1,
-                      &device.id, &size, &start, nullptr);
+  return create("clCreateProgramWithBinary", clCreateProgramWithBinary, context, 1, &device.id,
+                &size, &start, nullptr);
 }
 
 std::string build_log(cl_program program, cl_device_id device) {
   try {
-    auto log = core::info<std::string>(core::ProgramOn{program, device}, CL_PROGRAM_BUILD_LOG);
+    auto log = info<std::string>(ProgramOn{program, device}, CL_PROGRAM_BUILD_LOG);
     log.erase(log.find_last_not_of(" \r\n") + 1);
     return log;
-  } catch (const core::Error &) {
+  } catch (const Error &) {
     return {};
   }
 }

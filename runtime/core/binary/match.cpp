@@ -1,14 +1,10 @@
 #include "core/binary/match.hpp"
 
-#include "core/binary/bytes.hpp"
-#include "core/binary/foreign.hpp"
-#include "core/info.hpp"
+#include "formats/foreign.hpp"
+#include "support/info.hpp"
 
 namespace kernelbind::binary {
 namespace {
-
-using core::concat;
-using core::DeviceFacts;
 
 void expect(bool met, const auto &...meant_for) {
   if (!met)
@@ -17,13 +13,13 @@ void expect(bool met, const auto &...meant_for) {
 
 void verify_spirv(std::string_view module, const DeviceFacts &device) {
   const bool may_ask = device.version >= 210 || device.has_extension("cl_khr_il_program");
-  const std::string taken = may_ask ? core::info<std::string>(device.id, CL_DEVICE_IL_VERSION) : "";
+  const std::string taken = may_ask ? info<std::string>(device.id, CL_DEVICE_IL_VERSION) : "";
   const size_t newest = taken.rfind("SPIR-V_");
   if (newest == std::string::npos)
     throw Unfit("is SPIR-V, which the device does not take");
   // Some drivers list only their newest version.
   const std::string version = spirv_version(module);
-  if (!holds(taken, version) && version > taken.substr(newest, version.size()))
+  if (!contains(taken, version) && version > taken.substr(newest, version.size()))
     throw Unfit(concat("is ", version, ", and the device takes ", taken));
 }
 
@@ -31,7 +27,7 @@ void verify_driver(const Record &record, const DeviceFacts &device) {
   expect(record.platform == device.platform_name &&
              (record.device.empty() || record.device == device.name),
          record.device.empty() ? "" : record.device + " on ", record.platform);
-  const auto driver = core::info<std::string>(device.id, CL_DRIVER_VERSION);
+  const auto driver = info<std::string>(device.id, CL_DRIVER_VERSION);
   expect(record.driver.empty() || record.driver == driver, "driver ", record.driver,
          ", and the device's is ", driver);
 }
@@ -39,8 +35,8 @@ void verify_driver(const Record &record, const DeviceFacts &device) {
 /// The runtime names a board's device "BOARD : description".
 void verify_intel_fpga(const Record &record, const DeviceFacts &device) {
   const std::string &platform = device.platform_name;
-  const bool is_intel = holds(platform, "Intel(R) FPGA") || holds(platform, "Altera");
-  const bool emulates = holds(platform, "Emulation") || holds(device.name, "EmulatorDevice");
+  const bool is_intel = contains(platform, "Intel(R) FPGA") || contains(platform, "Altera");
+  const bool emulates = contains(platform, "Emulation") || contains(device.name, "EmulatorDevice");
   expect(is_intel && emulates == record.is_emulation,
          record.is_emulation ? "Intel's FPGA emulator" : "an Intel FPGA board");
   expect(emulates || record.board.empty() || device.name.starts_with(record.board + ' '),
@@ -54,7 +50,7 @@ std::string_view xilinx_card(std::string_view name) {
 }
 
 void verify_xilinx(const Record &record, const DeviceFacts &device) {
-  expect(holds(device.platform_name, "Xilinx"), "a Xilinx device");
+  expect(contains(device.platform_name, "Xilinx"), "a Xilinx device");
   const std::string_view built = xilinx_card(record.board), present = xilinx_card(device.name);
   expect(built.empty() || present.empty() || built == present, "the platform ", record.board);
 }
@@ -68,7 +64,7 @@ void verify_meant_for(const Contents &binary, const DeviceFacts &device) {
   if (record.target == target::spirv)
     verify_spirv(binary.payload, device);
   else if (record.target == target::ptx)
-    expect(holds(device.platform_name, "NVIDIA"), "an NVIDIA GPU");
+    expect(contains(device.platform_name, "NVIDIA"), "an NVIDIA GPU");
   else if (record.target == target::device)
     verify_driver(record, device);
   else if (record.target == target::intel_fpga)

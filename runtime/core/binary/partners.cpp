@@ -1,7 +1,7 @@
 #include "core/binary/partners.hpp"
 
 #include "core/build.hpp"
-#include "core/info.hpp"
+#include "support/info.hpp"
 
 #include <algorithm>
 
@@ -10,7 +10,7 @@ namespace {
 
 struct History {
   uint64_t launches = 0;
-  core::Ref<cl_event> latest;
+  Ref<cl_event> latest;
   cl_command_queue queue = nullptr; ///< of the latest
 };
 
@@ -30,7 +30,7 @@ bool has_partners(const kb_kernel &kernel) {
   return std::ranges::count(pairs_in_program_of(kernel), kernel.index, &kb_partners::kernel) != 0;
 }
 
-void refuse_deadlock(const kb_kernel &kernel, const core::Queue &queue, const kb_launch &how) {
+void refuse_deadlock(const kb_kernel &kernel, const Queue &queue, const kb_launch &how) {
   auto &histories = queue.context().attachment<Histories>();
   const std::lock_guard lock(histories.mutex);
   cl_device_id device = queue.device().id;
@@ -49,20 +49,20 @@ void refuse_deadlock(const kb_kernel &kernel, const core::Queue &queue, const kb
     const bool is_queued_behind = in_order && history.queue == queue.handle();
     if (!is_queued_behind && std::ranges::find(wait, history.latest.get()) == wait.end())
       continue;
-    if (core::info<cl_int>(history.latest.get(), CL_EVENT_COMMAND_EXECUTION_STATUS) > CL_COMPLETE)
-      throw core::Error(
+    if (info<cl_int>(history.latest.get(), CL_EVENT_COMMAND_EXECUTION_STATUS) > CL_COMPLETE)
+      throw Error(
           CL_INVALID_OPERATION,
-          core::concat("it is joined by a channel to ", core::describe(partner), ", ",
-                       is_queued_behind ? "which is ahead of it on the same in-order queue"
-                                        : "whose event it waits for",
-                       ", so each would wait for the other"),
+          concat("it is joined by a channel to ", describe(partner), ", ",
+                 is_queued_behind ? "which is ahead of it on the same in-order queue"
+                                  : "whose event it waits for",
+                 ", so each would wait for the other"),
           "Launch them with kb_launch_together, or on separate queues. The partner is still "
           "waiting.");
   }
 }
 
-void note_launch(const kb_kernel &kernel, const core::Queue &queue, cl_event event) {
-  core::Ref<cl_event> held = core::retain(event);
+void note_launch(const kb_kernel &kernel, const Queue &queue, cl_event event) {
+  Ref<cl_event> held = retain(event);
   auto &histories = queue.context().attachment<Histories>();
   const std::lock_guard lock(histories.mutex);
   History &history = histories.of_kernel[{queue.device().id, &kernel}];

@@ -11,9 +11,9 @@ namespace kernelbind::binary {
 bool has_partners(const kb_kernel &kernel);
 
 /// Throws if the launch would be held behind a partner that is waiting for it.
-void refuse_deadlock(const kb_kernel &kernel, const core::Queue &queue, const kb_launch &how);
+void refuse_deadlock(const kb_kernel &kernel, const Queue &queue, const kb_launch &how);
 
 /// Call after each launch of a kernel that has partners.
-void note_launch(const kb_kernel &kernel, const core::Queue &queue, cl_event event);
+void note_launch(const kb_kernel &kernel, const Queue &queue, cl_event event);
 
 } // namespace kernelbind::binary

@@ -16,8 +16,6 @@
 namespace kernelbind::binary {
 namespace {
 
-using namespace core;
-
 /// The queues that stand beside one of the caller's. A kernel keeps its own from call to call, so
 /// that its launches stay in order.
 class SideQueues {
@@ -156,9 +154,9 @@ private:
 cl_int kb_launch_together(const kb_launch *how, const kb_stage *stages, cl_uint count) {
   using namespace kernelbind;
   static constexpr kb_launch defaults{};
-  const cl_int status = core::guard(__func__, [&] {
+  const cl_int status = guard(__func__, [&] {
     if (count != 0)
-      core::require(stages, "the list of stages");
+      require(stages, "the list of stages");
     binary::Group(how ? *how : defaults, {stages, count}).run();
   });
   if (status != CL_SUCCESS && how && how->event)

@@ -1,1 +1,1 @@
-target_sources(kernelbind_runtime PRIVATE cache.cpp digest.cpp entry.cpp folder.cpp)
+target_sources(kernelbind_runtime PRIVATE cache.cpp folder.cpp)

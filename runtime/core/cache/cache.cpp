@@ -1,7 +1,8 @@
 #include "core/cache/cache.hpp"
 
-#include "core/error.hpp"
-#include "core/process.hpp"
+#include "os/process.hpp"
+#include "support/error.hpp"
+#include "support/immortal.hpp"
 
 #include <kernelbind/cache.h>
 
@@ -19,7 +20,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::uint64_t default_limit = std::uint64_t{1} << 30;
-constexpr std::chrono::minutes build_patience{2};
+constexpr std::chrono::minutes build_timeout{2};
 
 struct State {
   std::mutex mutex;
@@ -29,15 +30,14 @@ struct State {
   std::atomic<std::uint64_t> hits = 0, stores = 0, failed_stores = 0;
 };
 
-State &state() { return core::immortal<State>(); }
+State &state() { return immortal<State>(); }
 
-/// A program with raised privileges takes no path from its caller.
 std::string root_from_environment() {
-  if (const char *folder = secure_getenv("KERNELBIND_CACHE_DIR"))
+  if (const char *folder = os::trusted_variable("KERNELBIND_CACHE_DIR"))
     return folder;
-  if (const char *folder = secure_getenv("XDG_CACHE_HOME"); folder && *folder == '/')
+  if (const char *folder = os::trusted_variable("XDG_CACHE_HOME"); folder && *folder == '/')
     return fs::path(folder) / "kernelbind";
-  if (const char *home = secure_getenv("HOME"); home && *home)
+  if (const char *home = os::trusted_variable("HOME"); home && *home)
     return fs::path(home) / ".cache/kernelbind";
   return {};
 }
@@ -60,7 +60,7 @@ const fs::path &root() {
 }
 
 std::uint64_t limit() {
-  const char *variable = secure_getenv("KERNELBIND_CACHE_SIZE");
+  const char *variable = os::trusted_variable("KERNELBIND_CACHE_SIZE");
   if (!variable || !*variable)
     return default_limit;
   const std::string_view text = variable;
@@ -78,8 +78,8 @@ std::uint64_t limit() {
       return number << shift;
     shift += 10;
   }
-  core::fail(CL_INVALID_VALUE, "KERNELBIND_CACHE_SIZE is '", text,
-             "', which is not a size such as 500M or 2G");
+  fail(CL_INVALID_VALUE, "KERNELBIND_CACHE_SIZE is '", text,
+       "', which is not a size such as 500M or 2G");
 }
 
 /// Calls `action` with the folder, if there is one, and says whether all went well.
@@ -95,11 +95,11 @@ bool attempt(auto action) noexcept {
 
 /// For the public functions, whose callers do want to know what went wrong.
 cl_int report(const char *function, auto body) noexcept {
-  return core::guard(function, [&] {
+  return guard(function, [&] {
     try {
       body();
     } catch (const std::system_error &error) {
-      core::fail(CL_INVALID_OPERATION, error.what());
+      fail(CL_INVALID_OPERATION, error.what());
     }
   });
 }
@@ -130,11 +130,12 @@ void evict(const Key &key) noexcept {
 }
 
 KeyLock::KeyLock(const Key &key) noexcept {
-  attempt([&](const Folder &folder) { lock_ = folder.lock(key.digest(), build_patience); });
+  attempt([&](const Folder &folder) { lock_ = folder.lock(key.digest(), build_timeout); });
 }
 
 } // namespace kernelbind::cache
 
+using namespace kernelbind;
 using namespace kernelbind::cache;
 
 cl_int kb_set_cache_dir(const char *folder) {
@@ -150,12 +151,12 @@ cl_int kb_set_cache_dir(const char *folder) {
 }
 
 const char *kb_cache_dir() {
-  return kernelbind::core::guard_pointer(__func__, [] { return root().c_str(); });
+  return guard_pointer(__func__, [] { return root().c_str(); });
 }
 
 cl_int kb_get_cache_info(kb_cache_info *info) {
   return report(__func__, [&] {
-    kernelbind::core::require(info, "info");
+    require(info, "info");
     *info = {};
     info->hits = state().hits;
     info->stores = state().stores;

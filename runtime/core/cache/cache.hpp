@@ -2,8 +2,8 @@
 // the caller sees a miss and makes the bytes again.
 #pragma once
 
-#include "core/cache/digest.hpp"
 #include "core/cache/folder.hpp"
+#include "support/digest.hpp"
 
 #include <optional>
 #include <span>

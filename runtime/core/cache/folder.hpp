@@ -1,26 +1,20 @@
 // The folder of entries: who may write it, its locks and its size.
 #pragma once
 
-#include "core/cache/digest.hpp"
-#include "core/descriptor.hpp"
+#include "os/folder.hpp"
+#include "support/digest.hpp"
 
-#include <chrono>
-#include <filesystem>
-#include <optional>
 #include <span>
-#include <string>
 #include <vector>
 
 namespace kernelbind::cache {
-
-using core::Descriptor;
 
 /// Two bytes of the folder's lock file: the holder locks one, and waiters share the other. The
 /// system lets go if the process dies.
 class Lock {
 public:
   Lock() = default;
-  Lock(Descriptor file, off_t number, std::chrono::milliseconds patience) noexcept;
+  Lock(os::File file, std::uint64_t number, std::chrono::milliseconds timeout) noexcept;
   Lock(Lock &&) noexcept = default;
   Lock &operator=(Lock &&) noexcept = default;
   ~Lock();
@@ -30,8 +24,8 @@ public:
   bool has_waiters() const noexcept;
 
 private:
-  Descriptor file_;
-  off_t waiters_byte_ = 0;
+  os::File file_;
+  std::uint64_t waiters_byte_ = 0;
 };
 
 struct Usage {
@@ -39,7 +33,7 @@ struct Usage {
   std::uint64_t bytes = 0;
 };
 
-/// This user's entries under a cache folder. All access is through one checked descriptor, so it
+/// This user's entries under a cache folder. All access is through one checked handle, so it
 /// does not matter who can write the folders above. Failures throw std::system_error.
 class Folder {
 public:
@@ -55,7 +49,7 @@ public:
   void remove(const Digest &key) const;
   void clear() const;
   Usage usage() const;
-  Lock lock(const Digest &key, std::chrono::milliseconds patience) const;
+  Lock lock(const Digest &key, std::chrono::milliseconds timeout) const;
 
 private:
   struct File {
@@ -66,13 +60,13 @@ private:
   };
 
   std::vector<File> own_files() const;
-  Lock take_lock(off_t number, std::chrono::milliseconds patience) const;
+  Lock take_lock(std::uint64_t number, std::chrono::milliseconds timeout) const;
   void shrink_to(std::uint64_t bytes, const Lock &writing, const std::string &ignored) const;
   void unlink(const std::string &name) const;
-  [[noreturn]] void fail(const char *action) const;
+  [[noreturn]] void fail(const char *action, std::error_code error = os::last_error()) const;
 
   std::filesystem::path path_;
-  Descriptor folder_;
+  os::Folder folder_;
 };
 
 } // namespace kernelbind::cache

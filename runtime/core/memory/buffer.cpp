@@ -1,12 +1,12 @@
 // Making buffers, and reading, writing, copying and mapping runs of their bytes.
-#include "core/info.hpp"
 #include "core/memory/copy.hpp"
 #include "core/memory/staging.hpp"
+#include "support/info.hpp"
 
 #include <algorithm>
 #include <tuple>
 
-namespace kernelbind::core {
+namespace kernelbind {
 namespace {
 
 constexpr cl_mem_flags host_access =
@@ -123,9 +123,9 @@ void *map_buffer(const Transfer &transfer, cl_mem buffer, size_t offset, size_t 
 }
 
 } // namespace
-} // namespace kernelbind::core
+} // namespace kernelbind
 
-using namespace kernelbind::core;
+using namespace kernelbind;
 
 cl_int kb_create_buffer(cl_command_queue queue, cl_mem_flags flags, size_t size, const void *data,
                         cl_mem *buffer) {

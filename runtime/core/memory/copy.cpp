@@ -1,10 +1,10 @@
 #include "core/memory/copy.hpp"
 
-#include "core/info.hpp"
 #include "core/memory/staging.hpp"
 #include "core/watch.hpp"
+#include "support/info.hpp"
 
-namespace kernelbind::core {
+namespace kernelbind {
 namespace {
 
 void copy_through_host(const Transfer &transfer, std::shared_ptr<Queue> source,
@@ -93,4 +93,4 @@ void move_bytes(const Transfer &transfer, Direction direction, cl_mem buffer, si
   route_copy(transfer, {direction, buffer, offset, size, data});
 }
 
-} // namespace kernelbind::core
+} // namespace kernelbind

@@ -3,7 +3,7 @@
 
 #include "core/memory/transfer.hpp"
 
-namespace kernelbind::core {
+namespace kernelbind {
 
 /// Reads or writes one side of a copy between two contexts, as packed bytes on the host.
 using CopyHalf = std::function<void(const Transfer &, void *packed)>;
@@ -31,4 +31,4 @@ inline auto buffer_half(Direction direction, cl_mem buffer, size_t offset, size_
   };
 }
 
-} // namespace kernelbind::core
+} // namespace kernelbind

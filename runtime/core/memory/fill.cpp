@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <cstring>
 
-namespace kernelbind::core {
+namespace kernelbind {
 namespace {
 
 constexpr size_t max_native_pattern = 128;
@@ -98,9 +98,9 @@ void fill_svm(const Transfer &transfer, void *data, size_t size, const Pattern &
 }
 
 } // namespace
-} // namespace kernelbind::core
+} // namespace kernelbind
 
-using namespace kernelbind::core;
+using namespace kernelbind;
 
 cl_int kb_fill_buffer(const kb_transfer *how, cl_mem buffer, size_t offset, size_t size,
                       const void *pattern, size_t pattern_size) {

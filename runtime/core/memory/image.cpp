@@ -1,14 +1,14 @@
 // Making images and samplers.
 #include "core/memory/image.hpp"
 
-#include "core/info.hpp"
 #include "core/memory/region.hpp"
 #include "core/memory/transfer.hpp"
+#include "support/info.hpp"
 
 #include <algorithm>
 #include <cstdio>
 
-namespace kernelbind::core {
+namespace kernelbind {
 namespace {
 
 struct Axis {
@@ -175,9 +175,9 @@ void check_packed_size(const kb_range &size, size_t pixel_size, size_t given, co
          pixel_size, " bytes take ", needed);
 }
 
-} // namespace kernelbind::core
+} // namespace kernelbind
 
-using namespace kernelbind::core;
+using namespace kernelbind;
 
 cl_int kb_create_image(cl_command_queue queue, cl_mem_flags flags, cl_mem_object_type type,
                        cl_image_format format, kb_range size, const void *data, size_t data_size,

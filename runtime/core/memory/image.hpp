@@ -3,7 +3,7 @@
 
 #include <kernelbind/memory.h>
 
-namespace kernelbind::core {
+namespace kernelbind {
 
 struct ImageFacts {
   /// Throws unless `image`, which messages call `what`, is an image.
@@ -20,4 +20,4 @@ struct ImageFacts {
 /// Throws unless `size` pixels take exactly the `given` bytes of `what`.
 void check_packed_size(const kb_range &size, size_t pixel_size, size_t given, const char *what);
 
-} // namespace kernelbind::core
+} // namespace kernelbind

@@ -1,14 +1,14 @@
 // Reading, writing, copying and filling images.
-#include "core/info.hpp"
 #include "core/memory/copy.hpp"
 #include "core/memory/image.hpp"
 #include "core/memory/region.hpp"
+#include "support/info.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <limits>
 
-namespace kernelbind::core {
+namespace kernelbind {
 namespace {
 
 kb_region all_of(const ImageFacts &image) {
@@ -208,9 +208,9 @@ void enqueue_fill(const Queue &queue, const Pixels &pixels, const Color &color, 
 }
 
 } // namespace
-} // namespace kernelbind::core
+} // namespace kernelbind
 
-using namespace kernelbind::core;
+using namespace kernelbind;
 
 cl_int kb_read_image(const kb_transfer *how, cl_mem image, const kb_region *region, void *data,
                      size_t data_size) {

@@ -3,8 +3,9 @@
 #include "core/fork.hpp"
 #include "core/memory/transfer.hpp"
 #include "core/process.hpp"
+#include "support/immortal.hpp"
 
-namespace kernelbind::core {
+namespace kernelbind {
 namespace {
 
 struct Allocations {
@@ -61,9 +62,9 @@ bool is_pinned(cl_context context, const void *data) {
   return block.context() == context && std::less<const void *>()(data, block.data() + block.size());
 }
 
-} // namespace kernelbind::core
+} // namespace kernelbind
 
-using namespace kernelbind::core;
+using namespace kernelbind;
 
 cl_int kb_allocate_pinned(cl_command_queue queue, size_t size, void **data) {
   return guard(__func__, [&] {

@@ -5,7 +5,7 @@
 
 #include <cstddef>
 
-namespace kernelbind::core {
+namespace kernelbind {
 
 /// OpenCL has no call for pinned memory. A CL_MEM_ALLOC_HOST_PTR buffer that stays mapped is the
 /// way that vendors give.
@@ -35,4 +35,4 @@ private:
 /// Whether `data` is within memory from kb_allocate_pinned() for that context.
 bool is_pinned(cl_context context, const void *data);
 
-} // namespace kernelbind::core
+} // namespace kernelbind

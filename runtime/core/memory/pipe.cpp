@@ -1,9 +1,9 @@
 #include "core/memory/pipe.hpp"
 
-#include "core/info.hpp"
 #include "core/memory/transfer.hpp"
+#include "support/info.hpp"
 
-namespace kernelbind::core {
+namespace kernelbind {
 
 bool can_retain(cl_mem memory) {
   if (!memory || info<cl_mem_object_type>(memory, CL_MEM_TYPE) != CL_MEM_OBJECT_PIPE)
@@ -15,9 +15,9 @@ bool can_retain(cl_mem memory) {
   return name != "Intel(R) OpenCL" && !name.starts_with("Intel(R) FPGA Emulation");
 }
 
-} // namespace kernelbind::core
+} // namespace kernelbind
 
-using namespace kernelbind::core;
+using namespace kernelbind;
 
 cl_int kb_create_pipe(cl_command_queue queue, size_t packet_size, size_t capacity, cl_mem *pipe) {
   return guard(__func__, [&] {

@@ -3,9 +3,9 @@
 
 #include <kernelbind/base.h>
 
-namespace kernelbind::core {
+namespace kernelbind {
 
 /// As kb_can_retain().
 bool can_retain(cl_mem memory);
 
-} // namespace kernelbind::core
+} // namespace kernelbind

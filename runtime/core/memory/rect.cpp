@@ -2,7 +2,7 @@
 #include "core/memory/copy.hpp"
 #include "core/memory/region.hpp"
 
-namespace kernelbind::core {
+namespace kernelbind {
 namespace {
 
 /// A box whose first dimension counts bytes.
@@ -83,9 +83,9 @@ void check_and_move(const Transfer &transfer, Direction direction, cl_mem buffer
 }
 
 } // namespace
-} // namespace kernelbind::core
+} // namespace kernelbind
 
-using namespace kernelbind::core;
+using namespace kernelbind;
 
 cl_int kb_read_rect(const kb_transfer *how, cl_mem buffer, const kb_region *region,
                     size_t element_size, void *data, size_t data_size,

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace kernelbind::core {
+namespace kernelbind {
 namespace {
 
 Triple widen(const kb_range &range, size_t rest) {
@@ -72,4 +72,4 @@ void Box::check_disjoint(const Box &other) const {
        join(other.origin, given_size.dimensions, ", "), ") overlap");
 }
 
-} // namespace kernelbind::core
+} // namespace kernelbind

@@ -6,7 +6,7 @@
 #include <array>
 #include <string>
 
-namespace kernelbind::core {
+namespace kernelbind {
 
 using Triple = std::array<size_t, 3>;
 
@@ -35,4 +35,4 @@ struct Box {
   Triple grid;
 };
 
-} // namespace kernelbind::core
+} // namespace kernelbind

@@ -1,15 +1,14 @@
 #include "core/memory/stage.hpp"
 
-#include "core/process.hpp"
-
-#include <sched.h>
+#include "os/thread.hpp"
+#include "support/immortal.hpp"
 
 #include <algorithm>
 #include <cstring>
 #include <optional>
 #include <thread>
 
-namespace kernelbind::core {
+namespace kernelbind {
 namespace {
 
 // The defaults are from `bench_transfer --sweep`.
@@ -26,15 +25,8 @@ struct Settings {
   Stage::Shape chosen{};
 };
 
-/// Those that the process may run on, which in a container or under MPI can be few.
-unsigned usable_cores() {
-  cpu_set_t allowed;
-  const bool known = sched_getaffinity(0, sizeof allowed, &allowed) == 0;
-  return std::max<unsigned>(known ? CPU_COUNT(&allowed) : std::thread::hardware_concurrency(), 1);
-}
-
 Stage::Shape wanted_shape() {
-  static const unsigned cores = usable_cores();
+  static const unsigned cores = os::usable_cores();
   Settings &settings = immortal<Settings>();
   const std::lock_guard lock(settings.mutex);
   const auto [chunk_size, threads] = settings.chosen;
@@ -180,9 +172,9 @@ std::shared_ptr<Stage> find_stage(const Queue &queue, Direction direction) {
   return stage;
 }
 
-} // namespace kernelbind::core
+} // namespace kernelbind
 
-using namespace kernelbind::core;
+using namespace kernelbind;
 
 cl_int kb_set_staging(size_t chunk_size, cl_uint threads) {
   return guard(__func__, [&] {

@@ -4,7 +4,7 @@
 #include "core/memory/pinned.hpp"
 #include "core/memory/transfer.hpp"
 
-namespace kernelbind::core {
+namespace kernelbind {
 
 /// A run of a buffer's bytes, and its counterpart on the host, which a write only reads.
 struct HostCopy {
@@ -52,4 +52,4 @@ bool stages_in_parallel();
 /// carries both at once.
 std::shared_ptr<Stage> find_stage(const Queue &queue, Direction direction);
 
-} // namespace kernelbind::core
+} // namespace kernelbind

@@ -3,15 +3,15 @@
 // commands back until a user event says that it is over.
 #include "core/memory/staging.hpp"
 
-#include "core/info.hpp"
 #include "core/process.hpp"
 #include "core/watch.hpp"
+#include "support/info.hpp"
 
 #include <chrono>
 #include <thread>
 #include <tuple>
 
-namespace kernelbind::core {
+namespace kernelbind {
 namespace {
 
 /// Below this, starting threads costs what they save.
@@ -182,4 +182,4 @@ void route_copy(const Transfer &transfer, const HostCopy &copy) {
   });
 }
 
-} // namespace kernelbind::core
+} // namespace kernelbind

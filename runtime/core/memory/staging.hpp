@@ -3,7 +3,7 @@
 
 #include "core/memory/stage.hpp"
 
-namespace kernelbind::core {
+namespace kernelbind {
 
 /// The stage that would make this copy faster, or null. `copy.buffer` is not looked at.
 std::shared_ptr<Stage> worthwhile_stage(const Queue &queue, const HostCopy &copy);
@@ -11,4 +11,4 @@ std::shared_ptr<Stage> worthwhile_stage(const Queue &queue, const HostCopy &copy
 /// Reads or writes a range that has been checked and is not empty, by the transfer's route.
 void route_copy(const Transfer &transfer, const HostCopy &copy);
 
-} // namespace kernelbind::core
+} // namespace kernelbind

@@ -1,16 +1,16 @@
 #include "core/memory/svm.hpp"
 
 #include "core/fork.hpp"
-#include "core/info.hpp"
 #include "core/memory/transfer.hpp"
 #include "core/process.hpp"
+#include "support/info.hpp"
 
 #include <algorithm>
 #include <bit>
 
 #include <kernelbind/device.h>
 
-namespace kernelbind::core {
+namespace kernelbind {
 namespace {
 
 struct SvmKind {
@@ -47,9 +47,9 @@ void require_svm(const DeviceFacts &device, cl_uint kind) {
     fail(CL_INVALID_OPERATION, '\'', device.name, "' has no ", wanted.name);
 }
 
-} // namespace kernelbind::core
+} // namespace kernelbind
 
-using namespace kernelbind::core;
+using namespace kernelbind;
 
 cl_int kb_supports_svm(cl_device_id device, cl_uint kind, cl_bool *supported) {
   return guard(__func__, [&] {
@@ -83,9 +83,7 @@ cl_int kb_free_svm(cl_command_queue queue, void *data) {
     if (!data || is_exiting())
       return;
     // Not by find_queue(), which would hold on to a context that the runtime was told to release.
-    cl_command_queue handle = queue ? queue : kb_default_queue();
-    if (!handle)
-      throw RecordedError();
+    cl_command_queue handle = queue ? queue : kb::detail::check_result(kb_default_queue());
     if (is_lost_to_fork(handle))
       return;
     // Destructors call this and cannot try again, so it does.

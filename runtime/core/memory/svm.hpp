@@ -3,9 +3,9 @@
 
 #include "core/device.hpp"
 
-namespace kernelbind::core {
+namespace kernelbind {
 
 /// Throws unless the device has shared virtual memory of that kind, a KB_SVM_ value.
 void require_svm(const DeviceFacts &device, cl_uint kind);
 
-} // namespace kernelbind::core
+} // namespace kernelbind

@@ -1,10 +1,10 @@
 #include "core/memory/transfer.hpp"
 
-#include "core/info.hpp"
+#include "support/info.hpp"
 
 #include <algorithm>
 
-namespace kernelbind::core {
+namespace kernelbind {
 
 Transfer::Transfer(const kb_transfer *how) {
   const kb_transfer given = how ? *how : kb_transfer{};
@@ -120,4 +120,4 @@ size_t multiply(size_t a, size_t b) {
   return product;
 }
 
-} // namespace kernelbind::core
+} // namespace kernelbind

@@ -7,7 +7,7 @@
 
 #include <functional>
 
-namespace kernelbind::core {
+namespace kernelbind {
 
 constexpr cl_mem_flags kernel_access = CL_MEM_READ_WRITE | CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY;
 
@@ -77,4 +77,4 @@ void clear_output(Handle *output, const char *name) {
   *output = {};
 }
 
-} // namespace kernelbind::core
+} // namespace kernelbind

@@ -1,13 +1,7 @@
 #include "core/trace/file.hpp"
 
-#include "core/error.hpp"
-
-#include <fcntl.h>
-#include <sys/file.h>
-#include <sys/stat.h>
-
-#include <system_error>
-#include <tuple>
+#include "os/process.hpp"
+#include "support/error.hpp"
 
 namespace kernelbind::trace {
 namespace {
@@ -21,7 +15,7 @@ std::string with_process_id(std::string path) {
   const std::size_t name = path.rfind('/') + 1;
   const std::size_t dot = path.rfind('.');
   return path.insert(dot != path.npos && dot > name ? dot : path.size(),
-                     core::concat('.', getpid()));
+                     concat('.', os::process_id()));
 }
 
 } // namespace
@@ -29,13 +23,13 @@ std::string with_process_id(std::string path) {
 std::string expand_path(std::string_view pattern) {
   std::string path(pattern);
   for (std::size_t at = 0; (at = path.find("%p", at)) != path.npos;)
-    path.replace(at, 2, std::to_string(getpid()));
+    path.replace(at, 2, std::to_string(os::process_id()));
   return path;
 }
 
 TraceFile::TraceFile(const std::string &path) : buffer_(beginning) {
   if (!open(path) && !open(with_process_id(path)))
-    error_ = EBUSY;
+    error_ = std::make_error_code(std::errc::device_or_resource_busy);
   write();
   check();
 }
@@ -43,22 +37,22 @@ TraceFile::TraceFile(const std::string &path) : buffer_(beginning) {
 /// False if the file is another trace's.
 bool TraceFile::open(const std::string &path) {
   path_ = path;
-  file_ = core::Descriptor(::open(path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0666));
-  struct stat status;
-  if (!file_ || fstat(file_.get(), &status) != 0) {
-    error_ = errno;
+  file_ = os::File(path, os::Open::write);
+  const auto status = file_.status();
+  if (!status) {
+    error_ = os::last_error();
     return true;
   }
-  seekable_ = S_ISREG(status.st_mode);
-  if (seekable_ && flock(file_.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
+  seekable_ = status->is_regular;
+  if (seekable_ && file_.lock(/*wait=*/false) == os::Locking::busy)
     return false;
-  if (seekable_ && ftruncate(file_.get(), 0) != 0)
-    error_ = errno;
+  if (seekable_ && !file_.resize(0))
+    error_ = os::last_error();
   return true;
 }
 
 void TraceFile::add(std::string_view event) {
-  buffer_ += core::concat(separator_, event);
+  buffer_ += concat(separator_, event);
   separator_ = ",\n";
   if (buffer_.size() >= buffer_limit)
     write();
@@ -67,22 +61,20 @@ void TraceFile::add(std::string_view event) {
 bool TraceFile::put(std::string_view text) const {
   if (seekable_)
     return file_.write_at(written_, text.data(), text.size());
-  return file_.write(text.data(), text.size());
+  return file_.write(text);
 }
 
 void TraceFile::write() noexcept {
   if (file_ && !error_ && !buffer_.empty()) {
-    if (put(buffer_)) {
-      const off_t before = std::exchange(written_, written_ + static_cast<off_t>(buffer_.size()));
-      if (seekable_ && !put(ending)) {
-        error_ = errno;
-        written_ = before;
-      }
-    } else {
-      error_ = errno;
+    const std::uint64_t before = written_;
+    const bool added = put(buffer_);
+    written_ += buffer_.size();
+    if (!added || (seekable_ && !put(ending))) {
+      error_ = os::last_error();
+      written_ = before;
+      if (seekable_ && put(ending))
+        file_.resize(written_ + ending.size());
     }
-    if (error_ && seekable_ && put(ending))
-      std::ignore = ftruncate(file_.get(), written_ + static_cast<off_t>(ending.size()));
   }
   buffer_.clear();
 }
@@ -92,16 +84,14 @@ void TraceFile::close() noexcept {
   if (!file_)
     return;
   if (!error_ && !seekable_ && !put(ending))
-    error_ = errno;
-  // A forked child may still have the descriptor.
-  flock(file_.get(), LOCK_UN);
-  file_ = core::Descriptor();
+    error_ = os::last_error();
+  file_.unlock(); // A forked child may still have the file open.
+  file_ = {};
 }
 
 void TraceFile::check() const {
   if (error_)
-    core::fail(CL_INVALID_OPERATION, "cannot write the trace to '", path_,
-               "': ", std::generic_category().message(error_));
+    fail(CL_INVALID_OPERATION, "cannot write the trace to '", path_, "': ", error_.message());
 }
 
 } // namespace kernelbind::trace

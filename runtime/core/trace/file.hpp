@@ -1,10 +1,7 @@
 // The trace's file. It is whole JSON after each write, so a crash loses only the latest events.
 #pragma once
 
-#include "core/descriptor.hpp"
-
-#include <string>
-#include <string_view>
+#include "os/file.hpp"
 
 namespace kernelbind::trace {
 
@@ -31,13 +28,13 @@ private:
   bool put(std::string_view text) const;
 
   std::string path_;
-  core::Descriptor file_;
+  os::File file_;
   /// A pipe cannot take its ending back, so it gets that only once.
   bool seekable_ = false;
-  off_t written_ = 0;
+  std::uint64_t written_ = 0;
   std::string buffer_;
   const char *separator_ = "\n";
-  int error_ = 0;
+  std::error_code error_;
 };
 
 } // namespace kernelbind::trace

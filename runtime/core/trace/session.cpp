@@ -1,14 +1,12 @@
 #include "core/trace/session.hpp"
 
-#include <pthread.h>
+#include "os/thread.hpp"
 
 #include <algorithm>
 #include <iterator>
 
 namespace kernelbind::trace {
 namespace {
-
-using core::concat;
 
 constexpr std::size_t batch_size = 256;
 constexpr Time collection_period = 100'000'000;
@@ -42,14 +40,12 @@ Slice describe(const Command &command) {
 } // namespace
 
 ThreadRow &Session::thread_row() {
-  const auto [entry, added] = threads_.try_emplace(gettid());
+  const auto [entry, added] = threads_.try_emplace(os::thread_id());
   if (added) {
-    char name[16] = "";
-    pthread_getname_np(pthread_self(), name, sizeof name);
-    const bool inherited = std::string_view(program_invocation_short_name).starts_with(name);
-    entry->second.row = {gettid() == getpid() ? "main thread"
-                         : inherited          ? concat("thread ", gettid())
-                                              : concat(+name, ' ', gettid()),
+    const std::string name = os::thread_name();
+    entry->second.row = {os::is_main_thread()
+                             ? "main thread"
+                             : concat(name.empty() ? "thread" : name, ' ', entry->first),
                          threads_.size()};
   }
   return entry->second;
@@ -63,7 +59,7 @@ std::shared_ptr<QueueRow> Session::queue_row(cl_command_queue handle) {
     if (found != queues_.end() && !found->second->queue.expired())
       return found->second;
   }
-  for (const std::shared_ptr<core::Queue> &queue : core::known_queues()) {
+  for (const std::shared_ptr<Queue> &queue : known_queues()) {
     if (queue->handle() != handle)
       continue;
     const std::lock_guard lock(mutex_);
@@ -99,8 +95,8 @@ void Session::record(const Command &command, Interval enqueue,
                                                 .enqueue = enqueue,
                                                 .work = std::move(work)});
   try {
-    pending.held = {core::retain(command.event), queue->context};
-  } catch (const core::Error &) {
+    pending.held = {retain(command.event), queue->context};
+  } catch (const Error &) {
     // It is still shown and counted, without a time.
   }
   if (pending.held.event && !pending.work && !(queue->properties & CL_QUEUE_PROFILING_ENABLE))

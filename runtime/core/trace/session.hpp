@@ -24,7 +24,7 @@ struct ThreadRow {
 struct QueueRow {
   Row row;
   /// Tells this queue from a later one with the same handle.
-  std::weak_ptr<core::Queue> queue;
+  std::weak_ptr<Queue> queue;
   cl_context context;
   cl_device_id device;
   cl_command_queue_properties properties;
@@ -72,7 +72,7 @@ private:
   };
 
   struct Held {
-    core::Ref<cl_event> event;
+    Ref<cl_event> event;
     cl_context context = nullptr;
   };
 
@@ -113,7 +113,7 @@ private:
   Summary summary_;
   bool closed_ = false;
 
-  std::unordered_map<pid_t, ThreadRow> threads_;
+  std::unordered_map<std::uint64_t, ThreadRow> threads_;
   std::unordered_map<cl_command_queue, std::shared_ptr<QueueRow>> queues_;
   std::unordered_map<cl_device_id, DeviceClock> clocks_;
   std::uint64_t queue_count_ = 0, command_count_ = 0;

@@ -1,28 +1,13 @@
 #include "core/trace/summary.hpp"
 
-#include "core/error.hpp"
-#include "core/process.hpp"
+#include "support/error.hpp"
 
 #include <algorithm>
 #include <array>
 #include <charconv>
-#include <mutex>
-#include <set>
 
 namespace kernelbind::trace {
 namespace {
-
-struct Names {
-  std::mutex mutex;
-  std::set<std::string> all;
-};
-
-/// A copy that outlives the summary, and the library whose kernel it names.
-const char *keep(std::string_view name) {
-  Names &names = core::immortal<Names>();
-  const std::lock_guard lock(names.mutex);
-  return names.all.emplace(name).first->c_str();
-}
 
 std::string ratio(std::uint64_t amount, std::uint64_t unit, int decimals) {
   if (unit == 0)
@@ -38,8 +23,8 @@ using Line = std::array<std::string, 8>;
 Line line_of(const kb_trace_total &total) {
   const std::uint64_t timed = total.calls - total.untimed_calls;
   const std::uint64_t microsecond = timed > 0 ? 1000 : 0;
-  return {core::concat(total.module, *total.module ? "::" : "", total.name,
-                       total.estimated_calls > 0 ? " ~" : "", total.untimed_calls > 0 ? " !" : ""),
+  return {concat(total.module, *total.module ? "::" : "", total.name,
+                 total.estimated_calls > 0 ? " ~" : "", total.untimed_calls > 0 ? " !" : ""),
           std::to_string(total.calls),
           ratio(total.device_ns, 1000 * microsecond, 3),
           ratio(total.device_ns, timed * microsecond, 1),
@@ -53,13 +38,13 @@ Line line_of(const kb_trace_total &total) {
 
 kb_trace_total &Summary::total_for(const Command &command) {
   const char *category = command.kind == Kind::kernel ? "kernel" : "transfer";
-  const std::string key = core::concat(category, '\0', command.module, '\0', command.name);
+  const std::string key = concat(category, '\0', command.module, '\0', command.name);
   if (const auto found = totals_.find(key); found != totals_.end())
     return found->second;
   kb_trace_total total = {};
   total.category = category;
-  total.module = keep(command.module);
-  total.name = keep(command.name);
+  total.module = intern(command.module); // These outlive the summary, and the kernel's library.
+  total.name = intern(command.name);
   return totals_[key] = total;
 }
 

@@ -1,6 +1,7 @@
 #include "core/trace/timeline.hpp"
 
-#include "core/error.hpp"
+#include "os/process.hpp"
+#include "support/error.hpp"
 
 namespace kernelbind::trace {
 namespace {
@@ -10,11 +11,11 @@ constexpr std::size_t max_lanes = 100;
 
 } // namespace
 
-Timeline::Timeline(const std::optional<std::string> &path) : process_(getpid()) {
+Timeline::Timeline(const std::optional<std::string> &path) : process_(os::process_id()) {
   if (path)
     file_.emplace(*path);
   add(event("M", "process_name", 0)
-          .raw("args", JsonObject().text("name", program_invocation_short_name).str()));
+          .raw("args", JsonObject().text("name", os::program_name()).str()));
 }
 
 JsonObject Timeline::event(std::string_view phase, std::string_view name,
@@ -39,7 +40,7 @@ Lane &Timeline::lane(Row &row, std::size_t index) {
 
 void Timeline::name_lane(const Row &row, std::size_t index) {
   const std::uint64_t id = row.lanes[index].id;
-  const std::string name = index == 0 ? row.name : core::concat(row.name, " +", index);
+  const std::string name = index == 0 ? row.name : concat(row.name, " +", index);
   add(event("M", "thread_name", id).raw("args", JsonObject().text("name", name).str()));
   add(event("M", "thread_sort_index", id)
           .raw("args", JsonObject().number("sort_index", row.order * max_lanes + index).str()));

@@ -1,6 +1,6 @@
 #include "core/trace/timing.hpp"
 
-#include "core/process.hpp"
+#include "support/immortal.hpp"
 
 #include <algorithm>
 #include <chrono>
@@ -20,7 +20,7 @@ struct Sightings {
 template <Time Interval::*moment>
 void CL_CALLBACK sight(cl_event, cl_int, void *ticket) {
   const Time time = now();
-  Sightings &sightings = core::immortal<Sightings>();
+  Sightings &sightings = immortal<Sightings>();
   const std::lock_guard lock(sightings.mutex);
   const auto found = sightings.by_ticket.find(reinterpret_cast<std::uintptr_t>(ticket));
   if (found != sightings.by_ticket.end())
@@ -60,7 +60,7 @@ Interval DeviceClock::to_host(Interval device) const {
 
 Observer::Observer(cl_event event, std::span<const cl_event> wait) {
   {
-    Sightings &sightings = core::immortal<Sightings>();
+    Sightings &sightings = immortal<Sightings>();
     const std::lock_guard lock(sightings.mutex);
     ticket_ = ++sightings.tickets;
     sightings.by_ticket[ticket_] = {};
@@ -73,13 +73,13 @@ Observer::Observer(cl_event event, std::span<const cl_event> wait) {
 }
 
 Observer::~Observer() {
-  Sightings &sightings = core::immortal<Sightings>();
+  Sightings &sightings = immortal<Sightings>();
   const std::lock_guard lock(sightings.mutex);
   sightings.by_ticket.erase(ticket_);
 }
 
 Interval Observer::interval(Time enqueued) const {
-  Sightings &sightings = core::immortal<Sightings>();
+  Sightings &sightings = immortal<Sightings>();
   const std::lock_guard lock(sightings.mutex);
   const Interval seen = sightings.by_ticket.at(ticket_);
   const Time end = seen.end ? seen.end : now();

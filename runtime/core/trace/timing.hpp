@@ -1,8 +1,8 @@
 // When a command ran, on the host's clock.
 #pragma once
 
-#include "core/ref.hpp"
 #include "core/trace/trace.hpp"
+#include "support/ref.hpp"
 
 #include <optional>
 

@@ -1,11 +1,11 @@
 #include "core/trace/trace.hpp"
 
 #include "core/events.hpp"
-#include "core/info.hpp"
 #include "core/process.hpp"
 #include "core/trace/session.hpp"
-
-#include <pthread.h>
+#include "os/process.hpp"
+#include "support/immortal.hpp"
+#include "support/info.hpp"
 
 #include <algorithm>
 #include <cstdio>
@@ -35,7 +35,7 @@ struct State {
   std::optional<std::string> path, summary_path;
 };
 
-State &trace_state() { return core::immortal<State>(); }
+State &trace_state() { return immortal<State>(); }
 
 /// A forked child has neither the driver's threads nor a right to the parent's file.
 bool forked = false;
@@ -58,7 +58,7 @@ std::shared_ptr<Session> active_session() {
   if (trace_state().start_on_use) {
     try {
       trace_state().session = std::make_shared<Session>(trace_state().path);
-    } catch (const core::Error &error) {
+    } catch (const Error &error) {
       throw error.about("KERNELBIND_TRACE");
     }
     trace_state().start_on_use = false;
@@ -98,7 +98,7 @@ std::shared_ptr<Session> stop() {
       session = trace_state().session;
   }
   if (session) {
-    if (!core::is_exiting())
+    if (!is_exiting())
       session->release(nullptr);
     session->close();
   }
@@ -106,23 +106,19 @@ std::shared_ptr<Session> stop() {
 }
 
 void write_summary(const std::string &path, const std::string &table) {
-  std::FILE *file = path == "-" ? stderr : std::fopen(path.c_str(), "we");
-  const bool written = file && std::fputs(table.c_str(), file) >= 0 && std::fflush(file) == 0;
-  const int error = errno;
-  if (file && file != stderr)
-    std::fclose(file);
-  if (!written)
-    throw std::system_error(error, std::generic_category(),
-                            "cannot write the summary to '" + path + "'");
+  if (path == "-")
+    std::fputs(table.c_str(), stderr);
+  else if (const os::File file(path, os::Open::replace); !file || !file.write(table))
+    throw std::system_error(os::last_error(), "cannot write the summary to '" + path + "'");
 }
 
 std::optional<std::string> path_from(const char *variable) {
-  const char *pattern = secure_getenv(variable);
+  const char *pattern = os::trusted_variable(variable);
   return pattern && *pattern ? std::optional(expand_path(pattern)) : std::nullopt;
 }
 
 [[gnu::constructor]] void read_environment() {
-  pthread_atfork(nullptr, nullptr, [] {
+  os::on_fork_in_child([] {
     forked = true;
     recording = false;
   });
@@ -150,7 +146,7 @@ std::optional<std::string> path_from(const char *variable) {
 }
 
 Kind kind_of(cl_event event) {
-  switch (core::info<cl_command_type>(event, CL_EVENT_COMMAND_TYPE)) {
+  switch (info<cl_command_type>(event, CL_EVENT_COMMAND_TYPE)) {
   case CL_COMMAND_NDRANGE_KERNEL:
   case CL_COMMAND_TASK:
   case CL_COMMAND_NATIVE_KERNEL:
@@ -203,14 +199,13 @@ void flush() noexcept {
 
 } // namespace kernelbind::trace
 
+using namespace kernelbind;
 using namespace kernelbind::trace;
-using kernelbind::core::guard;
-using kernelbind::core::require;
 
 cl_int kb_start_trace(const char *path) {
   return guard(__func__, [&] {
     if (forked)
-      kernelbind::core::fail(CL_INVALID_OPERATION, "a forked process cannot trace until it execs");
+      fail(CL_INVALID_OPERATION, "a forked process cannot trace until it execs");
     const std::lock_guard switching(trace_state().switching);
     stop();
     auto session =
@@ -234,7 +229,7 @@ cl_int kb_stop_trace() {
 cl_int kb_flush_trace() {
   return guard(__func__, [] {
     if (const auto session = active_session()) {
-      if (!kernelbind::core::is_exiting())
+      if (!is_exiting())
         session->collect();
       session->check();
     }
@@ -249,7 +244,7 @@ cl_int kb_get_trace_summary(kb_trace_total *totals, size_t capacity, size_t *cou
     *count = 0;
     if (capacity > 0)
       require(totals, "totals");
-    if (!kernelbind::core::is_exiting())
+    if (!is_exiting())
       flush();
     if (const auto session = latest_session()) {
       const std::vector<kb_trace_total> all = session->totals();
@@ -281,7 +276,6 @@ cl_int kb_trace_command(const char *name, cl_event event, const cl_event *wait,
   if (!on())
     return CL_SUCCESS;
   return guard(__func__, [&] {
-    using namespace kernelbind::core;
     require(name, "name");
     require(event, "event", CL_INVALID_EVENT);
     const auto handle = info<cl_command_queue>(event, CL_EVENT_COMMAND_QUEUE);
@@ -302,7 +296,7 @@ cl_int kb_set_trace_queue_name(cl_command_queue queue, const char *name) {
   return guard(__func__, [&] {
     if (const auto session = active_session()) {
       require(name, "name");
-      session->name_queue(kernelbind::core::find_queue(queue)->handle(), name);
+      session->name_queue(find_queue(queue)->handle(), name);
     }
   });
 }

@@ -1,11 +1,11 @@
-// The one holder of OpenCL reference counts.
+// The holder of OpenCL reference counts, for the core and the layers.
 #pragma once
 
-#include "core/error.hpp"
+#include "support/error.hpp"
 
 #include <utility>
 
-namespace kernelbind::core {
+namespace kernelbind {
 
 template <class Handle>
 struct RefCount;
@@ -26,32 +26,23 @@ KB_REF_COUNT(cl_kernel, Kernel);
 KB_REF_COUNT(cl_event, Event);
 #undef KB_REF_COUNT
 
-/// Owns one reference to an OpenCL object, or none. Retaining can fail, so it is never implicit.
+/// Owns one reference to an OpenCL object, or none. A copy adds a reference, which can throw.
 template <class Handle>
 class Ref {
 public:
   Ref() = default;
+  /// Takes over the caller's reference.
+  explicit Ref(Handle owned) noexcept : handle_(owned) {}
+  Ref(const Ref &other) : handle_(other.handle_) {
+    if (handle_)
+      RefCount<Handle>::retain(handle_);
+  }
   Ref(Ref &&other) noexcept : handle_(other.detach()) {}
-  Ref &operator=(Ref &&other) noexcept {
-    Ref previous(std::move(other));
-    std::swap(handle_, previous.handle_);
+  Ref &operator=(Ref other) noexcept {
+    std::swap(handle_, other.handle_);
     return *this;
   }
   ~Ref() { reset(); }
-
-  /// Takes over the caller's reference.
-  static Ref adopt(Handle handle) {
-    Ref ref;
-    ref.handle_ = handle;
-    return ref;
-  }
-
-  /// Adds a reference, unless `handle` is null.
-  static Ref retain(Handle handle) {
-    if (handle)
-      RefCount<Handle>::retain(handle);
-    return adopt(handle);
-  }
 
   Handle get() const { return handle_; }
   explicit operator bool() const { return handle_ != nullptr; }
@@ -74,9 +65,12 @@ private:
   Handle handle_ = nullptr;
 };
 
+/// Adds a reference, unless `handle` is null.
 template <class Handle>
 Ref<Handle> retain(Handle handle) {
-  return Ref<Handle>::retain(handle);
+  if (handle)
+    RefCount<Handle>::retain(handle);
+  return Ref(handle);
 }
 
 /// Calls a function whose last parameter receives the status:
@@ -86,7 +80,7 @@ auto create(const char *call, auto function, auto... arguments) {
   const auto handle = function(arguments..., &status);
   // PoCL returns a handle that it has already freed along with some failures.
   check(status, call);
-  return Ref<std::remove_const_t<decltype(handle)>>::adopt(handle);
+  return Ref(handle);
 }
 
-} // namespace kernelbind::core
+} // namespace kernelbind

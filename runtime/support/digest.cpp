@@ -1,12 +1,10 @@
-#include "core/cache/digest.hpp"
-
-#include <endian.h>
+#include "support/digest.hpp"
 
 #include <algorithm>
 #include <bit>
 #include <cstring>
 
-namespace kernelbind::cache {
+namespace kernelbind {
 namespace {
 
 constexpr std::array<std::uint64_t, 8> initial = {
@@ -46,8 +44,9 @@ Hasher::Hasher() noexcept : state_(initial) {
 void Hasher::compress(bool last) noexcept {
   std::uint64_t words[16];
   std::memcpy(words, block_.data(), block_size);
-  for (auto &word : words)
-    word = le64toh(word);
+  if constexpr (std::endian::native == std::endian::big)
+    for (auto &word : words)
+      word = __builtin_bswap64(word);
 
   std::uint64_t v[16];
   std::ranges::copy(state_, v);
@@ -108,4 +107,4 @@ std::string to_hex(const Digest &digest) {
   return text;
 }
 
-} // namespace kernelbind::cache
+} // namespace kernelbind

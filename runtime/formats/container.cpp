@@ -1,8 +1,9 @@
-#include "core/binary/container.hpp"
+#include "formats/container.hpp"
 
-#include "core/binary/bytes.hpp"
-#include "core/binary/foreign.hpp"
-#include "core/cache/digest.hpp"
+#include "formats/foreign.hpp"
+#include "support/bytes.hpp"
+#include "support/digest.hpp"
+#include "support/strings.hpp"
 
 #include <algorithm>
 
@@ -25,14 +26,9 @@ constexpr std::pair<std::string_view, std::string Record::*> text_fields[] = {
 constexpr std::pair<std::string_view, bool Record::*> switches[] = {
     {"object", &Record::is_object}, {"emulation", &Record::is_emulation}};
 
-void append_number(std::string &bytes, std::uint64_t number, std::size_t size) {
-  for (std::size_t i = 0; i < size; ++i)
-    bytes += static_cast<char>(number >> 8 * i);
-}
-
 std::string checksum(std::string_view first, std::string_view second = "") {
-  const cache::Digest digest =
-      cache::Hasher().add(first.data(), first.size()).add(second.data(), second.size()).digest();
+  const Digest digest =
+      Hasher().add(first.data(), first.size()).add(second.data(), second.size()).digest();
   return {digest.begin(), digest.end()};
 }
 
@@ -58,8 +54,8 @@ std::string write_record(const Record &record) {
 Record read_record(std::string_view text) {
   Record record;
   while (!text.empty()) {
-    std::string_view value = take(text, '\n');
-    const std::string_view key = take(value, ' ');
+    std::string_view value = take_until(text, '\n');
+    const std::string_view key = take_until(value, ' ');
     for (const auto &[name, member] : text_fields)
       if (key == name)
         record.*member = value;
@@ -67,8 +63,8 @@ Record read_record(std::string_view text) {
       if (key == name)
         record.*member = value == "yes";
     if (key == "kernel")
-      record.kernels.push_back(
-          {std::string(take(value, ' ')), std::string(take(value, ' ')), std::string(value)});
+      record.kernels.push_back({std::string(take_until(value, ' ')),
+                                std::string(take_until(value, ' ')), std::string(value)});
   }
   return record;
 }
@@ -77,11 +73,8 @@ Record read_record(std::string_view text) {
 
 std::string container_header(const Record &record, std::string_view payload) {
   const std::string text = write_record(record);
-  std::string header(magic);
-  append_number(header, format_version, 4);
-  append_number(header, text.size(), 4);
-  append_number(header, payload.size(), 8);
-  return header + checksum(text, payload) + text;
+  return concat(magic, bytes_of(format_version, 4), bytes_of(text.size(), 4),
+                bytes_of(payload.size(), 8), checksum(text, payload), text);
 }
 
 bool is_container(std::string_view name, std::string_view bytes) {
@@ -147,7 +140,7 @@ void verify_inputs(const Record &record, std::string_view linked_digest,
                    std::string_view flags_digest) {
   // There may be objects for other programs and devices too.
   for (std::string_view built = record.linked_digest; !built.empty() && !linked_digest.empty();)
-    if (!holds(linked_digest, take(built, ',')))
+    if (!contains(linked_digest, take_until(built, ',')))
       throw Unfit("is stale: it was built with other objects or libraries of --link");
   if (!record.flags_digest.empty() && !flags_digest.empty() && record.flags_digest != flags_digest)
     throw Unfit("is stale: it was built with another --target-flag, or another version of a file "

@@ -1,14 +1,14 @@
 // The clGet*Info functions as one: `info<cl_context>(queue, CL_QUEUE_CONTEXT)`.
 #pragma once
 
-#include "core/error.hpp"
+#include "support/error.hpp"
 
 #include <cstring>
 #include <string>
 #include <type_traits>
 #include <vector>
 
-namespace kernelbind::core {
+namespace kernelbind {
 
 /// The objects whose queries need more than a handle.
 struct ImageOf {
@@ -63,4 +63,4 @@ Value info(auto object, cl_uint name) {
   return value;
 }
 
-} // namespace kernelbind::core
+} // namespace kernelbind

@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <string>
 
-namespace kernelbind::cache {
+namespace kernelbind {
 
 using Digest = std::array<unsigned char, 32>;
 
@@ -29,4 +29,4 @@ private:
 
 std::string to_hex(const Digest &digest);
 
-} // namespace kernelbind::cache
+} // namespace kernelbind

@@ -1,6 +1,7 @@
-#include "core/binary/foreign.hpp"
+#include "formats/foreign.hpp"
 
-#include "core/binary/bytes.hpp"
+#include "support/bytes.hpp"
+#include "support/strings.hpp"
 
 namespace kernelbind::binary {
 namespace {
@@ -21,19 +22,19 @@ Record record_for(std::string_view kind, std::string_view platform = "") {
 
 bool is_ptx(std::string_view bytes) {
   const std::string_view start = bytes.substr(0, 4096);
-  return holds(start, ".version ") && holds(start, ".target sm_");
+  return contains(start, ".version ") && contains(start, ".target sm_");
 }
 
 /// By the names of its sections. Intel's CPU runtime and its FPGA emulator share a format, and each
 /// takes the other's binary and then hangs: only the triple of the code tells them apart.
 Record identify_elf(std::string_view bytes) {
-  const bool is_aocx = holds(bytes, ".acl.board");
-  if (!is_aocx && !holds(bytes, ".ocl.meta"))
+  const bool is_aocx = contains(bytes, ".acl.board");
+  if (!is_aocx && !contains(bytes, ".ocl.meta"))
     return {};
-  if (!is_aocx && !holds(bytes, "-intelfpga"))
+  if (!is_aocx && !contains(bytes, "-intelfpga"))
     return record_for(target::device, "Intel(R) OpenCL");
   Record record = record_for(target::intel_fpga);
-  record.is_emulation = !is_aocx || holds(bytes, "emulator_object");
+  record.is_emulation = !is_aocx || contains(bytes, "emulator_object");
   return record;
 }
 

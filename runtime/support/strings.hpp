@@ -1,0 +1,51 @@
+// Joining, searching and cutting strings, the same in every locale.
+#pragma once
+
+#include <concepts>
+#include <string>
+#include <string_view>
+
+namespace kernelbind {
+
+namespace detail {
+// Not inline, so that the many kinds of concat() compile to little.
+void append(std::string &text, std::string_view part);
+void append(std::string &text, const char *part);
+void append(std::string &text, char part);
+[[gnu::noinline]] void append(std::string &text, std::integral auto part) {
+  text += std::to_string(part);
+}
+} // namespace detail
+
+/// Joins strings, characters and integers.
+std::string concat(const auto &...parts) {
+  std::string text;
+  (detail::append(text, parts), ...);
+  return text;
+}
+
+/// Joins a range of them, with `separator` between.
+std::string joined(const auto &items, std::string_view separator = ", ") {
+  std::string text;
+  for (std::string_view before; const auto &item : items) {
+    text += concat(before, item);
+    before = separator;
+  }
+  return text;
+}
+
+inline bool contains(std::string_view text, std::string_view part) {
+  return text.find(part) != text.npos;
+}
+
+/// Changes only ASCII's letters.
+std::string lower_case(std::string_view text);
+
+/// Takes what is ahead of the next `separator` off `text`, and the separator too. Returns the
+/// first.
+std::string_view take_until(std::string_view &text, char separator);
+
+/// A copy that is valid for good. Equal texts share one.
+const char *intern(std::string_view text);
+
+} // namespace kernelbind

@@ -1,34 +1,23 @@
 # Always shared: the modules of all of a process's libraries must meet in one runtime, and a C
 # program can then link it without knowing that it is written in C++.
 add_library(kernelbind_runtime SHARED
-  arguments.cpp
-  bound.cpp
-  build.cpp
-  build_log.cpp
-  collision.cpp
-  context.cpp
-  debug.cpp
-  device.cpp
-  error.cpp
-  events.cpp
-  fork.cpp
-  geometry.cpp
-  launch.cpp
-  launcher.cpp
+  binary/api.cpp binary/forms.cpp binary/link.cpp binary/load.cpp binary/match.cpp binary/search.cpp
+  cache/cache.cpp cache/folder.cpp
+  device/context.cpp device/device.cpp device/events.cpp device/exit.cpp device/fork.cpp
+  device/last_error.cpp device/watch.cpp
+  launch/arguments.cpp launch/bound.cpp launch/debug.cpp launch/geometry.cpp launch/launch.cpp
+  launch/launcher.cpp launch/local_memory.cpp launch/partners.cpp launch/residence.cpp
+  launch/submit.cpp launch/thread_launchers.cpp launch/together.cpp launch/warm_up.cpp
   layer.cpp
-  local_memory.cpp
-  module.cpp
-  options.cpp
-  process.cpp
-  program.cpp
-  program_cache.cpp
-  source_build.cpp
-  submit.cpp
-  thread_launchers.cpp
-  version.cpp
-  warm_up.cpp
-  watch.cpp
-  workers.cpp)
+  memory/buffer.cpp memory/copy.cpp memory/fill.cpp memory/image.cpp memory/image_transfer.cpp
+  memory/pinned.cpp memory/pipe.cpp memory/rect.cpp memory/region.cpp memory/stage.cpp
+  memory/staging.cpp memory/svm.cpp memory/transfer.cpp
+  program/build.cpp program/build_inputs.cpp program/build_log.cpp program/cached_programs.cpp
+  program/choice.cpp program/module.cpp program/options.cpp program/source_build.cpp
+  program/tables.cpp program/workers.cpp
+  trace/file.cpp trace/json.cpp trace/session.cpp trace/summary.cpp trace/timeline.cpp
+  trace/timing.cpp trace/trace.cpp
+  version.cpp)
 add_library(kernelbind::runtime ALIAS kernelbind_runtime)
 
 set_target_properties(kernelbind_runtime PROPERTIES
@@ -46,7 +35,7 @@ target_compile_definitions(kernelbind_runtime PRIVATE
   CL_USE_DEPRECATED_OPENCL_1_2_APIS
   KERNELBIND_VERSION="${PROJECT_VERSION}")
 # A launch calls the loader once for each argument, and this saves a jump in each call.
-set_source_files_properties(launch.cpp launcher.cpp PROPERTIES COMPILE_OPTIONS -fno-plt)
+set_source_files_properties(launch/launch.cpp launch/launcher.cpp PROPERTIES COMPILE_OPTIONS -fno-plt)
 target_link_libraries(kernelbind_runtime PUBLIC OpenCL::OpenCL
   PRIVATE kernelbind_formats kernelbind_os kernelbind_runtime_support Threads::Threads)
 # The library stays loaded once it is: threads and drivers hold pointers to its functions. The
@@ -55,8 +44,3 @@ target_link_options(kernelbind_runtime PRIVATE
   "LINKER:-z,nodelete" "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
 set_property(TARGET kernelbind_runtime APPEND PROPERTY
   LINK_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
-
-add_subdirectory(binary)
-add_subdirectory(cache)
-add_subdirectory(memory)
-add_subdirectory(trace)

@@ -1,8 +1,8 @@
 #include "core/layer.hpp"
 
-#include "core/build.hpp"
-#include "core/process.hpp"
-#include "core/submit.hpp"
+#include "core/device/exit.hpp"
+#include "core/launch/submit.hpp"
+#include "core/program/build.hpp"
 #include "support/immortal.hpp"
 
 #include <algorithm>

@@ -1,6 +1,6 @@
-#include "core/binary/residence.hpp"
 #include "core/binary/search.hpp"
-#include "core/module.hpp"
+#include "core/launch/residence.hpp"
+#include "core/program/module.hpp"
 
 #include <kernelbind/binary.h>
 

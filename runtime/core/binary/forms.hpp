@@ -2,8 +2,8 @@
 #pragma once
 
 #include "core/binary/search.hpp"
-#include "core/device.hpp"
-#include "core/options.hpp"
+#include "core/device/device.hpp"
+#include "core/program/options.hpp"
 #include "formats/container.hpp"
 
 namespace kernelbind::binary {

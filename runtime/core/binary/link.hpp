@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/cache/cache.hpp"
-#include "core/program.hpp"
+#include "core/program/build_inputs.hpp"
 
 namespace kernelbind::binary {
 

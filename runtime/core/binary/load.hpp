@@ -1,7 +1,7 @@
 // Handing a binary that has been checked to a driver.
 #pragma once
 
-#include "core/device.hpp"
+#include "core/device/device.hpp"
 #include "formats/container.hpp"
 #include "support/ref.hpp"
 

@@ -1,7 +1,7 @@
 // Whether a binary is meant for a device.
 #pragma once
 
-#include "core/device.hpp"
+#include "core/device/device.hpp"
 #include "formats/container.hpp"
 
 namespace kernelbind::binary {

@@ -1,7 +1,7 @@
 #include "core/memory/copy.hpp"
 
+#include "core/device/watch.hpp"
 #include "core/memory/staging.hpp"
-#include "core/watch.hpp"
 #include "support/info.hpp"
 
 namespace kernelbind {

@@ -1,8 +1,8 @@
 // Fills. OpenCL repeats only an aligned pattern of 1, 2, 4 ... 128 bytes. Any other is repeated on
 // the host into a seed, which is copied to the start of the range and then doubled in place.
+#include "core/device/watch.hpp"
 #include "core/memory/svm.hpp"
 #include "core/memory/transfer.hpp"
-#include "core/watch.hpp"
 
 #include <algorithm>
 #include <cstring>

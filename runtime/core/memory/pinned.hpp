@@ -1,7 +1,7 @@
 // Host memory that a driver has locked in place, so that a device can reach it unaided.
 #pragma once
 
-#include "core/context.hpp"
+#include "core/device/context.hpp"
 
 #include <cstddef>
 

@@ -3,8 +3,8 @@
 // commands back until a user event says that it is over.
 #include "core/memory/staging.hpp"
 
-#include "core/process.hpp"
-#include "core/watch.hpp"
+#include "core/device/exit.hpp"
+#include "core/device/watch.hpp"
 #include "support/info.hpp"
 
 #include <chrono>

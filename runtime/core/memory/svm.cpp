@@ -1,8 +1,8 @@
 #include "core/memory/svm.hpp"
 
-#include "core/fork.hpp"
+#include "core/device/exit.hpp"
+#include "core/device/fork.hpp"
 #include "core/memory/transfer.hpp"
-#include "core/process.hpp"
 #include "support/info.hpp"
 
 #include <algorithm>

@@ -1,7 +1,7 @@
 // Shared virtual memory.
 #pragma once
 
-#include "core/device.hpp"
+#include "core/device/device.hpp"
 
 namespace kernelbind {
 

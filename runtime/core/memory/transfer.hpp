@@ -1,7 +1,7 @@
 // What all transfers share: reading a kb_transfer, checking memory, and reaching the queue.
 #pragma once
 
-#include "core/submit.hpp"
+#include "core/launch/submit.hpp"
 
 #include <kernelbind/memory.h>
 

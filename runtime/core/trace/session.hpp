@@ -4,7 +4,7 @@
 // others. No driver is called under the session's lock, as a driver's callback may launch.
 #pragma once
 
-#include "core/context.hpp"
+#include "core/device/context.hpp"
 #include "core/trace/summary.hpp"
 #include "core/trace/timeline.hpp"
 #include "core/trace/timing.hpp"

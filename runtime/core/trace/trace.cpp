@@ -1,7 +1,7 @@
 #include "core/trace/trace.hpp"
 
-#include "core/events.hpp"
-#include "core/process.hpp"
+#include "core/device/events.hpp"
+#include "core/device/exit.hpp"
 #include "core/trace/session.hpp"
 #include "os/process.hpp"
 #include "support/immortal.hpp"

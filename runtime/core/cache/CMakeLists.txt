@@ -1,1 +1,0 @@
-target_sources(kernelbind_runtime PRIVATE cache.cpp folder.cpp)

@@ -1,0 +1,114 @@
+// Setting a cl_kernel's arguments, but for those that it provably has already.
+#pragma once
+
+#include "core/device/device.hpp"
+#include "support/error.hpp"
+
+#include <kernelbind/abi.h>
+
+#include <cstring>
+
+namespace kernelbind {
+
+inline bool is_buffer(const kb_parameter &parameter) {
+  return parameter.kind == KB_PARAMETER_GLOBAL || parameter.kind == KB_PARAMETER_CONSTANT;
+}
+
+inline bool is_object(const kb_parameter &parameter) {
+  return parameter.kind != KB_PARAMETER_VALUE && parameter.kind != KB_PARAMETER_LOCAL;
+}
+
+/// What an argument holds. Values of the user's packed types may lie at any address.
+template <class Value>
+Value value_of(const kb_arg &arg) {
+  Value value;
+  std::memcpy(&value, arg.value, sizeof(Value));
+  return value;
+}
+
+[[noreturn, gnu::cold]] void fail_missing_argument(const kb_kernel &kernel, cl_uint index);
+
+class Arguments {
+public:
+  /// Each of the three must outlive this object.
+  Arguments(const kb_kernel &kernel, cl_kernel handle, const DeviceFacts &device);
+
+  /// After a failure, some of them may be set. A change between a buffer and shared virtual memory
+  /// breaks a cl_kernel of NVIDIA's for good, so then `renew(args)` is left to start over.
+  /// Returns the end of `args`, as `renew` must: the loop has that in a register anyway.
+  [[gnu::always_inline]] const kb_arg *set(const kb_arg *args, auto renew) {
+    cl_kernel handle = handle_;
+    for (Slot *slot = slots_.data();; ++slot, ++args) {
+      uint64_t mark = 0;
+      if (slot->method == Method::buffer) {
+        mark = args->identity;
+        if (mark > KB_IDENTITY_SVM && mark == slot->mark)
+          continue;
+        if (mark == KB_IDENTITY_SVM || !args->value) [[unlikely]] {
+          if (!args->value)
+            fail_missing_argument(kernel_, slot->index);
+          return renew(args - slot->index);
+        }
+      } else if (slot->method == Method::four_bytes && args->value) {
+        mark = value_of<uint32_t>(*args);
+        if (mark == slot->mark)
+          continue;
+      } else if (slot->method == Method::end) {
+        return args;
+      } else if (slot->method == Method::eight_bytes && args->value) {
+        mark = value_of<uint64_t>(*args);
+        if (mark == slot->mark && mark != unknown)
+          continue;
+      } else {
+        if (!set_other(*slot, *args)) [[unlikely]]
+          return renew(args - slot->index);
+        continue;
+      }
+      slot->mark = mark;
+      if (const cl_int status = clSetKernelArg(handle, slot->index, slot->size, args->value))
+          [[unlikely]]
+        refuse(*slot, status);
+    }
+  }
+
+  /// Goes on with another cl_kernel, which has no arguments yet, and sets them.
+  const kb_arg *start_over(cl_kernel handle, const kb_arg *args);
+
+  /// The sum over the local pointers, as last set.
+  size_t local_bytes() const;
+
+private:
+  /// The commonest kinds of parameter are set in line.
+  enum class Method : uint8_t { buffer, four_bytes, eight_bytes, svm, other, end };
+
+  /// The mark of a slot whose argument is not known. A value of all ones is always set.
+  static constexpr uint64_t unknown = UINT64_MAX;
+
+  struct Slot {
+    Method method;
+    cl_uint index;
+    size_t size;
+    /// Tells what the argument is: an object's identity, a value of 4 or 8 bytes, or the bytes of
+    /// local memory. For another value it is zero when `values_` holds it.
+    uint64_t mark = unknown;
+    size_t value_offset = 0;
+  };
+
+  /// False if the slot takes shared virtual memory, and `arg` is a buffer.
+  bool set_other(Slot &slot, const kb_arg &arg);
+  void set_value(Slot &slot, const kb_arg &arg);
+  void set_local(Slot &slot, const kb_arg &arg);
+  void set_svm(Slot &slot, const kb_arg &arg);
+  void set_opaque(Slot &slot, const kb_arg &arg);
+  void send(Slot &slot, uint64_t mark, size_t size, const void *value);
+  [[noreturn, gnu::cold]] void refuse(Slot &slot, cl_int status,
+                                      const char *call = "clSetKernelArg");
+
+  const kb_kernel &kernel_;
+  cl_kernel handle_;
+  const DeviceFacts &device_;
+  std::vector<Slot> slots_; ///< one a parameter, and one that ends them
+  std::vector<unsigned char> values_;
+};
+
+} // namespace kernelbind

@@ -1,0 +1,49 @@
+// The sizes of a launch, checked against what its kernel demands.
+#pragma once
+
+#include "core/device/device.hpp"
+
+#include <kernelbind/abi.h>
+
+namespace kernelbind {
+
+struct Geometry {
+  kb_range global, local, offset;
+};
+
+/// Whether the range has one to three dimensions, and work-items in each.
+inline bool is_populated(const kb_range &range) {
+  if (range.dimensions == 1) [[likely]]
+    return range.size[0] != 0;
+  return range.size[0] != 0 && range.size[1] != 0 &&
+         (range.dimensions == 2 || (range.dimensions == 3 && range.size[2] != 0));
+}
+
+class GeometryRules {
+public:
+  /// The required size is asked of `built`, since options may have changed it. An `offline` one
+  /// had none, and may not know its required size: Clang's PTX does not.
+  GeometryRules(const kb_kernel &kernel, cl_kernel built, cl_device_id device, bool offline);
+
+  /// Whether the kernel takes any sizes that the driver does.
+  bool is_free() const { return free_; }
+
+  /// Fills in the defaults, and throws if the sizes are not allowed. The global size may be empty.
+  Geometry resolve(const kb_launch &how) const;
+
+private:
+  void apply_required_size(Geometry &geometry) const;
+  void apply_maximum(Geometry &geometry) const;
+
+  kb_group_limits limits_{};
+  size_t device_items_; ///< the most work-items that the device runs in a group of this kernel
+  uint32_t flags_;
+  bool free_;
+};
+
+/// The message for a launch that the driver refused with `status`, with the reason if that is in
+/// the sizes.
+std::string describe_refusal(cl_int status, const Geometry &geometry, cl_kernel built,
+                             const DeviceFacts &device);
+
+} // namespace kernelbind

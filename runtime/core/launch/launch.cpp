@@ -1,0 +1,93 @@
+#include "core/launch/launch.hpp"
+
+#include "core/device/fork.hpp"
+#include "core/launch/thread_launchers.hpp"
+#include "core/layer.hpp"
+
+namespace kernelbind {
+namespace {
+
+std::optional<Submission> enqueue(const kb_kernel &kernel, const kb_launch &how,
+                                  const kb_arg *args) {
+  ThreadLaunchers &launchers = ThreadLaunchers::for_this_thread();
+  if (const std::unique_lock lock(launchers, std::try_to_lock); lock)
+    if (Launcher *launcher = launchers.find(&kernel, how.queue))
+      return launcher->enqueue(how, args);
+
+  // Made without the lock, so that other threads' releases are not put off for a build.
+  auto entry = std::make_unique<ThreadLaunchers::Entry>(kernel, how.queue);
+  Launcher &launcher = entry->launcher;
+  const std::unique_lock lock(launchers, std::try_to_lock);
+  if (lock && !launcher.is_stale())
+    launchers.add(std::move(entry));
+  return launcher.enqueue(how, args);
+}
+
+void clear_event(const kb_launch *how) {
+  if (how && how->event)
+    *how->event = nullptr;
+}
+
+[[gnu::noinline]] cl_int enqueue_with_care(const kb_kernel *kernel, const kb_launch *how,
+                                           const kb_arg *args) noexcept {
+  static constexpr kb_launch defaults{};
+  const cl_int status = guard_kernel(kernel, [&] { launch(*kernel, how ? *how : defaults, args); });
+  if (status != CL_SUCCESS)
+    clear_event(how);
+  return status;
+}
+
+} // namespace
+
+void launch(const kb_kernel &kernel, const kb_launch &how, const kb_arg *args) {
+  if (kernel.parameter_count != 0)
+    require(args, "the list of arguments");
+  // A served kernel never has a launcher, so the others' short way need not look for a server.
+  if (const kb_server *server = server_of(kernel)) {
+    // A server may call the driver itself, and so would not notice a fork.
+    if (is_forked())
+      refuse_after_fork(how.queue ? how.queue : find_queue(nullptr)->handle());
+    return check(server->enqueue(&kernel, &how, args));
+  }
+  // `event` may point into the wait list, so it is written last.
+  if (std::optional<Submission> submission = enqueue(kernel, how, args))
+    submission->finish();
+}
+
+} // namespace kernelbind
+
+using namespace kernelbind;
+
+cl_int kb_enqueue(const kb_kernel *kernel, const kb_launch *how, const kb_arg *args) {
+  ThreadLaunchers *const launchers = ThreadLaunchers::if_made();
+  if (!launchers || !how || !launchers->try_lock()) [[unlikely]]
+    return enqueue_with_care(kernel, how, args);
+  Launcher *const launcher = launchers->find(kernel, how->queue);
+  if (!launcher || !launcher->is_plain(*how)) [[unlikely]] {
+    launchers->unlock();
+    return enqueue_with_care(kernel, how, args);
+  }
+  try {
+    launcher->enqueue_plain(*how, args);
+  } catch (...) {
+    const cl_int status = record_exception_about(launcher->kernel());
+    launchers->unlock();
+    clear_event(how);
+    return status;
+  }
+  launchers->unlock();
+  return CL_SUCCESS;
+}
+
+cl_int kb_enqueue_named(const kb_kernel *kernel, const kb_launch *how, const kb_arg *args) {
+  const cl_int status = guard_kernel(kernel, [&] {
+    for (cl_uint index = 0; args && index < kernel->parameter_count; ++index)
+      if (is_object(kernel->parameters[index]) && args[index].value &&
+          !value_of<void *>(args[index]))
+        fail_missing_argument(*kernel, index);
+  });
+  if (status == CL_SUCCESS)
+    return kb_enqueue(kernel, how, args);
+  clear_event(how);
+  return status;
+}

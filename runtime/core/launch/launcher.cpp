@@ -1,0 +1,153 @@
+#include "core/launch/launcher.hpp"
+
+#include "core/launch/debug.hpp"
+#include "core/launch/local_memory.hpp"
+#include "core/launch/partners.hpp"
+#include "core/launch/residence.hpp"
+#include "core/program/module.hpp"
+#include "support/info.hpp"
+
+#include <algorithm>
+
+namespace kernelbind {
+namespace {
+
+std::shared_ptr<Build> checked_build(const kb_kernel &kernel, const Queue &queue, bool debug) {
+  std::shared_ptr<Build> build = find_build(*kernel.module, kernel.program, queue);
+  if (debug)
+    debug::check_device(kernel, queue.device());
+  return build;
+}
+
+std::optional<cl_long> local_room(const kb_kernel &kernel, cl_ulong own, const DeviceFacts &device,
+                                  bool debug) {
+  const auto pointers = std::ranges::count(std::span(kernel.parameters, kernel.parameter_count),
+                                           KB_PARAMETER_LOCAL, &kb_parameter::kind);
+  const auto reported = static_cast<cl_long>(device.local_memory_bytes);
+  cl_long room = reported;
+  if (const auto limit = debug ? device.local_memory_bytes : fatal_local_limit(device))
+    room = std::min(room, static_cast<cl_long>(*limit - own));
+  if (pointers * reported <= room)
+    return std::nullopt;
+  return room;
+}
+
+const size_t *sizes_of(const kb_range &range) { return range.dimensions ? range.size : nullptr; }
+
+} // namespace
+
+Launcher::Launcher(const kb_kernel &kernel, cl_command_queue queue)
+    : kernel_(&kernel), given_queue_(queue), queue_(find_queue(queue)),
+      queue_handle_(queue_->handle()), debug_(debug::enabled()),
+      build_(checked_build(kernel, *queue_, debug_)),
+      handle_(build_->create_kernel(kernel, queue_handle_)),
+      rules_(kernel, handle_.get(), queue_->device().id,
+             build_->program(queue_handle_).form != KB_FORM_SOURCE),
+      arguments_(kernel, handle_.get(), queue_->device()),
+      own_local_bytes_(own_local_bytes(kernel, handle_.get(), queue_->device())),
+      local_room_(local_room(kernel, own_local_bytes_, queue_->device(), debug_)),
+      has_partners_(binary::has_partners(kernel)),
+      reconfigures_(binary::is_reconfigurable(queue_->device())), needs_care_(always_needs_care()) {
+}
+
+bool Launcher::always_needs_care() const {
+  return debug_ || local_room_ || !rules_.is_free() || reconfigures_ || has_partners_;
+}
+
+bool Launcher::is_stale() const {
+  return build_->retired || queue_->retired || (!given_queue_ && !queue_->is_default);
+}
+
+std::optional<Submission> Launcher::enqueue(const kb_launch &how, const kb_arg *args) {
+  if (std::ranges::any_of(how.reserved, std::identity()))
+    fail(CL_INVALID_VALUE, "kb_launch.reserved must be zero: initialise the whole struct");
+  const Ordering ordering{how.wait, how.wait_count, how.event, how.blocking != CL_FALSE,
+                          has_partners_};
+  const Geometry geometry = rules_.resolve(how);
+  std::optional<Submission> submission;
+  if (!is_populated(geometry.global)) {
+    submit_nothing(*queue_, ordering, kernel_->wrapper_name);
+    return submission;
+  }
+
+  submission.emplace(*queue_, ordering);
+  if (has_partners_)
+    binary::refuse_deadlock(*kernel_, *queue_, how);
+  if (geometry.offset.dimensions != 0)
+    build_->check_offset(geometry.offset);
+  if (debug_)
+    debug::check_arguments(*kernel_, args, *queue_);
+  // Drivers refuse an empty list of indirect memory, and that in the last one may have been freed.
+  if (has_indirect_svm_ && how.indirect_count == 0)
+    start_over(args);
+  else
+    set_arguments(args);
+  if (how.indirect_count != 0)
+    set_indirect_svm(how);
+  if (local_room_)
+    check_local_memory();
+  if (const cl_int status = clEnqueueNDRangeKernel(
+          queue_handle_, handle_.get(), geometry.global.dimensions, sizes_of(geometry.offset),
+          geometry.global.size, sizes_of(geometry.local), submission->wait_count(),
+          submission->wait(), submission->event()))
+    fail_enqueue(status, geometry, args);
+  if (has_partners_)
+    binary::note_launch(*kernel_, *queue_, submission->made_event());
+  if (reconfigures_)
+    binary::note_resident(*queue_, build_, *kernel_);
+  if (submission->is_traced())
+    submission->record({.kind = trace::Kind::kernel,
+                        .name = kernel_->wrapper_name,
+                        .module = kernel_->module->name,
+                        .global = geometry.global,
+                        .local = geometry.local,
+                        .offset = geometry.offset});
+  return submission;
+}
+
+void Launcher::fail_plain(cl_int status, const kb_launch &how, const kb_arg *end_of_args) const {
+  fail_enqueue(status, {how.global, how.local, how.offset}, end_of_args - kernel_->parameter_count);
+}
+
+void Launcher::fail_enqueue(cl_int status, const Geometry &geometry, const kb_arg *args) const {
+  const DeviceFacts &device = queue_->device();
+  std::string message = describe_refusal(status, geometry, handle_.get(), device);
+  std::vector<std::string> faults{
+      fault_in_local_memory(own_local_bytes_, arguments_.local_bytes(), device)};
+  try {
+    std::ranges::copy(debug::find_faults(*kernel_, args, *queue_), std::back_inserter(faults));
+  } catch (const Error &) {
+    // The refusal matters more than a query that failed after it.
+  }
+  for (const std::string &fault : faults)
+    if (!fault.empty())
+      message += "; " + fault;
+  throw Error(status, message + failed_call_advice);
+}
+
+const kb_arg *Launcher::start_over(const kb_arg *args) {
+  handle_ = build_->create_kernel(*kernel_);
+  has_indirect_svm_ = false;
+  needs_care_ = always_needs_care();
+  return arguments_.start_over(handle_.get(), args);
+}
+
+void Launcher::check_local_memory() const {
+  if (const size_t bytes = arguments_.local_bytes(); static_cast<cl_long>(bytes) > *local_room_)
+    fail(CL_OUT_OF_RESOURCES, fault_in_local_memory(own_local_bytes_, bytes, queue_->device()));
+}
+
+void Launcher::set_indirect_svm(const kb_launch &how) {
+  const DeviceFacts &device = queue_->device();
+  require(how.indirect, "the launch's list of shared virtual memory");
+  if (device.svm == 0)
+    fail(CL_INVALID_OPERATION, "the launch lists shared virtual memory, which ", device.name,
+         " does not have");
+  has_indirect_svm_ = true;
+  needs_care_ = true;
+  check(clSetKernelExecInfo(handle_.get(), CL_KERNEL_EXEC_INFO_SVM_PTRS,
+                            how.indirect_count * sizeof(void *), how.indirect),
+        "clSetKernelExecInfo");
+}
+
+} // namespace kernelbind

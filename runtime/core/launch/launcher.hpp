@@ -1,0 +1,82 @@
+// A kernel made ready for one queue. It has a cl_kernel of its own, so one thread uses it at a
+// time.
+#pragma once
+
+#include "core/launch/arguments.hpp"
+#include "core/launch/geometry.hpp"
+#include "core/launch/submit.hpp"
+#include "core/program/build.hpp"
+
+namespace kernelbind {
+
+class Launcher {
+public:
+  /// Builds the kernel's program if need be. A null `queue` is the default one.
+  Launcher(const kb_kernel &kernel, cl_command_queue queue);
+
+  bool is_for(const kb_kernel *kernel, cl_command_queue queue) const {
+    return kernel == kernel_ && queue == given_queue_;
+  }
+  const kb_kernel *kernel() const { return kernel_; }
+  cl_command_queue given_queue() const { return given_queue_; }
+
+  /// Whether its build or its queue is no longer the one that a launch should get.
+  bool is_stale() const;
+
+  /// Whether enqueue_plain() does all that `how` needs.
+  [[gnu::always_inline]] bool is_plain(const kb_launch &how) const {
+    const uintptr_t extras =
+        (how.wait_count | how.blocking | how.indirect_count | how.offset.dimensions | needs_care_) |
+        how.reserved[0] | how.reserved[1] | how.reserved[2] | how.reserved[3];
+    return extras == 0 && !trace::on() && is_populated(how.global) &&
+           (how.local.dimensions == 0 ||
+            (how.local.dimensions == how.global.dimensions && is_populated(how.local)));
+  }
+
+  [[gnu::always_inline]] void enqueue_plain(const kb_launch &how, const kb_arg *args) {
+    const kb_arg *const end = set_arguments(args);
+    if (const cl_int status = clEnqueueNDRangeKernel(
+            queue_handle_, handle_.get(), how.global.dimensions, nullptr, how.global.size,
+            how.local.dimensions ? how.local.size : nullptr, 0, nullptr, how.event)) [[unlikely]]
+      fail_plain(status, how, end);
+  }
+
+  /// Any launch. What is left to do is the submission's finish(), which may wait for long.
+  std::optional<Submission> enqueue(const kb_launch &how, const kb_arg *args);
+
+private:
+  [[gnu::always_inline]] const kb_arg *set_arguments(const kb_arg *args) {
+    // Handed back, so that the loop need not keep `args` in a register.
+    return arguments_.set(args, [this](const kb_arg *all) { return start_over(all); });
+  }
+
+  [[noreturn, gnu::cold]] void fail_plain(cl_int status, const kb_launch &how,
+                                          const kb_arg *end_of_args) const;
+  [[noreturn, gnu::cold]] void fail_enqueue(cl_int status, const Geometry &geometry,
+                                            const kb_arg *args) const;
+  [[gnu::cold]] const kb_arg *start_over(const kb_arg *args);
+  bool always_needs_care() const;
+  void check_local_memory() const;
+  void set_indirect_svm(const kb_launch &how);
+
+  const kb_kernel *kernel_;
+  cl_command_queue given_queue_;
+  std::shared_ptr<Queue> queue_;
+  cl_command_queue queue_handle_;
+  bool debug_;
+  std::shared_ptr<Build> build_;
+  Ref<cl_kernel> handle_;
+  GeometryRules rules_;
+  Arguments arguments_;
+  cl_ulong own_local_bytes_;
+  /// The most that the local pointers may add up to, unless each one's own check is enough. It is
+  /// negative if the kernel's own variables are too large by themselves.
+  std::optional<cl_long> local_room_;
+  bool has_partners_;
+  bool reconfigures_;
+  bool has_indirect_svm_ = false;
+  /// Not zero if no launch is plain.
+  cl_uint needs_care_;
+};
+
+} // namespace kernelbind

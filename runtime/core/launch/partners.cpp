@@ -1,0 +1,72 @@
+#include "core/launch/partners.hpp"
+
+#include "core/program/build.hpp"
+#include "support/info.hpp"
+
+#include <algorithm>
+
+namespace kernelbind::binary {
+namespace {
+
+struct History {
+  uint64_t launches = 0;
+  Ref<cl_event> latest;
+  cl_command_queue queue = nullptr; ///< of the latest
+};
+
+struct Histories {
+  std::mutex mutex;
+  std::map<std::pair<cl_device_id, const kb_kernel *>, History> of_kernel;
+};
+
+std::span<const kb_partners> pairs_in_program_of(const kb_kernel &kernel) {
+  const kb_program_extension *table = kernel.module->programs[kernel.program].extension;
+  return table ? std::span(table->partners, table->partner_count) : std::span<const kb_partners>();
+}
+
+} // namespace
+
+bool has_partners(const kb_kernel &kernel) {
+  return std::ranges::count(pairs_in_program_of(kernel), kernel.index, &kb_partners::kernel) != 0;
+}
+
+void refuse_deadlock(const kb_kernel &kernel, const Queue &queue, const kb_launch &how) {
+  auto &histories = queue.context().attachment<Histories>();
+  const std::lock_guard lock(histories.mutex);
+  cl_device_id device = queue.device().id;
+  const uint64_t own_launches = histories.of_kernel[{device, &kernel}].launches;
+  const bool in_order = !(queue.properties() & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+  const std::span wait(how.wait, how.wait_count);
+
+  for (const kb_partners &pair : pairs_in_program_of(kernel)) {
+    if (pair.kernel != kernel.index)
+      continue;
+    const kb_kernel &partner = kernel.module->kernels[pair.partner];
+    const History &history = histories.of_kernel[{device, &partner}];
+    // A partner of an earlier round has its own launch of this kernel to talk to.
+    if (history.launches <= own_launches)
+      continue;
+    const bool is_queued_behind = in_order && history.queue == queue.handle();
+    if (!is_queued_behind && std::ranges::find(wait, history.latest.get()) == wait.end())
+      continue;
+    if (info<cl_int>(history.latest.get(), CL_EVENT_COMMAND_EXECUTION_STATUS) > CL_COMPLETE)
+      throw Error(
+          CL_INVALID_OPERATION,
+          concat("it is joined by a channel to ", describe(partner), ", ",
+                 is_queued_behind ? "which is ahead of it on the same in-order queue"
+                                  : "whose event it waits for",
+                 ", so each would wait for the other"),
+          "Launch them with kb_launch_together, or on separate queues. The partner is still "
+          "waiting.");
+  }
+}
+
+void note_launch(const kb_kernel &kernel, const Queue &queue, cl_event event) {
+  Ref<cl_event> held = retain(event);
+  auto &histories = queue.context().attachment<Histories>();
+  const std::lock_guard lock(histories.mutex);
+  History &history = histories.of_kernel[{queue.device().id, &kernel}];
+  history = {history.launches + 1, std::move(held), queue.handle()};
+}
+
+} // namespace kernelbind::binary

@@ -1,0 +1,66 @@
+// The one way in which a command reaches a queue.
+#pragma once
+
+#include "core/device/context.hpp"
+#include "core/device/events.hpp"
+#include "core/trace/trace.hpp"
+
+namespace kernelbind {
+
+/// How the caller wants a command ordered. Public functions set `*event` to null before anything
+/// can fail.
+struct Ordering {
+  const cl_event *wait = nullptr;
+  cl_uint wait_count = 0;
+  cl_event *event = nullptr;
+  bool blocking = false;
+  bool keeps_event = false; ///< for Submission::made_event()
+};
+
+/// The steps of submit(), for a caller that does something between them.
+class Submission {
+public:
+  Submission(const Queue &queue, const Ordering &ordering);
+
+  /// The last three arguments of a clEnqueue function.
+  cl_uint wait_count() const { return wait_.size(); }
+  const cl_event *wait() const { return wait_.data(); }
+  cl_event *event() { return needs_event_ ? event_.out() : nullptr; }
+
+  /// After the enqueue, if anyone needed one.
+  cl_event made_event() const { return event_.get(); }
+
+  bool is_traced() const { return traced_; }
+
+  /// Call straight after the enqueue. The queue, events and time are filled in here.
+  void record(trace::Command command) const;
+
+  /// Waits if the command is blocking, and hands out its event.
+  void finish();
+
+private:
+  cl_command_queue queue_;
+  Ordering ordering_;
+  bool traced_;
+  bool needs_event_;
+  trace::Time began_;
+  WaitList wait_;
+  Ref<cl_event> event_;
+};
+
+/// Calls `enqueue(wait_count, wait, event)`, which enqueues without blocking and throws on failure.
+/// `event` is null when nobody needs one. Events of other contexts are bridged, the command is
+/// traced, and a blocking command's failure is thrown. `queue` comes from find_queue(), which
+/// resolves null and is what lets exit wait for the command.
+void submit(const Queue &queue, const Ordering &ordering, const trace::Command &command,
+            auto &&enqueue) {
+  Submission submission(queue, ordering);
+  enqueue(submission.wait_count(), submission.wait(), submission.event());
+  submission.record(command);
+  submission.finish();
+}
+
+/// For a command with nothing to do: honours the wait list, the event and blocking.
+void submit_nothing(const Queue &queue, const Ordering &ordering, std::string_view name);
+
+} // namespace kernelbind

@@ -1,0 +1,90 @@
+#include "core/launch/thread_launchers.hpp"
+
+#include "os/process.hpp"
+#include "os/thread.hpp"
+
+namespace kernelbind {
+namespace {
+
+/// A list of every set. They are never freed: a thread that ends leaves its set to the next new
+/// one, because some drivers cannot be called from a thread's last moments.
+std::atomic<ThreadLaunchers *> newest = nullptr;
+
+} // namespace
+
+ThreadLaunchers &ThreadLaunchers::for_this_thread() {
+  if (current_)
+    return *current_;
+  static const os::ThreadSlot at_thread_end = [] {
+    os::on_fork_in_child(forget_all);
+    return os::ThreadSlot([](void *set) {
+      current_ = nullptr;
+      static_cast<ThreadLaunchers *>(set)->has_thread_ = false;
+    });
+  }();
+
+  ThreadLaunchers *set = newest;
+  while (set && set->has_thread_.exchange(true))
+    set = set->older_;
+  if (!set) {
+    set = new ThreadLaunchers;
+    set->older_ = newest;
+    while (!newest.compare_exchange_weak(set->older_, set)) {
+    }
+  }
+  at_thread_end.set(set);
+  current_ = set;
+  return *set;
+}
+
+/// A child makes its launchers again, which is where a driver that it has lost is noticed.
+void ThreadLaunchers::forget_all() noexcept {
+  current_ = nullptr;
+  [[gnu::used]] static ThreadLaunchers *parents = nullptr; // so that no checker calls them a leak
+  if (ThreadLaunchers *sets = newest.exchange(nullptr))
+    parents = sets;
+}
+
+void ThreadLaunchers::add(std::unique_ptr<Entry> entry) {
+  if (2 * count_ >= buckets_.size()) {
+    auto chains = std::exchange(buckets_, decltype(buckets_)(2 * buckets_.size()));
+    --shift_;
+    for (std::unique_ptr<Entry> &chain : chains)
+      while (chain)
+        link(std::exchange(chain, std::move(chain->next)));
+  }
+  link(std::move(entry));
+  ++count_;
+}
+
+void ThreadLaunchers::link(std::unique_ptr<Entry> entry) noexcept {
+  auto &bucket = buckets_[bucket_of(entry->launcher.kernel(), entry->launcher.given_queue())];
+  entry->next = std::move(bucket);
+  bucket = std::move(entry);
+}
+
+void ThreadLaunchers::sweep_and_unlock() noexcept {
+  unsigned expected = 0;
+  do {
+    state_.exchange(taken);
+    for (std::unique_ptr<Entry> &bucket : buckets_)
+      for (std::unique_ptr<Entry> *place = &bucket; *place;) {
+        if ((*place)->launcher.is_stale()) {
+          *place = std::move((*place)->next);
+          --count_;
+        } else {
+          place = &(*place)->next;
+        }
+      }
+    expected = taken;
+  } while (!state_.compare_exchange_strong(expected, 0));
+}
+
+void drop_stale_launchers() noexcept {
+  constexpr unsigned taken = ThreadLaunchers::taken;
+  for (ThreadLaunchers *set = newest; set; set = set->older_)
+    if (!(set->state_.fetch_or(taken | ThreadLaunchers::needs_sweep) & taken))
+      set->sweep_and_unlock();
+}
+
+} // namespace kernelbind

@@ -1,0 +1,76 @@
+// Each thread's own launchers, so that threads never share a cl_kernel's arguments.
+//
+// Nobody waits for a set. Its thread takes it for the length of an enqueue. Whoever retires a build
+// or a queue takes each set to drop what is stale, or, finding one taken, leaves that to its
+// holder.
+#pragma once
+
+#include "core/launch/launcher.hpp"
+
+namespace kernelbind {
+
+/// Call after retiring a build or a queue, or changing the default queue.
+void drop_stale_launchers() noexcept;
+
+class alignas(64) ThreadLaunchers {
+public:
+  /// Null until the thread has called for_this_thread().
+  static ThreadLaunchers *if_made() { return current_; }
+  static ThreadLaunchers &for_this_thread();
+
+  /// Fails during another thread's sweep, and in a callback that a driver runs inside an enqueue.
+  bool try_lock() {
+    unsigned expected = 0;
+    return state_.compare_exchange_strong(expected, taken, std::memory_order_acquire);
+  }
+
+  void unlock() noexcept {
+    unsigned expected = taken;
+    if (!state_.compare_exchange_strong(expected, 0, std::memory_order_release)) [[unlikely]]
+      sweep_and_unlock();
+  }
+
+  Launcher *find(const kb_kernel *kernel, cl_command_queue queue) const {
+    for (Entry *entry = buckets_[bucket_of(kernel, queue)].get(); entry; entry = entry->next.get())
+      if (entry->launcher.is_for(kernel, queue)) [[likely]]
+        return &entry->launcher;
+    return nullptr;
+  }
+
+  struct Entry {
+    Entry(const kb_kernel &kernel, cl_command_queue queue) : launcher(kernel, queue) {}
+    Launcher launcher;
+    std::unique_ptr<Entry> next;
+  };
+
+  void add(std::unique_ptr<Entry> entry);
+
+private:
+  friend void drop_stale_launchers() noexcept;
+  enum : unsigned { taken = 1, needs_sweep = 2 };
+
+  size_t bucket_of(const kb_kernel *kernel, cl_command_queue queue) const {
+    const auto key = static_cast<uint32_t>(reinterpret_cast<uintptr_t>(kernel) ^
+                                           reinterpret_cast<uintptr_t>(queue));
+    return key * 0x9E3779B1U >> shift_;
+  }
+
+  static void forget_all() noexcept;
+  void link(std::unique_ptr<Entry> entry) noexcept;
+  [[gnu::cold]] void sweep_and_unlock() noexcept;
+
+  // The default model costs a call at each use. Only glibc has room for this one after a dlopen.
+#ifdef __GLIBC__
+  [[gnu::tls_model("initial-exec")]]
+#endif
+  static inline constinit thread_local ThreadLaunchers *current_ = nullptr;
+
+  std::atomic<unsigned> state_ = 0;
+  unsigned shift_ = 32 - 6;
+  std::vector<std::unique_ptr<Entry>> buckets_{size_t{1} << 6};
+  size_t count_ = 0;
+  std::atomic<bool> has_thread_ = true;
+  ThreadLaunchers *older_ = nullptr;
+};
+
+} // namespace kernelbind

@@ -1,0 +1,165 @@
+// kb_launch_together: a marker on the caller's queue, each kernel after it on a queue of its own,
+// and a barrier on the caller's queue after them all.
+#include "core/launch/bound.hpp"
+#include "core/launch/geometry.hpp"
+#include "core/launch/launch.hpp"
+#include "core/launch/submit.hpp"
+#include "core/layer.hpp"
+#include "core/program/build.hpp"
+#include "core/program/module.hpp"
+
+#include <kernelbind/binary.h>
+
+#include <algorithm>
+#include <tuple>
+
+namespace kernelbind::binary {
+namespace {
+
+/// The queues that stand beside one of the caller's. A kernel keeps its own from call to call, so
+/// that its launches stay in order.
+class SideQueues {
+public:
+  cl_command_queue get(const Queue &beside, const kb_kernel &kernel, size_t occurrence) {
+    const std::lock_guard lock(mutex_);
+    Ref<cl_command_queue> &queue = queues_[{beside.handle(), &kernel, occurrence}];
+    if (!queue)
+      queue = create_queue(beside.context().handle(), beside.device().id,
+                           beside.properties() & CL_QUEUE_PROFILING_ENABLE);
+    return queue.get();
+  }
+
+  /// PoCL touches a cancelled command's event again when what it was to wait for completes.
+  void keep_cancelled(Ref<cl_event> event) {
+    const std::lock_guard lock(mutex_);
+    cancelled_.push_back(std::move(event));
+  }
+
+private:
+  std::mutex mutex_;
+  std::vector<Ref<cl_event>> cancelled_;
+  std::map<std::tuple<cl_command_queue, const kb_kernel *, size_t>, Ref<cl_command_queue>> queues_;
+};
+
+class Group {
+public:
+  Group(const kb_launch &how, std::span<const kb_stage> stages)
+      : how_(how), queue_(find_queue(how.queue)) {
+    if (how.global.dimensions != 0 || how.local.dimensions != 0 || how.offset.dimensions != 0)
+      fail(CL_INVALID_VALUE, "the launch has sizes, but those belong in each stage");
+    for (const kb_stage &stage : stages)
+      prepare(stage);
+  }
+
+  void run() {
+    Ref<cl_event> start;
+    submit(*queue_, {how_.wait, how_.wait_count, start.out()}, {.name = "start together"},
+           [&](cl_uint count, const cl_event *wait, cl_event *event) {
+             // With a list, a marker waits for those events alone; the queue's order does the rest.
+             check(clEnqueueMarkerWithWaitList(queue_->handle(), count, wait, event),
+                   "clEnqueueMarkerWithWaitList");
+           });
+    check(clFlush(queue_->handle()), "clFlush");
+    enqueue_all(start.get());
+
+    std::vector<cl_event> events;
+    for (const Member &member : members_) {
+      check(clFlush(member.how.queue), "clFlush");
+      events.push_back(member.done.get());
+    }
+    submit(
+        *queue_,
+        {events.data(), static_cast<cl_uint>(events.size()), how_.event, how_.blocking != CL_FALSE},
+        {.name = "finish together"}, [&](cl_uint count, const cl_event *wait, cl_event *event) {
+          Ref<cl_event> unwanted; // Some drivers refuse a marker without an event.
+          check(clEnqueueMarkerWithWaitList(queue_->handle(), count, wait,
+                                            event ? event : unwanted.out()),
+                "clEnqueueMarkerWithWaitList");
+        });
+  }
+
+private:
+  struct Member {
+    const kb_bound *bound;
+    kb_launch how;
+    Ref<cl_event> done;
+  };
+
+  static void about(const kb_kernel &kernel, auto action) {
+    try {
+      action();
+    } catch (const Error &error) {
+      throw error.about(describe(kernel));
+    }
+  }
+
+  void prepare(const kb_stage &stage) {
+    require(stage.bound, "a stage's bound kernel", CL_INVALID_KERNEL);
+    if (std::ranges::any_of(stage.reserved, std::identity()))
+      fail(CL_INVALID_VALUE, "kb_stage.reserved must be zero: initialise the whole struct");
+    const kb_kernel &kernel = stage.bound->kernel();
+    const size_t occurrence = std::ranges::count_if(
+        members_, [&](const Member &member) { return &member.bound->kernel() == &kernel; });
+    kb_launch how = how_;
+    how.queue = queue_->context().attachment<SideQueues>().get(*queue_, kernel, occurrence);
+    how.global = stage.global;
+    how.local = stage.local;
+    how.offset = stage.offset;
+    how.blocking = CL_FALSE;
+    about(kernel, [&] { rehearse(kernel, how); });
+    members_.push_back({stage.bound, how, {}});
+  }
+
+  /// Meets the likely faults before anything is enqueued, since drivers cancel commands badly.
+  void rehearse(const kb_kernel &kernel, const kb_launch &how) const {
+    if (server_of(kernel))
+      return;
+    const auto build = find_build(*kernel.module, kernel.program, *queue_);
+    const Ref<cl_kernel> created = build->create_kernel(kernel, queue_->handle());
+    const bool offline = build->program(nullptr).form != KB_FORM_SOURCE;
+    GeometryRules(kernel, created.get(), queue_->device().id, offline).resolve(how);
+  }
+
+  /// No kernel may start until all are enqueued, or one that is refused would leave its partners
+  /// waiting for ever. Failing the gate cancels them.
+  void enqueue_all(cl_event start) {
+    const auto gate = create("clCreateUserEvent", clCreateUserEvent, queue_->context().handle());
+    const cl_event wait[] = {start, gate.get()};
+    try {
+      for (Member &member : members_) {
+        kb_launch how = member.how;
+        how.wait = wait;
+        how.wait_count = 2;
+        how.event = member.done.out();
+        const kb_kernel &kernel = member.bound->kernel();
+        about(kernel, [&] { launch(kernel, how, member.bound->args()); });
+      }
+    } catch (...) {
+      clSetUserEventStatus(gate.get(), CL_INVALID_OPERATION);
+      for (Member &member : members_)
+        queue_->context().attachment<SideQueues>().keep_cancelled(std::move(member.done));
+      throw;
+    }
+    check(clSetUserEventStatus(gate.get(), CL_COMPLETE), "clSetUserEventStatus");
+  }
+
+  const kb_launch &how_;
+  std::shared_ptr<Queue> queue_;
+  std::vector<Member> members_;
+};
+
+} // namespace
+} // namespace kernelbind::binary
+
+cl_int kb_launch_together(const kb_launch *how, const kb_stage *stages, cl_uint count) {
+  using namespace kernelbind;
+  static constexpr kb_launch defaults{};
+  const cl_int status = guard(__func__, [&] {
+    if (count != 0)
+      require(stages, "the list of stages");
+    binary::Group(how ? *how : defaults, {stages, count}).run();
+  });
+  if (status != CL_SUCCESS && how && how->event)
+    *how->event = nullptr;
+  return status;
+}

@@ -1,0 +1,78 @@
+#include "core/program/build.hpp"
+
+#include "support/info.hpp"
+
+namespace kernelbind {
+namespace {
+
+[[noreturn]] void fail_definition(const std::string &message, const std::string &log = {}) {
+  throw Error(CL_INVALID_KERNEL_DEFINITION, message,
+              concat("A run-time option or one of the device's own macros can do that. For other "
+                     "types or kernels, generate the code again with that -D.",
+                     log.empty() ? "" : "\n", log));
+}
+
+} // namespace
+
+Build::Build(Recipe recipe, const Queue &queue)
+    : context_(queue.shared_context()), device_(queue.device()),
+      device_reference_(retain(device_.version >= 120 ? device_.id : nullptr)),
+      recipe_(std::move(recipe)) {}
+
+const Program &Build::program(cl_command_queue waiting) {
+  const std::lock_guard lock(mutex_);
+  if (recipe_) {
+    program_ = obtain_program(*recipe_, context_->handle(), device_, waiting);
+    recipe_.reset();
+  }
+  return program_;
+}
+
+Ref<cl_kernel> Build::create_kernel(const kb_kernel &kernel, cl_command_queue waiting) {
+  const Program &built = program(waiting);
+  const kb_program &table = kernel.module->programs[kernel.program];
+
+  cl_int status = CL_SUCCESS;
+  cl_kernel handle = clCreateKernel(built.handle.get(), kernel.name, &status);
+  if (status == CL_INVALID_KERNEL_NAME)
+    fail_definition(concat("it is missing from ", table.file, " as built for ", device_.name));
+  check(status, "clCreateKernel");
+  auto created = Ref(handle);
+
+  for (const uint32_t index : std::span(kernel.checks, kernel.check_count))
+    if (const auto failed = built.failed_checks.find(index); failed != built.failed_checks.end())
+      fail_definition(concat("the wrapper and the program built for ", device_.name,
+                             " disagree on ", table.checks[index].subject),
+                      failed->second);
+  if (const auto count = info<cl_uint>(handle, CL_KERNEL_NUM_ARGS); count != kernel.parameter_count)
+    fail_definition(concat("its wrapper has ", kernel.parameter_count,
+                           " parameters, but as built for ", device_.name, " it has ", count));
+  return created;
+}
+
+void Build::check_offset(const kb_range &offset) const {
+  for (cl_uint i = 0; i < offset.dimensions; ++i) {
+    if (program_.has_narrow_offset && offset.size[i] > CL_UINT_MAX)
+      fail(CL_INVALID_GLOBAL_OFFSET, "its PTX takes a global offset of at most ", CL_UINT_MAX);
+    if (program_.ignores_offset && offset.size[i] != 0)
+      fail(CL_INVALID_GLOBAL_OFFSET, "its PTX was made elsewhere, and would ignore the global "
+                                     "offset: make it with --target ptx");
+  }
+}
+
+std::string describe(const kb_kernel &kernel) {
+  const char *variant = kernel.module->programs[kernel.program].variant;
+  return concat("kernel '", kernel.name, "' (", kernel.location, *variant ? ", " : "", variant,
+                ')');
+}
+
+std::string describe_argument(const kb_kernel &kernel, cl_uint index) {
+  const kb_parameter &parameter = kernel.parameters[index];
+  return concat("argument ", index, " '", parameter.name, "' (", parameter.type, ')');
+}
+
+cl_int record_exception_about(const kb_kernel *kernel) noexcept {
+  return kernel ? record_exception([&] { return describe(*kernel); }) : record_exception(nullptr);
+}
+
+} // namespace kernelbind

@@ -1,0 +1,273 @@
+#include "core/program/module.hpp"
+
+#include "core/binary/forms.hpp"
+#include "core/device/exit.hpp"
+#include "core/launch/thread_launchers.hpp"
+#include "core/layer.hpp"
+#include "core/program/workers.hpp"
+#include "support/immortal.hpp"
+
+#include <cstring>
+#include <list>
+#include <set>
+#include <tuple>
+
+namespace kernelbind {
+namespace {
+
+using Builds = std::vector<std::shared_ptr<Build>>;
+
+constexpr char no_options[] = "";
+
+struct ModuleState {
+  Options options;
+  /// For reading without the lock.
+  std::atomic<bool> has_options = false;
+  std::atomic<const char *> options_text = no_options;
+  std::map<std::tuple<uint32_t, const Context *, cl_device_id>, std::shared_ptr<Build>> builds;
+
+  /// Moves builds to `retired`, so that they are released outside the lock.
+  void retire(Builds &retired, const Context *only_in = nullptr) {
+    retired.reserve(retired.size() + builds.size());
+    std::erase_if(builds, [&](const auto &entry) {
+      if (only_in && &entry.second->context() != only_in)
+        return false;
+      entry.second->retired = true;
+      retired.push_back(entry.second);
+      return true;
+    });
+  }
+};
+
+struct Modules {
+  std::mutex mutex;
+  std::list<ModuleState> states;
+  /// What kb_options() hands out.
+  std::set<std::string> option_texts;
+};
+
+ModuleState *state_if_used(const kb_module &module) {
+  return static_cast<ModuleState *>(std::atomic_ref(*module.state).load());
+}
+
+/// Calls `action` with the module's state, locked. Registers the module at its first use.
+auto with_state(const kb_module &module, auto action) {
+  check_version(module);
+  Modules &modules = immortal<Modules>();
+  const std::lock_guard lock(modules.mutex);
+  if (!state_if_used(module))
+    std::atomic_ref(*module.state).store(&modules.states.emplace_back());
+  return action(*state_if_used(module));
+}
+
+const kb_module &checked(const kb_module *module) {
+  require(module, "the module");
+  check_version(*module);
+  return *module;
+}
+
+void refuse_fixed_macros(const kb_module &module, const Options &options) {
+  for (const kb_program &program : std::span(module.programs, module.program_count)) {
+    binary::refuse_options_without_source(program, options);
+    const Options before = Options::generated_for(program);
+    const Options after = before.followed_by(options);
+    for (const char *macro : strings_of(program.fixed_macros))
+      if (before.definition_of(macro) != after.definition_of(macro))
+        fail(CL_INVALID_BUILD_OPTIONS, "macro ", macro, " chose a file that ", program.file,
+             " includes, so it cannot be changed at run time: generate the code again with "
+             "that -D");
+  }
+}
+
+void set_options(const kb_module &module, const char *text) {
+  Options options = Options::parse(text);
+  refuse_fixed_macros(module, options);
+  Builds retired;
+  with_state(module, [&](ModuleState &state) {
+    const char *kept =
+        *text ? immortal<Modules>().option_texts.emplace(text).first->c_str() : no_options;
+    if (options != state.options)
+      state.retire(retired);
+    state.options_text = kept;
+    state.has_options = !options.empty();
+    state.options = std::move(options);
+  });
+  drop_stale_launchers();
+}
+
+/// The builds are released with the result.
+Builds release_module(const kb_module &module) {
+  Builds retired;
+  with_state(module, [&](ModuleState &state) { state.retire(retired); });
+  drop_stale_launchers();
+  return retired;
+}
+
+/// The builds of the programs that have ordinary kernels, by index.
+std::map<uint32_t, std::shared_ptr<Build>> find_builds(const kb_module &module,
+                                                       const Queue &queue) {
+  std::map<uint32_t, std::shared_ptr<Build>> builds;
+  for (const kb_kernel &kernel : std::span(module.kernels, module.kernel_count))
+    if (!server_of(kernel) && !builds.contains(kernel.program))
+      builds.emplace(kernel.program, find_build(module, kernel.program, queue));
+  return builds;
+}
+
+/// A failure is left for whoever needs the program, who builds it again and gets the error.
+void build_in_background(const std::shared_ptr<Build> &build) {
+  if (!build->device().thread_safe)
+    return;
+  run_in_background([waiting = std::weak_ptr(build)] {
+    if (const auto started = waiting.lock(); started && !started->retired)
+      started->program(nullptr);
+  });
+}
+
+void build_module(const kb_module &module, const Queue &queue) {
+  const auto builds = find_builds(module, queue);
+  // The workers start from the last program, and this thread from the first.
+  for (auto entry = builds.rbegin(); entry != builds.rend(); ++entry)
+    if (std::next(entry) != builds.rend())
+      build_in_background(entry->second);
+  for (const auto &[index, build] : builds)
+    build->program(queue.handle());
+  for (const kb_kernel &kernel : std::span(module.kernels, module.kernel_count)) {
+    if (const kb_server *server = server_of(kernel)) {
+      check(server->build(&kernel, queue.handle()));
+      continue;
+    }
+    try {
+      builds.at(kernel.program)->create_kernel(kernel);
+    } catch (const Error &error) {
+      throw error.about(describe(kernel));
+    }
+  }
+}
+
+std::shared_ptr<Build> build_of(const kb_kernel &kernel, cl_command_queue queue) {
+  return find_build(*kernel.module, kernel.program, *find_queue(queue));
+}
+
+} // namespace
+
+std::shared_ptr<Build> find_build(const kb_module &module, uint32_t program, const Queue &queue) {
+  return with_state(module, [&](ModuleState &state) {
+    const std::tuple key(program, &queue.context(), queue.device().id);
+    if (const auto found = state.builds.find(key); found != state.builds.end())
+      return found->second;
+    const Options options = is_served(module, program) ? Options() : state.options;
+    auto build =
+        std::make_shared<Build>(Recipe(module.programs[program], options, queue.device()), queue);
+    if (queue.context().retired)
+      build->retired = true;
+    else
+      state.builds.emplace(key, build);
+    return build;
+  });
+}
+
+void release_builds(const Context &context) {
+  Builds retired;
+  Modules &modules = immortal<Modules>();
+  const std::lock_guard lock(modules.mutex);
+  for (ModuleState &state : modules.states)
+    state.retire(retired, &context);
+}
+
+cl_uint access_of(const kb_kernel &kernel, cl_uint index) {
+  const kb_parameter &parameter = kernel.parameters[index];
+  const ModuleState *state = state_if_used(*kernel.module);
+  // An option may turn on code that the generator did not see.
+  return state && state->has_options ? parameter.access | parameter.declared_access
+                                     : parameter.access;
+}
+
+} // namespace kernelbind
+
+using namespace kernelbind;
+
+cl_int kb_set_options(const kb_module *module, const char *options) {
+  return guard(__func__, [&] { set_options(checked(module), options ? options : ""); });
+}
+
+const char *kb_options(const kb_module *module) {
+  return guard_pointer(__func__, [&]() -> const char * {
+    const ModuleState *state = state_if_used(checked(module));
+    return state ? state->options_text.load() : no_options;
+  });
+}
+
+cl_int kb_build(const kb_module *module, cl_command_queue queue) {
+  return guard(__func__, [&] { build_module(checked(module), *find_queue(queue)); });
+}
+
+cl_int kb_start_build(const kb_module *module, cl_command_queue queue) {
+  return guard(__func__, [&] {
+    for (const auto &[index, build] : find_builds(checked(module), *find_queue(queue)))
+      build_in_background(build);
+  });
+}
+
+cl_int kb_release_module(const kb_module *module) {
+  return guard(__func__, [&] {
+    release_module(checked(module));
+    announce_release(module, nullptr);
+  });
+}
+
+void kb_unregister_module(const kb_module *module) {
+  if (module)
+    guard(__func__, [&] { announce_release(module, nullptr); });
+  // At exit the tables stay mapped, later destructors may launch, and drivers may be gone.
+  if (!module || !state_if_used(*module) || has_exit_begun())
+    return;
+  guard(__func__, [&] {
+    // This thread holds the dynamic loader's lock, for which a driver's thread may be waiting with
+    // a lock of its own.
+    for (std::shared_ptr<Build> &build : release_module(*module))
+      if (build->device().thread_safe)
+        run_in_background([released_there = std::move(build)] {});
+    Modules &modules = immortal<Modules>();
+    const std::lock_guard lock(modules.mutex);
+    const void *state = std::atomic_ref(*module->state).exchange(nullptr);
+    modules.states.remove_if([&](const ModuleState &each) { return &each == state; });
+  });
+}
+
+const kb_kernel *kb_find_kernel(const kb_module *module, const char *name) {
+  return guard_pointer(__func__, [&]() -> const kb_kernel * {
+    require(name, "the name");
+    for (const kb_kernel &kernel : std::span(checked(module).kernels, checked(module).kernel_count))
+      if (std::strcmp(kernel.wrapper_name, name) == 0)
+        return &kernel;
+    fail(CL_INVALID_KERNEL_NAME, "module '", module->name, "' has no kernel '", name, '\'');
+  });
+}
+
+cl_int kb_get_program(const kb_kernel *kernel, cl_command_queue queue, cl_program *program) {
+  if (program)
+    *program = nullptr;
+  return guard_kernel(kernel, [&] {
+    require(program, "the place for the program");
+    *program = retain(build_of(*kernel, queue)->program(queue).handle.get()).detach();
+  });
+}
+
+cl_int kb_create_kernel(const kb_kernel *kernel, cl_command_queue queue, cl_kernel *created) {
+  if (created)
+    *created = nullptr;
+  return guard_kernel(kernel, [&] {
+    require(created, "the place for the cl_kernel");
+    *created = build_of(*kernel, queue)->create_kernel(*kernel, queue).detach();
+  });
+}
+
+cl_int kb_get_access(const kb_kernel *kernel, cl_uint index, cl_uint *access) {
+  return guard_kernel(kernel, [&] {
+    require(access, "the place for the access");
+    if (index >= kernel->parameter_count)
+      fail(CL_INVALID_ARG_INDEX, "it has ", kernel->parameter_count,
+           " parameters, so none has index ", index);
+    *access = access_of(*kernel, index);
+  });
+}

@@ -1,23 +1,21 @@
 # Always shared: the modules of all of a process's libraries must meet in one runtime, and a C
 # program can then link it without knowing that it is written in C++.
 add_library(kernelbind_runtime SHARED
-  binary/api.cpp binary/forms.cpp binary/link.cpp binary/load.cpp binary/match.cpp binary/search.cpp
+  binary/forms.cpp binary/link.cpp binary/load.cpp binary/match.cpp binary/search.cpp
   cache/cache.cpp cache/folder.cpp
   device/context.cpp device/device.cpp device/events.cpp device/exit.cpp device/fork.cpp
   device/last_error.cpp device/watch.cpp
   launch/arguments.cpp launch/bound.cpp launch/debug.cpp launch/geometry.cpp launch/launch.cpp
   launch/launcher.cpp launch/local_memory.cpp launch/partners.cpp launch/residence.cpp
   launch/submit.cpp launch/thread_launchers.cpp launch/together.cpp launch/warm_up.cpp
-  layer.cpp
   memory/buffer.cpp memory/copy.cpp memory/fill.cpp memory/image.cpp memory/image_transfer.cpp
   memory/pinned.cpp memory/pipe.cpp memory/rect.cpp memory/region.cpp memory/stage.cpp
   memory/staging.cpp memory/svm.cpp memory/transfer.cpp
-  program/build.cpp program/build_inputs.cpp program/build_log.cpp program/cached_programs.cpp
-  program/choice.cpp program/module.cpp program/options.cpp program/source_build.cpp
+  program/build.cpp program/build_inputs.cpp program/cached_programs.cpp program/choice.cpp
+  program/module.cpp program/options.cpp program/shutdown.cpp program/source_build.cpp
   program/tables.cpp program/workers.cpp
   trace/file.cpp trace/json.cpp trace/session.cpp trace/summary.cpp trace/timeline.cpp
-  trace/timing.cpp trace/trace.cpp
-  version.cpp)
+  trace/timing.cpp trace/trace.cpp)
 add_library(kernelbind::runtime ALIAS kernelbind_runtime)
 
 set_target_properties(kernelbind_runtime PROPERTIES

@@ -138,7 +138,7 @@ void verify_current(const Record &record, std::span<const KernelInterface> kerne
 
 void verify_inputs(const Record &record, std::string_view linked_digest,
                    std::string_view flags_digest) {
-  // There may be objects for other programs and devices too.
+  // `linked_digest` may list more than the record: objects for other programs and devices.
   for (std::string_view built = record.linked_digest; !built.empty() && !linked_digest.empty();)
     if (!contains(linked_digest, take_until(built, ',')))
       throw Unfit("is stale: it was built with other objects or libraries of --link");

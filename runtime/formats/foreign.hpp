@@ -1,7 +1,7 @@
 // What the bytes of a binary that kernelbind did not make tell about it.
 #pragma once
 
-#include "formats/container.hpp"
+#include "formats/record.hpp"
 
 #include <cstdint>
 

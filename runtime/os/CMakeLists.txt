@@ -1,6 +1,5 @@
 kernelbind_add_private_library(kernelbind_os
   file_posix.cpp
-  folder_posix.cpp
   library_posix.cpp
   process_posix.cpp
   thread_posix.cpp)

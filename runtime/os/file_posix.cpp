@@ -1,14 +1,34 @@
 #include "os/file.hpp"
 
-#include "os/posix.hpp"
-
+#include <fcntl.h>
 #include <fnmatch.h>
 #include <poll.h>
 #include <sys/file.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 namespace kernelbind::os {
 namespace {
+
+int flags_for(Open mode) {
+  constexpr int write = O_WRONLY | O_CREAT;
+  constexpr int flags[] = {O_RDONLY,        O_RDONLY | O_NONBLOCK, write,
+                           write | O_TRUNC, O_RDWR | O_CREAT,      write | O_EXCL};
+  return flags[static_cast<int>(mode)] | O_CLOEXEC;
+}
+
+/// `call` is one of the stat functions, given the place for its answer.
+std::optional<FileStatus> status_from(auto call) {
+  struct stat status{};
+  if (call(&status) != 0)
+    return std::nullopt;
+  return FileStatus{S_ISREG(status.st_mode), status.st_uid == geteuid(),
+                    (status.st_mode & (S_IWGRP | S_IWOTH)) != 0,
+                    static_cast<std::uint64_t>(status.st_size),
+                    std::chrono::seconds(status.st_mtim.tv_sec) +
+                        std::chrono::nanoseconds(status.st_mtim.tv_nsec)};
+}
 
 /// `move(done)` moves some of the bytes that follow the first `done`.
 bool move_all(std::size_t size, auto move) {
@@ -130,6 +150,37 @@ bool File::is_byte_locked_by_others(std::uint64_t offset) const {
 }
 
 void File::unlock_bytes() const { control_lock(handle_, F_OFD_SETLK, F_UNLCK, 0, 0); }
+
+Folder::Folder(const std::filesystem::path &path) {
+  self_.handle_ = ::open(path.c_str(), O_DIRECTORY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+}
+
+File Folder::open(const std::string &name, Open mode) const {
+  File file;
+  file.handle_ =
+      openat(self_.handle_, name.c_str(), flags_for(mode) | O_NOFOLLOW | O_NONBLOCK, 0600);
+  return file;
+}
+
+std::optional<FileStatus> Folder::status_of(const std::string &name) const {
+  return status_from([&](auto *status) {
+    return fstatat(self_.handle_, name.c_str(), status, AT_SYMLINK_NOFOLLOW);
+  });
+}
+
+bool Folder::rename(const std::string &from, const std::string &to) const {
+  return renameat(self_.handle_, from.c_str(), self_.handle_, to.c_str()) == 0;
+}
+
+bool Folder::remove(const std::string &name) const {
+  return unlinkat(self_.handle_, name.c_str(), 0) == 0 || errno == ENOENT;
+}
+
+bool make_private_folders(const std::filesystem::path &path) {
+  const auto make = [&] { return mkdir(path.c_str(), 0700) == 0 || errno == EEXIST; };
+  return make() || (errno == ENOENT && path.has_parent_path() &&
+                    make_private_folders(path.parent_path()) && make());
+}
 
 std::optional<FileStatus> status_of(const std::filesystem::path &path) {
   return status_from([&](auto *status) { return lstat(path.c_str(), status); });

@@ -13,22 +13,29 @@ State &immortal() {
   return *state;
 }
 
-/// Points to an immortal `State` that has a mutex of its own, and holds that for as long as it
+/// A `State` that can be reached only through a Locked.
+template <class State>
+class Guarded {
+  template <class>
+  friend class Locked;
+  std::mutex mutex_;
+  State state_{};
+};
+
+/// Points to a guarded `State`, by default an immortal one, and holds its mutex for as long as it
 /// lives: `Locked<Folders>()->push_back(folder)`.
 template <class State>
 class Locked {
 public:
-  State &operator*() const { return guarded_.state; }
-  State *operator->() const { return &guarded_.state; }
+  Locked() : Locked(immortal<Guarded<State>>()) {}
+  explicit Locked(Guarded<State> &guarded) : lock_(guarded.mutex_), state_(guarded.state_) {}
+
+  State &operator*() const { return state_; }
+  State *operator->() const { return &state_; }
 
 private:
-  struct Guarded {
-    std::mutex mutex;
-    State state{};
-  };
-
-  Guarded &guarded_ = immortal<Guarded>();
-  std::lock_guard<std::mutex> lock_{guarded_.mutex};
+  std::lock_guard<std::mutex> lock_;
+  State &state_;
 };
 
 } // namespace kernelbind

@@ -24,6 +24,13 @@ std::string_view take_until(std::string_view &text, char separator) {
   return head;
 }
 
+std::span<const char *const> strings_of(const char *const *list) {
+  size_t count = 0;
+  while (list && list[count])
+    ++count;
+  return {list, count};
+}
+
 const char *intern(std::string_view text) {
   struct Texts : std::set<std::string> {};
   return Locked<Texts>()->emplace(text).first->c_str();

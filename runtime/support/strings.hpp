@@ -2,6 +2,7 @@
 #pragma once
 
 #include <concepts>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -44,6 +45,9 @@ std::string lower_case(std::string_view text);
 /// Takes what is ahead of the next `separator` off `text`, and the separator too. Returns the
 /// first.
 std::string_view take_until(std::string_view &text, char separator);
+
+/// A list of the generated tables, without the null that ends it. `list` may be null too.
+std::span<const char *const> strings_of(const char *const *list);
 
 /// A copy that is valid for good. Equal texts share one.
 const char *intern(std::string_view text);

@@ -6,11 +6,6 @@
 namespace kernelbind::binary {
 namespace {
 
-bool changes(const kb_program &program, const Options &options) {
-  const Options generated = Options::generated_for(program);
-  return generated.followed_by(options) != generated;
-}
-
 /// A bitstream is large, so only those for the device are copied.
 Candidate candidate_of(const kb_binary &row, const DeviceFacts &device) {
   Candidate candidate{
@@ -22,17 +17,16 @@ Candidate candidate_of(const kb_binary &row, const DeviceFacts &device) {
     verify_meant_for(read_binary(bytes, candidate.is_container), device);
     candidate.bytes = copy_of(bytes);
   } catch (const Unfit &unfit) {
-    candidate.objection = unfit.what();
+    candidate.mismatch = unfit.what();
   }
   return candidate;
 }
 
 } // namespace
 
-Forms::Forms(const kb_program &program, const Options &run_time_options, const DeviceFacts &device)
+Forms::Forms(const kb_program &program, const std::string &prologue, const DeviceFacts &device)
     : has_source(program.source != nullptr),
-      is_library((program.extension->flags & KB_PROGRAM_LIBRARY) != 0),
-      has_other_options(changes(program, run_time_options)) {
+      is_library((program.extension->flags & KB_PROGRAM_LIBRARY) != 0) {
   const kb_program_extension &table = *program.extension;
   std::string_view digests = table.source_digest;
   source_digest = take_until(digests, ' ');
@@ -46,21 +40,9 @@ Forms::Forms(const kb_program &program, const Options &run_time_options, const D
     candidate.flags_digest = take_until(digests, ' ');
     (row.flags & KB_BINARY_OBJECT ? objects : binaries).push_back(std::move(candidate));
   }
-
-  const std::string prologue =
-      Options::generated_for(program).followed_by(run_time_options).prologue();
-  for (const kb_linked_source &row : std::span(table.sources, table.source_count)) {
-    std::string text = prologue + "#line 1\n";
-    for (const char *piece : strings_of(row.source))
-      text += piece;
-    sources.push_back({row.file, std::move(text)});
-  }
-}
-
-void refuse_options_without_source(const kb_program &program, const Options &options) {
-  if (!program.source && changes(program, options))
-    fail(CL_INVALID_BUILD_OPTIONS, "the module holds no source of ", program.file,
-         ", and options cannot change a binary: generate the code again with them");
+  for (const kb_linked_source &row : std::span(table.sources, table.source_count))
+    sources.push_back(
+        {row.file, concat(prologue, "#line 1\n", joined(strings_of(row.source), ""))});
 }
 
 } // namespace kernelbind::binary

@@ -1,19 +1,15 @@
 #include "core/binary/link.hpp"
 
-#include "core/binary/forms.hpp"
 #include "core/binary/load.hpp"
 
 namespace kernelbind::binary {
 namespace {
 
-Ref<cl_program> compile(const LinkedSource &source, const Recipe &recipe, cl_context context,
+Ref<cl_program> compile(const LinkedSource &source, const std::string &flags, cl_context context,
                         const DeviceFacts &device) {
-  const char *start = source.text.c_str();
-  const size_t length = source.text.size();
-  Ref<cl_program> unit =
-      create("clCreateProgramWithSource", clCreateProgramWithSource, context, 1, &start, &length);
-  if (const cl_int status = clCompileProgram(unit.get(), 1, &device.id, recipe.flags.c_str(), 0,
-                                             nullptr, nullptr, nullptr, nullptr))
+  Ref<cl_program> unit = create_from_source(source.text, context);
+  if (const cl_int status = clCompileProgram(unit.get(), 1, &device.id, flags.c_str(), 0, nullptr,
+                                             nullptr, nullptr, nullptr))
     throw Error(status, concat("clCompileProgram failed for ", source.file, " on ", device.name),
                 build_log(unit.get(), device.id));
   return unit;
@@ -34,19 +30,17 @@ Ref<cl_program> load_object(const Candidate &object, cl_context context,
 
 } // namespace
 
-bool needs_link(const Recipe &recipe) { return recipe.forms && recipe.forms->links(); }
-
-Ref<cl_program> link(cl_program compiled, const Recipe &recipe, cl_context context,
-                     const DeviceFacts &device) {
+Ref<cl_program> link(cl_program compiled, const Forms &forms, const std::string &name,
+                     const std::string &flags, cl_context context, const DeviceFacts &device) {
   std::vector<Ref<cl_program>> units;
   std::string left_out;
-  for (const LinkedSource &source : recipe.forms->sources)
-    units.push_back(compile(source, recipe, context, device));
-  for (const Candidate &object : recipe.forms->objects) {
-    if (object.objection.empty())
+  for (const LinkedSource &source : forms.sources)
+    units.push_back(compile(source, flags, context, device));
+  for (const Candidate &object : forms.objects) {
+    if (object.mismatch.empty())
       units.push_back(load_object(object, context, device));
     else
-      left_out += concat(object.name, " was left out: it ", object.objection, ".\n");
+      left_out += concat(object.name, " was left out: it ", object.mismatch, ".\n");
   }
 
   std::vector<cl_program> inputs{compiled};
@@ -54,24 +48,14 @@ Ref<cl_program> link(cl_program compiled, const Recipe &recipe, cl_context conte
     inputs.push_back(unit.get());
   cl_int status = CL_SUCCESS;
   cl_program linked =
-      clLinkProgram(context, 1, &device.id, recipe.forms->is_library ? "-create-library" : "",
+      clLinkProgram(context, 1, &device.id, forms.is_library ? "-create-library" : "",
                     static_cast<cl_uint>(inputs.size()), inputs.data(), nullptr, nullptr, &status);
   if (status == CL_SUCCESS)
     return Ref(linked);
   // Only a link that began gives a program, which then holds the log.
   const auto failed = Ref(status == CL_LINK_PROGRAM_FAILURE ? linked : nullptr);
-  throw Error(status, concat("clLinkProgram failed for ", recipe.name, " on ", device.name),
+  throw Error(status, concat("clLinkProgram failed for ", name, " on ", device.name),
               left_out + (failed ? build_log(failed.get(), device.id) : ""));
-}
-
-void add_linked_inputs(cache::Key &key, const Recipe &recipe) {
-  if (!needs_link(recipe))
-    return;
-  key.add(recipe.forms->is_library ? "library" : "linked");
-  for (const LinkedSource &source : recipe.forms->sources)
-    key.add(source.text);
-  for (const Candidate &object : recipe.forms->objects)
-    key.add(object.bytes.view);
 }
 
 } // namespace kernelbind::binary

@@ -1,19 +1,14 @@
 // Linking a program's compiled source with further sources, objects and libraries.
 #pragma once
 
-#include "core/cache/cache.hpp"
-#include "core/program/build_inputs.hpp"
+#include "core/binary/forms.hpp"
+#include "support/ref.hpp"
 
 namespace kernelbind::binary {
 
-/// Whether the recipe's source is for clCompileProgram and link(), and not for clBuildProgram.
-bool needs_link(const Recipe &recipe);
-
-/// Throws, with the driver's log, if a source does not compile or a function is missing.
-Ref<cl_program> link(cl_program compiled, const Recipe &recipe, cl_context context,
-                     const DeviceFacts &device);
-
-/// Adds all that link() takes in.
-void add_linked_inputs(cache::Key &key, const Recipe &recipe);
+/// `compiled` is the program's own source, and messages call it `name`. The other sources are
+/// compiled with `flags`. Throws, with the driver's log, if one fails or a function is missing.
+Ref<cl_program> link(cl_program compiled, const Forms &forms, const std::string &name,
+                     const std::string &flags, cl_context context, const DeviceFacts &device);
 
 } // namespace kernelbind::binary

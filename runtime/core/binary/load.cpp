@@ -22,18 +22,28 @@ Ref<cl_program> create_from_spirv(std::string_view module, cl_context context,
 
 } // namespace
 
+Ref<cl_program> create_from_source(std::string_view text, cl_context context) {
+  const char *start = text.data();
+  const size_t length = text.size();
+  return create("clCreateProgramWithSource", clCreateProgramWithSource, context, 1, &start,
+                &length);
+}
+
+Ref<cl_program> create_from_bytes(std::string_view bytes, cl_context context, cl_device_id device) {
+  const auto *start = reinterpret_cast<const unsigned char *>(bytes.data());
+  const size_t size = bytes.size();
+  return create("clCreateProgramWithBinary", clCreateProgramWithBinary, context, 1, &device, &size,
+                &start, nullptr);
+}
+
 Ref<cl_program> create_program(const Contents &binary, cl_context context,
                                const DeviceFacts &device) {
   if (binary.record.target == target::spirv)
     return create_from_spirv(binary.payload, context, device);
-  std::string_view bytes = binary.payload;
-  std::string terminated; // NVIDIA's own PTX ends with a zero.
-  if (binary.record.target == target::ptx && !bytes.ends_with('\0'))
-    bytes = terminated = std::string(bytes) + '\0';
-  const auto *start = reinterpret_cast<const unsigned char *>(bytes.data());
-  const size_t size = bytes.size();
-  return create("clCreateProgramWithBinary", clCreateProgramWithBinary, context, 1, &device.id,
-                &size, &start, nullptr);
+  // NVIDIA's own PTX ends with a zero.
+  if (binary.record.target == target::ptx && !binary.payload.ends_with('\0'))
+    return create_from_bytes(concat(binary.payload, '\0'), context, device.id);
+  return create_from_bytes(binary.payload, context, device.id);
 }
 
 std::string build_log(cl_program program, cl_device_id device) {

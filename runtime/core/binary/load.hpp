@@ -1,4 +1,4 @@
-// Handing a binary that has been checked to a driver.
+// Handing a source, or a binary that has been checked, to a driver.
 #pragma once
 
 #include "core/device/device.hpp"
@@ -7,7 +7,9 @@
 
 namespace kernelbind::binary {
 
-/// Not built yet. Throws Error if the driver refuses it.
+/// The programs that these make are not built yet. They throw if the driver refuses.
+Ref<cl_program> create_from_source(std::string_view text, cl_context context);
+Ref<cl_program> create_from_bytes(std::string_view bytes, cl_context context, cl_device_id device);
 Ref<cl_program> create_program(const Contents &binary, cl_context context,
                                const DeviceFacts &device);
 

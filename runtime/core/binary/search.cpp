@@ -3,9 +3,12 @@
 #include "formats/container.hpp"
 #include "os/file.hpp"
 #include "os/process.hpp"
+#include "support/error.hpp"
 #include "support/immortal.hpp"
 
 #include <algorithm>
+
+#include <kernelbind/binary.h>
 
 namespace kernelbind::binary {
 namespace {
@@ -22,8 +25,6 @@ void add_once(std::vector<std::string> &folders, std::string folder) {
 }
 
 } // namespace
-
-void add_folder(std::string_view folder) { add_once(*Locked<AddedFolders>(), std::string(folder)); }
 
 std::vector<std::string> search_folders() {
   std::vector<std::string> folders;
@@ -59,3 +60,13 @@ Bytes map_file(const std::string &path) {
 }
 
 } // namespace kernelbind::binary
+
+cl_int kb_add_binary_dir(const char *folder) {
+  using namespace kernelbind;
+  return guard(__func__, [&] {
+    require(folder, "the folder");
+    if (!*folder)
+      fail(CL_INVALID_VALUE, "the folder is empty: the working folder is \".\"");
+    binary::add_once(*Locked<binary::AddedFolders>(), folder);
+  });
+}

@@ -8,10 +8,7 @@
 
 namespace kernelbind::binary {
 
-/// As kb_add_binary_dir().
-void add_folder(std::string_view folder);
-
-/// KERNELBIND_BINARY_PATH, the folders that were added, then the executable's.
+/// KERNELBIND_BINARY_PATH, the folders of kb_add_binary_dir(), then the executable's.
 std::vector<std::string> search_folders();
 
 /// Bytes, and what keeps them in memory.

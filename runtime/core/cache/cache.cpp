@@ -7,12 +7,8 @@
 #include <kernelbind/cache.h>
 
 #include <atomic>
-#include <cctype>
 #include <charconv>
-#include <cstdlib>
-#include <limits>
 #include <map>
-#include <mutex>
 
 namespace kernelbind::cache {
 namespace {
@@ -22,15 +18,22 @@ namespace fs = std::filesystem;
 constexpr std::uint64_t default_limit = std::uint64_t{1} << 30;
 constexpr std::chrono::minutes build_timeout{2};
 
-struct State {
-  std::mutex mutex;
-  const fs::path *chosen_root = nullptr;
+struct Roots {
+  const fs::path *chosen = nullptr; ///< by kb_set_cache_dir()
   /// Never erased, so that kb_cache_dir() can hand them out.
-  std::map<std::string, fs::path> roots;
-  std::atomic<std::uint64_t> hits = 0, stores = 0, failed_stores = 0;
+  std::map<std::string, fs::path> resolved;
+
+  /// A relative path keeps the meaning that it first had, wherever the process goes later.
+  const fs::path &resolve(const std::string &folder) {
+    if (const auto found = resolved.find(folder); found != resolved.end())
+      return found->second;
+    std::error_code error;
+    const fs::path absolute = fs::absolute(folder, error);
+    return resolved[folder] = error ? fs::path(folder) : absolute;
+  }
 };
 
-State &state() { return immortal<State>(); }
+std::atomic<std::uint64_t> hits = 0, stores = 0, failed_stores = 0;
 
 std::string root_from_environment() {
   if (const char *folder = os::trusted_variable("KERNELBIND_CACHE_DIR"))
@@ -42,21 +45,10 @@ std::string root_from_environment() {
   return {};
 }
 
-/// A relative path keeps the meaning that it first had, wherever the process goes later.
-const fs::path &settle(const std::string &folder) {
-  const std::lock_guard lock(state().mutex);
-  if (const auto found = state().roots.find(folder); found != state().roots.end())
-    return found->second;
-  std::error_code error;
-  const fs::path absolute = fs::absolute(folder, error);
-  return state().roots[folder] = error ? fs::path(folder) : absolute;
-}
-
 /// Empty for no cache.
 const fs::path &root() {
-  if (const std::lock_guard lock(state().mutex); state().chosen_root)
-    return *state().chosen_root;
-  return settle(root_from_environment());
+  const Locked<Roots> roots;
+  return roots->chosen ? *roots->chosen : roots->resolve(root_from_environment());
 }
 
 std::uint64_t limit() {
@@ -66,15 +58,12 @@ std::uint64_t limit() {
   const std::string_view text = variable;
   std::uint64_t number = 0;
   const auto [rest, error] = std::from_chars(text.begin(), text.end(), number);
-  std::string unit(rest, text.end());
-  for (char &letter : unit)
-    letter = static_cast<char>(std::toupper(static_cast<unsigned char>(letter)));
+  const std::string unit = lower_case({rest, text.end()});
 
   unsigned shift = 0;
-  for (const std::string prefix : {"", "K", "M", "G", "T"}) {
-    const bool matches = unit == prefix || unit == prefix + "B" || unit == prefix + "IB";
-    if (error == std::errc() && matches &&
-        number <= std::numeric_limits<std::uint64_t>::max() >> shift)
+  for (const std::string prefix : {"", "k", "m", "g", "t"}) {
+    const bool matches = unit == prefix || unit == prefix + "b" || unit == prefix + "ib";
+    if (error == std::errc() && matches && number <= UINT64_MAX >> shift)
       return number << shift;
     shift += 10;
   }
@@ -112,7 +101,7 @@ std::optional<Bytes> load(const Key &key) noexcept {
   std::optional<Bytes> bytes;
   attempt([&](const Folder &folder) {
     bytes = folder.read(key.digest());
-    state().hits += bytes.has_value();
+    hits += bytes.has_value();
   });
   return bytes;
 }
@@ -120,9 +109,9 @@ std::optional<Bytes> load(const Key &key) noexcept {
 void store(const Key &key, std::span<const unsigned char> bytes) noexcept {
   const bool stored = attempt([&](const Folder &folder) {
     folder.write(key.digest(), bytes, limit());
-    ++state().stores;
+    ++stores;
   });
-  state().failed_stores += !stored;
+  failed_stores += !stored;
 }
 
 void evict(const Key &key) noexcept {
@@ -142,11 +131,10 @@ cl_int kb_set_cache_dir(const char *folder) {
   return report(__func__, [&] {
     const fs::path *chosen = nullptr;
     if (folder)
-      chosen = &settle(*folder ? fs::absolute(folder) : "");
+      chosen = &Locked<Roots>()->resolve(*folder ? fs::absolute(folder) : "");
     if (chosen && !chosen->empty())
       const Folder usable(*chosen);
-    const std::lock_guard lock(state().mutex);
-    state().chosen_root = chosen;
+    Locked<Roots>()->chosen = chosen;
   });
 }
 
@@ -158,9 +146,9 @@ cl_int kb_get_cache_info(kb_cache_info *info) {
   return report(__func__, [&] {
     require(info, "info");
     *info = {};
-    info->hits = state().hits;
-    info->stores = state().stores;
-    info->failed_stores = state().failed_stores;
+    info->hits = hits;
+    info->stores = stores;
+    info->failed_stores = failed_stores;
     if (const fs::path &folder = root(); !folder.empty()) {
       info->max_bytes = limit();
       const Usage usage = Folder(folder).usage();

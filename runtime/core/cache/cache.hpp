@@ -5,11 +5,6 @@
 #include "core/cache/folder.hpp"
 #include "support/digest.hpp"
 
-#include <optional>
-#include <span>
-#include <string_view>
-#include <vector>
-
 namespace kernelbind::cache {
 
 using Bytes = std::vector<unsigned char>;

@@ -1,7 +1,7 @@
 // The folder of entries: who may write it, its locks and its size.
 #pragma once
 
-#include "os/folder.hpp"
+#include "os/file.hpp"
 #include "support/digest.hpp"
 
 #include <span>

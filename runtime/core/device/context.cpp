@@ -2,10 +2,7 @@
 
 #include "core/device/exit.hpp"
 #include "core/device/fork.hpp"
-#include "core/launch/thread_launchers.hpp"
-#include "core/layer.hpp"
-#include "core/program/module.hpp"
-#include "core/trace/trace.hpp"
+#include "core/device/hooks.hpp"
 #include "support/immortal.hpp"
 #include "support/info.hpp"
 
@@ -53,6 +50,8 @@ struct OwnObjects {
   }
 };
 
+struct ReleaseWatchers : std::vector<void (*)(const kb_module *, cl_context)> {};
+
 cl_device_id device_from_environment() {
   const char *selector = std::getenv("KERNELBIND_DEVICE");
   try {
@@ -77,12 +76,10 @@ std::vector<std::shared_ptr<Queue>> retire_queues(Registry &registry, auto match
   return retired;
 }
 
-/// `state` is retired, or null if the context has none.
-void release_dependants(cl_context handle, const Context *state) {
-  trace::release_context(handle);
-  if (state)
-    release_builds(*state);
-  drop_stale_launchers();
+void release_dependants(cl_context retired) {
+  hooks.release_traced_events(retired);
+  hooks.release_builds(retired);
+  hooks.drop_stale_launchers();
 }
 
 /// Lets go of queues that only the runtime still holds, so that making many costs no memory.
@@ -99,7 +96,7 @@ void sweep_queues(bool only_if_due) {
     });
     registry.next_sweep = std::max(first_sweep, 2 * registry.queues.size());
   }
-  drop_stale_launchers();
+  hooks.drop_stale_launchers();
 }
 
 /// Lets go of the oldest contexts whose queues are all gone. A context's count of references cannot
@@ -125,7 +122,7 @@ void sweep_contexts() {
     }
   }
   for (const std::shared_ptr<Context> &context : idle)
-    release_dependants(context->handle(), context.get());
+    release_dependants(context->handle());
 }
 
 std::shared_ptr<Queue> register_queue(cl_command_queue handle) {
@@ -225,11 +222,11 @@ void release_context(cl_context handle) {
         own_contexts.push_back(std::move(own_context));
     std::erase_if(own.contexts, [](const auto &entry) { return !entry.second; });
   }
-  // Exit can no longer wait for these queues.
+  // The runtime forgets these queues, so exit will not wait for them. It waits now instead.
   for (const std::shared_ptr<Queue> &queue : queues)
     if (!is_lost_to_fork(queue->device()))
       clFinish(queue->handle());
-  release_dependants(handle, context.get());
+  release_dependants(handle);
 }
 
 } // namespace
@@ -282,11 +279,19 @@ std::vector<std::shared_ptr<Queue>> known_queues() {
   return queues;
 }
 
+void announce_release(const kb_module *module, cl_context context) {
+  if (has_exit_begun())
+    return;
+  const ReleaseWatchers watchers = *Locked<ReleaseWatchers>();
+  for (const auto released : watchers)
+    released(module, context);
+}
+
 Ref<cl_command_queue> create_queue(cl_context context, cl_device_id device,
                                    cl_command_queue_properties properties) {
   // Deprecated since 2.0, but every version has it, and its successor is not in 1.2.
   return create("clCreateCommandQueue", clCreateCommandQueue, context, device,
-                properties | trace::queue_properties());
+                properties | hooks.queue_properties());
 }
 
 } // namespace kernelbind
@@ -311,7 +316,7 @@ cl_int kb_set_default_queue(cl_command_queue queue) {
       const std::lock_guard lock(immortal<OwnObjects>().mutex);
       exchange_default(queue ? look_up_queue(queue) : nullptr);
     }
-    drop_stale_launchers();
+    hooks.drop_stale_launchers();
   });
 }
 
@@ -340,5 +345,13 @@ cl_int kb_release_context(cl_context context) {
     require(context, "context", CL_INVALID_CONTEXT);
     release_context(context);
     announce_release(nullptr, context);
+  });
+}
+
+cl_int kb_watch_releases(void (*released)(const kb_module *module, cl_context context)) {
+  return guard(__func__, [&] {
+    if (!released)
+      fail(CL_INVALID_VALUE, "the function is null");
+    Locked<ReleaseWatchers>()->push_back(released);
   });
 }

@@ -5,12 +5,12 @@
 #pragma once
 
 #include "core/device/device.hpp"
+#include "support/immortal.hpp"
 #include "support/ref.hpp"
 
 #include <atomic>
 #include <map>
 #include <memory>
-#include <mutex>
 #include <typeindex>
 #include <vector>
 
@@ -23,19 +23,20 @@ public:
   cl_context handle() const { return handle_.get(); }
 
   /// The context's one `State`, default-constructed at first use and destroyed with this object.
-  /// It must lock for itself, and must not own a Context or a Queue.
+  /// It must not own a Context or a Queue.
   template <class State>
-  State &attachment() {
-    const std::lock_guard lock(mutex_);
+  Locked<State> attachment() {
+    std::unique_lock lock(mutex_);
     std::shared_ptr<void> &slot = attachments_[typeid(State)];
     if (!slot)
-      slot = std::make_shared<State>();
-    return *static_cast<State *>(slot.get());
+      slot = std::make_shared<Guarded<State>>();
+    lock.unlock();
+    return Locked(*static_cast<Guarded<State> *>(slot.get()));
   }
 
   /// Set when the runtime has let go of the context.
   std::atomic<bool> retired = false;
-  /// Higher for a context that was met later.
+  /// Higher for a context that the runtime first saw later.
   uint64_t serial = 0;
 
 private:
@@ -78,6 +79,9 @@ std::shared_ptr<Queue> known_queue(cl_command_queue handle);
 
 /// Every queue that the runtime holds.
 std::vector<std::shared_ptr<Queue>> known_queues();
+
+/// Tells the watchers of kb_watch_releases(). No lock may be held.
+void announce_release(const kb_module *module, cl_context context);
 
 /// A new queue, made with a call that the platform's version has.
 Ref<cl_command_queue> create_queue(cl_context context, cl_device_id device,

@@ -1,6 +1,5 @@
 #include "core/device/device.hpp"
 
-#include "core/device/fork.hpp"
 #include "support/device_selector.hpp"
 #include "support/info.hpp"
 
@@ -8,6 +7,7 @@
 #include <kernelbind/device.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cstdio>
 #include <mutex>
 
@@ -17,6 +17,8 @@ namespace {
 constexpr const char *what_to_install =
     "Install your device's OpenCL driver, or PoCL to run on the CPU "
     "(Debian and Ubuntu: apt install pocl-opencl-icd).";
+
+std::atomic<bool> ever_listed = false;
 
 int parse_version(const std::string &text) {
   int major = 1;
@@ -103,9 +105,9 @@ DeviceFacts describe_device(cl_device_id device) {
   facts.unified_memory = info<cl_bool>(device, CL_DEVICE_HOST_UNIFIED_MEMORY);
   facts.has_fp64 = facts.has_extension("cl_khr_fp64") || facts.has_extension("cl_amd_fp64");
   facts.thread_safe = label.platform_name != "Oclgrind";
-  facts.is_threaded_pocl = label.platform_name == "Portable Computing Language" &&
-                           !label.name.starts_with("basic") &&
-                           !label.name.starts_with("cpu-minimal");
+  facts.is_pocl = label.platform_name == "Portable Computing Language";
+  facts.is_threaded_pocl =
+      facts.is_pocl && !label.name.starts_with("basic") && !label.name.starts_with("cpu-minimal");
   if (facts.version >= 200)
     facts.svm = info<cl_device_svm_capabilities>(device, CL_DEVICE_SVM_CAPABILITIES);
   facts.local_memory_bytes = info<cl_ulong>(device, CL_DEVICE_LOCAL_MEM_SIZE);
@@ -113,6 +115,18 @@ DeviceFacts describe_device(cl_device_id device) {
   facts.base_alignment_bytes = info<cl_uint>(device, CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 8;
   return facts;
 }
+
+bool can_retain(cl_mem memory) {
+  if (!memory || info<cl_mem_object_type>(memory, CL_MEM_TYPE) != CL_MEM_OBJECT_PIPE)
+    return true;
+  const auto devices =
+      info<std::vector<cl_device_id>>(info<cl_context>(memory, CL_MEM_CONTEXT), CL_CONTEXT_DEVICES);
+  const auto name =
+      info<std::string>(info<cl_platform_id>(devices.at(0), CL_DEVICE_PLATFORM), CL_PLATFORM_NAME);
+  return name != "Intel(R) OpenCL" && !name.starts_with("Intel(R) FPGA Emulation");
+}
+
+bool has_listed_devices() { return ever_listed; }
 
 std::vector<cl_device_id> list_devices() {
   // Some drivers start up in their first clGetDeviceIDs, and show other threads no device
@@ -123,7 +137,7 @@ std::vector<cl_device_id> list_devices() {
   std::vector<cl_device_id> devices;
   cl_int failure = CL_SUCCESS;
   for (cl_platform_id platform : list_platforms()) {
-    note_device_listing();
+    ever_listed = true;
     cl_uint count = 0;
     const cl_int status = clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 0, nullptr, &count);
     // One broken driver must not hide the devices of the others.

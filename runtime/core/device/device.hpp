@@ -27,6 +27,7 @@ struct DeviceFacts {
   bool has_fp64;
   /// False for Oclgrind, which breaks when two threads call it at once.
   bool thread_safe;
+  bool is_pocl;
   /// A device of PoCL's, other than the one that runs commands on the caller's thread.
   bool is_threaded_pocl;
   /// Zero without shared virtual memory.
@@ -41,6 +42,12 @@ struct DeviceFacts {
 
 /// Asks the driver. A Queue keeps the answer for its device.
 DeviceFacts describe_device(cl_device_id device);
+
+/// As kb_can_retain().
+bool can_retain(cl_mem memory);
+
+/// Whether list_devices() has ever reached a driver, which may then have started threads.
+bool has_listed_devices();
 
 /// The devices of every platform. Throws if there is no platform.
 std::vector<cl_device_id> list_devices();

@@ -34,7 +34,7 @@ Ref<cl_event> bridge(cl_event source, cl_context context) {
   const auto held = std::make_shared<std::array<Ref<cl_event>, 2>>();
   *held = {retain(source), retain(proxy.get())};
   when_finished(retain(source),
-                [held, follower = proxy.get()](cl_int end) { settle(follower, end); });
+                [held, follower = proxy.get()](cl_int end) { set_user_event(follower, end); });
   return proxy;
 }
 

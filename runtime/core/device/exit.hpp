@@ -1,10 +1,10 @@
-// The start and the end of the process.
+// The end of the process.
 #pragma once
 
 namespace kernelbind {
 
 /// Arranges for exit to wait for work in flight before drivers are torn down. Exit handlers run in
-/// reverse order, so call it after a driver may have added its own: on meeting it, and on building.
+/// reverse order, so call it after a driver may have added its own: on first use, and on building.
 void protect_exit();
 
 /// Whether exit() has been called, as far as the runtime can tell.

@@ -18,7 +18,7 @@ std::atomic<bool> is_child = false;
 [[gnu::constructor]] void watch_forks() {
   os::on_fork_in_child([] {
     is_child = true;
-    lost_drivers = started_drivers.load();
+    lost_drivers = started_drivers | (has_listed_devices() ? pocl_driver : 0U);
     // For the drivers that the runtime knows nothing of.
     if (lost_drivers & any_driver)
       failed_call_advice =
@@ -43,8 +43,6 @@ DeviceFacts facts_of(cl_command_queue queue) {
 } // namespace
 
 bool is_forked() { return is_child.load(std::memory_order_relaxed); }
-
-void note_device_listing() { started_drivers |= pocl_driver; }
 
 void note_context(cl_device_id device) {
   const auto platform = info<cl_platform_id>(device, CL_DEVICE_PLATFORM);

@@ -12,7 +12,6 @@ namespace kernelbind {
 bool is_forked();
 
 /// Call these where drivers start their threads.
-void note_device_listing();
 void note_context(cl_device_id device);
 void note_queue(const DeviceFacts &device);
 

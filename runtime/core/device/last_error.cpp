@@ -1,4 +1,4 @@
-// Each thread's last error, and the names of statuses.
+// Each thread's last error, the names of statuses, and the runtime's version.
 #include "os/thread.hpp"
 
 #include <CL/cl_ext.h>
@@ -22,6 +22,8 @@ const os::ThreadSlot &last_message() {
 } // namespace kernelbind
 
 using namespace kernelbind;
+
+const char *kb_version() { return KERNELBIND_VERSION; }
 
 const char *kb_last_error() {
   if (last_status == CL_SUCCESS)

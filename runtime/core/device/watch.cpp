@@ -100,7 +100,7 @@ void keep_until(cl_event event, std::shared_ptr<const void> memory) noexcept {
   }
 }
 
-void settle(cl_event user_event, cl_int status) noexcept {
+void set_user_event(cl_event user_event, cl_int status) noexcept {
   for (int tries = 0; tries < max_tries; ++tries) {
     if (clSetUserEventStatus(user_event, status) == CL_SUCCESS)
       return;

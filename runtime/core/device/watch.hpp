@@ -19,6 +19,6 @@ void when_finished(Ref<cl_event> event, Continuation then);
 void keep_until(cl_event event, std::shared_ptr<const void> memory) noexcept;
 
 /// Sets the status of a user event. Commands are stuck until that works, so it tries again.
-void settle(cl_event user_event, cl_int status) noexcept;
+void set_user_event(cl_event user_event, cl_int status) noexcept;
 
 } // namespace kernelbind

@@ -1,7 +1,9 @@
 #include "core/launch/arguments.hpp"
 
-#include "core/program/build.hpp"
+#include "core/program/tables.hpp"
 #include "support/info.hpp"
+
+#include <atomic>
 
 namespace kernelbind {
 

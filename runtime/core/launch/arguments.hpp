@@ -1,4 +1,4 @@
-// Setting a cl_kernel's arguments, but for those that it provably has already.
+// Setting a cl_kernel's arguments, and skipping those that are known not to have changed.
 #pragma once
 
 #include "core/device/device.hpp"
@@ -34,7 +34,8 @@ public:
   Arguments(const kb_kernel &kernel, cl_kernel handle, const DeviceFacts &device);
 
   /// After a failure, some of them may be set. A change between a buffer and shared virtual memory
-  /// breaks a cl_kernel of NVIDIA's for good, so then `renew(args)` is left to start over.
+  /// breaks a cl_kernel of NVIDIA's for good, so it is handed to `renew(args)`, which must call
+  /// start_over() with a new cl_kernel.
   /// Returns the end of `args`, as `renew` must: the loop has that in a register anyway.
   [[gnu::always_inline]] const kb_arg *set(const kb_arg *args, auto renew) {
     cl_kernel handle = handle_;

@@ -1,8 +1,7 @@
 #include "core/launch/bound.hpp"
 
 #include "core/launch/arguments.hpp"
-#include "core/memory/pipe.hpp"
-#include "core/program/build.hpp"
+#include "core/program/tables.hpp"
 
 using namespace kernelbind;
 

@@ -1,7 +1,7 @@
 #include "core/launch/debug.hpp"
 
 #include "core/launch/arguments.hpp"
-#include "core/program/build.hpp"
+#include "core/program/tables.hpp"
 #include "support/info.hpp"
 
 #include <cstdlib>

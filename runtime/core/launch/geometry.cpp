@@ -11,10 +11,7 @@ namespace {
 constexpr size_t no_limit = SIZE_MAX;
 
 std::string text(const kb_range &range) {
-  std::string sizes;
-  for (cl_uint i = 0; i < range.dimensions; ++i)
-    sizes += concat(i == 0 ? "" : "x", range.size[i]);
-  return sizes;
+  return joined(std::span(range.size, range.dimensions), "x");
 }
 
 std::string text(const size_t (&sizes)[3]) { return text(kb_range3(sizes[0], sizes[1], sizes[2])); }

@@ -2,7 +2,6 @@
 
 #include "core/device/fork.hpp"
 #include "core/launch/thread_launchers.hpp"
-#include "core/layer.hpp"
 
 namespace kernelbind {
 namespace {
@@ -14,7 +13,7 @@ std::optional<Submission> enqueue(const kb_kernel &kernel, const kb_launch &how,
     if (Launcher *launcher = launchers.find(&kernel, how.queue))
       return launcher->enqueue(how, args);
 
-  // Made without the lock, so that other threads' releases are not put off for a build.
+  // Made without the lock, so that other threads can drop stale launchers during a build.
   auto entry = std::make_unique<ThreadLaunchers::Entry>(kernel, how.queue);
   Launcher &launcher = entry->launcher;
   const std::unique_lock lock(launchers, std::try_to_lock);
@@ -23,18 +22,11 @@ std::optional<Submission> enqueue(const kb_kernel &kernel, const kb_launch &how,
   return launcher.enqueue(how, args);
 }
 
-void clear_event(const kb_launch *how) {
-  if (how && how->event)
-    *how->event = nullptr;
-}
-
-[[gnu::noinline]] cl_int enqueue_with_care(const kb_kernel *kernel, const kb_launch *how,
-                                           const kb_arg *args) noexcept {
+[[gnu::noinline]] cl_int enqueue_general(const kb_kernel *kernel, const kb_launch *how,
+                                         const kb_arg *args) noexcept {
   static constexpr kb_launch defaults{};
-  const cl_int status = guard_kernel(kernel, [&] { launch(*kernel, how ? *how : defaults, args); });
-  if (status != CL_SUCCESS)
-    clear_event(how);
-  return status;
+  return clear_event_on_failure(
+      how, guard_kernel(kernel, [&] { launch(*kernel, how ? *how : defaults, args); }));
 }
 
 } // namespace
@@ -42,7 +34,7 @@ void clear_event(const kb_launch *how) {
 void launch(const kb_kernel &kernel, const kb_launch &how, const kb_arg *args) {
   if (kernel.parameter_count != 0)
     require(args, "the list of arguments");
-  // A served kernel never has a launcher, so the others' short way need not look for a server.
+  // A served kernel never has a launcher, so the fast path need not look for a server.
   if (const kb_server *server = server_of(kernel)) {
     // A server may call the driver itself, and so would not notice a fork.
     if (is_forked())
@@ -61,19 +53,18 @@ using namespace kernelbind;
 cl_int kb_enqueue(const kb_kernel *kernel, const kb_launch *how, const kb_arg *args) {
   ThreadLaunchers *const launchers = ThreadLaunchers::if_made();
   if (!launchers || !how || !launchers->try_lock()) [[unlikely]]
-    return enqueue_with_care(kernel, how, args);
+    return enqueue_general(kernel, how, args);
   Launcher *const launcher = launchers->find(kernel, how->queue);
-  if (!launcher || !launcher->is_plain(*how)) [[unlikely]] {
+  if (!launcher || !launcher->takes_fast_path(*how)) [[unlikely]] {
     launchers->unlock();
-    return enqueue_with_care(kernel, how, args);
+    return enqueue_general(kernel, how, args);
   }
   try {
-    launcher->enqueue_plain(*how, args);
+    launcher->enqueue_fast(*how, args);
   } catch (...) {
     const cl_int status = record_exception_about(launcher->kernel());
     launchers->unlock();
-    clear_event(how);
-    return status;
+    return clear_event_on_failure(how, status);
   }
   launchers->unlock();
   return CL_SUCCESS;
@@ -86,8 +77,22 @@ cl_int kb_enqueue_named(const kb_kernel *kernel, const kb_launch *how, const kb_
           !value_of<void *>(args[index]))
         fail_missing_argument(*kernel, index);
   });
-  if (status == CL_SUCCESS)
-    return kb_enqueue(kernel, how, args);
-  clear_event(how);
-  return status;
+  return status == CL_SUCCESS ? kb_enqueue(kernel, how, args) : clear_event_on_failure(how, status);
+}
+
+cl_int kb_enqueue_command(const kb_kernel *kernel, const kb_launch *how,
+                          cl_int (*enqueue)(void *user, cl_uint wait_count, const cl_event *wait,
+                                            cl_event *event),
+                          void *user) {
+  return guard_kernel(kernel, [&] {
+    if (!how || !enqueue)
+      fail(CL_INVALID_VALUE, "the launch or the function is null");
+    submit(*find_queue(how->queue), ordering_of(*how),
+           {.kind = trace::Kind::kernel,
+            .name = kernel->wrapper_name,
+            .module = kernel->module->name,
+            .global = how->global,
+            .local = how->local},
+           [&](auto... rest) { check(enqueue(user, rest...), "enqueueing it"); });
+  });
 }

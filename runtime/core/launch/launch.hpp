@@ -1,11 +1,20 @@
-// The way from a wrapper to the driver.
+// Launching a kernel. kb_enqueue() has a fast path, for a kernel that the thread has launched on
+// the queue before and a launch with no wait list, offset or the like. All else takes the general
+// path.
 #pragma once
 
 #include <kernelbind/abi.h>
 
 namespace kernelbind {
 
-/// As kb_enqueue(), but it throws.
+/// The general path. It throws.
 void launch(const kb_kernel &kernel, const kb_launch &how, const kb_arg *args);
+
+/// Returns `status`, after setting the launch's event to null if that is a failure.
+inline cl_int clear_event_on_failure(const kb_launch *how, cl_int status) {
+  if (status != CL_SUCCESS && how && how->event)
+    *how->event = nullptr;
+  return status;
+}
 
 } // namespace kernelbind

@@ -46,11 +46,10 @@ Launcher::Launcher(const kb_kernel &kernel, cl_command_queue queue)
       arguments_(kernel, handle_.get(), queue_->device()),
       own_local_bytes_(own_local_bytes(kernel, handle_.get(), queue_->device())),
       local_room_(local_room(kernel, own_local_bytes_, queue_->device(), debug_)),
-      has_partners_(binary::has_partners(kernel)),
-      reconfigures_(binary::is_reconfigurable(queue_->device())), needs_care_(always_needs_care()) {
-}
+      has_partners_(has_partners(kernel)), reconfigures_(is_reconfigurable(queue_->device())),
+      needs_general_path_(never_takes_fast_path()) {}
 
-bool Launcher::always_needs_care() const {
+bool Launcher::never_takes_fast_path() const {
   return debug_ || local_room_ || !rules_.is_free() || reconfigures_ || has_partners_;
 }
 
@@ -61,8 +60,7 @@ bool Launcher::is_stale() const {
 std::optional<Submission> Launcher::enqueue(const kb_launch &how, const kb_arg *args) {
   if (std::ranges::any_of(how.reserved, std::identity()))
     fail(CL_INVALID_VALUE, "kb_launch.reserved must be zero: initialise the whole struct");
-  const Ordering ordering{how.wait, how.wait_count, how.event, how.blocking != CL_FALSE,
-                          has_partners_};
+  const Ordering ordering = ordering_of(how, has_partners_);
   const Geometry geometry = rules_.resolve(how);
   std::optional<Submission> submission;
   if (!is_populated(geometry.global)) {
@@ -72,12 +70,13 @@ std::optional<Submission> Launcher::enqueue(const kb_launch &how, const kb_arg *
 
   submission.emplace(*queue_, ordering);
   if (has_partners_)
-    binary::refuse_deadlock(*kernel_, *queue_, how);
+    refuse_deadlock(*kernel_, *queue_, how);
   if (geometry.offset.dimensions != 0)
     build_->check_offset(geometry.offset);
   if (debug_)
     debug::check_arguments(*kernel_, args, *queue_);
-  // Drivers refuse an empty list of indirect memory, and that in the last one may have been freed.
+  // The last launch's indirect memory may have been freed, and drivers refuse an empty list of it,
+  // so only a new cl_kernel forgets it.
   if (has_indirect_svm_ && how.indirect_count == 0)
     start_over(args);
   else
@@ -92,9 +91,9 @@ std::optional<Submission> Launcher::enqueue(const kb_launch &how, const kb_arg *
           submission->wait(), submission->event()))
     fail_enqueue(status, geometry, args);
   if (has_partners_)
-    binary::note_launch(*kernel_, *queue_, submission->made_event());
+    note_launch(*kernel_, *queue_, submission->made_event());
   if (reconfigures_)
-    binary::note_resident(*queue_, build_, *kernel_);
+    note_resident(*queue_, build_, *kernel_);
   if (submission->is_traced())
     submission->record({.kind = trace::Kind::kernel,
                         .name = kernel_->wrapper_name,
@@ -105,7 +104,8 @@ std::optional<Submission> Launcher::enqueue(const kb_launch &how, const kb_arg *
   return submission;
 }
 
-void Launcher::fail_plain(cl_int status, const kb_launch &how, const kb_arg *end_of_args) const {
+void Launcher::fail_fast_path(cl_int status, const kb_launch &how,
+                              const kb_arg *end_of_args) const {
   fail_enqueue(status, {how.global, how.local, how.offset}, end_of_args - kernel_->parameter_count);
 }
 
@@ -128,7 +128,7 @@ void Launcher::fail_enqueue(cl_int status, const Geometry &geometry, const kb_ar
 const kb_arg *Launcher::start_over(const kb_arg *args) {
   handle_ = build_->create_kernel(*kernel_);
   has_indirect_svm_ = false;
-  needs_care_ = always_needs_care();
+  needs_general_path_ = never_takes_fast_path();
   return arguments_.start_over(handle_.get(), args);
 }
 
@@ -144,7 +144,7 @@ void Launcher::set_indirect_svm(const kb_launch &how) {
     fail(CL_INVALID_OPERATION, "the launch lists shared virtual memory, which ", device.name,
          " does not have");
   has_indirect_svm_ = true;
-  needs_care_ = true;
+  needs_general_path_ = true;
   check(clSetKernelExecInfo(handle_.get(), CL_KERNEL_EXEC_INFO_SVM_PTRS,
                             how.indirect_count * sizeof(void *), how.indirect),
         "clSetKernelExecInfo");

@@ -23,22 +23,22 @@ public:
   /// Whether its build or its queue is no longer the one that a launch should get.
   bool is_stale() const;
 
-  /// Whether enqueue_plain() does all that `how` needs.
-  [[gnu::always_inline]] bool is_plain(const kb_launch &how) const {
-    const uintptr_t extras =
-        (how.wait_count | how.blocking | how.indirect_count | how.offset.dimensions | needs_care_) |
-        how.reserved[0] | how.reserved[1] | how.reserved[2] | how.reserved[3];
+  /// Whether enqueue_fast() does all that `how` needs.
+  [[gnu::always_inline]] bool takes_fast_path(const kb_launch &how) const {
+    const uintptr_t extras = (how.wait_count | how.blocking | how.indirect_count |
+                              how.offset.dimensions | needs_general_path_) |
+                             how.reserved[0] | how.reserved[1] | how.reserved[2] | how.reserved[3];
     return extras == 0 && !trace::on() && is_populated(how.global) &&
            (how.local.dimensions == 0 ||
             (how.local.dimensions == how.global.dimensions && is_populated(how.local)));
   }
 
-  [[gnu::always_inline]] void enqueue_plain(const kb_launch &how, const kb_arg *args) {
+  [[gnu::always_inline]] void enqueue_fast(const kb_launch &how, const kb_arg *args) {
     const kb_arg *const end = set_arguments(args);
     if (const cl_int status = clEnqueueNDRangeKernel(
             queue_handle_, handle_.get(), how.global.dimensions, nullptr, how.global.size,
             how.local.dimensions ? how.local.size : nullptr, 0, nullptr, how.event)) [[unlikely]]
-      fail_plain(status, how, end);
+      fail_fast_path(status, how, end);
   }
 
   /// Any launch. What is left to do is the submission's finish(), which may wait for long.
@@ -46,16 +46,16 @@ public:
 
 private:
   [[gnu::always_inline]] const kb_arg *set_arguments(const kb_arg *args) {
-    // Handed back, so that the loop need not keep `args` in a register.
+    // `all` is `args` again. It is passed in so that the loop need not keep `args` in a register.
     return arguments_.set(args, [this](const kb_arg *all) { return start_over(all); });
   }
 
-  [[noreturn, gnu::cold]] void fail_plain(cl_int status, const kb_launch &how,
-                                          const kb_arg *end_of_args) const;
+  [[noreturn, gnu::cold]] void fail_fast_path(cl_int status, const kb_launch &how,
+                                              const kb_arg *end_of_args) const;
   [[noreturn, gnu::cold]] void fail_enqueue(cl_int status, const Geometry &geometry,
                                             const kb_arg *args) const;
   [[gnu::cold]] const kb_arg *start_over(const kb_arg *args);
-  bool always_needs_care() const;
+  bool never_takes_fast_path() const;
   void check_local_memory() const;
   void set_indirect_svm(const kb_launch &how);
 
@@ -75,8 +75,8 @@ private:
   bool has_partners_;
   bool reconfigures_;
   bool has_indirect_svm_ = false;
-  /// Not zero if no launch is plain.
-  cl_uint needs_care_;
+  /// Not zero if no launch can take the fast path.
+  cl_uint needs_general_path_;
 };
 
 } // namespace kernelbind

@@ -10,11 +10,8 @@ namespace {
 /// The kernel's record in a binary of PoCL's has the length of its name, the name, the numbers of
 /// its parameters and of its local variables, three required sizes, and each variable's size.
 cl_ulong local_bytes_in_pocl_binary(std::string_view bytes, const kb_kernel &kernel) {
-  const auto four_bytes = [](uint32_t number) {
-    return std::string(reinterpret_cast<const char *>(&number), sizeof number);
-  };
-  const std::string head = four_bytes(static_cast<uint32_t>(std::strlen(kernel.name))) +
-                           kernel.name + four_bytes(kernel.parameter_count);
+  const std::string head = concat(bytes_of(std::strlen(kernel.name), 4), kernel.name,
+                                  bytes_of(kernel.parameter_count, 4));
   constexpr size_t sizes_offset = 4 + 3 * 8;
   const size_t at = bytes.find(head);
   if (at == bytes.npos || bytes.size() - at - head.size() < sizes_offset)
@@ -37,13 +34,12 @@ cl_ulong own_local_bytes(const kb_kernel &kernel, cl_kernel built, const DeviceF
   // that can exceed its margin.
   if (reported != 0 || !device.is_threaded_pocl || !(kernel.flags & KB_KERNEL_LARGE_LOCALS))
     return reported;
-  const cache::Bytes bytes = binary_of(info<cl_program>(built, CL_KERNEL_PROGRAM), device.id);
-  return local_bytes_in_pocl_binary({reinterpret_cast<const char *>(bytes.data()), bytes.size()},
-                                    kernel);
+  return local_bytes_in_pocl_binary(
+      binary_of(info<cl_program>(built, CL_KERNEL_PROGRAM), device.id), kernel);
 }
 
 std::optional<cl_ulong> fatal_local_limit(const DeviceFacts &device) {
-  // It keeps this much for aligning arguments, and lets a kernel have it.
+  // PoCL allocates this much more than it reports, to align arguments, and a kernel can use it.
   constexpr cl_ulong pocl_margin = 128 << 10;
   if (device.is_threaded_pocl && std::string_view(device.kind) == "cpu")
     return device.local_memory_bytes + pocl_margin;

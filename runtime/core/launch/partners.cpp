@@ -1,11 +1,11 @@
 #include "core/launch/partners.hpp"
 
-#include "core/program/build.hpp"
+#include "core/program/tables.hpp"
 #include "support/info.hpp"
 
 #include <algorithm>
 
-namespace kernelbind::binary {
+namespace kernelbind {
 namespace {
 
 struct History {
@@ -14,10 +14,7 @@ struct History {
   cl_command_queue queue = nullptr; ///< of the latest
 };
 
-struct Histories {
-  std::mutex mutex;
-  std::map<std::pair<cl_device_id, const kb_kernel *>, History> of_kernel;
-};
+using Histories = std::map<std::pair<cl_device_id, const kb_kernel *>, History>;
 
 std::span<const kb_partners> pairs_in_program_of(const kb_kernel &kernel) {
   const kb_program_extension *table = kernel.module->programs[kernel.program].extension;
@@ -31,10 +28,9 @@ bool has_partners(const kb_kernel &kernel) {
 }
 
 void refuse_deadlock(const kb_kernel &kernel, const Queue &queue, const kb_launch &how) {
-  auto &histories = queue.context().attachment<Histories>();
-  const std::lock_guard lock(histories.mutex);
+  const auto histories = queue.context().attachment<Histories>();
   cl_device_id device = queue.device().id;
-  const uint64_t own_launches = histories.of_kernel[{device, &kernel}].launches;
+  const uint64_t own_launches = (*histories)[{device, &kernel}].launches;
   const bool in_order = !(queue.properties() & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
   const std::span wait(how.wait, how.wait_count);
 
@@ -42,8 +38,8 @@ void refuse_deadlock(const kb_kernel &kernel, const Queue &queue, const kb_launc
     if (pair.kernel != kernel.index)
       continue;
     const kb_kernel &partner = kernel.module->kernels[pair.partner];
-    const History &history = histories.of_kernel[{device, &partner}];
-    // A partner of an earlier round has its own launch of this kernel to talk to.
+    const History &history = (*histories)[{device, &partner}];
+    // Each of the partner's launches so far is paired with an earlier launch of this kernel.
     if (history.launches <= own_launches)
       continue;
     const bool is_queued_behind = in_order && history.queue == queue.handle();
@@ -63,10 +59,9 @@ void refuse_deadlock(const kb_kernel &kernel, const Queue &queue, const kb_launc
 
 void note_launch(const kb_kernel &kernel, const Queue &queue, cl_event event) {
   Ref<cl_event> held = retain(event);
-  auto &histories = queue.context().attachment<Histories>();
-  const std::lock_guard lock(histories.mutex);
-  History &history = histories.of_kernel[{queue.device().id, &kernel}];
+  const auto histories = queue.context().attachment<Histories>();
+  History &history = (*histories)[{queue.device().id, &kernel}];
   history = {history.launches + 1, std::move(held), queue.handle()};
 }
 
-} // namespace kernelbind::binary
+} // namespace kernelbind

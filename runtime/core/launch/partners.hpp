@@ -6,7 +6,7 @@
 
 #include <kernelbind/abi.h>
 
-namespace kernelbind::binary {
+namespace kernelbind {
 
 bool has_partners(const kb_kernel &kernel);
 
@@ -16,4 +16,4 @@ void refuse_deadlock(const kb_kernel &kernel, const Queue &queue, const kb_launc
 /// Call after each launch of a kernel that has partners.
 void note_launch(const kb_kernel &kernel, const Queue &queue, cl_event event);
 
-} // namespace kernelbind::binary
+} // namespace kernelbind

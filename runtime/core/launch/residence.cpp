@@ -1,9 +1,10 @@
 #include "core/launch/residence.hpp"
 
+#include "core/program/module.hpp"
 #include "core/trace/trace.hpp"
 #include "support/immortal.hpp"
 
-namespace kernelbind::binary {
+namespace kernelbind {
 namespace {
 
 struct Resident {
@@ -16,10 +17,7 @@ struct Resident {
   }
 };
 
-struct Residents {
-  std::mutex mutex;
-  std::map<cl_device_id, Resident> of_device;
-};
+using Residents = std::map<cl_device_id, Resident>;
 
 } // namespace
 
@@ -27,22 +25,18 @@ bool is_reconfigurable(const DeviceFacts &device) {
   return std::string_view(device.kind) == "fpga";
 }
 
-bool would_reconfigure(const DeviceFacts &device, const std::shared_ptr<Build> &build) {
-  auto &residents = immortal<Residents>();
-  const std::lock_guard lock(residents.mutex);
-  return is_reconfigurable(device) && !residents.of_device[device.id].is(build);
-}
-
 void note_resident(const Queue &queue, const std::shared_ptr<Build> &build,
                    const kb_kernel &kernel) {
-  auto &residents = immortal<Residents>();
-  std::unique_lock lock(residents.mutex);
-  Resident &resident = residents.of_device[queue.device().id];
-  if (resident.is(build))
-    return;
-  const std::string name = describe(kernel.module->programs[kernel.program]);
-  const Resident previous = std::exchange(resident, {build, name});
-  lock.unlock();
+  Resident previous;
+  std::string name;
+  {
+    const Locked<Residents> residents;
+    Resident &resident = (*residents)[queue.device().id];
+    if (resident.is(build))
+      return;
+    name = describe(kernel.module->programs[kernel.program]);
+    previous = std::exchange(resident, {build, name});
+  }
 
   trace::Span span("reconfigure", "reconfigure for " + name, queue.handle());
   span.note("device", queue.device().name);
@@ -50,4 +44,17 @@ void note_resident(const Queue &queue, const std::shared_ptr<Build> &build,
   span.note("to", name);
 }
 
-} // namespace kernelbind::binary
+} // namespace kernelbind
+
+cl_int kb_would_reconfigure(const kb_kernel *kernel, cl_command_queue queue, cl_bool *would) {
+  using namespace kernelbind;
+  return guard_kernel(kernel, [&] {
+    require(would, "the place for the answer");
+    const auto state = find_queue(queue);
+    *would = CL_FALSE;
+    if (is_reconfigurable(state->device())) {
+      const auto build = find_build(*kernel->module, kernel->program, *state);
+      *would = !(*Locked<Residents>())[state->device().id].is(build);
+    }
+  });
+}

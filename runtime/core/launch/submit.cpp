@@ -29,17 +29,26 @@ void Submission::finish() {
     *ordering_.event = event_.detach();
 }
 
-void submit_nothing(const Queue &queue, const Ordering &ordering, std::string_view name) {
-  if (ordering.wait_count == 0 && !ordering.event && !ordering.blocking)
-    return;
+Ref<cl_event> enqueue_marker(const Queue &queue, cl_uint count, const cl_event *wait) {
+  Ref<cl_event> marker;
+  check(clEnqueueMarkerWithWaitList(queue.handle(), count, wait, marker.out()),
+        "clEnqueueMarkerWithWaitList");
+  return marker;
+}
+
+void submit_marker(const Queue &queue, const Ordering &ordering, std::string_view name) {
   submit(queue, ordering, {.name = name},
          [&](cl_uint count, const cl_event *wait, cl_event *event) {
-           // Some drivers refuse a marker without an event.
-           Ref<cl_event> unwanted;
-           check(clEnqueueMarkerWithWaitList(queue.handle(), count, wait,
-                                             event ? event : unwanted.out()),
-                 "clEnqueueMarkerWithWaitList");
+           // Some drivers refuse a marker without an event, so there always is one.
+           Ref<cl_event> marker = enqueue_marker(queue, count, wait);
+           if (event)
+             *event = marker.detach();
          });
+}
+
+void submit_nothing(const Queue &queue, const Ordering &ordering, std::string_view name) {
+  if (ordering.wait_count != 0 || ordering.event || ordering.blocking)
+    submit_marker(queue, ordering, name);
 }
 
 } // namespace kernelbind

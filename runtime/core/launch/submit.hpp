@@ -17,6 +17,10 @@ struct Ordering {
   bool keeps_event = false; ///< for Submission::made_event()
 };
 
+inline Ordering ordering_of(const kb_launch &how, bool keeps_event = false) {
+  return {how.wait, how.wait_count, how.event, how.blocking != CL_FALSE, keeps_event};
+}
+
 /// The steps of submit(), for a caller that does something between them.
 class Submission {
 public:
@@ -59,6 +63,12 @@ void submit(const Queue &queue, const Ordering &ordering, const trace::Command &
   submission.record(command);
   submission.finish();
 }
+
+/// Enqueues a marker that is not traced. `wait` must be of the queue's context.
+Ref<cl_event> enqueue_marker(const Queue &queue, cl_uint count, const cl_event *wait);
+
+/// submit() for a marker, which the trace calls `name`.
+void submit_marker(const Queue &queue, const Ordering &ordering, std::string_view name);
 
 /// For a command with nothing to do: honours the wait list, the event and blocking.
 void submit_nothing(const Queue &queue, const Ordering &ordering, std::string_view name);

@@ -1,5 +1,6 @@
 #include "core/launch/thread_launchers.hpp"
 
+#include "core/device/hooks.hpp"
 #include "os/process.hpp"
 #include "os/thread.hpp"
 
@@ -7,8 +8,12 @@ namespace kernelbind {
 namespace {
 
 /// A list of every set. They are never freed: a thread that ends leaves its set to the next new
-/// one, because some drivers cannot be called from a thread's last moments.
+/// one, because some drivers cannot be called while a thread is ending.
 std::atomic<ThreadLaunchers *> newest = nullptr;
+
+[[gnu::constructor]] void install_launcher_hook() {
+  hooks.drop_stale_launchers = ThreadLaunchers::drop_stale;
+}
 
 } // namespace
 
@@ -37,7 +42,8 @@ ThreadLaunchers &ThreadLaunchers::for_this_thread() {
   return *set;
 }
 
-/// A child makes its launchers again, which is where a driver that it has lost is noticed.
+/// A forked child makes its launchers again, and so finds out if its driver did not survive the
+/// fork.
 void ThreadLaunchers::forget_all() noexcept {
   current_ = nullptr;
   [[gnu::used]] static ThreadLaunchers *parents = nullptr; // so that no checker calls them a leak
@@ -80,10 +86,9 @@ void ThreadLaunchers::sweep_and_unlock() noexcept {
   } while (!state_.compare_exchange_strong(expected, 0));
 }
 
-void drop_stale_launchers() noexcept {
-  constexpr unsigned taken = ThreadLaunchers::taken;
+void ThreadLaunchers::drop_stale() noexcept {
   for (ThreadLaunchers *set = newest; set; set = set->older_)
-    if (!(set->state_.fetch_or(taken | ThreadLaunchers::needs_sweep) & taken))
+    if (!(set->state_.fetch_or(taken | needs_sweep) & taken))
       set->sweep_and_unlock();
 }
 

@@ -1,16 +1,13 @@
 // Each thread's own launchers, so that threads never share a cl_kernel's arguments.
 //
-// Nobody waits for a set. Its thread takes it for the length of an enqueue. Whoever retires a build
-// or a queue takes each set to drop what is stale, or, finding one taken, leaves that to its
-// holder.
+// Each set has a lock for which nobody waits. Its thread holds it for the length of an enqueue.
+// Whoever retires a build or a queue locks each set to drop its stale launchers, and marks a set
+// that is locked already, so that its holder drops them on unlocking.
 #pragma once
 
 #include "core/launch/launcher.hpp"
 
 namespace kernelbind {
-
-/// Call after retiring a build or a queue, or changing the default queue.
-void drop_stale_launchers() noexcept;
 
 class alignas(64) ThreadLaunchers {
 public:
@@ -45,8 +42,10 @@ public:
 
   void add(std::unique_ptr<Entry> entry);
 
+  /// Drops the stale launchers of every thread.
+  static void drop_stale() noexcept;
+
 private:
-  friend void drop_stale_launchers() noexcept;
   enum : unsigned { taken = 1, needs_sweep = 2 };
 
   size_t bucket_of(const kb_kernel *kernel, cl_command_queue queue) const {
@@ -59,7 +58,7 @@ private:
   void link(std::unique_ptr<Entry> entry) noexcept;
   [[gnu::cold]] void sweep_and_unlock() noexcept;
 
-  // The default model costs a call at each use. Only glibc has room for this one after a dlopen.
+  // The default TLS model costs a call at each use. Only glibc allows this one after a dlopen.
 #ifdef __GLIBC__
   [[gnu::tls_model("initial-exec")]]
 #endif

@@ -4,7 +4,6 @@
 #include "core/launch/geometry.hpp"
 #include "core/launch/launch.hpp"
 #include "core/launch/submit.hpp"
-#include "core/layer.hpp"
 #include "core/program/build.hpp"
 #include "core/program/module.hpp"
 
@@ -13,32 +12,24 @@
 #include <algorithm>
 #include <tuple>
 
-namespace kernelbind::binary {
+namespace kernelbind {
 namespace {
 
-/// The queues that stand beside one of the caller's. A kernel keeps its own from call to call, so
+/// The extra queues for each of the caller's queues. A kernel keeps its own from call to call, so
 /// that its launches stay in order.
-class SideQueues {
-public:
+struct SideQueues {
   cl_command_queue get(const Queue &beside, const kb_kernel &kernel, size_t occurrence) {
-    const std::lock_guard lock(mutex_);
-    Ref<cl_command_queue> &queue = queues_[{beside.handle(), &kernel, occurrence}];
+    Ref<cl_command_queue> &queue = queues[{beside.handle(), &kernel, occurrence}];
     if (!queue)
       queue = create_queue(beside.context().handle(), beside.device().id,
                            beside.properties() & CL_QUEUE_PROFILING_ENABLE);
     return queue.get();
   }
 
-  /// PoCL touches a cancelled command's event again when what it was to wait for completes.
-  void keep_cancelled(Ref<cl_event> event) {
-    const std::lock_guard lock(mutex_);
-    cancelled_.push_back(std::move(event));
-  }
-
-private:
-  std::mutex mutex_;
-  std::vector<Ref<cl_event>> cancelled_;
-  std::map<std::tuple<cl_command_queue, const kb_kernel *, size_t>, Ref<cl_command_queue>> queues_;
+  /// Kept, as PoCL touches a cancelled command's event again when what it was to wait for
+  /// completes.
+  std::vector<Ref<cl_event>> cancelled;
+  std::map<std::tuple<cl_command_queue, const kb_kernel *, size_t>, Ref<cl_command_queue>> queues;
 };
 
 class Group {
@@ -53,12 +44,8 @@ public:
 
   void run() {
     Ref<cl_event> start;
-    submit(*queue_, {how_.wait, how_.wait_count, start.out()}, {.name = "start together"},
-           [&](cl_uint count, const cl_event *wait, cl_event *event) {
-             // With a list, a marker waits for those events alone; the queue's order does the rest.
-             check(clEnqueueMarkerWithWaitList(queue_->handle(), count, wait, event),
-                   "clEnqueueMarkerWithWaitList");
-           });
+    // With a list, a marker waits for those events alone; the queue's order does the rest.
+    submit_marker(*queue_, {how_.wait, how_.wait_count, start.out()}, "start together");
     check(clFlush(queue_->handle()), "clFlush");
     enqueue_all(start.get());
 
@@ -67,15 +54,10 @@ public:
       check(clFlush(member.how.queue), "clFlush");
       events.push_back(member.done.get());
     }
-    submit(
+    submit_marker(
         *queue_,
         {events.data(), static_cast<cl_uint>(events.size()), how_.event, how_.blocking != CL_FALSE},
-        {.name = "finish together"}, [&](cl_uint count, const cl_event *wait, cl_event *event) {
-          Ref<cl_event> unwanted; // Some drivers refuse a marker without an event.
-          check(clEnqueueMarkerWithWaitList(queue_->handle(), count, wait,
-                                            event ? event : unwanted.out()),
-                "clEnqueueMarkerWithWaitList");
-        });
+        "finish together");
   }
 
 private:
@@ -85,14 +67,6 @@ private:
     Ref<cl_event> done;
   };
 
-  static void about(const kb_kernel &kernel, auto action) {
-    try {
-      action();
-    } catch (const Error &error) {
-      throw error.about(describe(kernel));
-    }
-  }
-
   void prepare(const kb_stage &stage) {
     require(stage.bound, "a stage's bound kernel", CL_INVALID_KERNEL);
     if (std::ranges::any_of(stage.reserved, std::identity()))
@@ -101,17 +75,17 @@ private:
     const size_t occurrence = std::ranges::count_if(
         members_, [&](const Member &member) { return &member.bound->kernel() == &kernel; });
     kb_launch how = how_;
-    how.queue = queue_->context().attachment<SideQueues>().get(*queue_, kernel, occurrence);
+    how.queue = queue_->context().attachment<SideQueues>()->get(*queue_, kernel, occurrence);
     how.global = stage.global;
     how.local = stage.local;
     how.offset = stage.offset;
     how.blocking = CL_FALSE;
-    about(kernel, [&] { rehearse(kernel, how); });
+    name_in_errors(kernel, [&] { validate(kernel, how); });
     members_.push_back({stage.bound, how, {}});
   }
 
-  /// Meets the likely faults before anything is enqueued, since drivers cancel commands badly.
-  void rehearse(const kb_kernel &kernel, const kb_launch &how) const {
+  /// Finds the likely errors before anything is enqueued, since drivers cancel commands badly.
+  void validate(const kb_kernel &kernel, const kb_launch &how) const {
     if (server_of(kernel))
       return;
     const auto build = find_build(*kernel.module, kernel.program, *queue_);
@@ -132,12 +106,12 @@ private:
         how.wait_count = 2;
         how.event = member.done.out();
         const kb_kernel &kernel = member.bound->kernel();
-        about(kernel, [&] { launch(kernel, how, member.bound->args()); });
+        name_in_errors(kernel, [&] { launch(kernel, how, member.bound->args()); });
       }
     } catch (...) {
       clSetUserEventStatus(gate.get(), CL_INVALID_OPERATION);
       for (Member &member : members_)
-        queue_->context().attachment<SideQueues>().keep_cancelled(std::move(member.done));
+        queue_->context().attachment<SideQueues>()->cancelled.push_back(std::move(member.done));
       throw;
     }
     check(clSetUserEventStatus(gate.get(), CL_COMPLETE), "clSetUserEventStatus");
@@ -149,17 +123,14 @@ private:
 };
 
 } // namespace
-} // namespace kernelbind::binary
+} // namespace kernelbind
 
 cl_int kb_launch_together(const kb_launch *how, const kb_stage *stages, cl_uint count) {
   using namespace kernelbind;
-  static constexpr kb_launch defaults{};
   const cl_int status = guard(__func__, [&] {
     if (count != 0)
       require(stages, "the list of stages");
-    binary::Group(how ? *how : defaults, {stages, count}).run();
+    Group(how ? *how : kb_launch{}, {stages, count}).run();
   });
-  if (status != CL_SUCCESS && how && how->event)
-    *how->event = nullptr;
-  return status;
+  return clear_event_on_failure(how, status);
 }

@@ -1,5 +1,5 @@
-// Drivers compile, load and allocate at a kernel's first launch, and only a real launch makes them.
-// This one writes to copies, so it changes nothing.
+// Drivers compile, load and allocate at a kernel's first launch, and only a real launch makes them
+// do so. A warm-up is a real launch that writes to copies of its memory, so it changes nothing.
 #include "core/launch/arguments.hpp"
 #include "core/launch/bound.hpp"
 #include "core/launch/launch.hpp"
@@ -14,7 +14,7 @@ namespace {
 
 void copy_and_wait(const Queue &queue, auto &&enqueue) {
   submit(queue, {.blocking = true}, {.kind = trace::Kind::transfer, .name = "warm-up copy"},
-         [&](cl_uint, const cl_event *, cl_event *event) { enqueue(event); });
+         enqueue);
 }
 
 Ref<cl_mem> new_buffer(const Queue &queue, size_t bytes) {
@@ -25,8 +25,8 @@ Ref<cl_mem> new_buffer(const Queue &queue, size_t bytes) {
 Ref<cl_mem> copy_of_buffer(cl_mem buffer, const Queue &queue) {
   const auto bytes = info<size_t>(buffer, CL_MEM_SIZE);
   Ref<cl_mem> copy = new_buffer(queue, bytes);
-  copy_and_wait(queue, [&](cl_event *event) {
-    check(clEnqueueCopyBuffer(queue.handle(), buffer, copy.get(), 0, 0, bytes, 0, nullptr, event),
+  copy_and_wait(queue, [&](auto... rest) {
+    check(clEnqueueCopyBuffer(queue.handle(), buffer, copy.get(), 0, 0, bytes, rest...),
           "clEnqueueCopyBuffer");
   });
   return copy;
@@ -58,9 +58,8 @@ Ref<cl_mem> copy_of_image(cl_mem image, const Queue &queue, Ref<cl_mem> &storage
     region[1] = shape.image_array_size;
   if (shape.image_type == CL_MEM_OBJECT_IMAGE2D_ARRAY)
     region[2] = shape.image_array_size;
-  copy_and_wait(queue, [&](cl_event *event) {
-    check(clEnqueueCopyImage(queue.handle(), image, copy.get(), origin, origin, region, 0, nullptr,
-                             event),
+  copy_and_wait(queue, [&](auto... rest) {
+    check(clEnqueueCopyImage(queue.handle(), image, copy.get(), origin, origin, region, rest...),
           "clEnqueueCopyImage");
   });
   return copy;
@@ -108,9 +107,7 @@ void warm_up(const kb_launch &how, const kb_bound &bound) {
 
 cl_int kb_warm_up(const kb_launch *how, const kb_bound *bound) {
   using namespace kernelbind;
-  const cl_int status = guard_kernel(bound ? &bound->kernel() : nullptr,
-                                     [&] { warm_up(how ? *how : kb_launch{}, *bound); });
-  if (status != CL_SUCCESS && how && how->event)
-    *how->event = nullptr;
-  return status;
+  return clear_event_on_failure(how, guard_kernel(bound ? &bound->kernel() : nullptr, [&] {
+                                  warm_up(how ? *how : kb_launch{}, *bound);
+                                }));
 }

@@ -42,9 +42,9 @@ void copy_on(const Transfer &transfer, const DeviceCopy &copy) {
 /// Copies on `queue`, at a point in the order of `other` too.
 void copy_in_both(const Transfer &transfer, const std::shared_ptr<Queue> &queue, const Queue &other,
                   const DeviceCopy &copy) {
-  const Ref<cl_event> turn = mark_turn(other, {});
+  const Ref<cl_event> ready = mark_ready(other, {});
   std::vector<cl_event> wait(transfer.wait().begin(), transfer.wait().end());
-  wait.push_back(turn.get());
+  wait.push_back(ready.get());
   const bool blocking = transfer.ordering.blocking;
   Ref<cl_event> done;
   copy_on({queue, {wait.data(), static_cast<cl_uint>(wait.size()), done.out(), blocking}}, copy);

@@ -47,12 +47,13 @@ private:
   size_t fill_size_;
 };
 
-/// `plant` puts the seed in place, and `extend(to, size, ...)` copies the first bytes further on.
-void fill_by_doubling(const Transfer &transfer, size_t size, size_t seed_size, const Enqueue &plant,
-                      auto extend) {
+/// `place_seed` puts the seed in place, and `extend(to, size, ...)` copies the first bytes further
+/// on.
+void fill_by_doubling(const Transfer &transfer, size_t size, size_t seed_size,
+                      const Enqueue &place_seed, auto extend) {
   transfer.run("fill", size, [&](cl_uint count, const cl_event *wait, cl_event *event) {
     Ref<cl_event> last;
-    plant(count, wait, last.out());
+    place_seed(count, wait, last.out());
     for (size_t filled = seed_size; filled < size;) {
       const size_t step = std::min(filled, size - filled);
       const Ref<cl_event> previous = std::exchange(last, {});

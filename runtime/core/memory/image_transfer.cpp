@@ -73,7 +73,7 @@ struct Side {
   /// PoCL 3 refuses or crashes on most copies and fills of an image1d_buffer, so there its buffer
   /// stands in.
   Side usable_on(const DeviceFacts &device) const {
-    if (device.platform_name != "Portable Computing Language" || !is(CL_MEM_OBJECT_IMAGE1D_BUFFER))
+    if (!device.is_pocl || !is(CL_MEM_OBJECT_IMAGE1D_BUFFER))
       return *this;
     return {nullptr, info<cl_mem>(ImageOf{pixels->image}, CL_IMAGE_BUFFER),
             pixels->origin()[0] * pixels->facts.pixel_size};
@@ -147,31 +147,26 @@ Channel saturate(double value) {
 
 Color convert_color(const double color[4], cl_channel_type type) {
   Color converted{};
-  for (int i = 0; i < 4; ++i) {
-    switch (type) {
-    case CL_SIGNED_INT8:
-      converted.signed_integers[i] = saturate<int8_t>(color[i]);
-      break;
-    case CL_SIGNED_INT16:
-      converted.signed_integers[i] = saturate<int16_t>(color[i]);
-      break;
-    case CL_SIGNED_INT32:
-      converted.signed_integers[i] = saturate<int32_t>(color[i]);
-      break;
-    case CL_UNSIGNED_INT8:
-      converted.unsigned_integers[i] = saturate<uint8_t>(color[i]);
-      break;
-    case CL_UNSIGNED_INT16:
-      converted.unsigned_integers[i] = saturate<uint16_t>(color[i]);
-      break;
-    case CL_UNSIGNED_INT32:
-      converted.unsigned_integers[i] = saturate<uint32_t>(color[i]);
-      break;
-    default:
-      converted.floats[i] = static_cast<cl_float>(color[i]);
-    }
+  const auto convert = [&](auto *channels, auto function) {
+    std::transform(color, color + 4, channels, function);
+    return converted;
+  };
+  switch (type) {
+  case CL_SIGNED_INT8:
+    return convert(converted.signed_integers, saturate<int8_t>);
+  case CL_SIGNED_INT16:
+    return convert(converted.signed_integers, saturate<int16_t>);
+  case CL_SIGNED_INT32:
+    return convert(converted.signed_integers, saturate<int32_t>);
+  case CL_UNSIGNED_INT8:
+    return convert(converted.unsigned_integers, saturate<uint8_t>);
+  case CL_UNSIGNED_INT16:
+    return convert(converted.unsigned_integers, saturate<uint16_t>);
+  case CL_UNSIGNED_INT32:
+    return convert(converted.unsigned_integers, saturate<uint32_t>);
+  default:
+    return convert(converted.floats, [](double value) { return static_cast<cl_float>(value); });
   }
-  return converted;
 }
 
 /// Has the driver turn a colour into the bytes of a pixel, on a queue that waits for nothing.

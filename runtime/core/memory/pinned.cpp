@@ -8,22 +8,17 @@
 namespace kernelbind {
 namespace {
 
-struct Allocations {
-  std::mutex mutex;
-  /// Descending, so that lower_bound() finds the block that an address may be in.
-  std::map<const void *, std::unique_ptr<PinnedBlock>, std::greater<>> blocks;
-};
+/// Descending, so that lower_bound() finds the block that an address may be in.
+using Allocations = std::map<const void *, std::unique_ptr<PinnedBlock>, std::greater<>>;
 
 /// The queue on which a context's allocations are mapped.
 struct MappingQueue {
   cl_command_queue get(const Queue &beside) {
-    const std::lock_guard lock(mutex);
     if (!queue)
       queue = create_queue(beside.context().handle(), beside.device().id, 0);
     return queue.get();
   }
 
-  std::mutex mutex;
   Ref<cl_command_queue> queue;
 };
 
@@ -53,10 +48,9 @@ PinnedBlock::~PinnedBlock() {
 }
 
 bool is_pinned(cl_context context, const void *data) {
-  Allocations &allocations = immortal<Allocations>();
-  const std::lock_guard lock(allocations.mutex);
-  const auto found = allocations.blocks.lower_bound(data);
-  if (found == allocations.blocks.end())
+  const Locked<Allocations> allocations;
+  const auto found = allocations->lower_bound(data);
+  if (found == allocations->end())
     return false;
   const PinnedBlock &block = *found->second;
   return block.context() == context && std::less<const void *>()(data, block.data() + block.size());
@@ -73,12 +67,10 @@ cl_int kb_allocate_pinned(cl_command_queue queue, size_t size, void **data) {
       return;
     const auto home = find_queue(queue);
     check_allocation(home->device(), size);
-    auto block = std::make_unique<PinnedBlock>(
-        home->context().handle(), home->context().attachment<MappingQueue>().get(*home), size);
+    cl_command_queue mapping = home->context().attachment<MappingQueue>()->get(*home);
+    auto block = std::make_unique<PinnedBlock>(home->context().handle(), mapping, size);
     void *const start = block->data();
-    Allocations &allocations = immortal<Allocations>();
-    const std::lock_guard lock(allocations.mutex);
-    allocations.blocks.emplace(start, std::move(block));
+    Locked<Allocations>()->emplace(start, std::move(block));
     *data = start;
   });
 }
@@ -87,10 +79,7 @@ cl_int kb_free_pinned(void *data) {
   return guard(__func__, [&] {
     if (!data || is_exiting())
       return;
-    Allocations &allocations = immortal<Allocations>();
-    std::unique_lock lock(allocations.mutex);
-    const auto freed = allocations.blocks.extract(data);
-    lock.unlock();
+    const auto freed = Locked<Allocations>()->extract(data);
     if (!freed)
       fail(CL_INVALID_VALUE, "the pointer is not from kb_allocate_pinned(), or was freed already");
   });

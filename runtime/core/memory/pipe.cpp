@@ -1,21 +1,6 @@
-#include "core/memory/pipe.hpp"
-
+// Pipes.
 #include "core/memory/transfer.hpp"
 #include "support/info.hpp"
-
-namespace kernelbind {
-
-bool can_retain(cl_mem memory) {
-  if (!memory || info<cl_mem_object_type>(memory, CL_MEM_TYPE) != CL_MEM_OBJECT_PIPE)
-    return true;
-  const auto devices =
-      info<std::vector<cl_device_id>>(info<cl_context>(memory, CL_MEM_CONTEXT), CL_CONTEXT_DEVICES);
-  const auto name =
-      info<std::string>(info<cl_platform_id>(devices.at(0), CL_DEVICE_PLATFORM), CL_PLATFORM_NAME);
-  return name != "Intel(R) OpenCL" && !name.starts_with("Intel(R) FPGA Emulation");
-}
-
-} // namespace kernelbind
 
 using namespace kernelbind;
 

@@ -14,10 +14,7 @@ Triple widen(const kb_range &range, size_t rest) {
 }
 
 std::string join(const Triple &numbers, cl_uint dimensions, const char *separator) {
-  std::string text;
-  for (cl_uint i = 0; i < std::min(dimensions, 3U); ++i)
-    text += concat(i ? separator : "", numbers[i]);
-  return text;
+  return joined(std::span(numbers.data(), std::min(dimensions, 3U)), separator);
 }
 
 } // namespace

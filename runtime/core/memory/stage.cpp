@@ -20,24 +20,14 @@ constexpr size_t slots_per_thread = 2;
 /// Starting a thread must cost little beside the copying that it takes over.
 constexpr size_t chunks_per_thread = 2;
 
-struct Settings {
-  std::mutex mutex;
-  Stage::Shape chosen{};
-};
-
 Stage::Shape wanted_shape() {
   static const unsigned cores = os::usable_cores();
-  Settings &settings = immortal<Settings>();
-  const std::lock_guard lock(settings.mutex);
-  const auto [chunk_size, threads] = settings.chosen;
+  const auto [chunk_size, threads] = *Locked<Stage::Shape>(); // as kb_set_staging() left it
   return {chunk_size ? chunk_size : default_chunk_size,
           threads ? threads : std::min(default_threads, cores)};
 }
 
-struct Stages {
-  std::mutex mutex;
-  std::map<std::pair<cl_device_id, Direction>, std::shared_ptr<Stage>> made;
-};
+using Stages = std::map<std::pair<cl_device_id, Direction>, std::shared_ptr<Stage>>;
 
 /// Hands the chunks of one copy out to threads, until they are gone or one has failed.
 class Chunks {
@@ -164,9 +154,8 @@ std::shared_ptr<Stage> find_stage(const Queue &queue, Direction direction) {
   Stage::Shape shape = wanted_shape();
   if (!queue.device().thread_safe)
     shape.threads = 1;
-  Stages &stages = queue.context().attachment<Stages>();
-  const std::lock_guard lock(stages.mutex);
-  std::shared_ptr<Stage> &stage = stages.made[{queue.device().id, direction}];
+  const auto stages = queue.context().attachment<Stages>();
+  std::shared_ptr<Stage> &stage = (*stages)[{queue.device().id, direction}];
   if (!stage || stage->shape() != shape)
     stage = std::make_shared<Stage>(queue, shape);
   return stage;
@@ -182,8 +171,6 @@ cl_int kb_set_staging(size_t chunk_size, cl_uint threads) {
       fail(CL_INVALID_VALUE, "chunk_size is ", chunk_size, ", but the most is ", max_chunk_size);
     if (threads > max_threads)
       fail(CL_INVALID_VALUE, "threads is ", threads, ", but the most is ", max_threads);
-    Settings &settings = immortal<Settings>();
-    const std::lock_guard lock(settings.mutex);
-    settings.chosen = {chunk_size, threads};
+    *Locked<Stage::Shape>() = {chunk_size, threads};
   });
 }

@@ -1,5 +1,5 @@
 // A staged transfer is host work, but must be ordered as if it were one command. Two markers stand
-// for it in the user's queue: the first tells when its turn has come, and the second holds later
+// for it in the user's queue: the first tells when it may start, and the second holds later
 // commands back until a user event says that it is over.
 #include "core/memory/staging.hpp"
 
@@ -22,25 +22,25 @@ Ref<cl_event> mark_start(const Transfer &transfer, cl_mem buffer) {
   // NVIDIA's driver crashes on the migration below.
   if (!(transfer.queue->properties() & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) ||
       transfer.queue->device().platform_name.starts_with("NVIDIA"))
-    return mark_turn(*transfer.queue, transfer.wait());
+    return mark_ready(*transfer.queue, transfer.wait());
   // A marker may wait for every earlier command, on PoCL whatever its wait list. Moving the buffer
   // to where it is about to be used waits only for that list and for barriers.
   const WaitList list(*transfer.queue, transfer.wait());
-  Ref<cl_event> turn;
+  Ref<cl_event> ready;
   check(clEnqueueMigrateMemObjects(transfer.handle(), 1, &buffer, 0, list.size(), list.data(),
-                                   turn.out()),
+                                   ready.out()),
         "clEnqueueMigrateMemObjects");
   check(clFlush(transfer.handle()), "clFlush");
-  return turn;
+  return ready;
 }
 
-/// A staged transfer that waits for its turn. It holds all that the caller may release meanwhile.
+/// A staged transfer that waits to start. It holds all that the caller may release meanwhile.
 class Job {
 public:
-  Job(const Transfer &transfer, std::shared_ptr<Stage> stage, const HostCopy &copy, cl_event turn,
+  Job(const Transfer &transfer, std::shared_ptr<Stage> stage, const HostCopy &copy, cl_event ready,
       cl_event done)
       : stage_(std::move(stage)), buffer_(retain(copy.buffer)), done_(retain(done)), copy_(copy) {
-    wait_.push_back(retain(turn));
+    wait_.push_back(retain(ready));
     // Intel's drivers call a marker complete when what it waited for has failed.
     for (cl_event event : transfer.wait())
       wait_.push_back(retain(event));
@@ -68,7 +68,7 @@ public:
       wait_.clear();
       hold_.reset();
     }
-    settle(done_.get(), status);
+    set_user_event(done_.get(), status);
     // PoCL 3 aborts if a failing command's event is released before the thread that spreads the
     // failure has done with it, and nothing tells when that is.
     if (status == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST)
@@ -95,8 +95,8 @@ private:
   std::shared_ptr<trace::HostWork> work_ = std::make_shared<trace::HostWork>();
 };
 
-void run_at_turn(Ref<cl_event> turn, const std::shared_ptr<Job> &job) {
-  when_finished(std::move(turn), [job](cl_int) {
+void run_when_ready(Ref<cl_event> ready, const std::shared_ptr<Job> &job) {
+  when_finished(std::move(ready), [job](cl_int) {
     const auto work = [job] { job->end(guard(nullptr, [&] { job->run(); })); };
     try {
       std::thread(work).detach();
@@ -109,12 +109,12 @@ void run_at_turn(Ref<cl_event> turn, const std::shared_ptr<Job> &job) {
 void submit_staged(const Transfer &transfer, std::shared_ptr<Stage> stage, const HostCopy &copy) {
   const bool traced = trace::on();
   const trace::Time began = traced ? trace::begin_command() : 0;
-  Ref<cl_event> turn = mark_start(transfer, copy.buffer);
+  Ref<cl_event> ready = mark_start(transfer, copy.buffer);
   Ref<cl_event> done =
       create("clCreateUserEvent", clCreateUserEvent, transfer.queue->context().handle());
   try {
     const auto job =
-        std::make_shared<Job>(transfer, std::move(stage), copy, turn.get(), done.get());
+        std::make_shared<Job>(transfer, std::move(stage), copy, ready.get(), done.get());
     if (traced)
       trace::record({.kind = trace::Kind::transfer,
                      .name = name_of(copy.direction),
@@ -129,11 +129,11 @@ void submit_staged(const Transfer &transfer, std::shared_ptr<Stage> stage, const
       job->end(CL_COMPLETE);
     } else {
       job->hold_back(*transfer.queue);
-      run_at_turn(std::move(turn), job);
+      run_when_ready(std::move(ready), job);
     }
   } catch (...) {
     // The caller hears of the failure. The queue's later commands must not fail with it.
-    settle(done.get(), CL_COMPLETE);
+    set_user_event(done.get(), CL_COMPLETE);
     throw;
   }
   // Not the second marker, whose times would be wrong and whose status may hide a failure.

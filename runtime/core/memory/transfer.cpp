@@ -26,7 +26,7 @@ cl_bool Transfer::driver_blocks() const {
   // blocks until the whole queue is empty, and the trace would count the wait as overhead.
   return ordering.blocking && ordering.wait_count == 0 && !trace::on() &&
          !(queue->properties() & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) &&
-         queue->device().platform_name != "Portable Computing Language";
+         !queue->device().is_pocl;
 }
 
 void Transfer::run(std::string_view name, size_t bytes, const Enqueue &enqueue) const {
@@ -65,22 +65,11 @@ void Transfer::check_host_access(cl_mem memory, const char *what, Direction dire
     refuse(CL_MEM_HOST_READ_ONLY, "CL_MEM_HOST_READ_ONLY");
 }
 
-namespace {
-
-Ref<cl_event> enqueue_marker(const Queue &queue, cl_uint count, const cl_event *wait) {
-  Ref<cl_event> marker;
-  check(clEnqueueMarkerWithWaitList(queue.handle(), count, wait, marker.out()),
-        "clEnqueueMarkerWithWaitList");
-  return marker;
-}
-
-} // namespace
-
-Ref<cl_event> mark_turn(const Queue &queue, std::span<const cl_event> wait) {
+Ref<cl_event> mark_ready(const Queue &queue, std::span<const cl_event> wait) {
   const WaitList list(queue, wait);
-  Ref<cl_event> turn = enqueue_marker(queue, list.size(), list.data());
+  Ref<cl_event> ready = enqueue_marker(queue, list.size(), list.data());
   check(clFlush(queue.handle()), "clFlush");
-  return turn;
+  return ready;
 }
 
 Ref<cl_event> hold_until(const Queue &queue, cl_event event) {

@@ -52,7 +52,7 @@ struct Transfer {
 };
 
 /// An event that finishes after the queue's earlier commands and `wait`, which is of any contexts.
-Ref<cl_event> mark_turn(const Queue &queue, std::span<const cl_event> wait);
+Ref<cl_event> mark_ready(const Queue &queue, std::span<const cl_event> wait);
 
 /// Holds the later commands of `queue` back until `event`, of any context, has finished. An
 /// out-of-order queue holds back only what follows a barrier. Returns the marker, if one was

@@ -1,5 +1,8 @@
 #include "core/program/build.hpp"
 
+#include "core/device/exit.hpp"
+#include "core/program/cached_programs.hpp"
+#include "core/program/choice.hpp"
 #include "support/info.hpp"
 
 namespace kernelbind {
@@ -14,16 +17,20 @@ namespace {
 
 } // namespace
 
-Build::Build(Recipe recipe, const Queue &queue)
+Build::Build(BuildInputs inputs, const Queue &queue)
     : context_(queue.shared_context()), device_(queue.device()),
       device_reference_(retain(device_.version >= 120 ? device_.id : nullptr)),
-      recipe_(std::move(recipe)) {}
+      inputs_(std::move(inputs)) {}
 
 const Program &Build::program(cl_command_queue waiting) {
   const std::lock_guard lock(mutex_);
-  if (recipe_) {
-    program_ = obtain_program(*recipe_, context_->handle(), device_, waiting);
-    recipe_.reset();
+  if (inputs_) {
+    cl_context context = context_->handle();
+    const auto from_source = [&] { return load_or_build(*inputs_, context, device_, waiting); };
+    program_ = inputs_->forms ? choose_form(*inputs_, context, device_, waiting, from_source)
+                              : from_source();
+    protect_exit();
+    inputs_.reset();
   }
   return program_;
 }
@@ -58,21 +65,6 @@ void Build::check_offset(const kb_range &offset) const {
       fail(CL_INVALID_GLOBAL_OFFSET, "its PTX was made elsewhere, and would ignore the global "
                                      "offset: make it with --target ptx");
   }
-}
-
-std::string describe(const kb_kernel &kernel) {
-  const char *variant = kernel.module->programs[kernel.program].variant;
-  return concat("kernel '", kernel.name, "' (", kernel.location, *variant ? ", " : "", variant,
-                ')');
-}
-
-std::string describe_argument(const kb_kernel &kernel, cl_uint index) {
-  const kb_parameter &parameter = kernel.parameters[index];
-  return concat("argument ", index, " '", parameter.name, "' (", parameter.type, ')');
-}
-
-cl_int record_exception_about(const kb_kernel *kernel) noexcept {
-  return kernel ? record_exception([&] { return describe(*kernel); }) : record_exception(nullptr);
 }
 
 } // namespace kernelbind

@@ -2,14 +2,17 @@
 // failed checks, the index and the message of each, and then the driver's binary.
 #include "core/program/cached_programs.hpp"
 
-#include "core/binary/link.hpp"
+#include "core/binary/load.hpp"
+#include "core/cache/cache.hpp"
 #include "core/device/exit.hpp"
+#include "core/program/source_build.hpp"
+#include "core/trace/trace.hpp"
+#include "support/bytes.hpp"
 #include "support/immortal.hpp"
 #include "support/info.hpp"
 
 #include <algorithm>
 #include <cstdlib>
-#include <mutex>
 
 namespace kernelbind {
 namespace {
@@ -21,54 +24,35 @@ constexpr const char *driver_variables[] = {"POCL_EXTRA_BUILD_FLAGS", "OCLGRIND_
                                             "AMD_OCL_BUILD_OPTIONS", "AMD_OCL_BUILD_OPTIONS_APPEND",
                                             "CLOVER_EXTRA_BUILD_OPTIONS"};
 
-using ByteSpan = std::span<const unsigned char>;
-
-void write_number(cache::Bytes &entry, uint64_t number) {
-  for (int shift = 0; shift < 64; shift += 8)
-    entry.push_back(static_cast<unsigned char>(number >> shift));
-}
-
-void write_text(cache::Bytes &entry, const auto &text) {
-  write_number(entry, text.size());
-  entry.insert(entry.end(), text.begin(), text.end());
-}
-
-ByteSpan read_bytes(ByteSpan &entry, uint64_t count) {
+std::string_view read_bytes(std::string_view &entry, uint64_t count) {
   if (count > entry.size())
     fail(CL_INVALID_BINARY, "the cache's entry is cut short");
-  return std::exchange(entry, entry.subspan(count)).first(count);
+  return std::exchange(entry, entry.substr(count)).substr(0, count);
 }
 
-uint64_t read_number(ByteSpan &entry) {
-  uint64_t number = 0;
-  const ByteSpan bytes = read_bytes(entry, 8);
-  for (size_t i = 0; i < bytes.size(); ++i)
-    number |= uint64_t{bytes[i]} << 8 * i;
-  return number;
-}
+uint64_t read_number(std::string_view &entry) { return number_in(read_bytes(entry, 8)); }
 
-ByteSpan read_text(ByteSpan &entry) { return read_bytes(entry, read_number(entry)); }
+std::string_view read_text(std::string_view &entry) {
+  return read_bytes(entry, read_number(entry));
+}
 
 void store_now(const cache::Key &key, const Program &program, cl_device_id device) noexcept {
   try {
-    const cache::Bytes binary = binary_of(program.handle.get(), device);
+    const std::string binary = binary_of(program.handle.get(), device);
     if (binary.empty())
       return;
-    cache::Bytes entry;
-    write_number(entry, program.failed_checks.size());
-    for (const auto &[index, message] : program.failed_checks) {
-      write_number(entry, index);
-      write_text(entry, message);
-    }
-    write_text(entry, binary);
-    cache::store(key, entry);
+    std::string entry = bytes_of(program.failed_checks.size(), 8);
+    for (const auto &[index, message] : program.failed_checks)
+      entry += concat(bytes_of(index, 8), bytes_of(message.size(), 8), message);
+    entry += concat(bytes_of(binary.size(), 8), binary);
+    cache::store(key, {reinterpret_cast<const unsigned char *>(entry.data()), entry.size()});
   } catch (const std::exception &) {
-    // The program is good, and only the next process is the slower for it.
+    // The program is good, and the next process builds it again.
   }
 }
 
 /// A binary costs PoCL about a tenth of a second for each kernel, used or not. Beyond this many,
-/// its own cache is the better bargain.
+/// relying on PoCL's own cache is faster.
 constexpr size_t most_pocl_kernels = 32;
 
 bool is_left_to_pocl(cl_program program) {
@@ -77,11 +61,11 @@ bool is_left_to_pocl(cl_program program) {
          info<size_t>(program, CL_PROGRAM_NUM_KERNELS) > most_pocl_kernels;
 }
 
-class LateEntry {
+class DeferredEntry {
 public:
-  LateEntry(const cache::Key &key, const Program &program, cl_device_id device)
+  DeferredEntry(const cache::Key &key, const Program &program, cl_device_id device)
       : key_(key), program_{retain(program.handle.get()), program.failed_checks}, device_(device) {}
-  ~LateEntry() { store(); }
+  ~DeferredEntry() { store(); }
 
   void store() noexcept {
     const std::lock_guard lock(mutex_);
@@ -97,100 +81,52 @@ private:
   bool stored_ = false;
 };
 
-class LateEntries {
-public:
-  void add(const cache::Key &key, const std::shared_ptr<LateEntry> &entry) {
-    const std::lock_guard lock(mutex_);
-    std::erase_if(entries_, [](const auto &each) { return each.second.expired(); });
-    entries_[key.digest()] = entry;
-  }
+struct DeferredEntries : std::map<Digest, std::weak_ptr<DeferredEntry>> {};
 
-  void store(const cache::Key &key) {
-    std::unique_lock lock(mutex_);
-    const auto node = entries_.extract(key.digest());
-    lock.unlock();
-    if (const auto entry = node ? node.mapped().lock() : nullptr)
-      entry->store();
-  }
-
-  void store_all() {
-    std::unique_lock lock(mutex_);
-    const auto entries = std::exchange(entries_, {});
-    lock.unlock();
-    for (const auto &[digest, waiting] : entries)
-      if (const auto entry = waiting.lock())
-        entry->store();
-  }
-
-private:
-  std::mutex mutex_;
-  std::map<Digest, std::weak_ptr<LateEntry>> entries_;
-};
-
-} // namespace
-
-cache::Bytes binary_of(cl_program program, cl_device_id device) {
-  const auto devices = info<std::vector<cl_device_id>>(program, CL_PROGRAM_DEVICES);
-  std::vector<size_t> sizes(devices.size());
-  check(clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizes.size() * sizeof(size_t),
-                         sizes.data(), nullptr),
-        "clGetProgramInfo");
-  // Not every driver passes over a null pointer, as it should.
-  std::vector<cache::Bytes> binaries(sizes.begin(), sizes.end());
-  std::vector<unsigned char *> pointers;
-  for (cache::Bytes &binary : binaries)
-    pointers.push_back(binary.data());
-  check(clGetProgramInfo(program, CL_PROGRAM_BINARIES, pointers.size() * sizeof(void *),
-                         pointers.data(), nullptr),
-        "clGetProgramInfo");
-
-  // PoCL lists all of the context's devices, but the binaries of only those that were built for.
-  std::erase(binaries, cache::Bytes());
-  if (binaries.size() == devices.size())
-    return std::move(binaries.at(std::ranges::find(devices, device) - devices.begin()));
-  return binaries.size() == 1 ? std::move(binaries[0]) : cache::Bytes();
+/// False if the cache is off, or the driver may read files that no key covers.
+bool is_cacheable(const BuildInputs &inputs) {
+  const std::string flags = ' ' + inputs.flags;
+  return cache::enabled() && !contains(flags, " -I") && !contains(flags, " \"-I") &&
+         !contains(flags, " -i");
 }
 
-bool is_cacheable(const Recipe &recipe) {
-  const std::string flags = ' ' + recipe.flags;
-  const auto has = [&](const char *flag) { return flags.find(flag) != std::string::npos; };
-  return cache::enabled() && !has(" -I") && !has(" \"-I") && !has(" -i");
-}
-
-cache::Key program_key(const Recipe &recipe, const DeviceFacts &device) {
+cache::Key program_key(const BuildInputs &inputs, const DeviceFacts &device) {
   cache::Key key(entry_format);
-  key.add(device.signature).add(recipe.flags).add(recipe.source);
+  key.add(device.signature).add(inputs.flags).add(inputs.source);
   for (const char *variable : driver_variables) {
     const char *value = std::getenv(variable);
     key.add(value ? value : "");
   }
-  for (const std::string &check : recipe.checks)
+  for (const std::string &check : inputs.checks)
     key.add(check);
-  binary::add_linked_inputs(key, recipe);
+  if (inputs.links()) {
+    key.add(inputs.forms->is_library ? "library" : "linked");
+    for (const binary::LinkedSource &source : inputs.forms->sources)
+      key.add(source.text);
+    for (const binary::Candidate &object : inputs.forms->objects)
+      key.add(object.bytes.view);
+  }
   return key;
 }
 
-std::optional<Program> load_program(const cache::Key &key, const Recipe &recipe, cl_context context,
-                                    const DeviceFacts &device) {
-  immortal<LateEntries>().store(key);
+std::optional<Program> load_program(const cache::Key &key, const BuildInputs &inputs,
+                                    cl_context context, const DeviceFacts &device) {
+  const auto deferred = Locked<DeferredEntries>()->extract(key.digest());
+  if (const auto entry = deferred ? deferred.mapped().lock() : nullptr)
+    entry->store();
   const std::optional<cache::Bytes> bytes = cache::load(key);
   if (!bytes)
     return std::nullopt;
   try {
     Program program;
-    ByteSpan entry = *bytes;
+    std::string_view entry(reinterpret_cast<const char *>(bytes->data()), bytes->size());
     for (uint64_t count = read_number(entry); count > 0; --count) {
       const auto index = static_cast<uint32_t>(read_number(entry));
-      const ByteSpan message = read_text(entry);
-      program.failed_checks[index].assign(message.begin(), message.end());
+      program.failed_checks[index] = read_text(entry);
     }
-    const ByteSpan binary = read_text(entry);
-    const unsigned char *start = binary.data();
-    const size_t size = binary.size();
-    program.handle = create("clCreateProgramWithBinary", clCreateProgramWithBinary, context, 1,
-                            &device.id, &size, &start, nullptr);
+    program.handle = binary::create_from_bytes(read_text(entry), context, device.id);
     check(
-        clBuildProgram(program.handle.get(), 1, &device.id, recipe.flags.c_str(), nullptr, nullptr),
+        clBuildProgram(program.handle.get(), 1, &device.id, inputs.flags.c_str(), nullptr, nullptr),
         "clBuildProgram");
     return program;
   } catch (const Error &) {
@@ -199,9 +135,13 @@ std::optional<Program> load_program(const cache::Key &key, const Recipe &recipe,
   }
 }
 
+/// PoCL makes machine code for each kernel and group size at its first launch. Asked for a binary
+/// before that, it compiles every kernel for no size in particular, which delays the first result
+/// and does not spare the next process those launches' compiling. So its programs are stored when
+/// they are released, when another context needs them, or at exit, and at once only if `awaited`.
 void store_program(const cache::Key &key, Program &program, const DeviceFacts &device,
                    bool awaited) noexcept {
-  if (device.platform_name != "Portable Computing Language") {
+  if (!device.is_pocl) {
     store_now(key, program, device.id);
     return;
   }
@@ -210,14 +150,71 @@ void store_program(const cache::Key &key, Program &program, const DeviceFacts &d
       return;
     if (awaited)
       store_now(key, program, device.id);
-    const auto entry = std::make_shared<LateEntry>(key, program, device.id);
-    immortal<LateEntries>().add(key, entry);
-    program.epilogue = entry;
+    const auto entry = std::make_shared<DeferredEntry>(key, program, device.id);
+    const Locked<DeferredEntries> entries;
+    std::erase_if(*entries, [](const auto &each) { return each.second.expired(); });
+    (*entries)[key.digest()] = entry;
+    program.deferred_entry = entry;
   } catch (const std::exception &) {
     // As in store_now().
   }
 }
 
-void store_late_programs() { immortal<LateEntries>().store_all(); }
+} // namespace
+
+std::string binary_of(cl_program program, cl_device_id device) {
+  const auto devices = info<std::vector<cl_device_id>>(program, CL_PROGRAM_DEVICES);
+  std::vector<size_t> sizes(devices.size());
+  check(clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizes.size() * sizeof(size_t),
+                         sizes.data(), nullptr),
+        "clGetProgramInfo");
+  // Not every driver passes over a null pointer, as it should.
+  std::vector<std::string> binaries(sizes.size());
+  std::vector<char *> pointers;
+  for (size_t i = 0; i < sizes.size(); ++i)
+    pointers.push_back(binaries[i].assign(sizes[i], '\0').data());
+  check(clGetProgramInfo(program, CL_PROGRAM_BINARIES, pointers.size() * sizeof(void *),
+                         pointers.data(), nullptr),
+        "clGetProgramInfo");
+
+  // PoCL lists all of the context's devices, but the binaries of only those that were built for.
+  std::erase(binaries, "");
+  if (binaries.size() == devices.size())
+    return std::move(binaries.at(std::ranges::find(devices, device) - devices.begin()));
+  return binaries.size() == 1 ? std::move(binaries[0]) : "";
+}
+
+Program load_or_build(const BuildInputs &inputs, cl_context context, const DeviceFacts &device,
+                      cl_command_queue waiting) {
+  trace::Span span("build", inputs.name, waiting);
+  span.note("device", device.name);
+  const auto build = [&] {
+    span.note("from", "source");
+    return build_from_source(inputs, context, device);
+  };
+  if (!is_cacheable(inputs))
+    return build();
+
+  const cache::Key key = program_key(inputs, device);
+  std::optional<Program> program = load_program(key, inputs, context, device);
+  if (!program) {
+    const cache::KeyLock lock(key);
+    program = load_program(key, inputs, context, device);
+    if (!program) {
+      Program built = build();
+      store_program(key, built, device, lock.has_waiters());
+      return built;
+    }
+  }
+  span.note("from", "cache");
+  return std::move(*program);
+}
+
+void store_deferred_programs() {
+  const DeferredEntries entries = std::exchange(*Locked<DeferredEntries>(), {});
+  for (const auto &[digest, waiting] : entries)
+    if (const auto entry = waiting.lock())
+      entry->store();
+}
 
 } // namespace kernelbind

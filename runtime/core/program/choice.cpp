@@ -1,47 +1,43 @@
 #include "core/program/choice.hpp"
 
-#include "core/binary/forms.hpp"
 #include "core/binary/load.hpp"
 #include "core/binary/match.hpp"
 #include "core/trace/trace.hpp"
 #include "support/info.hpp"
 
-#include <map>
-#include <optional>
-
-namespace kernelbind::binary {
+namespace kernelbind {
 namespace {
 
 /// A binary that is meant for the device, and has not been checked further.
-struct Offer {
+struct Match {
   std::string label;
-  Bytes bytes;
-  Contents contents;
-  const Candidate *candidate;
+  binary::Bytes bytes;
+  binary::Contents contents;
+  const binary::Candidate *candidate;
 };
 
 class Choice {
 public:
-  Choice(const Recipe &recipe, cl_context context, const DeviceFacts &device,
+  Choice(const BuildInputs &inputs, cl_context context, const DeviceFacts &device,
          cl_command_queue waiting)
-      : recipe_(recipe), forms_(*recipe.forms), context_(context), device_(device),
+      : inputs_(inputs), forms_(*inputs.forms), context_(context), device_(device),
         waiting_(waiting) {}
 
   std::optional<Program> from_binaries() {
-    if (forms_.has_other_options) {
+    if (inputs_.has_other_options) {
       if (!forms_.binaries.empty())
         note("no binary", "was built with the options that kb_set_options gave");
       return std::nullopt;
     }
-    for (const Candidate &candidate : forms_.binaries)
+    for (const binary::Candidate &candidate : forms_.binaries)
       candidate.is_embedded ? consider_embedded(candidate) : search_for(candidate);
-    for (const auto &[rank, offer] : offers_) {
+    for (const auto &[rank, match] : matches_) {
       try {
-        return load(offer);
-      } catch (const Unfit &unfit) {
-        note(offer.label, unfit.what());
+        return load(match);
+      } catch (const binary::Unfit &unfit) {
+        note(match.label, unfit.what());
       } catch (const Error &error) {
-        note(offer.label,
+        note(match.label,
              concat("was refused: ", error.what(), " (", kb_status_name(error.status()), ')',
                     error.details().empty() ? "" : "\n", error.details()));
       }
@@ -57,36 +53,36 @@ private:
     notes_ += concat("\n  ", subject, ' ', fault);
   }
 
-  void add_offer(Offer offer) {
-    const int rank = preference(offer.contents.record);
-    offers_.emplace(rank, std::move(offer));
+  void add_match(Match match) {
+    const int rank = binary::preference(match.contents.record);
+    matches_.emplace(rank, std::move(match));
   }
 
-  void consider_embedded(const Candidate &candidate) {
+  void consider_embedded(const binary::Candidate &candidate) {
     std::string label = candidate.name + " (embedded)";
-    if (candidate.objection.empty())
-      add_offer({std::move(label), candidate.bytes,
-                 read_binary(candidate.bytes.view, candidate.is_container), &candidate});
+    if (candidate.mismatch.empty())
+      add_match({std::move(label), candidate.bytes,
+                 binary::read_binary(candidate.bytes.view, candidate.is_container), &candidate});
     else
-      note(label, candidate.objection);
+      note(label, candidate.mismatch);
   }
 
   /// Each folder may hold a file of that name, for a device of its own.
-  void search_for(const Candidate &candidate) {
+  void search_for(const binary::Candidate &candidate) {
     std::string searched;
-    for (const std::string &folder : search_folders()) {
+    for (const std::string &folder : binary::search_folders()) {
       const std::string path = concat(folder, folder.ends_with('/') ? "" : "/", candidate.name);
       try {
-        Bytes bytes = map_file(path);
+        binary::Bytes bytes = binary::map_file(path);
         if (!bytes.owner) {
           searched += concat(searched.empty() ? "" : ", ", folder);
           continue;
         }
-        Contents contents =
-            read_binary(bytes.view, candidate.is_container || is_container(path, bytes.view));
-        verify_meant_for(contents, device_);
-        add_offer({path, std::move(bytes), std::move(contents), &candidate});
-      } catch (const Unfit &unfit) {
+        binary::Contents contents = binary::read_binary(
+            bytes.view, candidate.is_container || binary::is_container(path, bytes.view));
+        binary::verify_meant_for(contents, device_);
+        add_match({path, std::move(bytes), std::move(contents), &candidate});
+      } catch (const binary::Unfit &unfit) {
         note(path, unfit.what());
       }
     }
@@ -94,36 +90,38 @@ private:
       note(candidate.name, "is not in " + searched);
   }
 
-  Program load(const Offer &offer) const {
-    const Contents &binary = offer.contents;
-    if (!binary.is_foreign) {
-      verify_checksum(offer.bytes.view);
-      if (binary.record.is_object)
-        throw Unfit("is an object to link, not a program");
-      verify_current(binary.record, forms_.kernels, forms_.source_digest);
-      verify_inputs(binary.record, offer.candidate->linked_digest, offer.candidate->flags_digest);
+  Program load(const Match &match) const {
+    const binary::Contents &contents = match.contents;
+    if (!contents.is_foreign) {
+      binary::verify_checksum(match.bytes.view);
+      if (contents.record.is_object)
+        throw binary::Unfit("is an object to link, not a program");
+      binary::verify_current(contents.record, forms_.kernels, forms_.source_digest);
+      binary::verify_inputs(contents.record, match.candidate->linked_digest,
+                            match.candidate->flags_digest);
     }
-    const bool is_spirv = binary.record.target == target::spirv;
-    trace::Span span("build", recipe_.name, waiting_);
+    const bool is_spirv = contents.record.target == binary::target::spirv;
+    trace::Span span("build", inputs_.name, waiting_);
     span.note("device", device_.name);
     span.note("from", is_spirv ? "spirv" : "binary");
-    span.note("file", offer.label);
+    span.note("file", match.label);
 
     Program program;
-    program.handle = create_program(binary, context_, device_);
+    program.handle = binary::create_program(contents, context_, device_);
     if (const cl_int status = clBuildProgram(program.handle.get(), 1, &device_.id,
-                                             recipe_.flags.c_str(), nullptr, nullptr))
-      throw Error(status, "clBuildProgram failed", build_log(program.handle.get(), device_.id));
-    if (binary.is_foreign)
+                                             inputs_.flags.c_str(), nullptr, nullptr))
+      throw Error(status, "clBuildProgram failed",
+                  binary::build_log(program.handle.get(), device_.id));
+    if (contents.is_foreign)
       verify_kernels(program.handle.get());
 
     program.form = is_spirv ? KB_FORM_SPIRV : KB_FORM_BINARY;
-    program.why = concat(offer.label, is_spirv ? " is SPIR-V that " : " is a binary that ",
+    program.why = concat(match.label, is_spirv ? " is SPIR-V that " : " is a binary that ",
                          device_.name, " takes", notes_);
     // NVIDIA's driver passes the offset in registers that libclc alone does not read.
-    program.ignores_offset = binary.is_foreign && binary.record.target == target::ptx &&
-                             !contains(binary.payload, "%envreg");
-    program.has_narrow_offset = binary.record.target == target::ptx;
+    program.ignores_offset = contents.is_foreign && contents.record.target == binary::target::ptx &&
+                             !contains(contents.payload, "%envreg");
+    program.has_narrow_offset = contents.record.target == binary::target::ptx;
     return program;
   }
 
@@ -133,36 +131,36 @@ private:
       cl_int status = CL_SUCCESS;
       cl_kernel created = clCreateKernel(program, name.c_str(), &status);
       if (status == CL_INVALID_KERNEL_NAME)
-        throw Unfit(concat("is stale: kernel '", name, "' is not in it"));
+        throw binary::Unfit(concat("is stale: kernel '", name, "' is not in it"));
       check(status, "clCreateKernel");
       const auto kernel = Ref(created);
       const auto count = info<cl_uint>(kernel.get(), CL_KERNEL_NUM_ARGS);
       if (count != forms_.parameter_counts[index])
-        throw Unfit(concat("is stale: kernel '", name, "' was built with ", count,
-                           " parameters but takes ", forms_.parameter_counts[index]));
+        throw binary::Unfit(concat("is stale: kernel '", name, "' was built with ", count,
+                                   " parameters but takes ", forms_.parameter_counts[index]));
     }
   }
 
-  const Recipe &recipe_;
-  const Forms &forms_;
+  const BuildInputs &inputs_;
+  const binary::Forms &forms_;
   cl_context context_;
   const DeviceFacts &device_;
   cl_command_queue waiting_;
-  std::multimap<int, Offer> offers_; ///< by preference, and then as they were found
+  std::multimap<int, Match> matches_; ///< by binary::preference, and then as they were found
   std::string notes_;
 };
 
 } // namespace
 
-Program choose_form(const Recipe &recipe, cl_context context, const DeviceFacts &device,
+Program choose_form(const BuildInputs &inputs, cl_context context, const DeviceFacts &device,
                     cl_command_queue waiting, const std::function<Program()> &from_source) {
-  Choice choice(recipe, context, device, waiting);
+  Choice choice(inputs, context, device, waiting);
   if (std::optional<Program> program = choice.from_binaries())
     return std::move(*program);
   const std::string &notes = choice.notes();
-  if (!recipe.forms->has_source)
+  if (!inputs.forms->has_source)
     throw Error(CL_INVALID_BINARY,
-                concat("no binary of ", recipe.name, " will do for ", device.name,
+                concat("no binary of ", inputs.name, " will do for ", device.name,
                        ", and the module holds no source"),
                 notes.empty() ? "Generate it with --target or --binary." : notes.substr(1));
   try {
@@ -178,4 +176,4 @@ Program choose_form(const Recipe &recipe, cl_context context, const DeviceFacts 
   }
 }
 
-} // namespace kernelbind::binary
+} // namespace kernelbind

@@ -5,11 +5,11 @@
 
 #include <functional>
 
-namespace kernelbind::binary {
+namespace kernelbind {
 
-/// `recipe` must have forms. Throws, with what was wrong with each binary and where it was looked
+/// `inputs` must have forms. Throws, with what was wrong with each binary and where it was looked
 /// for, if none will do and there is no source.
-Program choose_form(const Recipe &recipe, cl_context context, const DeviceFacts &device,
+Program choose_form(const BuildInputs &inputs, cl_context context, const DeviceFacts &device,
                     cl_command_queue waiting, const std::function<Program()> &from_source);
 
-} // namespace kernelbind::binary
+} // namespace kernelbind

@@ -1,15 +1,13 @@
 #include "core/program/module.hpp"
 
-#include "core/binary/forms.hpp"
 #include "core/device/exit.hpp"
-#include "core/launch/thread_launchers.hpp"
-#include "core/layer.hpp"
+#include "core/device/hooks.hpp"
 #include "core/program/workers.hpp"
 #include "support/immortal.hpp"
 
+#include <algorithm>
 #include <cstring>
 #include <list>
-#include <set>
 #include <tuple>
 
 namespace kernelbind {
@@ -26,11 +24,13 @@ struct ModuleState {
   std::atomic<const char *> options_text = no_options;
   std::map<std::tuple<uint32_t, const Context *, cl_device_id>, std::shared_ptr<Build>> builds;
 
-  /// Moves builds to `retired`, so that they are released outside the lock.
-  void retire(Builds &retired, const Context *only_in = nullptr) {
+  /// Moves builds to `retired`, so that they are released outside the lock. With `only_in`, it
+  /// moves those of that retired context alone.
+  void retire(Builds &retired, cl_context only_in = nullptr) {
     retired.reserve(retired.size() + builds.size());
     std::erase_if(builds, [&](const auto &entry) {
-      if (only_in && &entry.second->context() != only_in)
+      if (const Context &context = entry.second->context();
+          only_in && (context.handle() != only_in || !context.retired))
         return false;
       entry.second->retired = true;
       retired.push_back(entry.second);
@@ -39,12 +39,7 @@ struct ModuleState {
   }
 };
 
-struct Modules {
-  std::mutex mutex;
-  std::list<ModuleState> states;
-  /// What kb_options() hands out.
-  std::set<std::string> option_texts;
-};
+using Modules = std::list<ModuleState>;
 
 ModuleState *state_if_used(const kb_module &module) {
   return static_cast<ModuleState *>(std::atomic_ref(*module.state).load());
@@ -53,10 +48,9 @@ ModuleState *state_if_used(const kb_module &module) {
 /// Calls `action` with the module's state, locked. Registers the module at its first use.
 auto with_state(const kb_module &module, auto action) {
   check_version(module);
-  Modules &modules = immortal<Modules>();
-  const std::lock_guard lock(modules.mutex);
+  const Locked<Modules> modules;
   if (!state_if_used(module))
-    std::atomic_ref(*module.state).store(&modules.states.emplace_back());
+    std::atomic_ref(*module.state).store(&modules->emplace_back());
   return action(*state_if_used(module));
 }
 
@@ -66,11 +60,13 @@ const kb_module &checked(const kb_module *module) {
   return *module;
 }
 
-void refuse_fixed_macros(const kb_module &module, const Options &options) {
+void check_options(const kb_module &module, const Options &options) {
   for (const kb_program &program : std::span(module.programs, module.program_count)) {
-    binary::refuse_options_without_source(program, options);
     const Options before = Options::generated_for(program);
     const Options after = before.followed_by(options);
+    if (!program.source && after != before)
+      fail(CL_INVALID_BUILD_OPTIONS, "the module holds no source of ", program.file,
+           ", and options cannot change a binary: generate the code again with them");
     for (const char *macro : strings_of(program.fixed_macros))
       if (before.definition_of(macro) != after.definition_of(macro))
         fail(CL_INVALID_BUILD_OPTIONS, "macro ", macro, " chose a file that ", program.file,
@@ -81,25 +77,24 @@ void refuse_fixed_macros(const kb_module &module, const Options &options) {
 
 void set_options(const kb_module &module, const char *text) {
   Options options = Options::parse(text);
-  refuse_fixed_macros(module, options);
+  check_options(module, options);
   Builds retired;
   with_state(module, [&](ModuleState &state) {
-    const char *kept =
-        *text ? immortal<Modules>().option_texts.emplace(text).first->c_str() : no_options;
+    const char *kept = *text ? intern(text) : no_options;
     if (options != state.options)
       state.retire(retired);
     state.options_text = kept;
     state.has_options = !options.empty();
     state.options = std::move(options);
   });
-  drop_stale_launchers();
+  hooks.drop_stale_launchers();
 }
 
 /// The builds are released with the result.
 Builds release_module(const kb_module &module) {
   Builds retired;
   with_state(module, [&](ModuleState &state) { state.retire(retired); });
-  drop_stale_launchers();
+  hooks.drop_stale_launchers();
   return retired;
 }
 
@@ -132,20 +127,29 @@ void build_module(const kb_module &module, const Queue &queue) {
   for (const auto &[index, build] : builds)
     build->program(queue.handle());
   for (const kb_kernel &kernel : std::span(module.kernels, module.kernel_count)) {
-    if (const kb_server *server = server_of(kernel)) {
+    if (const kb_server *server = server_of(kernel))
       check(server->build(&kernel, queue.handle()));
-      continue;
-    }
-    try {
-      builds.at(kernel.program)->create_kernel(kernel);
-    } catch (const Error &error) {
-      throw error.about(describe(kernel));
-    }
+    else
+      name_in_errors(kernel, [&] { builds.at(kernel.program)->create_kernel(kernel); });
   }
 }
 
 std::shared_ptr<Build> build_of(const kb_kernel &kernel, cl_command_queue queue) {
   return find_build(*kernel.module, kernel.program, *find_queue(queue));
+}
+
+bool is_served(const kb_module &module, uint32_t program) {
+  return std::ranges::any_of(
+      std::span(module.kernels, module.kernel_count),
+      [&](const kb_kernel &kernel) { return kernel.program == program && server_of(kernel); });
+}
+
+[[gnu::constructor]] void install_release_hook() {
+  hooks.release_builds = [](cl_context context) {
+    Builds retired;
+    for (const Locked<Modules> modules; ModuleState & state : *modules)
+      state.retire(retired, context);
+  };
 }
 
 } // namespace
@@ -156,22 +160,14 @@ std::shared_ptr<Build> find_build(const kb_module &module, uint32_t program, con
     if (const auto found = state.builds.find(key); found != state.builds.end())
       return found->second;
     const Options options = is_served(module, program) ? Options() : state.options;
-    auto build =
-        std::make_shared<Build>(Recipe(module.programs[program], options, queue.device()), queue);
+    auto build = std::make_shared<Build>(
+        BuildInputs(module.programs[program], options, queue.device()), queue);
     if (queue.context().retired)
       build->retired = true;
     else
       state.builds.emplace(key, build);
     return build;
   });
-}
-
-void release_builds(const Context &context) {
-  Builds retired;
-  Modules &modules = immortal<Modules>();
-  const std::lock_guard lock(modules.mutex);
-  for (ModuleState &state : modules.states)
-    state.retire(retired, &context);
 }
 
 cl_uint access_of(const kb_kernel &kernel, cl_uint index) {
@@ -222,16 +218,30 @@ void kb_unregister_module(const kb_module *module) {
   if (!module || !state_if_used(*module) || has_exit_begun())
     return;
   guard(__func__, [&] {
-    // This thread holds the dynamic loader's lock, for which a driver's thread may be waiting with
-    // a lock of its own.
+    // Released on another thread: this one holds the dynamic loader's lock, and a driver's thread
+    // may be waiting for that while it holds a lock that the release needs.
     for (std::shared_ptr<Build> &build : release_module(*module))
       if (build->device().thread_safe)
         run_in_background([released_there = std::move(build)] {});
-    Modules &modules = immortal<Modules>();
-    const std::lock_guard lock(modules.mutex);
+    const Locked<Modules> modules;
     const void *state = std::atomic_ref(*module->state).exchange(nullptr);
-    modules.states.remove_if([&](const ModuleState &each) { return &each == state; });
+    modules->remove_if([&](const ModuleState &each) { return &each == state; });
   });
+}
+
+void kb_load_module(const kb_module *module, const kb_module_extension *own) {
+  const auto *used = static_cast<const kb_module_extension *>(module->extension);
+  if (std::strcmp(used->digest, own->digest) == 0)
+    return;
+  guard(__func__, [&] { add_collision(own, module); });
+  kb_release_module(module); // A kernel that has run before is launched without the check.
+}
+
+void kb_unload_module(const kb_module *module, const kb_module_extension *own) {
+  if (module->extension == own)
+    kb_unregister_module(module);
+  else // The tables are another library's, and stay in use.
+    remove_collision(own);
 }
 
 const kb_kernel *kb_find_kernel(const kb_module *module, const char *name) {
@@ -259,6 +269,23 @@ cl_int kb_create_kernel(const kb_kernel *kernel, cl_command_queue queue, cl_kern
   return guard_kernel(kernel, [&] {
     require(created, "the place for the cl_kernel");
     *created = build_of(*kernel, queue)->create_kernel(*kernel, queue).detach();
+  });
+}
+
+cl_int kb_get_form(const kb_kernel *kernel, cl_command_queue queue, cl_uint *form,
+                   const char **why) {
+  if (why)
+    *why = "";
+  return guard_kernel(kernel, [&] {
+    const auto build = build_of(*kernel, queue);
+    const Program &program = build->program(queue);
+    if (form)
+      *form = program.form;
+    if (why) {
+      thread_local std::string text;
+      text = program.why.empty() ? "the module has no binary of the program" : program.why;
+      *why = text.c_str();
+    }
   });
 }
 

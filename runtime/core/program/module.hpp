@@ -8,9 +8,6 @@ namespace kernelbind {
 /// The build of a module's program for a queue's context and device. It may not be built yet.
 std::shared_ptr<Build> find_build(const kb_module &module, uint32_t program, const Queue &queue);
 
-/// Lets go of every build in a context that is retired.
-void release_builds(const Context &context);
-
 /// As kb_get_access().
 cl_uint access_of(const kb_kernel &kernel, cl_uint index);
 

@@ -50,8 +50,8 @@ std::vector<std::string> split_words(std::string_view text) {
   return words;
 }
 
-/// Whether a directive that ends in `text` would take in the line after it.
-bool runs_on(std::string_view text) {
+/// Whether a directive that ends in `text` would continue on the next line.
+bool continues_on_next_line(std::string_view text) {
   const std::string_view trimmed = text.substr(0, text.find_last_not_of(white_space) + 1);
   if (trimmed.ends_with('\\') || trimmed.ends_with("?\?/"))
     return true;
@@ -62,13 +62,6 @@ bool runs_on(std::string_view text) {
 }
 
 } // namespace
-
-std::span<const char *const> strings_of(const char *const *list) {
-  size_t count = 0;
-  while (list && list[count])
-    ++count;
-  return {list, count};
-}
 
 Options Options::parse(std::string_view text) { return Options(split_words(text)); }
 
@@ -99,7 +92,7 @@ Options::Macro Options::read_macro(std::string_view flag, std::string_view text)
   const std::string name(defines ? text.substr(0, text.find_first_of("=(")) : text);
   if (!is_identifier(name))
     fail(CL_INVALID_BUILD_OPTIONS, '\'', flag, text, "' does not name a macro");
-  if (text.find_first_of("\n\r") != std::string_view::npos || runs_on(text))
+  if (text.find_first_of("\n\r") != std::string_view::npos || continues_on_next_line(text))
     fail(CL_INVALID_BUILD_OPTIONS, "the value of macro ", name, " must end on the line it starts");
   if (!defines)
     return {name, ""};

@@ -3,15 +3,11 @@
 
 #include <kernelbind/abi.h>
 
-#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 namespace kernelbind {
-
-/// One of the tables' lists, less the null that ends it.
-std::span<const char *const> strings_of(const char *const *list);
 
 class Options {
 public:

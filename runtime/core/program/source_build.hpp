@@ -7,6 +7,6 @@ namespace kernelbind {
 
 /// One build if every check holds. Otherwise it finds those that do not, and builds without them.
 /// Throws, with the build log, if the source itself is at fault.
-Program build_from_source(const Recipe &recipe, cl_context context, const DeviceFacts &device);
+Program build_from_source(const BuildInputs &inputs, cl_context context, const DeviceFacts &device);
 
 } // namespace kernelbind

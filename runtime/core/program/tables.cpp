@@ -1,59 +1,48 @@
 #include "core/program/tables.hpp"
 
-#include "support/error.hpp"
 #include "support/immortal.hpp"
 
 #include <atomic>
-#include <cstring>
 #include <map>
-#include <mutex>
 
 namespace kernelbind {
 namespace {
 
-struct Collisions {
-  std::mutex mutex;
-  /// For each hidden module, by its own extension: the module that its library got instead.
-  std::map<const kb_module_extension *, const kb_module *> replaced;
-};
+struct Collisions : std::map<const kb_module_extension *, const kb_module *> {};
 
 std::atomic<bool> has_ever_collided = false;
 
 } // namespace
 
+std::string describe(const kb_kernel &kernel) {
+  const char *variant = kernel.module->programs[kernel.program].variant;
+  return concat("kernel '", kernel.name, "' (", kernel.location, *variant ? ", " : "", variant,
+                ')');
+}
+
+std::string describe_argument(const kb_kernel &kernel, cl_uint index) {
+  const kb_parameter &parameter = kernel.parameters[index];
+  return concat("argument ", index, " '", parameter.name, "' (", parameter.type, ')');
+}
+
+cl_int record_exception_about(const kb_kernel *kernel) noexcept {
+  return kernel ? record_exception([&] { return describe(*kernel); }) : record_exception(nullptr);
+}
+
+void add_collision(const kb_module_extension *own, const kb_module *used) {
+  Locked<Collisions>()->emplace(own, used);
+  has_ever_collided = true;
+}
+
+void remove_collision(const kb_module_extension *own) { Locked<Collisions>()->erase(own); }
+
 void check_no_collision(const kb_module &module) {
   if (!has_ever_collided)
     return;
-  Collisions &collisions = immortal<Collisions>();
-  const std::lock_guard lock(collisions.mutex);
-  for (const auto &[hidden, used] : collisions.replaced)
+  for (const Locked<Collisions> collisions; const auto &[own, used] : *collisions)
     if (used == &module)
       fail(CL_INVALID_PROGRAM, "two libraries have different code in module '", module.name,
            "' under the same symbols: generate each with an --owner of its own");
 }
 
 } // namespace kernelbind
-
-using namespace kernelbind;
-
-void kb_load_module(const kb_module *module, const kb_module_extension *own) {
-  const auto *used = static_cast<const kb_module_extension *>(module->extension);
-  if (std::strcmp(used->digest, own->digest) == 0)
-    return;
-  guard(__func__, [&] {
-    Collisions &collisions = immortal<Collisions>();
-    const std::lock_guard lock(collisions.mutex);
-    collisions.replaced.emplace(own, module);
-    has_ever_collided = true;
-  });
-  kb_release_module(module); // A kernel that has run before is launched without the check.
-}
-
-void kb_unload_module(const kb_module *module, const kb_module_extension *own) {
-  // Tables that are another library's stay in use.
-  if (module->extension == own)
-    return kb_unregister_module(module);
-  Collisions &collisions = immortal<Collisions>();
-  const std::lock_guard lock(collisions.mutex);
-  collisions.replaced.erase(own);
-}

@@ -1,12 +1,60 @@
-// Shared libraries that define one module's symbols with different code. The dynamic loader gives
-// all of them the first library's tables, so none may launch from those.
+// Reading a module's generated tables: whether they can be used, and how errors name their rows.
 #pragma once
 
-#include <kernelbind/abi.h>
+#include "support/error.hpp"
 
 namespace kernelbind {
 
-/// Throws if another library's module has collided with this one.
+/// The layer that serves the kernel, through <kernelbind/layer.h>. Null for an ordinary kernel.
+inline const kb_server *server_of(const kb_kernel &kernel) {
+  const auto *extension = static_cast<const kb_kernel_extension *>(kernel.extension);
+  return extension ? extension->server : nullptr;
+}
+
+/// How an error names a kernel: "kernel 'saxpy' (blas.cl:12)".
+std::string describe(const kb_kernel &kernel);
+
+/// How an error names an argument: "argument 2 'y' (global float *)".
+std::string describe_argument(const kb_kernel &kernel, cl_uint index);
+
+/// record_exception(), with the kernel as the subject.
+[[gnu::cold]] cl_int record_exception_about(const kb_kernel *kernel) noexcept;
+
+/// Throws unless this runtime reads the module's tables.
+inline void check_version(const kb_module &module) {
+  if (module.abi_version < KB_ABI_OLDEST || module.abi_version > KB_ABI_VERSION)
+    fail(CL_INVALID_PROGRAM, "module '", module.name, "' has tables of version ",
+         module.abi_version, ", which kernelbind ", kb_version(),
+         " cannot read: generate it again");
+}
+
+/// Shared libraries may define one module's symbols with different code. The dynamic loader gives
+/// all of them the first library's tables, `used`, so none may launch from those until the library
+/// whose extension is `own` has been unloaded.
+void add_collision(const kb_module_extension *own, const kb_module *used);
+void remove_collision(const kb_module_extension *own);
 void check_no_collision(const kb_module &module);
+
+/// guard() for a function of a kernel.
+cl_int guard_kernel(const kb_kernel *kernel, auto &&body) noexcept {
+  try {
+    require(kernel, "the kernel", CL_INVALID_KERNEL);
+    check_version(*kernel->module);
+    check_no_collision(*kernel->module);
+    body();
+    return CL_SUCCESS;
+  } catch (...) {
+    return record_exception_about(kernel);
+  }
+}
+
+/// Calls `action`, and names the kernel in an Error that it throws.
+void name_in_errors(const kb_kernel &kernel, auto action) {
+  try {
+    action();
+  } catch (const Error &error) {
+    throw error.about(describe(kernel));
+  }
+}
 
 } // namespace kernelbind

@@ -14,13 +14,6 @@ constexpr std::size_t recent_limit = 1024;
 /// Queues are listed below all threads.
 constexpr std::uint64_t first_queue_order = 1'000'000;
 
-std::string json_array(const auto &items, auto number_of) {
-  std::string text = "[";
-  for (const auto &item : items)
-    text += concat(text.size() > 1 ? "," : "", number_of(item));
-  return text + ']';
-}
-
 Slice describe(const Command &command) {
   constexpr const char *categories[] = {"kernel", "transfer", "marker"};
   Slice slice = {categories[static_cast<int>(command.kind)], std::string(command.name)};
@@ -30,8 +23,9 @@ Slice describe(const Command &command) {
        {std::pair("global", &command.global), std::pair("local", &command.local),
         std::pair("offset", &command.offset)})
     if (range->dimensions > 0)
-      slice.details.raw(key, json_array(std::span(range->size, std::min(range->dimensions, 3U)),
-                                        std::identity()));
+      slice.details.raw(
+          key,
+          concat('[', joined(std::span(range->size, std::min(range->dimensions, 3U)), ","), ']'));
   if (command.bytes > 0)
     slice.details.number("bytes", command.bytes);
   return slice;
@@ -117,19 +111,21 @@ void Session::record(const Command &command, Interval enqueue,
   const bool due = is_due(enqueue.end);
   lock.unlock();
   if (due)
-    if (const std::unique_lock alone(collecting_, std::try_to_lock); alone)
-      collect_alone();
+    if (const std::unique_lock collecting(collecting_, std::try_to_lock); collecting)
+      collect_locked();
 }
 
 void Session::link(Pending &pending, std::span<const cl_event> wait) {
   pending.node = std::make_shared<Node>(Node{++command_count_});
   pending.slice.details.number("id", pending.node->id);
+  std::string ids;
   for (cl_event event : wait)
-    if (const auto found = nodes_.find(event); found != nodes_.end())
+    if (const auto found = nodes_.find(event); found != nodes_.end()) {
       pending.after.push_back(found->second);
-  if (!pending.after.empty())
-    pending.slice.details.raw("after",
-                              json_array(pending.after, [](const auto &node) { return node->id; }));
+      ids += concat(ids.empty() ? '[' : ',', found->second->id);
+    }
+  if (!ids.empty())
+    pending.slice.details.raw("after", ids + ']');
   if (pending.held.event)
     nodes_[pending.held.event.get()] = pending.node;
 }
@@ -236,9 +232,9 @@ void Session::sort_by_end(std::list<Pending> &finished) {
   finished.sort([&](const Pending &a, const Pending &b) { return end_of(a) < end_of(b); });
 }
 
-/// Clocks agree only so well, but nothing starts before what it waited for has ended. A measured
-/// command is moved to keep to that, and an estimate is shortened.
-void Session::settle(Pending &pending) {
+/// Clocks disagree a little, but no command may start before one that it waited for has ended. To
+/// keep that true, a measured command is moved later and an estimated one is shortened.
+void Session::order_and_count(Pending &pending) {
   QueueRow &queue = *pending.queue;
   Slice &slice = pending.slice;
   const bool estimated = pending.timing == Pending::estimated;
@@ -269,11 +265,11 @@ void Session::draw(const Pending &pending) {
 }
 
 void Session::collect() {
-  const std::lock_guard alone(collecting_);
-  collect_alone();
+  const std::lock_guard collecting(collecting_);
+  collect_locked();
 }
 
-void Session::collect_alone() {
+void Session::collect_locked() {
   std::list<Pending> waiting, finished;
   std::vector<Held> dropped;
   {
@@ -305,7 +301,7 @@ void Session::collect_alone() {
   sort_by_end(finished);
   for (Pending &pending : finished) {
     if (pending.node)
-      settle(pending);
+      order_and_count(pending);
     draw(pending);
     if (pending.held.event)
       recent_.push_back(std::move(pending.held));
@@ -327,8 +323,8 @@ void Session::draw_unfinished(Pending &pending) {
 }
 
 void Session::release(cl_context context) {
-  const std::lock_guard alone(collecting_);
-  collect_alone();
+  const std::lock_guard collecting(collecting_);
+  collect_locked();
   std::vector<Held> dropped;
   const std::lock_guard lock(mutex_);
   const auto drop = [&](Held &held) {

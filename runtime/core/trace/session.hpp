@@ -64,7 +64,7 @@ public:
   std::vector<kb_trace_total> totals();
 
 private:
-  /// A command as those that wait for it see it.
+  /// What is kept of a command for the commands that wait for it.
   struct Node {
     std::uint64_t id;
     std::optional<Anchor> anchor = {};
@@ -97,12 +97,12 @@ private:
   std::shared_ptr<QueueRow> queue_row(cl_command_queue handle);
   void link(Pending &pending, std::span<const cl_event> wait);
   bool is_due(Time time) const;
-  void collect_alone();
+  void collect_locked();
   static bool poll(Pending &pending);
   void measure(Pending &pending);
   static void cap_estimates(std::list<Pending> &finished);
   static void sort_by_end(std::list<Pending> &finished);
-  static void settle(Pending &pending);
+  static void order_and_count(Pending &pending);
   void draw(const Pending &pending);
   void draw_unfinished(Pending &pending);
 

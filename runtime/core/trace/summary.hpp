@@ -1,7 +1,7 @@
 // Totals for each kernel and each kind of transfer.
 #pragma once
 
-#include "core/trace/trace.hpp"
+#include "core/trace/command.hpp"
 
 #include <map>
 #include <optional>

@@ -1,9 +1,9 @@
 // Rows, slices and arrows in the Chrome trace format.
 #pragma once
 
+#include "core/trace/command.hpp"
 #include "core/trace/file.hpp"
 #include "core/trace/json.hpp"
-#include "core/trace/trace.hpp"
 
 #include <optional>
 #include <vector>

@@ -3,27 +3,22 @@
 #include "support/immortal.hpp"
 
 #include <algorithm>
-#include <chrono>
-#include <mutex>
 #include <unordered_map>
 
 namespace kernelbind::trace {
 namespace {
 
-/// A callback gets a ticket and not a pointer, as drivers may call it very late, or never.
-struct Sightings {
-  std::mutex mutex;
-  std::uintptr_t tickets = 0;
-  std::unordered_map<std::uintptr_t, Interval> by_ticket;
+/// When callbacks came, by each Observer's id. A callback gets that id and not a pointer, as
+/// drivers may call it very late, or never.
+struct CallbackTimes : std::unordered_map<std::uintptr_t, Interval> {
+  std::uintptr_t last_id = 0;
 };
 
 template <Time Interval::*moment>
-void CL_CALLBACK sight(cl_event, cl_int, void *ticket) {
+void CL_CALLBACK note_time(cl_event, cl_int, void *id) {
   const Time time = now();
-  Sightings &sightings = immortal<Sightings>();
-  const std::lock_guard lock(sightings.mutex);
-  const auto found = sightings.by_ticket.find(reinterpret_cast<std::uintptr_t>(ticket));
-  if (found != sightings.by_ticket.end())
+  const Locked<CallbackTimes> times;
+  if (const auto found = times->find(reinterpret_cast<std::uintptr_t>(id)); found != times->end())
     found->second.*moment = std::max(found->second.*moment, time);
 }
 
@@ -34,10 +29,6 @@ Time stamp(cl_event event, cl_profiling_info name) {
 }
 
 } // namespace
-
-Time now() noexcept {
-  return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
-}
 
 std::optional<Profile> read_profile(cl_event event) {
   const Profile profile = {
@@ -60,28 +51,21 @@ Interval DeviceClock::to_host(Interval device) const {
 
 Observer::Observer(cl_event event, std::span<const cl_event> wait) {
   {
-    Sightings &sightings = immortal<Sightings>();
-    const std::lock_guard lock(sightings.mutex);
-    ticket_ = ++sightings.tickets;
-    sightings.by_ticket[ticket_] = {};
+    const Locked<CallbackTimes> times;
+    id_ = ++times->last_id;
+    (*times)[id_] = {};
   }
   // A callback that cannot be set only makes the estimate coarser.
-  void *ticket = reinterpret_cast<void *>(ticket_);
+  void *id = reinterpret_cast<void *>(id_);
   for (cl_event earlier : wait)
-    clSetEventCallback(earlier, CL_COMPLETE, sight<&Interval::start>, ticket);
-  clSetEventCallback(event, CL_COMPLETE, sight<&Interval::end>, ticket);
+    clSetEventCallback(earlier, CL_COMPLETE, note_time<&Interval::start>, id);
+  clSetEventCallback(event, CL_COMPLETE, note_time<&Interval::end>, id);
 }
 
-Observer::~Observer() {
-  Sightings &sightings = immortal<Sightings>();
-  const std::lock_guard lock(sightings.mutex);
-  sightings.by_ticket.erase(ticket_);
-}
+Observer::~Observer() { Locked<CallbackTimes>()->erase(id_); }
 
 Interval Observer::interval(Time enqueued) const {
-  Sightings &sightings = immortal<Sightings>();
-  const std::lock_guard lock(sightings.mutex);
-  const Interval seen = sightings.by_ticket.at(ticket_);
+  const Interval seen = Locked<CallbackTimes>()->at(id_);
   const Time end = seen.end ? seen.end : now();
   return {std::min(std::max(seen.start, enqueued), end), end};
 }

@@ -1,7 +1,7 @@
 // When a command ran, on the host's clock.
 #pragma once
 
-#include "core/trace/trace.hpp"
+#include "core/trace/command.hpp"
 #include "support/ref.hpp"
 
 #include <optional>
@@ -46,7 +46,7 @@ public:
   Interval interval(Time enqueued) const;
 
 private:
-  std::uintptr_t ticket_;
+  std::uintptr_t id_;
 };
 
 } // namespace kernelbind::trace

@@ -2,6 +2,7 @@
 
 #include "core/device/events.hpp"
 #include "core/device/exit.hpp"
+#include "core/device/hooks.hpp"
 #include "core/trace/session.hpp"
 #include "os/process.hpp"
 #include "support/immortal.hpp"
@@ -37,7 +38,7 @@ struct State {
 
 State &trace_state() { return immortal<State>(); }
 
-/// A forked child has neither the driver's threads nor a right to the parent's file.
+/// A forked child has none of the driver's threads, and must not write to its parent's file.
 bool forked = false;
 
 /// A launch may build, and a build is not the launch's overhead.
@@ -67,7 +68,7 @@ std::shared_ptr<Session> active_session() {
 }
 
 /// Trouble with the trace must not undo a command that is already in its queue.
-void quietly(auto action) noexcept {
+void ignore_failure(auto action) noexcept {
   try {
     action();
   } catch (const std::exception &) {
@@ -77,7 +78,7 @@ void quietly(auto action) noexcept {
 kb_trace_span *begin_span(std::string_view category, std::string_view name,
                           cl_command_queue queue) noexcept {
   std::unique_ptr<kb_trace_span> begun;
-  quietly([&] {
+  ignore_failure([&] {
     if (const auto session = active_session()) {
       auto span = std::make_unique<kb_trace_span>(
           kb_trace_span{session, {{std::string(category), std::string(name)}}});
@@ -117,7 +118,17 @@ std::optional<std::string> path_from(const char *variable) {
   return pattern && *pattern ? std::optional(expand_path(pattern)) : std::nullopt;
 }
 
-[[gnu::constructor]] void read_environment() {
+/// Records the commands of `context` that have finished, and lets go of all its events.
+void release_events(cl_context context) noexcept {
+  if (const auto session = latest_session())
+    ignore_failure([&] { session->release(context); });
+}
+
+[[gnu::constructor]] void initialise() {
+  hooks.queue_properties = []() -> cl_command_queue_properties {
+    return on() ? CL_QUEUE_PROFILING_ENABLE : 0;
+  };
+  hooks.release_traced_events = release_events;
   os::on_fork_in_child([] {
     forked = true;
     recording = false;
@@ -166,12 +177,10 @@ Time begin_command() {
   return now();
 }
 
-void record(const Command &command) noexcept { record(command, nullptr); }
-
 void record(const Command &command, std::shared_ptr<const HostWork> work) noexcept {
   const Time enqueued = now();
   const Time began = command.began ? std::max(command.began, last_span_end) : 0;
-  quietly([&] {
+  ignore_failure([&] {
     if (const auto session = active_session())
       session->record(command, {began, enqueued}, std::move(work));
   });
@@ -184,17 +193,12 @@ Span::~Span() { kb_end_trace_span(span_); }
 
 void Span::note(std::string_view key, std::string_view value) noexcept {
   if (span_)
-    quietly([&] { span_->open.slice.details.text(key, value); });
-}
-
-void release_context(cl_context context) noexcept {
-  if (const auto session = latest_session())
-    quietly([&] { session->release(context); });
+    ignore_failure([&] { span_->open.slice.details.text(key, value); });
 }
 
 void flush() noexcept {
   if (const auto session = on() ? latest_session() : nullptr)
-    quietly([&] { session->collect(); });
+    ignore_failure([&] { session->collect(); });
 }
 
 } // namespace kernelbind::trace
@@ -260,14 +264,14 @@ kb_trace_span *kb_begin_trace_span(const char *category, const char *name) {
 
 void kb_note_trace_span(kb_trace_span *span, const char *key, const char *value) {
   if (span)
-    quietly([&] { span->open.slice.details.text(key ? key : "", value ? value : ""); });
+    ignore_failure([&] { span->open.slice.details.text(key ? key : "", value ? value : ""); });
 }
 
 void kb_end_trace_span(kb_trace_span *span) {
   const std::unique_ptr<kb_trace_span> owner(span);
   if (!span || forked)
     return;
-  quietly([&] { span->session->end(span->open); });
+  ignore_failure([&] { span->session->end(span->open); });
   last_span_end = now();
 }
 
@@ -283,12 +287,11 @@ cl_int kb_trace_command(const char *name, cl_event event, const cl_event *wait,
       fail(CL_INVALID_EVENT, "a user event is no command; use a span");
     const std::shared_ptr<Queue> queue = find_queue(handle);
     begin_command();
-    const Command command = {.kind = kind_of(event),
-                             .name = name,
-                             .queue = handle,
-                             .event = event,
-                             .wait = event_list(wait, wait_count)};
-    record(command);
+    record({.kind = kind_of(event),
+            .name = name,
+            .queue = handle,
+            .event = event,
+            .wait = event_list(wait, wait_count)});
   });
 }
 

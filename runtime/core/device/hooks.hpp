@@ -1,0 +1,24 @@
+// How this folder calls the parts that are built on it, which it cannot name.
+#pragma once
+
+#include <kernelbind/base.h>
+
+namespace kernelbind {
+
+/// Each is set once, as the library is loaded, by the part that it concerns. None is called with
+/// the registry of contexts and queues locked.
+struct Hooks {
+  /// What to add to the properties of each queue that the runtime makes.
+  cl_command_queue_properties (*queue_properties)();
+  /// These drop what they hold of a context that has been retired.
+  void (*release_traced_events)(cl_context context);
+  void (*release_builds)(cl_context context);
+  /// Call after retiring a build or a queue, or changing the default queue.
+  void (*drop_stale_launchers)();
+  /// Waits for the work in flight at exit. Drivers `can_compile` until their exit handlers run.
+  void (*finish_work)(bool can_compile);
+};
+
+inline constinit Hooks hooks{};
+
+} // namespace kernelbind

@@ -111,7 +111,11 @@ function(_kernelbind_add_rule folder script)
     DEPFILE "${stem}.d"
     COMMENT "Generating the OpenCL wrappers of ${name}"
     ${terminal} COMMAND_EXPAND_LISTS VERBATIM)
+endfunction()
 
+# Says how to compile the tables in <folder>, which has no generator expression.
+function(_kernelbind_describe_source folder)
+  set(stem "${folder}/${name}.kb")
   # Large binaries and weights are found beside it.
   if(arg_ARGUMENTS MATCHES "--(target|binary|link)=|${onnx_ending}(;|$)")
     set_property(SOURCE "${stem}.c" TARGET_DIRECTORY ${target} APPEND PROPERTY
@@ -140,10 +144,10 @@ function(_kernelbind_commands result folder program)
   set(${result} "${commands}" PARENT_SCOPE)
 endfunction()
 
-# Adds a rule for each configuration, in a subfolder of its name. One rule for all would not do
-# where Ninja builds several at once: a rule's generator expressions then mean the build file's own
+# Adds a rule for each configuration, in a subfolder of its name, for when Ninja builds several from
+# one file. One rule for all would not do there: its generator expressions would mean the file's own
 # configuration, and CMake 3.25 crashes on one in OUTPUT beside a DEPFILE. A generated script has
-# neither fault.
+# neither fault, but CMake then runs every configuration's rule.
 function(_kernelbind_add_config_rules folder)
   _kernelbind_commands(commands "${folder}/$<CONFIG>" "@program@")
   file(GENERATE OUTPUT "${folder}/$<CONFIG>/${name}.kb.cmake" CONTENT
@@ -181,13 +185,21 @@ function(_kernelbind_add_module target name folder)
   get_property(is_multi_config GLOBAL PROPERTY GENERATOR_IS_MULTI_CONFIG)
   if(is_multi_config AND arg_ARGUMENTS MATCHES "\\$<")
     file(REMOVE "${folder}/${name}.kb.h" "${folder}/${name}.kb.hpp")
-    _kernelbind_add_config_rules("${folder}")
+    if(CMAKE_CROSS_CONFIGS)
+      _kernelbind_add_config_rules("${folder}")
+    else()
+      _kernelbind_add_rule("${folder}/$<CONFIG>" "")
+    endif()
+    foreach(config IN LISTS CMAKE_CONFIGURATION_TYPES)
+      _kernelbind_describe_source("${folder}/${config}")
+    endforeach()
     string(APPEND folder "/$<CONFIG>")
   else()
     foreach(config IN LISTS CMAKE_CONFIGURATION_TYPES)
       file(REMOVE "${folder}/${config}/${name}.kb.h" "${folder}/${config}/${name}.kb.hpp")
     endforeach()
     _kernelbind_add_rule("${folder}" "")
+    _kernelbind_describe_source("${folder}")
   endif()
   target_sources(${target} PRIVATE "${folder}/${name}.kb.c")
   target_include_directories(${target} PUBLIC "$<BUILD_INTERFACE:${folder}>")

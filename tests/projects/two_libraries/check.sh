@@ -120,3 +120,11 @@ if grep library.c log; then
   echo "an edit of a kernel's body compiled the library's own code again" >&2
   exit 1
 fi
+
+echo "== CMake, with one configuration at a time"
+cmake -S . -B single -G 'Ninja Multi-Config' "-DCMAKE_PREFIX_PATH=$prefix" >/dev/null
+cmake --build single --config Release >/dev/null
+expect '20 30' single/Release/app
+[[ ! -e single/first.kb/Debug/kernels.kb.c ]]
+cmake --build single --config Debug >/dev/null
+expect '2 3' single/Debug/app

@@ -46,6 +46,11 @@ std::string flags(const ir::Kernel &kernel) {
     set.emplace_back("KB_KERNEL_USES_FP64");
   if (kernel.local_bytes > 64 << 10)
     set.emplace_back("KB_KERNEL_LARGE_LOCALS");
+  const auto is_written_const = [](const ir::Parameter &parameter) {
+    return parameter.declared_access == ir::Access::Read && parameter.access != ir::Access::Read;
+  };
+  if (!kernel.stores_through_const && std::ranges::any_of(kernel.parameters, is_written_const))
+    set.emplace_back("KB_KERNEL_CONST_UNPROVED");
   if (kernel.builtin && kernel.builtin->does_io)
     set.emplace_back("KB_KERNEL_DOES_IO");
   return set.empty() ? "0" : fmt::format("{}", fmt::join(set, " | "));

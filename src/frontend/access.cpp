@@ -58,20 +58,28 @@ bool is_double(QualType type) {
 
 /// What a function of OpenCL C does with the argument at `index`.
 unsigned built_in_use(StringRef name, unsigned index) {
-  if (name == "prefetch" || name == "printf" || name.starts_with("get_image_"))
+  // Whole names only, as a user's function may start as a built-in one does.
+  for (const char *suffix : {"_explicit", "_rte", "_rtz", "_rtp", "_rtn"})
+    name.consume_back(suffix);
+  const auto is_one_of = [stem = name.rtrim("123468")](std::initializer_list<StringRef> names) {
+    return llvm::is_contained(names, stem);
+  };
+  if (is_one_of({"prefetch", "printf", "get_image_width", "get_image_height", "get_image_depth",
+                 "get_image_dim", "get_image_array_size", "get_image_channel_order",
+                 "get_image_channel_data_type", "get_image_num_samples",
+                 "get_image_num_mip_levels"}))
     return Unused;
-  if (name.starts_with("read_image") || name.starts_with("atomic_load") ||
-      name.starts_with("vload") || name.starts_with("intel_sub_group_block_read"))
-    return Read;
-  if (name.starts_with("async_work_group_"))
+  if (is_one_of({"async_work_group_copy", "async_work_group_strided_copy"}))
     return index == 0 ? Written : Read;
-  if (name == "write_pipe")
+  if (is_one_of({"read_imagef", "read_imageh", "read_imagei", "read_imageui", "write_pipe",
+                 "atomic_load", "vload", "vload_half", "vloada_half", "intel_sub_group_block_read",
+                 "intel_sub_group_block_read_uc", "intel_sub_group_block_read_us",
+                 "intel_sub_group_block_read_ui", "intel_sub_group_block_read_ul"}))
     return Read;
-  for (const StringRef writer :
-       {"write_image", "vstore", "atomic_store", "atomic_init", "read_pipe", "fract", "frexp",
-        "lgamma_r", "modf", "remquo", "sincos"})
-    if (name.starts_with(writer))
-      return Written;
+  if (is_one_of({"write_imagef", "write_imageh", "write_imagei", "write_imageui", "read_pipe",
+                 "atomic_store", "atomic_init", "vstore", "vstore_half", "vstorea_half", "fract",
+                 "frexp", "lgamma_r", "modf", "remquo", "sincos"}))
+    return Written;
   return name.starts_with("atom") ? Updated : Escapes;
 }
 
@@ -464,6 +472,7 @@ void AccessAnalysis::apply(const FunctionDecl &function, ir::Kernel &kernel) {
                                  parameter.declared_access == ir::Access::Read;
     const Facts facts = nodes_[variables_.lookup(function.getParamDecl(i))].facts;
     const bool is_exposed = facts & Written || (facts & Escapes && overall & DropsConst);
+    kernel.stores_through_const |= is_const_buffer && facts & Written;
     parameter.awaits_links =
         is_const_buffer && !is_exposed && facts & Escapes && overall & CallsOutside;
     if ((is_const_buffer && is_exposed) || parameter.awaits_links)

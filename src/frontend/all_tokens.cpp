@@ -181,9 +181,14 @@ private:
 
   /// For `#ifndef X` and then `#define X`, which is an include guard or gives a default.
   bool is_users_own(Name name, const Line &definition) const {
+    const auto starts = [&](StringRef prefix) { return name->getName().starts_with(prefix); };
+    // Some devices define such macros. Those with a value are not mistaken for include guards.
     const bool has_value = definition.tokens.size() > 2;
-    return depth_ == 0 && !conditional_.contains(name) && !is_function_(name) &&
-           !(has_value && name->getName().starts_with("__")) && !name->getName().starts_with("cl_");
+    const bool may_be_predefined =
+        starts("cl_") || starts("FP_FAST_") ||
+        (has_value &&
+         std::ranges::any_of(std::array{"__", "CL_", "CLK_", "DBL_", "HALF_", "M_"}, starts));
+    return depth_ == 0 && !conditional_.contains(name) && !is_function_(name) && !may_be_predefined;
   }
 
   void begin_branch(const Line &line, StringRef keyword) {

@@ -1,6 +1,9 @@
 #include "frontend/branches.hpp"
 
+#include "frontend/clang_versions.hpp"
+
 #include <clang/AST/ASTContext.h>
+#include <clang/AST/Attr.h>
 #include <clang/AST/Stmt.h>
 #include <clang/Basic/SourceManager.h>
 #include <clang/Lex/Lexer.h>
@@ -19,6 +22,16 @@ bool is_same_token(const RawToken &one, const RawToken &other) {
   return one.kind == other.kind && one.name == other.name;
 }
 
+/// The last token of each parameter, which is its name.
+std::vector<Name> parameter_names(std::span<const RawToken> declarator) {
+  std::vector<Name> names;
+  for (const RawToken &token : declarator.subspan(1))
+    if (&token == &declarator.back() ||
+        (token.kind == tok::comma && token.depth == declarator.front().depth + 1))
+      names.push_back((&token)[-1].name);
+  return names;
+}
+
 } // namespace
 
 Branches::Branches(AllTokens all, const clang::ASTContext &context,
@@ -27,6 +40,7 @@ Branches::Branches(AllTokens all, const clang::ASTContext &context,
   const Tokens tokens = all_.tokens;
   const unsigned traits = traits_of(tokens);
   has_differences_ = !all_.is_regular || traits & Conditional || varies(tokens, 0);
+  has_pasting_ = (traits & Pastes) != 0;
   all_.is_regular &= !(traits & Unbalanced);
   macros_declare_ = !all_.is_regular && has_differences_;
   for (const char *spelling : {"overloadable", "__overloadable__"}) {
@@ -145,10 +159,28 @@ const Unsettled &Branches::unsettled(const clang::FunctionDecl &definition, bool
   const bool has_rivals = found.is_conditional() && found.definitions.size() > 1;
   for (const auto &[declarator, body] : found.definitions) {
     read_body(body, is_parsed && !has_rivals, result);
-    result.is_unbounded |=
-        has_rivals && !std::ranges::equal(declarator, found.definitions[0].first, is_same_token);
+    const Tokens first = found.definitions[0].first;
+    if (!has_rivals || std::ranges::equal(declarator, first, is_same_token))
+      continue;
+    // A kernel with other types is never launched, so only the order of its names matters.
+    const std::vector<Name> names = parameter_names(declarator);
+    const bool are_plain = std::ranges::all_of(
+        names, [&](Name each) { return each && !(all_.traits.lookup(each) & IsMacro); });
+    result.is_unbounded |= !are_plain || names != parameter_names(first) ||
+                           !is_only_launched(definition, found.definitions.size());
   }
   return result;
+}
+
+/// Whether it is a kernel that nothing names but its own definitions.
+bool Branches::is_only_launched(const clang::FunctionDecl &function, std::size_t definitions) {
+  if (occurrences_.empty())
+    for (const RawToken &token : all_.tokens)
+      ++occurrences_[token.name];
+  const Name name = function.getIdentifier();
+  return llvm::is_contained(llvm::map_range(function.attrs(), std::mem_fn(&clang::Attr::getKind)),
+                            KB_KERNEL_ATTRIBUTE) &&
+         !is_named_by_macro(name) && !has_pasting_ && occurrences_.lookup(name) == definitions;
 }
 
 void Branches::read_body(Tokens body, bool is_parsed, Unsettled &unsettled) const {

@@ -72,6 +72,7 @@ private:
   void add_declarations(Tokens head, Tokens body);
   Name name_at(clang::SourceLocation location) const;
   bool may_be_replaced(Name name) const;
+  bool is_only_launched(const clang::FunctionDecl &function, std::size_t definitions);
   void read_body(Tokens body, bool is_parsed, Unsettled &unsettled) const;
   void read_statements(Tokens tokens, Unsettled &unsettled) const;
   bool may_take_address(const RawToken &token) const;
@@ -81,9 +82,12 @@ private:
   std::function<bool(Name)> is_built_in_;
   std::map<Name, Declarations> declarations_;
   std::map<std::pair<Name, bool>, Unsettled> known_;
+  /// How often each name stands in the file. Counted when first needed.
+  llvm::DenseMap<Name, std::size_t> occurrences_;
   /// A macro at file scope may make other functions than it did in the parse.
   bool macros_declare_ = false;
   bool has_overloads_ = false;
+  bool has_pasting_ = false;
   bool has_differences_ = false;
 };
 

@@ -98,6 +98,9 @@ struct Kernel {
   bool forbids_offset = false;
   bool autorun = false; ///< Starts by itself, so it has no wrapper.
   bool uses_fp64 = false;
+  /// A store through a const pointer was found. Without one, such a pointer is ReadWrite only for
+  /// lack of proof.
+  bool stores_through_const = false;
   std::uint64_t local_bytes = 0; ///< Of the local variables that its own body declares.
   /// The channels and program-scope pipes that it uses, itself or through functions.
   std::vector<std::string> channels_read;

@@ -238,3 +238,24 @@ TEST_CASE("a body that was not parsed is judged by its tokens") {
         "read_write read_write read");
   CHECK(of_body("*b = intel_sub_group_block_read(a);") == "read_write read_write");
 }
+
+TEST_CASE("neither a device's macro nor a user's function passes for a standard one") {
+  CHECK(of_body("PUT(a); *b = 1;",
+                "#ifndef FP_FAST_FMAF\n#define FP_FAST_FMAF 0\n#define PUT(p)\n"
+                "#endif\n#ifndef PUT\n#define PUT(p) *p = 1\n#endif") == "read_write write");
+  CHECK(of_body("#ifdef X\nextern void vload_next(global int *);\nvload_next(a);\n"
+                "int4 v = vload4(0, b);\n#endif") == "read_write read");
+}
+
+TEST_CASE("a kernel's definitions may differ in their types, but not in their names") {
+  const auto with_other = [](const std::string &other) {
+    return modes(Snippet("#ifndef X\nkernel void k(global const int *a, global const int *b) {}\n"
+                         "#else\n" +
+                         other + "\n#endif\n"));
+  };
+  CHECK(with_other("kernel void k(global const long *a, int b) { a[0]; }") == "read read");
+  CHECK(with_other("kernel void k(global const int *b, global const int *c) {"
+                   "*(global int *)c = 1; }") == "read_write read_write");
+  CHECK(with_other("kernel void k(global const int *a, global int *b) { *b = 1; }\n"
+                   "kernel void caller(void) { k(0, 0); }") == "read_write read_write");
+}

@@ -116,8 +116,10 @@ enum {
   KB_KERNEL_SINGLE_WORK_ITEM = 1 << 0,
   KB_KERNEL_FORBIDS_OFFSET = 1 << 1,
   KB_KERNEL_USES_FP64 = 1 << 2,
-  KB_KERNEL_DOES_IO = 1 << 3,     /* it cannot be run again on trial */
-  KB_KERNEL_LARGE_LOCALS = 1 << 4 /* its own local variables take more than 64 KiB */
+  KB_KERNEL_DOES_IO = 1 << 3,      /* it cannot be run again on trial */
+  KB_KERNEL_LARGE_LOCALS = 1 << 4, /* its own local variables take more than 64 KiB */
+  /* A const pointer counts as written only for lack of proof: no store through it was found. */
+  KB_KERNEL_CONST_UNPROVED = 1 << 5
 };
 
 /* Zero is no limit. These are the values at generation: run-time options may change them. */

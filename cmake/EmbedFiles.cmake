@@ -1,7 +1,8 @@
 # kernelbind_embed_files(<target> <output> <file>...)
 #
 # Writes <output>, a list of {"name", std::string_view} initialisers for C++ code to include, and
-# keeps it up to date with the files.
+# keeps it up to date with the files. A file's name has no folders, unless its path holds "/./":
+# then the name is all that follows.
 
 if(NOT CMAKE_SCRIPT_MODE_FILE)
   function(kernelbind_embed_files target output)
@@ -22,6 +23,9 @@ endif()
 set(text "")
 foreach(path IN LISTS FILES)
   get_filename_component(name "${path}" NAME)
+  if(path MATCHES ".*/\\./(.*)")
+    set(name "${CMAKE_MATCH_1}")
+  endif()
   file(READ "${path}" bytes HEX)
   file(SIZE "${path}" size)
   string(REGEX REPLACE "(..)" "\\\\x\\1" bytes "${bytes}")

@@ -30,6 +30,7 @@ enum class Open {
   replace,              ///< the same, and empties it
   update,               ///< reads and writes, and makes the file if it is missing
   create,               ///< writes, and fails if the file exists
+  modify,               ///< reads and writes, and fails if the file is missing
 };
 
 enum class Locking { acquired, busy, unsupported };

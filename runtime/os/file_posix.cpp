@@ -13,8 +13,8 @@ namespace {
 
 int flags_for(Open mode) {
   constexpr int write = O_WRONLY | O_CREAT;
-  constexpr int flags[] = {O_RDONLY,        O_RDONLY | O_NONBLOCK, write,
-                           write | O_TRUNC, O_RDWR | O_CREAT,      write | O_EXCL};
+  constexpr int flags[] = {O_RDONLY,         O_RDONLY | O_NONBLOCK, write, write | O_TRUNC,
+                           O_RDWR | O_CREAT, write | O_EXCL,        O_RDWR};
   return flags[static_cast<int>(mode)] | O_CLOEXEC;
 }
 

@@ -1,27 +1,24 @@
 add_library(kernelbind_emit STATIC
-  binding.cpp
-  c_header.cpp
-  checks.cpp
-  columns.cpp
-  cpp_header.cpp
-  depfile.cpp
-  host_types.cpp
-  inspect_json.cpp
-  inspect_table.cpp
-  interface.cpp
-  macro_guard.cpp
-  module_id.cpp
-  names.cpp
-  network_tables.cpp
-  partners.cpp
-  render.cpp
-  tables.cpp
-  templates.cpp
-  text.cpp
-  type_tables.cpp
-  variant_keys.cpp)
-target_link_libraries(kernelbind_emit PUBLIC kernelbind_ir fmt::fmt kernelbind_llvm
-  PRIVATE kernelbind_support)
+  binding/binding.cpp binding/host_types.cpp binding/module_id.cpp binding/names.cpp
+  headers/c_header.cpp headers/cpp_header.cpp headers/macro_guard.cpp headers/variant_keys.cpp
+  inspect/json.cpp inspect/table.cpp
+  tables/c_source.cpp tables/checks.cpp tables/description.cpp tables/loaded.cpp
+  tables/networks.cpp tables/partners.cpp tables/types.cpp
+  text/literals.cpp text/templates.cpp
+  render.cpp)
+target_link_libraries(kernelbind_emit PUBLIC kernelbind_ir kernelbind_runtime)
 
-file(GLOB embedded CONFIGURE_DEPENDS templates/*.in reserved/*.txt)
-kernelbind_embed_files(kernelbind_emit embedded_files.inc ${embedded})
+set(templates "${PROJECT_SOURCE_DIR}/templates")
+file(GLOB_RECURSE names CONFIGURE_DEPENDS RELATIVE "${templates}" "${templates}/*.in")
+list(TRANSFORM names PREPEND "${templates}/./")
+kernelbind_embed_files(kernelbind_emit templates.inc ${names})
+file(GLOB reserved CONFIGURE_DEPENDS binding/reserved/*.txt)
+kernelbind_embed_files(kernelbind_emit reserved_names.inc ${reserved})
+
+if(KERNELBIND_WITH_METACL)
+  target_sources(kernelbind_emit PRIVATE metacl/render.cpp metacl/types.cpp)
+  set(headers "${PROJECT_BINARY_DIR}/lib/kernelbind/metacl/include")
+  kernelbind_embed_files(kernelbind_emit metacl_shim.inc "${headers}/metamorph.h"
+    "${headers}/metamorph_opencl.h" "${templates}/metacl/metamorph_shim.c")
+  add_dependencies(kernelbind_emit kernelbind_metacl_headers)
+endif()

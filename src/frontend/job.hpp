@@ -6,10 +6,10 @@
 
 #include "frontend/parse.hpp"
 #include "frontend/stand_ins.hpp"
+#include "os/limits.hpp"
 #include "source/flags.hpp"
 #include "source/flatten.hpp"
 #include "source/messages.hpp"
-#include "support/resources.hpp"
 
 #include <set>
 #include <string>
@@ -23,7 +23,7 @@ struct Job {
   StandIns &stand_ins;
   source::Messages &messages;
   /// Abandoning it is the one way to stop Clang, once the reason is in the messages.
-  support::Worker &worker;
+  os::Worker &worker;
 
   source::Trace trace{};
   source::Flattened flattened{};

@@ -46,7 +46,7 @@ std::vector<std::string> flags_with_language(const Request &request) {
 }
 
 std::optional<ir::Program> parse_or_refuse(const Request &request, source::Messages &messages,
-                                           support::Worker &worker) {
+                                           os::Worker &worker) {
   const source::Flags flags = source::sort_flags(flags_with_language(request));
   source::FileSet files(request.memory_files, flags.search_path);
   const source::File *file = files.open(request.path);
@@ -70,12 +70,10 @@ Result parse(const Request &request) {
   source::Messages messages(request.path, request.colour);
   try {
     namespace limits = source::limits;
-    support::run_limited(
+    os::run_limited(
         {request.path, "parsing"},
         {limits::processor_seconds, limits::process_bytes, limits::thread_stack_bytes},
-        [&](support::Worker &worker) {
-          result.program = parse_or_refuse(request, messages, worker);
-        });
+        [&](os::Worker &worker) { result.program = parse_or_refuse(request, messages, worker); });
   } catch (const source::Refusal &refusal) {
     messages.add(source::Severity::Error, {}, refusal.what());
   }

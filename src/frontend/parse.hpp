@@ -39,7 +39,7 @@ struct Result {
 };
 
 /// May run on several threads at once. It prints nothing, unless it ends the process at a limit on
-/// time or memory (support/resources.hpp).
+/// time or memory (os/limits.hpp).
 Result parse(const Request &request);
 
 /// The identifiers in all branches and directives of `source`, but not in its comments or literals.

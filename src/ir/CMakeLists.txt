@@ -1,2 +1,2 @@
-add_library(kernelbind_ir STATIC spelling.cpp workarounds.cpp)
-target_include_directories(kernelbind_ir PUBLIC "${PROJECT_SOURCE_DIR}/src")
+add_library(kernelbind_ir STATIC digests.cpp spelling.cpp workarounds.cpp)
+target_link_libraries(kernelbind_ir PUBLIC kernelbind_support)

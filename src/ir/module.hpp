@@ -4,8 +4,10 @@
 #pragma once
 
 #include "ir/network.hpp"
+#include "ir/parameter_kind.hpp"
 #include "ir/type.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <memory>
@@ -15,8 +17,6 @@
 #include <vector>
 
 namespace kernelbind::ir {
-
-enum class ParameterKind { Value, Global, Constant, Local, Image, Sampler, Pipe };
 
 enum class ImageKind {
   Image1D,
@@ -33,7 +33,7 @@ enum class ImageKind {
   Image3D
 };
 
-/// The kind of memory object behind an image: depth and samples are matters of its format.
+/// The kind of memory object behind an image: depth and samples belong to its format.
 constexpr ImageKind storage_kind(ImageKind kind) {
   using enum ImageKind;
   if (kind == Image2DDepth || kind == Image2DMsaa || kind == Image2DMsaaDepth)
@@ -63,7 +63,7 @@ struct Parameter {
   std::string device_spelling;
   /// What the qualifiers allow. None for values, samplers and local memory.
   Access declared_access = Access::None;
-  /// What the kernel may do, from its body and the functions it calls. Errs towards more.
+  /// What the kernel may do, from its body and the functions it calls. In doubt it says more.
   Access access = Access::None;
   /// A const buffer that is Read once all of Program::outside_functions are known to respect const.
   bool awaits_links = false;
@@ -121,7 +121,7 @@ struct Binary {
   std::shared_ptr<const std::string> bytes = {}; ///< Null if it is not embedded.
   bool is_recorded = false;                      ///< Made by kernelbind.
   bool is_object = false;                        ///< Functions to link. Always embedded.
-  /// What the record of a file that is searched for must have. Empty takes any.
+  /// If the file is searched for, its record must have these digests. An empty one allows any.
   std::string linked_digest = {}, flags_digest = {};
 };
 
@@ -166,6 +166,12 @@ struct Program {
   std::vector<Binary> binaries;
   /// Whether the module holds the source, for a device that has no binary.
   bool embeds_source = true;
+  bool is_library = false; ///< A driver is to link it into a library, for --link.
+
+  bool has_cpp() const {
+    return language == Language::Cpp ||
+           std::ranges::count(linked_sources, Language::Cpp, &LinkedSource::language) != 0;
+  }
 };
 
 struct Module {

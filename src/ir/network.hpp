@@ -1,4 +1,4 @@
-// Calls of built-ins that stand behind one kernel. <kernelbind/network_abi.h> has their tables.
+// Calls of built-ins that are launched as one kernel. <kernelbind/network_abi.h> has their tables.
 #pragma once
 
 #include <cstdint>
@@ -23,7 +23,8 @@ struct Step {
 
 struct Plan {
   std::string name;
-  std::string key_entry; ///< The plan suits a device that serves this well. May be empty.
+  /// A device uses the plan if it has more than the reference kernel for this entry. May be empty.
+  std::string key_entry;
   std::vector<Step> steps;
   std::vector<std::uint64_t> slot_bytes;
 };

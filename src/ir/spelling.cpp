@@ -10,11 +10,14 @@ std::string_view spelling(Scalar scalar) {
   return words.at(static_cast<std::size_t>(scalar));
 }
 
-std::string_view spelling(ParameterKind kind) {
-  static constexpr std::array words{"value", "global",  "constant", "local",
-                                    "image", "sampler", "pipe"};
-  return words.at(static_cast<std::size_t>(kind));
+bool is_number_type(std::string_view word) {
+  for (int id = static_cast<int>(Scalar::Char); id <= static_cast<int>(Scalar::Double); ++id)
+    if (word == spelling(static_cast<Scalar>(id)))
+      return true;
+  return false;
 }
+
+std::string_view spelling(ParameterKind kind) { return info_of(kind).name; }
 
 std::string_view spelling(ImageKind kind) {
   static constexpr std::array words{"image1d",

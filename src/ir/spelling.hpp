@@ -13,6 +13,9 @@ std::string_view spelling(ImageKind kind);     ///< `image2d_array`
 std::string_view spelling(Access access);      ///< `read_write`
 std::string_view spelling(Dialect dialect);    ///< `intel`
 
+/// Whether `word` is the spelling of a Scalar other than `bool`.
+bool is_number_type(std::string_view word);
+
 /// The parameter as the user wrote it: `global const real *x`.
 std::string declaration(const Parameter &parameter);
 

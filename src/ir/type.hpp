@@ -21,7 +21,7 @@ using TypeId = std::size_t;
 /// `void`, or a struct that is declared and never defined. Only ever pointed to.
 struct Void {};
 
-/// size_t and its kin are Long or ULong; an atomic type is the scalar that it holds.
+/// size_t, ptrdiff_t and the like are Long or ULong; an atomic type is the scalar that it holds.
 enum class Scalar { Bool, Char, UChar, Short, UShort, Int, UInt, Long, ULong, Half, Float, Double };
 
 struct Vector {

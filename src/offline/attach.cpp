@@ -1,10 +1,13 @@
 #include "offline/attach.hpp"
 
-#include "emit/interface.hpp"
+#include "ir/digests.hpp"
 #include "offline/compile.hpp"
 #include "offline/leaks.hpp"
+#include "offline/targets/targets.hpp"
+#include "support/files.hpp"
 
 #include <fmt/format.h>
+#include <llvm/ADT/StringExtras.h>
 
 #include <algorithm>
 
@@ -23,7 +26,7 @@ std::string name_prefix(const ir::Program &program) {
 Programs owners_by_record(const binary::Record &record, std::span<ir::Program *const> programs) {
   Programs same_source, same_name;
   for (ir::Program *program : programs) {
-    if (emit::source_digest(*program) == record.source_digest)
+    if (ir::source_digest(*program) == record.source_digest)
       same_source.push_back(program);
     if (program->file == record.file && program->variant == record.variant)
       same_name.push_back(program);
@@ -36,7 +39,7 @@ Programs owners_by_name(const std::string &name, std::span<ir::Program *const> p
   for (ir::Program *program : programs) {
     if (!name.starts_with(name_prefix(*program)))
       continue;
-    // Of a.cl and a.b.cl, a.b.aocx is the second's.
+    // The longest prefix wins: a.b.aocx belongs to a.b.cl, and not to a.cl.
     if (!owners.empty() && name_prefix(*owners[0]).size() < name_prefix(*program).size())
       owners.clear();
     if (owners.empty())
@@ -45,7 +48,7 @@ Programs owners_by_name(const std::string &name, std::span<ir::Program *const> p
   return owners;
 }
 
-[[noreturn]] void refuse_orphan(std::span<ir::Program *const> programs) {
+[[noreturn]] void refuse_unmatched(std::span<ir::Program *const> programs) {
   std::vector<std::string> prefixes;
   for (const ir::Program *program : programs)
     prefixes.push_back('\'' + name_prefix(*program) + '\'');
@@ -58,7 +61,7 @@ void attach(const std::string &path, std::span<ir::Program *const> programs, boo
             bool hides_source, const WantedInputs &wanted_inputs) {
   ir::Binary entry{fs::path(path).filename()};
   if (embed || fs::exists(path))
-    entry.bytes = std::make_shared<const std::string>(read_file(path));
+    entry.bytes = std::make_shared<const std::string>(support::read_file(path));
   entry.is_recorded = binary::is_container(path, entry.bytes ? std::string_view(*entry.bytes) : "");
 
   std::optional<binary::Record> record;
@@ -86,12 +89,12 @@ void attach(const std::string &path, std::span<ir::Program *const> programs, boo
   Programs owners =
       record ? owners_by_record(*record, programs) : owners_by_name(entry.file, programs);
   if (owners.empty() && programs.size() != 1)
-    refuse_orphan(programs);
+    refuse_unmatched(programs);
   if (owners.empty())
     owners = {programs.front()};
   for (ir::Program *program : owners) {
     if (record)
-      binary::verify_current(*record, recorded_kernels(*program), emit::source_digest(*program));
+      binary::verify_current(*record, recorded_kernels(*program), ir::source_digest(*program));
     if (bytes && hides_source)
       refuse_source_within(*program, *bytes, '\'' + path + '\'');
     program->binaries.push_back(entry);
@@ -107,6 +110,29 @@ void attach_binary(const std::string &path, std::span<ir::Program *const> progra
   } catch (const binary::Unfit &unfit) {
     throw std::runtime_error(fmt::format("'{}' {}", path, unfit.what()));
   }
+}
+
+Object read_object(const std::string &path) {
+  Object object{path, std::make_shared<const std::string>(support::read_file(path)), "", false};
+  object.is_recorded = binary::is_container(path, *object.bytes);
+  if (!object.is_recorded) {
+    const std::string ending = fs::path(path).extension();
+    object.target = binary::target::device;
+    for (const TargetKind *kind : target_kinds)
+      if (!ending.empty() && llvm::is_contained(llvm::split(kind->object_endings, ' '), ending))
+        object.target = kind->name;
+    return object;
+  }
+  try {
+    const binary::Record record = binary::read_binary(*object.bytes, true).record;
+    binary::verify_checksum(*object.bytes);
+    if (!record.is_object)
+      throw binary::Unfit("is a whole program, which cannot be linked; compile it with --object");
+    object.target = record.target;
+  } catch (const binary::Unfit &unfit) {
+    throw std::runtime_error(fmt::format("'{}' {}", path, unfit.what()));
+  }
+  return object;
 }
 
 } // namespace kernelbind::offline

@@ -1,19 +1,16 @@
 #include "offline/compile.hpp"
 
-#include "emit/interface.hpp"
-#include "offline/driver.hpp"
-#include "offline/execute.hpp"
-#include "offline/inputs.hpp"
+#include "ir/digests.hpp"
 #include "offline/leaks.hpp"
+#include "offline/plan/execute.hpp"
+#include "offline/plan/inputs.hpp"
 #include "offline/target_macros.hpp"
+#include "offline/targets/targets.hpp"
 
 #include <fmt/format.h>
-#include <llvm/ADT/STLExtras.h>
 
 namespace kernelbind::offline {
 namespace {
-
-namespace target = binary::target;
 
 binary::Record record_of(const Job &job) {
   binary::Record record;
@@ -21,57 +18,41 @@ binary::Record record_of(const Job &job) {
   record.is_object = job.makes_object;
   record.file = job.program.file;
   record.variant = job.program.variant;
-  record.source_digest = emit::source_digest(job.program);
+  record.source_digest = ir::source_digest(job.program);
   record.linked_digest = linked_digest(job.objects, record.target);
   record.flags_digest = flags_digest(job.settings, record.target);
   record.kernels = recorded_kernels(job.program);
-  if (record.target == target::xilinx)
-    record.board = std::filesystem::path(job.settings.platform.value_or("")).filename();
-  if (record.target == target::intel_fpga) {
-    record.board = job.settings.board.value_or("");
-    record.is_emulation = llvm::any_of(job.settings.flags, [](const auto &flag) {
-      return flag.first == target::intel_fpga && flag.second == "-march=emulator";
-    });
-  }
   return record;
-}
-
-Plan plan_of(const Job &job) {
-  if (job.target.kind == target::spirv)
-    return plan_spirv(job);
-  if (job.target.kind == target::ptx)
-    return plan_ptx(job);
-  return job.target.kind == target::xilinx ? plan_xilinx(job) : plan_intel_fpga(job);
 }
 
 Compiled run_compiler(const Job &job, const std::filesystem::path &work_folder) {
   Compiled compiled{record_of(job), {}, {}};
-  if (job.target.kind == target::device) {
+  const TargetKind &kind = *find_target_kind(job.target.kind);
+  if (kind.complete_record)
+    kind.complete_record(job, compiled.record);
+  if (!kind.plan) {
     if (job.settings.dry_run)
       fmt::print("# {} is built by the driver of the device '{}'\n", job.program.file,
                  job.target.selector);
     else
-      compiled.payload = compile_with_driver(job, compiled.record);
+      compiled.payload = build_with_driver(job, compiled.record);
     return compiled;
   }
 
-  const Plan plan = plan_of(job);
+  const Plan plan = kind.plan(job);
   for (const Step &step : plan.steps)
     for (const std::string &input : step.inputs)
       if (std::filesystem::path(input).is_absolute())
         compiled.dependencies.push_back(input);
-  if (!job.settings.dry_run && !job.makes_object)
-    refuse_other_interfaces(job);
   if (job.settings.dry_run) {
-    fmt::print("{}",
-               describe(plan, job.target.is_fpga() ? work_folder.string() : "a temporary folder"));
-  } else if (job.target.is_fpga()) {
-    compiled.payload = run_what_changed(plan, work_folder);
-  } else {
-    compiled.payload = run_afresh(plan);
-    if (!job.makes_object)
-      refuse_undefined_functions(job, compiled.payload);
+    fmt::print("{}", describe(plan, kind.is_slow ? work_folder.string() : "a temporary folder"));
+    return compiled;
   }
+  if (!job.makes_object)
+    refuse_other_interfaces(job);
+  compiled.payload = kind.is_slow ? run_changed_steps(plan, work_folder) : run_all_steps(plan);
+  if (kind.check_binary && !job.makes_object)
+    kind.check_binary(job, compiled.payload);
   return compiled;
 }
 
@@ -79,7 +60,7 @@ Compiled run_compiler(const Job &job, const std::filesystem::path &work_folder) 
 
 std::vector<binary::KernelInterface> recorded_kernels(const ir::Program &program) {
   std::vector<binary::KernelInterface> kernels;
-  for (const emit::Interface &kernel : emit::interfaces_of(program))
+  for (const ir::Interface &kernel : ir::interfaces_of(program))
     kernels.push_back({kernel.name, kernel.digest, kernel.parameters});
   return kernels;
 }

@@ -1,8 +1,9 @@
 // A program and a target in, a device binary out.
 #pragma once
 
-#include "formats/container.hpp"
-#include "offline/plan.hpp"
+#include "offline/plan/plan.hpp"
+
+#include <filesystem>
 
 namespace kernelbind::offline {
 

@@ -10,7 +10,7 @@ namespace {
 
 /// A few lines that are unlikely to be in a binary by chance. A bitstream is too large to search
 /// for them all. Strings and inline assembly rightly reach a binary, so only assignments are taken.
-std::vector<llvm::StringRef> telling_lines(std::string_view code) {
+std::vector<llvm::StringRef> distinctive_lines(std::string_view code) {
   constexpr std::size_t shortest = 20, most = 4;
   std::vector<llvm::StringRef> lines;
   for (llvm::StringRef line : llvm::split(code, '\n'))
@@ -27,7 +27,7 @@ std::vector<llvm::StringRef> telling_lines(std::string_view code) {
 void refuse_source_within(const ir::Program &program, std::string_view payload,
                           std::string_view subject) {
   const auto search = [&](const auto &unit) {
-    for (const llvm::StringRef line : telling_lines(unit.source))
+    for (const llvm::StringRef line : distinctive_lines(unit.source))
       if (llvm::StringRef(payload).contains(line))
         throw std::runtime_error(
             fmt::format("{} holds the source of {}, which --no-source forbids; build it without "

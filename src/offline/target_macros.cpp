@@ -1,62 +1,17 @@
 #include "offline/target_macros.hpp"
 
-#include "emit/interface.hpp"
-#include "formats/container.hpp"
 #include "frontend/parse.hpp"
-#include "offline/execute.hpp"
+#include "ir/digests.hpp"
+#include "offline/targets/targets.hpp"
 
 #include <fmt/format.h>
 #include <llvm/ADT/StringExtras.h>
 
 #include <algorithm>
-#include <set>
+#include <utility>
 
 namespace kernelbind::offline {
 namespace {
-
-/// The macros that a compiler may define by itself, and that the source or its macros name.
-std::set<std::string> compiler_names_in(const ir::Program &program) {
-  std::set<std::string> names = frontend::identifiers_in(with_macros(program, program.source));
-  std::erase_if(names, [](const std::string &name) {
-    return !name.starts_with("cl_") && !name.starts_with("__opencl_c_") &&
-           !(name.starts_with("__") && name.ends_with("__"));
-  });
-  return names;
-}
-
-std::string redefinition(llvm::StringRef head, llvm::StringRef value) {
-  return fmt::format("#undef {}\n#define {} {}\n", head.split('(').first.str(), head.str(),
-                     value.str());
-}
-
-std::string macros_of_clang(const Job &job) {
-  std::set<std::string> names = compiler_names_in(job.program);
-  // Clang lists none of those that it works out at each use.
-  for (const char *name : {"__FILE__", "__LINE__", "__COUNTER__", "__DATE__", "__TIME__",
-                           "__VA_ARGS__", "__VA_OPT__", "__attribute__"})
-    names.erase(name);
-  if (names.empty())
-    return "";
-  std::string text;
-  for (const std::string &name : names)
-    text += fmt::format("#undef {}\n", name);
-  const std::string listed = run_afresh(plan_macro_list(job));
-  for (llvm::StringRef line : llvm::split(listed, '\n'))
-    if (line.consume_front("#define ") && names.contains(line.split(' ').first.str()))
-      text += redefinition(line.split(' ').first, line.split(' ').second);
-  return text;
-}
-
-/// As the vendors' manuals list them.
-std::string macros_of_fpga_tool(const Job &job) {
-  std::string text;
-  const std::string code = with_macros(job.program, job.program.source);
-  for (const auto &[kind, name] : {std::pair{binary::target::intel_fpga, "INTELFPGA_CL"},
-                                   std::pair{binary::target::xilinx, "__xilinx__"}})
-    if (job.target.kind == kind && code.find(name) != std::string::npos)
-      text += fmt::format("#ifndef {0}\n#define {0} 191\n#endif\n", name);
-  return text;
-}
 
 std::string macros_of_flags(const Job &job) {
   std::string text;
@@ -68,8 +23,7 @@ std::string macros_of_flags(const Job &job) {
     const bool is_value = std::exchange(follows_option, flag == "-D" || flag == "--define");
     if (!follows_option &&
         (is_value || flag.consume_front("-D") || flag.consume_front("--define=")))
-      text +=
-          redefinition(flag.split('=').first, flag.contains('=') ? flag.split('=').second : "1");
+      text += redefinition(flag);
   }
   return text;
 }
@@ -90,24 +44,21 @@ frontend::Result parse_under(const ir::Program &program, const std::string &macr
   return frontend::parse(request);
 }
 
-/// Attributes for one target alone are usual, and a driver checks the sizes of a launch itself.
-std::vector<emit::Interface> parameter_interfaces(ir::Program program) {
+/// Leaves out the attributes, which often differ by target. A driver checks those at each launch.
+std::vector<ir::Interface> parameter_interfaces(ir::Program program) {
   for (ir::Kernel &kernel : program.kernels) {
     kernel.single_work_item = false;
     kernel.required_group_size.reset();
   }
-  return emit::interfaces_of(program);
+  return ir::interfaces_of(program);
 }
 
 } // namespace
 
 void refuse_other_interfaces(const Job &job) {
   const ir::Program &program = job.program;
-  if (!job.target.is_fpga() && program.language == ir::Language::C)
-    return;
-  const std::string macros =
-      (job.target.is_fpga() ? macros_of_fpga_tool(job) : macros_of_clang(job)) +
-      macros_of_flags(job);
+  const std::optional<std::string> own = find_target_kind(job.target.kind)->own_macros(job);
+  const std::string macros = own ? *own + macros_of_flags(job) : "";
   if (macros.empty())
     return;
   const frontend::Result seen = parse_under(program, macros);
@@ -118,9 +69,9 @@ void refuse_other_interfaces(const Job &job) {
                seen.messages, program.file, job.target.kind);
     return;
   }
-  const std::vector<emit::Interface> theirs = parameter_interfaces(*seen.program);
-  for (const emit::Interface &wrapped : parameter_interfaces(program)) {
-    const auto built = std::ranges::find(theirs, wrapped.name, &emit::Interface::name);
+  const std::vector<ir::Interface> theirs = parameter_interfaces(*seen.program);
+  for (const ir::Interface &wrapped : parameter_interfaces(program)) {
+    const auto built = std::ranges::find(theirs, wrapped.name, &ir::Interface::name);
     if (built == theirs.end() || built->digest != wrapped.digest)
       throw std::runtime_error(fmt::format(
           "under the macros of the target {}, kernel '{}' of {} {}; make it the same for every "

@@ -2,7 +2,7 @@
 // tools carry none, so they are read a second time, under the target's own macros.
 #pragma once
 
-#include "offline/plan.hpp"
+#include "offline/plan/plan.hpp"
 
 namespace kernelbind::offline {
 

@@ -10,32 +10,15 @@ if(NOT ONNX_FOUND)
 endif()
 
 add_library(kernelbind_onnx STATIC
-  builder.cpp
-  call.cpp
-  check.cpp
-  import.cpp
-  inputs.cpp
-  interface.cpp
-  load_reader.cpp
-  lower.cpp
-  memory.cpp
-  operators/arithmetic.cpp
-  operators/constants.cpp
-  operators/layout.cpp
-  operators/linear.cpp
-  operators/pooling.cpp
-  operators/product.cpp
-  operators/quantized.cpp
-  operators/resize.cpp
-  operators/window.cpp
-  report.cpp
-  site.cpp
-  support.cpp
-  tensor.cpp
-  view.cpp)
-target_link_libraries(kernelbind_onnx PUBLIC kernelbind_emit kernelbind_registry ${CMAKE_DL_LIBS})
+  calls/builder.cpp calls/call.cpp calls/memory.cpp calls/view.cpp
+  model/load_reader.cpp model/tensor.cpp
+  operators/arithmetic.cpp operators/constants.cpp operators/layout.cpp operators/linear.cpp
+  operators/lookup.cpp operators/node_context.cpp operators/pooling.cpp operators/product.cpp
+  operators/quantized.cpp operators/resize.cpp operators/window.cpp
+  check.cpp import.cpp inputs.cpp interface.cpp lower.cpp report.cpp)
+target_link_libraries(kernelbind_onnx PUBLIC kernelbind_emit)
 
-add_library(kernelbind_onnx_reader MODULE reader/reader.cpp tensor.cpp)
+add_library(kernelbind_onnx_reader MODULE reader/reader.cpp model/tensor.cpp)
 set_target_properties(kernelbind_onnx_reader PROPERTIES
   PREFIX ""
   OUTPUT_NAME onnx-reader
@@ -56,6 +39,6 @@ file(RELATIVE_PATH libraries "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FUL
 foreach(target kernelbind_onnx kernelbind_onnx_reader)
   target_compile_definitions(${target} PRIVATE KERNELBIND_VERSION="${PROJECT_VERSION}"
                              KERNELBIND_LIBRARIES_FROM_PROGRAM="${libraries}")
-  # These compile much sooner so.
+  # They compile much sooner at -O1.
   target_compile_options(${target} PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
 endforeach()

@@ -1,6 +1,7 @@
 #include "onnx/check.hpp"
 
-#include "emit/text.hpp"
+#include "emit/tables/loaded.hpp"
+#include "support/printable.hpp"
 
 #include <kernelbind/buffer.hpp>
 #include <kernelbind/builtins.h>
@@ -31,7 +32,7 @@ std::vector<TensorPtr> read_tensors(const std::filesystem::path &folder, std::st
 
 std::vector<Tensor> run_once(const Check &check, const Imported &imported) {
   const kb::queue queue(check.device ? kb::find_device(*check.device) : kb::default_device());
-  const registry::LoadedNetwork network(imported.program, check.find_entry);
+  const emit::LoadedModule network({"network", imported.programs});
   std::vector<kb::buffer<char>> buffers;
   std::vector<cl_mem> handles;
   for (const Port &port : imported.ports) {
@@ -46,7 +47,7 @@ std::vector<Tensor> run_once(const Check &check, const Imported &imported) {
   kb_launch how{};
   how.queue = queue.handle();
   how.blocking = CL_TRUE;
-  kb::detail::check(kb_enqueue(network.kernel(), &how, args.data()));
+  kb::detail::check(kb_enqueue(network.first_kernel(), &how, args.data()));
 
   std::vector<Tensor> outputs;
   for (std::size_t index = 0; index < buffers.size(); ++index)
@@ -91,16 +92,17 @@ bool check_data_set(const Check &check, const std::filesystem::path &folder) {
   const auto expected = read_tensors(folder, "output", model.outputs.size());
   const Imported imported = import_model(model, check.settings, check.find_entry, inputs);
   const std::vector<Tensor> results = run_once(check, imported);
-  fmt::print("{}, with the plan {}:\n", emit::printable(folder.string()), kb_last_implementation());
+  fmt::print("{}, with the plan {}:\n", support::printable(folder.string()),
+             kb_last_implementation());
   for (const Port &port : imported.ports)
     if (port.is_fixed)
       fmt::print("  {} is taken as a constant, which generated code cannot do with an input; "
                  "--strict makes that a failure\n",
-                 emit::printable(quote(port.name)));
+                 support::printable(quote(port.name)));
   bool all_match = true;
   for (std::size_t index = 0; index < results.size(); ++index) {
     const auto [matches, text] = compare(results[index], *expected[index], check.tolerance);
-    fmt::print("  {} {}: {}\n", emit::printable(quote(model.outputs[index].name)),
+    fmt::print("  {} {}: {}\n", support::printable(quote(model.outputs[index].name)),
                matches ? "matches" : "MISMATCH", text);
     all_match = all_match && matches;
   }

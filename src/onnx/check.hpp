@@ -13,13 +13,13 @@ struct Tolerance {
 struct Check {
   const Model &model;
   const Settings &settings;
-  const registry::FindEntry &find_entry;
+  const FindEntry &find_entry;
   Tolerance tolerance;
   std::optional<std::string> device; ///< As in KERNELBIND_DEVICE.
 };
 
-/// `folder` has input_N.pb and output_N.pb, or folders test_data_set_N that have. Prints a line for
-/// each output, and returns whether all match.
+/// `folder` holds input_N.pb and output_N.pb, itself or in folders test_data_set_N. Prints a line
+/// for each output, and returns whether all match.
 bool check_folder(const Check &check, const std::string &folder);
 
 } // namespace kernelbind::onnx

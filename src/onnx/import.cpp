@@ -1,6 +1,6 @@
 #include "onnx/import.hpp"
 
-#include "onnx/memory.hpp"
+#include "onnx/calls/memory.hpp"
 #include "onnx/report.hpp"
 
 #include <algorithm>
@@ -11,7 +11,6 @@
 namespace kernelbind::onnx {
 namespace {
 
-using registry::FindEntry;
 using OperandKind = ir::Operand::Kind;
 
 /// Puts plans into a network, in which equal constants are stored once.
@@ -96,8 +95,8 @@ Imported import_model(const Model &model, const Settings &settings, const FindEn
                   {"planar", fused_planar, planar.calls},
                   {"unfused", plain_convolution, unfuse(planar.calls)}};
 
-  Imported imported{interface_of(model.files.front(), planar.ports), planar.ports, {}};
-  imported.program.dependencies = model.files;
+  Imported imported{{interface_of(model.files.front(), planar.ports)}, planar.ports, {}};
+  imported.programs[0].dependencies = model.files;
   const auto network = std::make_shared<ir::Network>();
   network->has_budget = settings.memory_budget.has_value();
   for (const Port &port : planar.ports)
@@ -121,7 +120,15 @@ Imported import_model(const Model &model, const Settings &settings, const FindEn
     imported.plans += report_plan(plan, placement, planar.ports);
   }
   writer.finish(*network);
-  imported.program.kernels.front().network = network;
+  imported.programs[0].kernels[0].network = network;
+
+  std::set<std::string> entries;
+  for (const ir::Plan &plan : network->plans)
+    for (const ir::Step &step : plan.steps)
+      if (!step.entry.empty())
+        entries.insert(step.entry);
+  for (const std::string &entry : entries)
+    imported.programs.emplace_back(find_entry(entry)).kernels[0].builtin->is_internal = true;
   return imported;
 }
 

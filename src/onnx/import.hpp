@@ -3,9 +3,13 @@
 
 #include "ir/module.hpp"
 #include "onnx/lower.hpp"
-#include "registry/loaded_network.hpp"
+
+#include <functional>
 
 namespace kernelbind::onnx {
+
+/// Gives the program of a built-in by its name.
+using FindEntry = std::function<const ir::Program &(const std::string &name)>;
 
 struct Settings {
   Dimensions dimensions;
@@ -13,19 +17,17 @@ struct Settings {
 };
 
 struct Imported {
-  ir::Program program;
+  /// The network, and then the built-ins that it calls.
+  std::vector<ir::Program> programs;
   std::vector<Port> ports;
   std::string plans; ///< For people.
-
-  const ir::Network &network() const { return *program.kernels.front().network; }
 };
 
 /// `given` is as for fix_inputs().
-Imported import_model(const Model &model, const Settings &settings,
-                      const registry::FindEntry &find_entry,
+Imported import_model(const Model &model, const Settings &settings, const FindEntry &find_entry,
                       const std::vector<TensorPtr> &given = {});
 
-/// The program and kernel that stand for a network, without it.
+/// A program whose kernel has the model's inputs and outputs as parameters, and no network yet.
 ir::Program interface_of(const std::string &path, const std::vector<Port> &ports);
 
 } // namespace kernelbind::onnx

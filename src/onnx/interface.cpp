@@ -1,8 +1,8 @@
 // A model's inputs and outputs as a kernel's parameters, and their sizes as constants.
-#include "emit/names.hpp"
-#include "emit/text.hpp"
+#include "emit/binding/names.hpp"
 #include "ir/spelling.hpp"
 #include "onnx/import.hpp"
+#include "support/printable.hpp"
 
 #include <filesystem>
 #include <set>
@@ -42,7 +42,7 @@ ir::Program interface_of(const std::string &path, const std::vector<Port> &ports
   kernel.location = {program.file, 1};
   kernel.single_work_item = true;
   kernel.doc = fmt::format("Runs {}. The launch takes no range, and tensors are row-major.\n",
-                           emit::printable(program.file));
+                           support::printable(program.file));
 
   std::set<std::string> names;
   for (const Port &port : ports) {
@@ -61,7 +61,7 @@ ir::Program interface_of(const std::string &path, const std::vector<Port> &ports
 
     kernel.doc +=
         fmt::format("\n{}: {} {}, {}", parameter.name, port.is_output ? "output" : "input",
-                    emit::printable(quote(port.name)), describe(port.type, port.shape));
+                    support::printable(quote(port.name)), describe(port.type, port.shape));
     program.sizes.push_back({parameter.name + "_size", count_of(port.shape)});
     for (std::size_t axis = 0; axis < port.shape.size(); ++axis)
       program.sizes.push_back({fmt::format("{}_shape{}", parameter.name, axis), port.shape[axis]});

@@ -1,6 +1,6 @@
 #include "onnx/lower.hpp"
 
-#include "onnx/support.hpp"
+#include "onnx/operators/lookup.hpp"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -66,9 +66,9 @@ public:
     std::string report;
     std::size_t failures = 0;
     for (std::size_t index = 0; const Node &node : model_.nodes) {
-      if (const std::vector<std::string> objections = lower_node(node); !objections.empty()) {
+      if (const std::vector<std::string> problems = lower_node(node); !problems.empty()) {
         report +=
-            fmt::format("\n  node {}, {}: {}", index, label_of(node), fmt::join(objections, "; "));
+            fmt::format("\n  node {}, {}: {}", index, label_of(node), fmt::join(problems, "; "));
         ++failures;
       }
       ++index;
@@ -100,32 +100,32 @@ private:
   }
 
   std::vector<std::string> lower_node(const Node &node) {
-    std::vector<std::string> objections = objections_to(node);
+    std::vector<std::string> problems = unsupported_parts(node);
     const Operator *known = find_operator(node);
     const std::size_t lowered = !known || known->gives_all_outputs ? node.outputs.size() : 1;
     for (std::size_t index = lowered; index < node.outputs.size(); ++index)
       if (!node.outputs[index].empty() && readers_.contains(node.outputs[index]))
-        objections.push_back(fmt::format("its output {} is not supported, only its first",
-                                         quote(node.outputs[index])));
+        problems.push_back(fmt::format("its output {} is not supported, only its first",
+                                       quote(node.outputs[index])));
     std::vector<Value> inputs;
     for (const std::string &name : node.inputs)
       if (const std::optional<Value> value = name.empty() ? Value() : read(name))
         inputs.push_back(*value);
 
     std::vector<std::optional<Value>> results(node.outputs.size());
-    if (objections.empty() && inputs.size() == node.inputs.size()) {
+    if (problems.empty() && inputs.size() == node.inputs.size()) {
       builder_.label = label_of(node);
       builder_.operation = node.operation;
       try {
         for (std::size_t index = 0; index < lowered; ++index)
           results[index] = known->lower({builder_, node, model_.opset, inputs, index});
       } catch (const Refusal &refusal) {
-        objections.emplace_back(refusal.what());
+        problems.emplace_back(refusal.what());
       }
     }
     for (std::size_t index = 0; index < results.size(); ++index)
       define(node.outputs[index], results[index]);
-    return objections;
+    return problems;
   }
 
   void add_output(const std::string &name) try {

@@ -1,8 +1,8 @@
 // A model's graph to calls of built-ins.
 #pragma once
 
-#include "onnx/call.hpp"
-#include "onnx/model.hpp"
+#include "onnx/calls/call.hpp"
+#include "onnx/model/model.hpp"
 
 namespace kernelbind::onnx {
 

@@ -1,7 +1,6 @@
 #include "onnx/report.hpp"
 
-#include "emit/columns.hpp"
-#include "emit/text.hpp"
+#include "support/printable.hpp"
 
 namespace kernelbind::onnx {
 
@@ -10,9 +9,9 @@ std::string report_plan(const ir::Plan &plan, const Placement &placement,
   const auto place = [&](const ir::Operand &operand) {
     return operand.kind == ir::Operand::Kind::Slot
                ? fmt::format("#{}", operand.value)
-               : emit::printable(quote(ports[operand.value].name));
+               : support::printable(quote(ports[operand.value].name));
   };
-  std::vector<emit::Row> rows{{"STEP", "CALL", "BUFFERS", "BYTES", "FOR"}};
+  std::vector<support::Row> rows{{"STEP", "CALL", "BUFFERS", "BYTES", "FOR"}};
   for (std::size_t index = 0; index < plan.steps.size(); ++index) {
     const ir::Step &step = plan.steps[index];
     std::vector<std::string> buffers;
@@ -22,12 +21,12 @@ std::string report_plan(const ir::Plan &plan, const Placement &placement,
     rows.push_back({std::to_string(index), step.entry.empty() ? "load" : step.entry,
                     fmt::format("{}", fmt::join(buffers, " ")),
                     std::to_string(placement.calls[index].output->bytes()),
-                    emit::printable(step.label)});
+                    support::printable(step.label)});
   }
   return fmt::format(
       "Plan {}{}\n{}  {} bytes of constants stay on the device, and {} buffers take {} more.\n\n",
       plan.name, plan.key_entry.empty() ? "" : ", for devices that serve " + plan.key_entry,
-      emit::render_columns(rows, "  "), placement.resident_bytes, placement.slot_bytes.size(),
+      support::render_columns(rows, "  "), placement.resident_bytes, placement.slot_bytes.size(),
       placement.total_bytes() - placement.resident_bytes);
 }
 

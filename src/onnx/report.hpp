@@ -2,8 +2,8 @@
 #pragma once
 
 #include "ir/network.hpp"
+#include "onnx/calls/memory.hpp"
 #include "onnx/lower.hpp"
-#include "onnx/memory.hpp"
 
 namespace kernelbind::onnx {
 

@@ -1,4 +1,4 @@
-// An entry through the frontend that reads users' kernels.
+// Parses an entry with the same frontend as users' kernels.
 #pragma once
 
 #include "ir/module.hpp"
@@ -11,7 +11,7 @@ namespace kernelbind::registry {
 ir::Program read_program(const Registry &registry, const Selection &selection);
 
 /// The same without the parse, so that it has no parameters and no source. That is enough to list
-/// what serves it, but for a driver's built-in.
+/// its implementations, unless a driver has a built-in kernel of its name.
 ir::Program outline_program(const Selection &selection);
 
 } // namespace kernelbind::registry

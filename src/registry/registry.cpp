@@ -1,8 +1,9 @@
 #include "registry/registry.hpp"
 
+#include "os/limits.hpp"
 #include "source/files.hpp"
 #include "source/limits.hpp"
-#include "support/resources.hpp"
+#include "support/files.hpp"
 
 #include <fmt/format.h>
 #include <llvm/ADT/StringRef.h>
@@ -16,16 +17,6 @@ namespace {
 namespace fs = std::filesystem;
 namespace limits = source::limits;
 using format::Error;
-
-fs::path own_registry() {
-  const fs::path program = fs::read_symlink("/proc/self/exe").parent_path();
-  for (const char *data : {KERNELBIND_DATA_FROM_PROGRAM, "../share"})
-    if (const fs::path folder = program / data / "kernelbind/registry"; fs::is_directory(folder))
-      return fs::canonical(folder);
-  throw Error(fmt::format("the registry is missing from {}/" KERNELBIND_DATA_FROM_PROGRAM
-                          "/kernelbind: install kernelbind again",
-                          program.string()));
-}
 
 /// The included files by their paths. Many entries share one, and it is read once.
 using Headers = std::map<std::string, source::File>;
@@ -118,7 +109,9 @@ std::variant<format::Entry, format::Tuned> read_manifest(File &file, const fs::p
 
 } // namespace
 
-Registry::Registry(const std::vector<std::string> &more_folders) : roots_{own_registry()} {
+Registry::Registry(const std::vector<std::string> &more_folders)
+    : roots_{support::installed_path("the registry", KERNELBIND_DATA_FROM_PROGRAM, "../share",
+                                     "registry")} {
   for (const std::string &folder : more_folders) {
     if (!fs::is_directory(folder))
       throw Error(fmt::format("the registry '{}' is not a folder", folder));
@@ -157,7 +150,7 @@ void Registry::read_folder(const fs::path &root) {
           return fs::equivalent(header.first, file.path);
         }))
       continue;
-    const support::TimeLimit limit({file.path.native(), "reading"}, limits::processor_seconds);
+    const os::TimeLimit limit({file.path.native(), "reading"}, limits::processor_seconds);
     Expander(roots_, headers, file).append(root, name, source::read_source(file.path));
     auto manifest = read_manifest(file, root);
     if (auto *tuned = std::get_if<format::Tuned>(&manifest))

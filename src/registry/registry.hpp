@@ -1,6 +1,6 @@
 // The registries' files, read without Clang so that thousands of entries cost little:
 //
-//   folders --Registry--> Entry --read_program--> ir::Program --Loaded--> a kernel to launch
+//   folders --Registry--> Entry --read_program--> ir::Program
 #pragma once
 
 #include "builtins/format/manifest.hpp"
@@ -41,8 +41,8 @@ public:
   Registry(const Registry &) = delete;
   Registry &operator=(const Registry &) = delete;
 
-  /// A glob gives an entry under an alias only if its name does not match. Throws for a name or a
-  /// glob that gives nothing.
+  /// A glob selects an entry by an alias only if it does not match the entry's name. Throws for a
+  /// name or a glob that selects nothing.
   std::vector<Selection> select(const std::vector<std::string> &names_or_globs) const;
 
   const std::vector<std::filesystem::path> &roots() const { return roots_; }

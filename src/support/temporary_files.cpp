@@ -4,11 +4,6 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FileSystem.h>
 
-#include <fcntl.h>
-#include <sys/file.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <system_error>
 
@@ -31,17 +26,17 @@ bool is_temporary(llvm::StringRef name) {
 }
 
 void remove_if_unlocked(const fs::path &path) {
-  struct stat status{};
-  if (lstat(path.c_str(), &status) != 0 || status.st_uid != geteuid())
+  if (const auto status = os::status_of(path); !status || !status->is_own)
     return;
   const fs::path lock_path =
       path.parent_path() / path.filename().native().substr(0, lock_pattern.size());
-  const int lock = open(lock_path.c_str(), O_RDWR | O_NOFOLLOW | O_CLOEXEC);
   std::error_code ignored;
-  if (lock < 0 ? errno == ENOENT : flock(lock, LOCK_EX | LOCK_NB) == 0)
+  if (fs::is_symlink(lock_path, ignored))
+    return;
+  const os::File lock(lock_path, os::Open::modify);
+  if (lock ? lock.lock(/*wait=*/false) == os::Locking::acquired
+           : os::last_error() == std::errc::no_such_file_or_directory)
     fs::remove_all(path, ignored);
-  if (lock >= 0)
-    close(lock);
 }
 
 } // namespace
@@ -55,23 +50,23 @@ void remove_leftovers(const fs::path &folder) {
 }
 
 TemporaryFiles::TemporaryFiles(const fs::path &folder) {
-  while (true) {
+  while (!lock_) {
     // Not createUniqueFile, which would also replace each '%' in the folder's name.
     llvm::SmallString<32> name;
     llvm::sys::fs::createUniquePath(lock_pattern, name, false);
     lock_path_ = folder / name.c_str();
-    lock_ = open(lock_path_.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
-    if (lock_ < 0 && errno == EEXIST)
+    os::File lock(lock_path_, os::Open::create);
+    if (const std::error_code error = os::last_error(); !lock && error != std::errc::file_exists)
+      throw std::system_error(error, fmt::format("cannot write in '{}'", folder.string()));
+    if (!lock)
       continue;
-    if (lock_ < 0)
-      throw std::system_error(errno, std::generic_category(),
-                              fmt::format("cannot write in '{}'", folder.string()));
+    llvm::sys::fs::setPermissions(lock_path_.native(),
+                                  llvm::sys::fs::owner_read | llvm::sys::fs::owner_write);
     // Where locks do not work, no other run can take this one either.
-    flock(lock_, LOCK_EX);
+    lock.lock(/*wait=*/true);
     // Before it was locked, another run may have removed it as a leftover.
-    if (access(lock_path_.c_str(), F_OK) == 0)
-      return;
-    close(lock_);
+    if (os::status_of(lock_path_))
+      lock_ = std::move(lock);
   }
 }
 
@@ -80,7 +75,6 @@ TemporaryFiles::~TemporaryFiles() {
   for (const fs::path &path : paths_)
     fs::remove_all(path, ignored);
   fs::remove(lock_path_, ignored);
-  close(lock_);
 }
 
 fs::path TemporaryFiles::new_path() {

@@ -1,8 +1,10 @@
-// Temporary files that outlive a killed run only until the next one.
+// Temporary files. If a run is killed, the next one removes them.
 //
 // A run holds a lock on an empty file, `.kernelbind-XXXXXXXX`, and names its temporary files after
 // it. The system drops the lock however the run ends, so files whose lock is free are leftovers.
 #pragma once
+
+#include "os/file.hpp"
 
 #include <filesystem>
 #include <vector>
@@ -12,7 +14,7 @@ namespace kernelbind::support {
 /// Removes the temporary files in `folder` of runs that have ended. Failures are ignored.
 void remove_leftovers(const std::filesystem::path &folder);
 
-/// Names in one folder. What is under them at the end is removed.
+/// Hands out unique paths in one folder, and removes whatever is at them when it is destroyed.
 class TemporaryFiles {
 public:
   /// Throws std::system_error if the folder cannot be written.
@@ -26,7 +28,7 @@ public:
 
 private:
   std::filesystem::path lock_path_;
-  int lock_ = -1;
+  os::File lock_;
   std::vector<std::filesystem::path> paths_;
 };
 

@@ -1,10 +1,12 @@
-#include "emit/text.hpp"
-#include "metacl/command.hpp"
-#include "tool/commands.hpp"
+#include "os/command.hpp"
+#include "support/printable.hpp"
+#include "tool/commands/commands.hpp"
+#include "tool/metacl/command.hpp"
 
 #include <fmt/format.h>
 #include <kernelbind/base.h>
 #include <llvm/Config/llvm-config.h>
+#include <llvm/Support/ErrorHandling.h>
 #include <llvm/Support/Path.h>
 
 #include <algorithm>
@@ -12,21 +14,13 @@
 #include <cstdio>
 #include <system_error>
 
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
-
 namespace kernelbind::tool {
 namespace {
 
-/// Keeps freed memory for the next stage, which would otherwise fault it in again page by page.
-void tune_allocator() {
-#ifdef __GLIBC__
-  constexpr int step_bytes = 16 << 20;
-  mallopt(M_TOP_PAD, step_bytes);
-  mallopt(M_MMAP_THRESHOLD, 2 * step_bytes);
-  mallopt(M_TRIM_THRESHOLD, 4 * step_bytes);
-#endif
+/// LLVM reports a failed allocation in its own way, even from its static constructors.
+[[gnu::constructor(101)]] void handle_llvm_allocation_failures() {
+  llvm::install_bad_alloc_error_handler(
+      [](void *, const char *, bool) { os::exit_out_of_memory(); });
 }
 
 int run(const Options &options) {
@@ -42,19 +36,23 @@ int run(const Options &options) {
     fmt::print("{}", options.man_page ? man_page() : completion_script(*options.completion));
     return 0;
   }
-  return std::ranges::find(all_commands(), options.command, &CommandInfo::command)->run(options);
+  const std::map<Command, int (*)(const Options &)> commands{
+      {Generate, run_generate}, {Inspect, run_inspect},   {Compile, run_compile},
+      {Devices, run_devices},   {Builtins, run_builtins}, {Onnx, run_onnx}};
+  return commands.at(options.command)(options);
 }
 
 int run_as_metacl([[maybe_unused]] std::span<const char *const> arguments) {
 #ifdef KERNELBIND_WITH_METACL
-  return metacl::run(arguments);
+  metacl::run(arguments);
+  return 0;
 #else
   throw std::runtime_error("this kernelbind was built with KERNELBIND_WITH_METACL off");
 #endif
 }
 
 void report(const char *program, std::string_view message) {
-  std::fprintf(stderr, "%s: error: %s\n", program, emit::printable_lines(message).c_str());
+  std::fprintf(stderr, "%s: error: %s\n", program, support::printable_lines(message).c_str());
 }
 
 } // namespace
@@ -62,7 +60,7 @@ void report(const char *program, std::string_view message) {
 
 int main(int argc, char **argv) {
   using namespace kernelbind::tool;
-  tune_allocator();
+  kernelbind::os::keep_freed_memory();
   const bool is_metacl = argc > 0 && llvm::sys::path::filename(argv[0]) == "metaCL";
   const char *program = is_metacl ? "metaCL" : "kernelbind";
   try {
@@ -71,6 +69,8 @@ int main(int argc, char **argv) {
     if (std::fflush(stdout) != 0)
       throw std::system_error(errno, std::generic_category(), "cannot write to standard output");
     return status;
+  } catch (const kernelbind::driver::ParseError &) {
+    return 1;
   } catch (const UsageError &error) {
     report(program, error.what());
     std::fprintf(stderr, "See '%s --help'.\n", program);

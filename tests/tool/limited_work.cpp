@@ -1,5 +1,5 @@
-// Work that meets each limit of support/resources.hpp, or stays within them: `limited_work KIND`.
-#include "support/resources.hpp"
+// Work that meets each limit of os/limits.hpp, or stays within them: `limited_work KIND`.
+#include "os/limits.hpp"
 
 #include <chrono>
 #include <csignal>
@@ -12,7 +12,7 @@
 
 namespace {
 
-using namespace kernelbind::support;
+using namespace kernelbind::os;
 
 constexpr Limits limits{1, 64 << 20, 4 << 20};
 

@@ -9,7 +9,7 @@ namespace kernelbind::onnx {
 namespace {
 
 Call *open_convolution(Builder &builder, const Value &value) {
-  Call *call = builder.open_writer(value);
+  Call *call = builder.fusable_writer(value);
   return call && call->arguments.contains("bias") ? call : nullptr;
 }
 
@@ -55,7 +55,7 @@ bool fold_into_filters(Builder &builder, Call &call, Arithmetic operation, const
     return false;
   for (double &value : *values)
     value = operation == Divide ? 1 / value : operation == Subtract ? -value : value;
-  // Within the sum, infinities of both signs would meet.
+  // An infinite factor in the weights would add infinities of both signs, which gives NaN.
   if (!std::ranges::all_of(*values, [](double value) { return std::abs(value) <= FLT_MAX; }))
     return false;
   const auto change = [&](double value, std::size_t filter) {
@@ -70,7 +70,7 @@ bool fold_into_filters(Builder &builder, Call &call, Arithmetic operation, const
 }
 
 bool fold_as_residual(Call &call, const Value &sum, const Value &operand) {
-  if (call.integer("add_residual") || !operand.lies_as(sum) ||
+  if (call.integer("add_residual") || !operand.has_layout_of(sum) ||
       operand.storage->writer >= sum.storage->writer)
     return false;
   call.arguments["add_residual"] = 1;
@@ -90,29 +90,29 @@ bool fuse(Builder &builder, Arithmetic operation, const Value &sum, const Value 
 }
 
 /// Before opset 7, the second operand's axes may begin at any of the first's.
-Value aligned_operand(const Site &site) {
-  const Value &right = site.input(1);
-  const auto axis = site.attribute<std::int64_t>("axis");
-  if (!axis || !site.integer("broadcast", 0))
+Value aligned_operand(const NodeContext &op) {
+  const Value &right = op.input(1);
+  const auto axis = op.attribute<std::int64_t>("axis");
+  if (!axis || !op.integer("broadcast", 0))
     return right;
-  const std::size_t rank = site.input(0).rank();
+  const std::size_t rank = op.input(0).rank();
   Shape shape = right.shape;
   shape.resize(std::max(shape.size(), rank - checked_axis(*axis, rank)), 1);
-  return site.builder.reshape(right, shape);
+  return op.builder.reshape(right, shape);
 }
 
 template <Arithmetic Operation>
-Value lower_binary(const Site &site) {
-  if (site.has_only_constants())
-    return fold(site.builder, Operation, site.input(0), aligned_operand(site));
-  site.floats(1);
-  return combine(site.builder, Operation, site.floats(0), aligned_operand(site));
+Value lower_binary(const NodeContext &op) {
+  if (op.has_only_constants())
+    return fold(op.builder, Operation, op.input(0), aligned_operand(op));
+  op.floats(1);
+  return combine(op.builder, Operation, op.floats(0), aligned_operand(op));
 }
 
-Value lower_sum(const Site &site) {
-  Value sum = site.floats(0);
-  for (std::size_t index = 1; index < site.inputs.size(); ++index)
-    sum = combine(site.builder, Arithmetic::Add, sum, site.floats(index));
+Value lower_sum(const NodeContext &op) {
+  Value sum = op.floats(0);
+  for (std::size_t index = 1; index < op.inputs.size(); ++index)
+    sum = combine(op.builder, Arithmetic::Add, sum, op.floats(index));
   return sum;
 }
 
@@ -125,50 +125,50 @@ Value each_element(Builder &builder, const Value &value, Call call) {
 }
 
 template <ActivationKind Kind>
-Value lower_activation(const Site &site) {
+Value lower_activation(const NodeContext &op) {
   const bool is_leaky = Kind == ActivationKind::LeakyRelu;
-  return activate(site.builder, site.floats(0),
-                  {Kind, site.real("alpha", is_leaky ? 0.01F : 0.2F), site.real("beta", 0.5F)});
+  return activate(op.builder, op.floats(0),
+                  {Kind, op.real("alpha", is_leaky ? 0.01F : 0.2F), op.real("beta", 0.5F)});
 }
 
-Value lower_clip(const Site &site) {
+Value lower_clip(const NodeContext &op) {
   const auto bound = [&](const std::string &name, std::size_t index, float usual) {
-    return site.has(index) ? static_cast<float>(site.spread(index, 1)[0]) : site.real(name, usual);
+    return op.has(index) ? static_cast<float>(op.spread(index, 1)[0]) : op.real(name, usual);
   };
   const float high = bound("max", 2, FLT_MAX), low = std::min(bound("min", 1, -FLT_MAX), high);
-  return activate(site.builder, site.floats(0), {ActivationKind::Clip, low, high});
+  return activate(op.builder, op.floats(0), {ActivationKind::Clip, low, high});
 }
 
-Value lower_sqrt(const Site &site) {
-  if (site.has_only_constants())
-    return fold_unary(site, [](double value) { return std::sqrt(value); });
-  return each_element(site.builder, site.floats(0), {"pocl.arith.sqrt.f32", {}});
+Value lower_sqrt(const NodeContext &op) {
+  if (op.has_only_constants())
+    return fold_unary(op, [](double value) { return std::sqrt(value); });
+  return each_element(op.builder, op.floats(0), {"pocl.arith.sqrt.f32", {}});
 }
 
-Value lower_negation(const Site &site) {
-  if (site.has_only_constants())
-    return fold_unary(site, [](double value) { return -value; });
-  return combine(site.builder, Arithmetic::Multiply, site.floats(0),
-                 {View::planar({}), site.builder.stored(Element::F32, std::vector{-1.0})});
+Value lower_negation(const NodeContext &op) {
+  if (op.has_only_constants())
+    return fold_unary(op, [](double value) { return -value; });
+  return combine(op.builder, Arithmetic::Multiply, op.floats(0),
+                 {View::planar({}), op.builder.stored(Element::F32, std::vector{-1.0})});
 }
 
-Value lower_batch_normalization(const Site &site) {
-  const Value &input = site.floats(0);
-  if (std::ranges::count(site.node.outputs, "") + 1 != std::ssize(site.node.outputs))
+Value lower_batch_normalization(const NodeContext &op) {
+  const Value &input = op.floats(0);
+  if (std::ranges::count(op.node.outputs, "") + 1 != std::ssize(op.node.outputs))
     refuse("it has the outputs of training, which is not supported");
   Shape shape(std::max<std::size_t>(input.rank(), 2) - 1, 1);
   const std::int64_t channels = shape[0] = input.rank() < 2 ? 1 : input.shape[1];
-  std::vector<double> scale = site.spread(1, channels), shift = site.spread(2, channels);
-  const std::vector<double> mean = site.spread(3, channels), variance = site.spread(4, channels);
+  std::vector<double> scale = op.spread(1, channels), shift = op.spread(2, channels);
+  const std::vector<double> mean = op.spread(3, channels), variance = op.spread(4, channels);
   for (std::int64_t channel = 0; channel < channels; ++channel) {
-    scale[channel] /= std::sqrt(variance[channel] + site.real("epsilon", 1e-5F));
+    scale[channel] /= std::sqrt(variance[channel] + op.real("epsilon", 1e-5F));
     shift[channel] -= mean[channel] * scale[channel];
   }
   const auto for_channels = [&](const std::vector<double> &values) {
-    return Value{View::planar(shape), site.builder.stored(Element::F32, values)};
+    return Value{View::planar(shape), op.builder.stored(Element::F32, values)};
   };
-  const Value scaled = combine(site.builder, Arithmetic::Multiply, input, for_channels(scale));
-  return combine(site.builder, Arithmetic::Add, scaled, for_channels(shift));
+  const Value scaled = combine(op.builder, Arithmetic::Multiply, input, for_channels(scale));
+  return combine(op.builder, Arithmetic::Add, scaled, for_channels(shift));
 }
 
 constexpr Operator arithmetic_table[] = {
@@ -191,7 +191,7 @@ constexpr Operator arithmetic_table[] = {
 } // namespace
 
 Value activate(Builder &builder, const Value &value, const Activation &activation) {
-  if (Call *writer = builder.open_writer(value)) {
+  if (Call *writer = builder.fusable_writer(value)) {
     activation.put_in(writer->arguments);
     builder.fuse_into(*writer);
     return value;

@@ -50,59 +50,61 @@ Value fold_pairs(Builder &builder, const Value &left, const Value &right, Elemen
   return Builder::constant(std::move(result));
 }
 
-Value known(const Site &site, std::size_t index) { return Builder::constant(site.constant(index)); }
+Value known(const NodeContext &op, std::size_t index) {
+  return Builder::constant(op.constant(index));
+}
 
 Value scalar_of(Tensor list) {
   list.shape.clear();
   return Builder::constant(std::move(list));
 }
 
-Value lower_constant(const Site &site) {
-  if (const auto value = site.attribute<float>("value_float"))
+Value lower_constant(const NodeContext &op) {
+  if (const auto value = op.attribute<float>("value_float"))
     return scalar_of(Tensor::of(Element::F32, std::vector{*value}));
-  if (const auto value = site.attribute<std::int64_t>("value_int"))
+  if (const auto value = op.attribute<std::int64_t>("value_int"))
     return scalar_of(Tensor::of(Element::I64, Shape{*value}));
-  if (const auto values = site.attribute<std::vector<float>>("value_floats"))
+  if (const auto values = op.attribute<std::vector<float>>("value_floats"))
     return Builder::constant(Tensor::of(Element::F32, *values));
-  if (const auto values = site.attribute<Shape>("value_ints"))
+  if (const auto values = op.attribute<Shape>("value_ints"))
     return Builder::constant(Tensor::of(Element::I64, *values));
-  return Builder::constant(site.required<TensorPtr>("value"));
+  return Builder::constant(op.required<TensorPtr>("value"));
 }
 
-Value lower_constant_of_shape(const Site &site) {
-  const auto given = site.attribute<TensorPtr>("value");
+Value lower_constant_of_shape(const NodeContext &op) {
+  const auto given = op.attribute<TensorPtr>("value");
   if (given && count_of((*given)->shape) != 1)
     refuse("its value must have one element");
   const Value value = scalar_of(given ? **given : Tensor::zeros(Element::F32, {1}));
-  return value.seen_as(value.broadcast(site.integers(0)));
+  return value.seen_as(value.broadcast(op.integers(0)));
 }
 
-Value lower_shape(const Site &site) {
-  const Shape &shape = site.input(0).shape;
+Value lower_shape(const NodeContext &op) {
+  const Shape &shape = op.input(0).shape;
   const std::int64_t rank = std::ssize(shape);
   const auto bound = [&](const std::string &name, std::int64_t usual) {
-    const std::int64_t axis = site.integer(name, usual);
+    const std::int64_t axis = op.integer(name, usual);
     return shape.begin() + std::clamp<std::int64_t>(axis < 0 ? axis + rank : axis, 0, rank);
   };
   const auto first = bound("start", 0), end = std::max(first, bound("end", rank));
   return Builder::constant(Tensor::of(Element::I64, Shape(first, end)));
 }
 
-Value lower_size(const Site &site) {
-  return scalar_of(Tensor::of(Element::I64, Shape{site.input(0).count()}));
+Value lower_size(const NodeContext &op) {
+  return scalar_of(Tensor::of(Element::I64, Shape{op.input(0).count()}));
 }
 
-Value lower_cast(const Site &site) {
-  const std::int64_t to = site.required<std::int64_t>("to");
+Value lower_cast(const NodeContext &op) {
+  const std::int64_t to = op.required<std::int64_t>("to");
   const auto type = static_cast<Element>(std::clamp<std::int64_t>(to, 0, 1000));
-  const Value &input = site.input(0);
+  const Value &input = op.input(0);
   if (type == input.type())
     return input;
   if (!input.is_constant() && type == Element::F32)
-    return dequantize(site.builder, site.input(0, {Element::I8, Element::U8}),
+    return dequantize(op.builder, op.input(0, {Element::I8, Element::U8}),
                       Quantization::exact(input.type()));
-  const TensorPtr from = site.constant(0);
-  Tensor result = site.builder.reserve(type, from->shape);
+  const TensorPtr from = op.constant(0);
+  Tensor result = op.builder.reserve(type, from->shape);
   for (std::size_t index = 0, count = result.count(); index < count; ++index)
     if (is_real(from->type))
       result.set_real(index, from->real(index));
@@ -111,10 +113,10 @@ Value lower_cast(const Site &site) {
   return Builder::constant(std::move(result));
 }
 
-Value lower_gather(const Site &site) {
-  const Value &data = site.input(0);
-  const std::size_t axis = checked_axis(site.integer("axis", 0), data.rank());
-  const TensorPtr indices = site.constant(1);
+Value lower_gather(const NodeContext &op) {
+  const Value &data = op.input(0);
+  const std::size_t axis = checked_axis(op.integer("axis", 0), data.rank());
+  const TensorPtr indices = op.constant(1);
   const std::int64_t size = data.shape[axis];
   const auto index_at = [&](std::size_t place) {
     const std::int64_t index = indices->integer(place);
@@ -125,12 +127,12 @@ Value lower_gather(const Site &site) {
   Shape shape = data.shape;
   shape.insert(shape.erase(shape.begin() + axis), indices->shape.begin(), indices->shape.end());
   if (indices->count() == 1)
-    return site.builder.reshape(data.seen_as(data.sliced(axis, index_at(0), 1)), shape);
+    return op.builder.reshape(data.seen_as(data.sliced(axis, index_at(0), 1)), shape);
 
-  const TensorPtr from = site.constant(0);
-  Tensor result = site.builder.reserve(data.type(), shape);
+  const TensorPtr from = op.constant(0);
+  Tensor result = op.builder.reserve(data.type(), shape);
   const std::size_t run =
-      around(data.shape, planar_order(data.rank()), axis).inner * size_of(data.type());
+      split_shape(data.shape, planar_order(data.rank()), axis).inner * size_of(data.type());
   for (std::size_t done = 0; done * run < result.bytes.size(); ++done) {
     const std::size_t source = done / indices->count() * size + index_at(done % indices->count());
     std::memcpy(&result.bytes[done * run], &from->bytes[source * run], run);
@@ -139,55 +141,55 @@ Value lower_gather(const Site &site) {
 }
 
 template <class Comparison>
-Value lower_comparison(const Site &site) {
-  return fold_pairs(site.builder, known(site, 0), known(site, 1), Element::Bool, Comparison(),
+Value lower_comparison(const NodeContext &op) {
+  return fold_pairs(op.builder, known(op, 0), known(op, 1), Element::Bool, Comparison(),
                     Comparison());
 }
 
 template <bool TakesLargest>
-Value lower_extreme(const Site &site) {
-  // Some exporters write a Clip so.
-  if (site.inputs.size() == 2 && !site.has_only_constants()) {
-    const std::size_t limit = site.input(0).is_constant() ? 0 : 1;
-    const Value &value = site.floats(1 - limit);
-    if (!site.input(limit).is_constant() || site.input(limit).count() != 1)
+Value lower_extreme(const NodeContext &op) {
+  // Some exporters write a Clip in this way.
+  if (op.inputs.size() == 2 && !op.has_only_constants()) {
+    const std::size_t limit = op.input(0).is_constant() ? 0 : 1;
+    const Value &value = op.floats(1 - limit);
+    if (!op.input(limit).is_constant() || op.input(limit).count() != 1)
       refuse("at run time it is supported only with a constant of one element");
-    const auto bound = static_cast<float>(site.reals(limit)[0]);
-    const Shape shape = broadcast_shapes(value.shape, site.floats(limit).shape);
+    const auto bound = static_cast<float>(op.reals(limit)[0]);
+    const Shape shape = broadcast_shapes(value.shape, op.floats(limit).shape);
     return activate(
-        site.builder, value.seen_as(value.broadcast(shape)),
+        op.builder, value.seen_as(value.broadcast(shape)),
         {ActivationKind::Clip, TakesLargest ? bound : -INFINITY, TakesLargest ? INFINITY : bound});
   }
   const auto pick = [](auto a, auto b) { return TakesLargest ? std::max(a, b) : std::min(a, b); };
-  Value result = known(site, 0);
-  for (std::size_t index = 1; index < site.inputs.size(); ++index)
-    result = fold_pairs(site.builder, result, known(site, index), result.type(), pick, pick);
+  Value result = known(op, 0);
+  for (std::size_t index = 1; index < op.inputs.size(); ++index)
+    result = fold_pairs(op.builder, result, known(op, index), result.type(), pick, pick);
   return result;
 }
 
-Value lower_mod(const Site &site) {
-  const bool follows_divisor = site.integer("fmod", 0) == 0;
+Value lower_mod(const NodeContext &op) {
+  const bool follows_divisor = op.integer("fmod", 0) == 0;
   const auto settle = [&](auto rest, auto b) {
     return follows_divisor && rest != 0 && (rest < 0) != (b < 0) ? rest + b : rest;
   };
   return fold_pairs(
-      site.builder, known(site, 0), known(site, 1), site.input(0).type(),
+      op.builder, known(op, 0), known(op, 1), op.input(0).type(),
       [&](double a, double b) { return settle(std::fmod(a, b), b); },
       [&](std::int64_t a, std::int64_t b) {
         return settle(a - integer_result(Arithmetic::Divide, a, b) * b, b);
       });
 }
 
-Value lower_where(const Site &site) {
-  require_one_type(site.input(1), site.input(2));
-  const Shape shape = broadcast_shapes(site.input(0).shape,
-                                       broadcast_shapes(site.input(1).shape, site.input(2).shape));
+Value lower_where(const NodeContext &op) {
+  require_one_type(op.input(1), op.input(2));
+  const Shape shape =
+      broadcast_shapes(op.input(0).shape, broadcast_shapes(op.input(1).shape, op.input(2).shape));
   const auto whole = [&](std::size_t index) {
-    const Value value = known(site, index);
-    return site.builder.elements(value.seen_as(value.broadcast(shape)));
+    const Value value = known(op, index);
+    return op.builder.elements(value.seen_as(value.broadcast(shape)));
   };
   const TensorPtr condition = whole(0), yes = whole(1), no = whole(2);
-  Tensor result = site.builder.reserve(yes->type, shape);
+  Tensor result = op.builder.reserve(yes->type, shape);
   const std::size_t size = size_of(yes->type);
   for (std::size_t index = 0, count = result.count(); index < count; ++index)
     std::memcpy(&result.bytes[index * size],
@@ -195,28 +197,28 @@ Value lower_where(const Site &site) {
   return Builder::constant(std::move(result));
 }
 
-Value lower_range(const Site &site) {
-  const double start = site.spread(0, 1)[0], limit = site.spread(1, 1)[0];
-  const double step = site.spread(2, 1)[0], count = std::ceil((limit - start) / step);
+Value lower_range(const NodeContext &op) {
+  const double start = op.spread(0, 1)[0], limit = op.spread(1, 1)[0];
+  const double step = op.spread(2, 1)[0], count = std::ceil((limit - start) / step);
   if (!(std::max({count, std::abs(start), std::abs(limit)}) < 0x1p53) || step == 0)
     refuse("its range from {} to {} by {} is too large", start, limit, step);
   Tensor result =
-      site.builder.reserve(site.input(0).type(), {static_cast<std::int64_t>(std::max(count, 0.0))});
+      op.builder.reserve(op.input(0).type(), {static_cast<std::int64_t>(std::max(count, 0.0))});
   for (std::size_t index = 0; index < result.count(); ++index)
     result.set_real(index, start + static_cast<double>(index) * step);
   return Builder::constant(std::move(result));
 }
 
-Value lower_reduce_product(const Site &site) {
-  const Value &list = site.input(0);
+Value lower_reduce_product(const NodeContext &op) {
+  const Value &list = op.input(0);
   if (list.rank() != 1)
     refuse("it is supported only on a list of sizes, not on {}", describe(list.type(), list.shape));
-  checked_axes(site.integers("axes", 1).value_or(Shape()), 1);
+  checked_axes(op.integers("axes", 1).value_or(Shape()), 1);
   std::int64_t product = 1;
-  for (const std::int64_t size : site.integers(0))
+  for (const std::int64_t size : op.integers(0))
     product = integer_result(Arithmetic::Multiply, product, size);
   const Tensor result = Tensor::of(list.type(), Shape{product});
-  return site.integer("keepdims", 1) ? Builder::constant(result) : scalar_of(result);
+  return op.integer("keepdims", 1) ? Builder::constant(result) : scalar_of(result);
 }
 
 constexpr Operator constant_table[] = {
@@ -236,12 +238,13 @@ constexpr Operator constant_table[] = {
     {"Range", 3, "stash_type", lower_range},
     {"ReduceProd", 2, "axes keepdims noop_with_empty_axes=0", lower_reduce_product},
     {"Floor", 1, "",
-     [](const Site &s) { return fold_unary(s, [](double v) { return std::floor(v); }); }},
+     [](const NodeContext &s) { return fold_unary(s, [](double v) { return std::floor(v); }); }},
     {"Ceil", 1, "",
-     [](const Site &s) { return fold_unary(s, [](double v) { return std::ceil(v); }); }},
+     [](const NodeContext &s) { return fold_unary(s, [](double v) { return std::ceil(v); }); }},
     {"Reciprocal", 1, "",
-     [](const Site &s) { return fold_unary(s, [](double v) { return 1 / v; }); }},
-    {"Not", 1, "", [](const Site &s) { return fold_unary(s, [](double v) { return 1 - v; }); }}};
+     [](const NodeContext &s) { return fold_unary(s, [](double v) { return 1 / v; }); }},
+    {"Not", 1, "",
+     [](const NodeContext &s) { return fold_unary(s, [](double v) { return 1 - v; }); }}};
 
 } // namespace
 
@@ -250,9 +253,9 @@ Value fold(Builder &builder, Arithmetic operation, const Value &left, const Valu
                     std::bind_front(integer_result, operation));
 }
 
-Value fold_unary(const Site &site, double (*function)(double)) {
-  const TensorPtr input = site.constant(0);
-  Tensor result = site.builder.reserve(input->type, input->shape);
+Value fold_unary(const NodeContext &op, double (*function)(double)) {
+  const TensorPtr input = op.constant(0);
+  Tensor result = op.builder.reserve(input->type, input->shape);
   for (std::size_t index = 0, count = result.count(); index < count; ++index)
     result.set_real(index, function(input->real(index)));
   return Builder::constant(std::move(result));

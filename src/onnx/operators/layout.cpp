@@ -8,83 +8,83 @@
 namespace kernelbind::onnx {
 namespace {
 
-Value lower_identity(const Site &site) { return site.input(0); }
+Value lower_identity(const NodeContext &op) { return op.input(0); }
 
-Value lower_dropout(const Site &site) {
-  if (site.has(2) && site.spread(2, 1)[0] != 0)
+Value lower_dropout(const NodeContext &op) {
+  if (op.has(2) && op.spread(2, 1)[0] != 0)
     refuse("training is not supported");
-  return site.input(0);
+  return op.input(0);
 }
 
-Value lower_reshape(const Site &site) {
-  const Value &input = site.input(0);
-  Shape shape = site.integers(1);
+Value lower_reshape(const NodeContext &op) {
+  const Value &input = op.input(0);
+  Shape shape = op.integers(1);
   for (std::size_t axis = 0; axis < std::min(shape.size(), input.rank()); ++axis)
-    if (shape[axis] == 0 && !site.integer("allowzero", 0))
+    if (shape[axis] == 0 && !op.integer("allowzero", 0))
       shape[axis] = input.shape[axis];
   if (const auto open = std::ranges::find(shape, -1); open != shape.end()) {
     *open = 1;
     *open = input.count() / std::max<std::int64_t>(count_of(shape), 1);
   }
-  return site.builder.reshape(input, shape);
+  return op.builder.reshape(input, shape);
 }
 
-Value lower_flatten(const Site &site) {
-  const Value &input = site.input(0);
-  const std::int64_t given = site.integer("axis", 1);
+Value lower_flatten(const NodeContext &op) {
+  const Value &input = op.input(0);
+  const std::int64_t given = op.integer("axis", 1);
   const std::size_t axis =
       given == std::ssize(input.shape) ? input.rank() : checked_axis(given, input.rank());
-  const Around parts = around(input.shape, planar_order(input.rank()), axis, 0);
-  return site.builder.reshape(input, {parts.outer, parts.inner});
+  const SplitShape parts = split_shape(input.shape, planar_order(input.rank()), axis, 0);
+  return op.builder.reshape(input, {parts.outer, parts.inner});
 }
 
-Value lower_squeeze(const Site &site) {
-  const Value &input = site.input(0);
-  const Order axes = checked_axes(site.integers("axes", 1).value_or(Shape()), input.rank());
+Value lower_squeeze(const NodeContext &op) {
+  const Value &input = op.input(0);
+  const Order axes = checked_axes(op.integers("axes", 1).value_or(Shape()), input.rank());
   Shape shape;
   for (std::size_t axis = 0; axis < input.rank(); ++axis)
     if (axes.empty() ? input.shape[axis] != 1 : std::ranges::count(axes, axis) == 0)
       shape.push_back(input.shape[axis]);
-  return site.builder.reshape(input, shape);
+  return op.builder.reshape(input, shape);
 }
 
-Shape required_list(const Site &site, const std::string &name, std::size_t index) {
-  return site.has(index) ? site.integers(index) : site.required<Shape>(name);
+Shape required_list(const NodeContext &op, const std::string &name, std::size_t index) {
+  return op.has(index) ? op.integers(index) : op.required<Shape>(name);
 }
 
-Value lower_unsqueeze(const Site &site) {
-  const Value &input = site.input(0);
-  const Shape given = required_list(site, "axes", 1);
+Value lower_unsqueeze(const NodeContext &op) {
+  const Value &input = op.input(0);
+  const Shape given = required_list(op, "axes", 1);
   Order axes = checked_axes(given, input.rank() + given.size());
   std::ranges::sort(axes);
   Shape shape = input.shape;
   for (const std::size_t axis : axes)
     shape.insert(shape.begin() + axis, 1);
-  return site.builder.reshape(input, shape);
+  return op.builder.reshape(input, shape);
 }
 
-Value lower_transpose(const Site &site) {
-  const Value &input = site.input(0);
+Value lower_transpose(const NodeContext &op) {
+  const Value &input = op.input(0);
   Order axes = planar_order(input.rank());
   std::ranges::reverse(axes);
-  if (const auto given = site.attribute<Shape>("perm"))
+  if (const auto given = op.attribute<Shape>("perm"))
     axes = checked_axes(*given, input.rank());
   if (axes.size() != input.rank())
     refuse("its perm has {} axes, and its input has {}", axes.size(), input.rank());
   return input.seen_as(input.transposed(axes));
 }
 
-Value lower_expand(const Site &site) {
-  const Value &input = site.input(0);
-  return input.seen_as(input.broadcast(broadcast_shapes(input.shape, site.integers(1))));
+Value lower_expand(const NodeContext &op) {
+  const Value &input = op.input(0);
+  return input.seen_as(input.broadcast(broadcast_shapes(input.shape, op.integers(1))));
 }
 
-Value lower_slice(const Site &site) {
-  const Value &input = site.input(0);
-  const Shape starts = required_list(site, "starts", 1), ends = required_list(site, "ends", 2);
-  const auto given = site.integers("axes", 3);
+Value lower_slice(const NodeContext &op) {
+  const Value &input = op.input(0);
+  const Shape starts = required_list(op, "starts", 1), ends = required_list(op, "ends", 2);
+  const auto given = op.integers("axes", 3);
   const Order axes = given ? checked_axes(*given, input.rank()) : planar_order(starts.size());
-  const Shape steps = site.has(4) ? site.integers(4) : Shape(starts.size(), 1);
+  const Shape steps = op.has(4) ? op.integers(4) : Shape(starts.size(), 1);
   if (ends.size() != starts.size() || axes.size() != starts.size() ||
       steps.size() != starts.size() || starts.size() > input.rank() ||
       std::ranges::count(steps, 0) != 0)
@@ -105,42 +105,42 @@ Value lower_slice(const Site &site) {
   return input.seen_as(view);
 }
 
-Value lower_split(const Site &site) {
+Value lower_split(const NodeContext &op) {
   constexpr std::int64_t most_parts = 1024;
-  Value input = site.input(0);
+  Value input = op.input(0);
   input.is_exclusive = false; // The parts of a broadcast are the same elements.
-  const std::size_t axis = checked_axis(site.integer("axis", 0), input.rank());
-  const std::int64_t whole = input.shape[axis], parts = std::ssize(site.node.outputs);
+  const std::size_t axis = checked_axis(op.integer("axis", 0), input.rank());
+  const std::int64_t whole = input.shape[axis], parts = std::ssize(op.node.outputs);
   if (parts > most_parts)
     refuse("it has {} outputs, and the limit is {}", parts, most_parts);
   // Since opset 18, the last of equal parts may be smaller.
   Shape sizes(parts, (whole + parts - 1) / parts);
-  if (site.opset >= 18)
+  if (op.opset >= 18)
     sizes.back() = whole - sizes.back() * (parts - 1);
-  sizes = site.integers("split", 1).value_or(sizes);
-  if (std::ssize(sizes) != parts || site.integer("num_outputs", parts) != parts ||
+  sizes = op.integers("split", 1).value_or(sizes);
+  if (std::ssize(sizes) != parts || op.integer("num_outputs", parts) != parts ||
       std::ranges::min(sizes) < 0 || std::ranges::max(sizes) > whole ||
       std::reduce(sizes.begin(), sizes.end()) != whole)
     refuse("its {} outputs cannot split an axis of {} into [{}]", parts, whole,
            fmt::join(sizes, ", "));
-  const std::int64_t start = std::reduce(sizes.begin(), sizes.begin() + site.output);
-  return input.seen_as(input.sliced(axis, start, sizes[site.output]));
+  const std::int64_t start = std::reduce(sizes.begin(), sizes.begin() + op.output);
+  return input.seen_as(input.sliced(axis, start, sizes[op.output]));
 }
 
 /// Moves square blocks of pixels out of the channels, or into them.
 template <bool ToSpace>
-Value lower_blocks(const Site &site) {
-  const Value &input = site.input(0);
-  const std::int64_t side = site.required<std::int64_t>("blocksize"), area = count_of({side, side});
+Value lower_blocks(const NodeContext &op) {
+  const Value &input = op.input(0);
+  const std::int64_t side = op.required<std::int64_t>("blocksize"), area = count_of({side, side});
   if (input.rank() != 4 || side == 0 ||
       (ToSpace ? input.shape[1] % area : input.shape[2] % side + input.shape[3] % side) != 0)
     refuse("[{}] cannot be cut into blocks of {}", fmt::join(input.shape, ", "), side);
   const auto moved = [&](const Shape &cut, const Order &axes, const Shape &result) {
-    const Value parts = site.builder.reshape(input, cut);
-    return site.builder.reshape(parts.seen_as(parts.transposed(axes)), result);
+    const Value parts = op.builder.reshape(input, cut);
+    return op.builder.reshape(parts.seen_as(parts.transposed(axes)), result);
   };
   const std::int64_t n = input.shape[0], c = input.shape[1], h = input.shape[2], w = input.shape[3];
-  const bool depth_leads = site.text("mode", "DCR") == "DCR";
+  const bool depth_leads = op.text("mode", "DCR") == "DCR";
   if (!ToSpace)
     return moved({n, c, h / side, side, w / side, side},
                  depth_leads ? Order{0, 3, 5, 1, 2, 4} : Order{0, 1, 3, 5, 2, 4},
@@ -156,16 +156,16 @@ struct Piece {
 };
 
 /// Copies pieces, in turn, to views of `whole`, which is planar if they are all constant.
-Value assemble(const Site &site, const View &whole, const std::vector<Piece> &pieces) {
+Value assemble(const NodeContext &op, const View &whole, const std::vector<Piece> &pieces) {
   const Element type = pieces.front().from.type();
-  if (!site.has_only_constants()) {
+  if (!op.has_only_constants()) {
     const Value result = Builder::fresh(type, whole);
     for (const auto &[from, to] : pieces)
       if (to.count() != 0)
-        site.builder.copy(from, result.seen_as(to));
+        op.builder.copy(from, result.seen_as(to));
     return result;
   }
-  Tensor result = site.builder.reserve(type, whole.shape);
+  Tensor result = op.builder.reserve(type, whole.shape);
   const std::size_t size = size_of(type);
   for (const auto &[from, to] : pieces)
     for (std::int64_t index = 0, count = to.count(); index < count; ++index)
@@ -175,19 +175,19 @@ Value assemble(const Site &site, const View &whole, const std::vector<Piece> &pi
 }
 
 /// With the order of the node's first input that is not a constant.
-View result_view(const Site &site, const Shape &shape) {
-  for (const Value &input : site.inputs)
+View result_view(const NodeContext &op, const Shape &shape) {
+  for (const Value &input : op.inputs)
     if (input.storage && !input.is_constant() && input.rank() == shape.size())
       return View::dense(shape, input.order());
   return View::planar(shape);
 }
 
-Value lower_concat(const Site &site) {
-  const Value &first = site.input(0);
-  const std::size_t axis = checked_axis(site.required<std::int64_t>("axis"), first.rank());
+Value lower_concat(const NodeContext &op) {
+  const Value &first = op.input(0);
+  const std::size_t axis = checked_axis(op.required<std::int64_t>("axis"), first.rank());
   Shape shape = first.shape;
-  for (std::size_t index = 1; index < site.inputs.size(); ++index) {
-    const Value &next = site.input(index);
+  for (std::size_t index = 1; index < op.inputs.size(); ++index) {
+    const Value &next = op.input(index);
     Shape others = next.shape;
     if (next.rank() == first.rank())
       others[axis] = first.shape[axis];
@@ -196,20 +196,20 @@ Value lower_concat(const Site &site) {
              describe(next.type(), next.shape), axis);
     shape[axis] += next.shape[axis];
   }
-  const View whole = result_view(site, shape);
+  const View whole = result_view(op, shape);
   std::vector<Piece> pieces;
-  for (std::int64_t start = 0; const Value &input : site.inputs) {
+  for (std::int64_t start = 0; const Value &input : op.inputs) {
     pieces.push_back({input, whole.sliced(axis, start, input.shape[axis])});
     start += input.shape[axis];
   }
-  return assemble(site, whole, pieces);
+  return assemble(op, whole, pieces);
 }
 
-Value lower_pad(const Site &site) {
-  Value inside = site.input(0);
-  const Shape pads = required_list(site, "pads", 1);
+Value lower_pad(const NodeContext &op) {
+  Value inside = op.input(0);
+  const Shape pads = required_list(op, "pads", 1);
   const Order axes =
-      site.has(3) ? checked_axes(site.integers(3), inside.rank()) : planar_order(inside.rank());
+      op.has(3) ? checked_axes(op.integers(3), inside.rank()) : planar_order(inside.rank());
   if (pads.size() != 2 * axes.size())
     refuse("it has {} pads for {} axes", pads.size(), axes.size());
   if (std::ranges::count(pads, 0) == std::ssize(pads))
@@ -227,14 +227,14 @@ Value lower_pad(const Site &site) {
     starts[axis] = std::max(before, zero);
     shape[axis] += before + after;
   }
-  const View whole = result_view(site, shape);
+  const View whole = result_view(op, shape);
   View middle = whole;
   for (std::size_t axis = 0; axis < shape.size(); ++axis)
     middle = middle.sliced(axis, starts[axis], inside.shape[axis]);
   const std::vector<double> value =
-      site.has(2) ? site.spread(2, 1) : std::vector<double>{site.real("value", 0)};
-  const Value border{View::planar({}).broadcast(shape), site.builder.stored(inside.type(), value)};
-  return assemble(site, whole, {{border, whole}, {inside, middle}});
+      op.has(2) ? op.spread(2, 1) : std::vector<double>{op.real("value", 0)};
+  const Value border{View::planar({}).broadcast(shape), op.builder.stored(inside.type(), value)};
+  return assemble(op, whole, {{border, whole}, {inside, middle}});
 }
 
 constexpr Operator layout_table[] = {

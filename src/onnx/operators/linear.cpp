@@ -6,7 +6,7 @@
 namespace kernelbind::onnx {
 namespace {
 
-/// With more rows, sgemm gains more than a convolution's fusion and prepared weights do.
+/// Up to this many rows, a product is faster as a fused convolution than through sgemm.
 constexpr std::int64_t most_rows_as_convolution = 64;
 
 Value convolve(Builder &builder, Arguments arguments, const View &result) {
@@ -20,17 +20,17 @@ Value convolve(Builder &builder, Arguments arguments, const View &result) {
   return builder.add({entry, std::move(arguments)}, Builder::fresh(Element::F32, result));
 }
 
-Value lower_conv(const Site &site) {
-  Builder &builder = site.builder;
-  const Value &input = site.floats(0), &weights = site.floats(1);
-  const Window window = convolution_window(site, input, weights);
+Value lower_conv(const NodeContext &op) {
+  Builder &builder = op.builder;
+  const Value &input = op.floats(0), &weights = op.floats(1);
+  const Window window = convolution_window(op, input, weights);
   const Order order = builder.prefers_channels_last ? channels_last_order : planar_order(4);
-  Arguments arguments = convolution_arguments(site, window, weights);
+  Arguments arguments = convolution_arguments(op, window, weights);
   arguments["input"] = builder.in_order(window.as_image(builder, input), order).storage;
-  if (site.has(2)) {
-    if (site.floats(2).shape != Shape{weights.shape[0]})
+  if (op.has(2)) {
+    if (op.floats(2).shape != Shape{weights.shape[0]})
       refuse("its bias must have a value for each of its {} filters", weights.shape[0]);
-    arguments["bias"] = builder.planar(site.floats(2)).storage;
+    arguments["bias"] = builder.planar(op.floats(2)).storage;
   }
   const View result = View::dense(window.output_image(weights.shape[0]), order);
   return window.as_result(builder, convolve(builder, std::move(arguments), result));
@@ -67,34 +67,34 @@ Value multiply(Builder &builder, const Value &a, const Value &b) {
   return builder.add(std::move(call), Builder::fresh(Element::F32, View::planar(product.result)));
 }
 
-Value lower_matmul(const Site &site) {
-  return multiply(site.builder, site.floats(0), site.floats(1));
+Value lower_matmul(const NodeContext &op) {
+  return multiply(op.builder, op.floats(0), op.floats(1));
 }
 
-Value lower_gemm(const Site &site) {
+Value lower_gemm(const NodeContext &op) {
   const auto operand = [&](std::size_t index, const std::string &flag) {
-    const Value &value = site.floats(index);
-    if (value.rank() < 2 || !site.integer(flag, 0))
+    const Value &value = op.floats(index);
+    if (value.rank() < 2 || !op.integer(flag, 0))
       return value;
     Order axes = planar_order(value.rank());
     std::swap(axes[axes.size() - 2], axes.back());
     return value.seen_as(value.transposed(axes));
   };
   const auto scaled = [&](const Value &value, const std::string &name) {
-    const float factor = site.real(name, 1);
-    return factor == 1 ? value
-                       : combine(site.builder, Arithmetic::Multiply, value,
-                                 {View::planar({}),
-                                  site.builder.stored(Element::F32, std::vector{factor})});
+    const float factor = op.real(name, 1);
+    return factor == 1
+               ? value
+               : combine(op.builder, Arithmetic::Multiply, value,
+                         {View::planar({}), op.builder.stored(Element::F32, std::vector{factor})});
   };
-  if (site.floats(1).rank() != 2)
-    refuse("its second input has {} axes, and must have 2", site.floats(1).rank());
+  if (op.floats(1).rank() != 2)
+    refuse("its second input has {} axes, and must have 2", op.floats(1).rank());
   const Value product =
-      scaled(multiply(site.builder, operand(0, "transA"), operand(1, "transB")), "alpha");
-  if (!site.has(2) || site.real("beta", 1) == 0)
+      scaled(multiply(op.builder, operand(0, "transA"), operand(1, "transB")), "alpha");
+  if (!op.has(2) || op.real("beta", 1) == 0)
     return product;
-  const Value addend = scaled(site.floats(2), "beta");
-  return combine(site.builder, Arithmetic::Add, product,
+  const Value addend = scaled(op.floats(2), "beta");
+  return combine(op.builder, Arithmetic::Add, product,
                  addend.seen_as(addend.broadcast(product.shape)));
 }
 

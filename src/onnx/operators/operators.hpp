@@ -1,7 +1,7 @@
 // The supported operators. Each file here has a table of those of one family.
 #pragma once
 
-#include "onnx/site.hpp"
+#include "onnx/operators/node_context.hpp"
 
 #include <span>
 
@@ -12,8 +12,8 @@ struct Operator {
   std::size_t most_inputs;
   /// With spaces between them. `NAME=A|B` is supported only with those values.
   std::string_view attributes;
-  /// Gives the output that the site is for.
-  Value (*lower)(const Site &site);
+  /// Gives the output that is being lowered.
+  Value (*lower)(const NodeContext &op);
   bool gives_all_outputs = false; ///< Or else only the first.
 };
 
@@ -35,7 +35,7 @@ Value activate(Builder &builder, const Value &value, const Activation &activatio
 
 /// Arithmetic on constants of any one type.
 Value fold(Builder &builder, Arithmetic operation, const Value &left, const Value &right);
-Value fold_unary(const Site &site, double (*function)(double));
+Value fold_unary(const NodeContext &op, double (*function)(double));
 
 /// `scale` and `zero` have one value, or one for each index of `axis`.
 struct Quantization {

@@ -39,35 +39,35 @@ Value pool_bytes(Builder &builder, const Window &window, const Value &image) {
   return builder.add(std::move(call), Builder::fresh(Element::I8, result));
 }
 
-Value largest_in_windows(const Site &site, const Shape &sizes) {
-  const Value &input = site.input(0, {Element::F32, Element::I8, Element::U8});
-  const Window window(site, input.shape, sizes);
-  const Value image = window.as_image(site.builder, input);
-  return window.as_result(site.builder, input.type() == Element::F32
-                                            ? pool(site.builder, window, image, Pooling::Largest)
-                                            : pool_bytes(site.builder, window, image));
+Value largest_in_windows(const NodeContext &op, const Shape &sizes) {
+  const Value &input = op.input(0, {Element::F32, Element::I8, Element::U8});
+  const Window window(op, input.shape, sizes);
+  const Value image = window.as_image(op.builder, input);
+  return window.as_result(op.builder, input.type() == Element::F32
+                                          ? pool(op.builder, window, image, Pooling::Largest)
+                                          : pool_bytes(op.builder, window, image));
 }
 
-Value lower_max_pool(const Site &site) {
-  return largest_in_windows(site, site.required<Shape>("kernel_shape"));
+Value lower_max_pool(const NodeContext &op) {
+  return largest_in_windows(op, op.required<Shape>("kernel_shape"));
 }
 
-Value lower_global_max_pool(const Site &site) {
-  const Shape &shape = site.input(0).shape;
-  return largest_in_windows(site,
+Value lower_global_max_pool(const NodeContext &op) {
+  const Shape &shape = op.input(0).shape;
+  return largest_in_windows(op,
                             {shape.begin() + std::min<std::size_t>(shape.size(), 2), shape.end()});
 }
 
-Value lower_average_pool(const Site &site) {
-  const Value &input = site.floats(0);
-  const Window window(site, input.shape, site.required<Shape>("kernel_shape"));
+Value lower_average_pool(const NodeContext &op) {
+  const Value &input = op.floats(0);
+  const Window window(op, input.shape, op.required<Shape>("kernel_shape"));
   const Pooling pooling =
-      site.integer("count_include_pad", 0) ? Pooling::MeanWithPadding : Pooling::Mean;
-  return window.as_result(
-      site.builder, pool(site.builder, window, window.as_image(site.builder, input), pooling));
+      op.integer("count_include_pad", 0) ? Pooling::MeanWithPadding : Pooling::Mean;
+  return window.as_result(op.builder,
+                          pool(op.builder, window, window.as_image(op.builder, input), pooling));
 }
 
-/// A call over `axes` as one, whose result has `shape`. They are moved together if they are apart.
+/// One call that reduces all of `axes` to give `shape`. It first makes them adjacent in memory.
 Value along(Builder &builder, Call call, const Value &input, const Order &axes,
             const Shape &shape) {
   const auto is_chosen = [&](std::size_t axis) { return std::ranges::count(axes, axis) != 0; };
@@ -76,7 +76,7 @@ Value along(Builder &builder, Call call, const Value &input, const Order &axes,
       order, [&](std::size_t axis) { return is_chosen(axis) && input.shape[axis] > 1; });
   const auto start = std::stable_partition(order.begin(), first, std::not_fn(is_chosen));
   std::stable_partition(start, order.end(), is_chosen);
-  const Around parts = around(input.shape, order, start - order.begin(), axes.size());
+  const SplitShape parts = split_shape(input.shape, order, start - order.begin(), axes.size());
   call.arguments = {{"input", builder.in_order(input, order).storage},
                     {"outer", parts.outer},
                     {"extent", parts.extent},
@@ -97,31 +97,31 @@ Value mean(Builder &builder, const Value &input, const Order &axes) {
   return along(builder, {"kernelbind.dnn.mean.f32", {}}, input, axes, shape);
 }
 
-Value lower_global_average_pool(const Site &site) {
-  return mean(site.builder, site.floats(0), axes_from(2, site.floats(0).rank()));
+Value lower_global_average_pool(const NodeContext &op) {
+  return mean(op.builder, op.floats(0), axes_from(2, op.floats(0).rank()));
 }
 
-Value lower_reduce_mean(const Site &site) {
-  const Value &input = site.floats(0);
-  Order axes = checked_axes(site.integers("axes", 1).value_or(Shape()), input.rank());
-  if (axes.empty() && site.integer("noop_with_empty_axes", 0))
+Value lower_reduce_mean(const NodeContext &op) {
+  const Value &input = op.floats(0);
+  Order axes = checked_axes(op.integers("axes", 1).value_or(Shape()), input.rank());
+  if (axes.empty() && op.integer("noop_with_empty_axes", 0))
     return input;
   if (axes.empty())
     axes = planar_order(input.rank());
-  const Value result = mean(site.builder, input, axes);
+  const Value result = mean(op.builder, input, axes);
   Shape shape;
   for (std::size_t axis = 0; axis < input.rank(); ++axis)
-    if (site.integer("keepdims", 1) || std::ranges::count(axes, axis) == 0)
+    if (op.integer("keepdims", 1) || std::ranges::count(axes, axis) == 0)
       shape.push_back(result.shape[axis]);
-  return site.builder.reshape(result, shape);
+  return op.builder.reshape(result, shape);
 }
 
-Value lower_softmax(const Site &site) {
-  const Value &input = site.floats(0);
+Value lower_softmax(const NodeContext &op) {
+  const Value &input = op.floats(0);
   // Before opset 13, the axis and all after it count as one.
-  const bool flattens = site.opset < 13;
-  const std::size_t axis = checked_axis(site.integer("axis", flattens ? 1 : -1), input.rank());
-  return along(site.builder, {"kernelbind.dnn.softmax.f32", {}, {}, "input"}, input,
+  const bool flattens = op.opset < 13;
+  const std::size_t axis = checked_axis(op.integer("axis", flattens ? 1 : -1), input.rank());
+  return along(op.builder, {"kernelbind.dnn.softmax.f32", {}, {}, "input"}, input,
                flattens ? axes_from(axis, input.rank()) : Order{axis}, input.shape);
 }
 

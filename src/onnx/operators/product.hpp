@@ -1,7 +1,7 @@
 // The shapes of a matrix product, as NumPy has them.
 #pragma once
 
-#include "onnx/builder.hpp"
+#include "onnx/calls/builder.hpp"
 
 namespace kernelbind::onnx {
 

@@ -18,7 +18,7 @@ Value fold_conversion(Builder &builder, const Value &value, Element type, const 
                       auto convert) {
   const TensorPtr input = builder.elements(value);
   Tensor result = builder.reserve(type, value.shape);
-  const std::int64_t inner = around(value.shape, planar_order(value.rank()), how.axis).inner;
+  const std::int64_t inner = split_shape(value.shape, planar_order(value.rank()), how.axis).inner;
   for (std::size_t index = 0, count = result.count(); index < count; ++index) {
     const std::size_t channel = index / inner % how.scale.size();
     result.set_real(index, convert(input->real(index), static_cast<float>(how.scale[channel]),
@@ -31,10 +31,10 @@ Value convert(Builder &builder, const std::string &entry, const Value &value, El
               const Quantization &how) {
   const Value input = builder.dense(value);
   const Order order = input.order();
-  const Around parts =
+  const SplitShape parts =
       how.scale.size() == 1
-          ? Around{1, 1, input.count()}
-          : around(input.shape, order, std::ranges::find(order, how.axis) - order.begin());
+          ? SplitShape{1, 1, input.count()}
+          : split_shape(input.shape, order, std::ranges::find(order, how.axis) - order.begin());
   return builder.add({entry,
                       {{"input", input.storage},
                        {"scale", builder.stored(Element::F32, how.scale)},
@@ -46,37 +46,37 @@ Value convert(Builder &builder, const std::string &entry, const Value &value, El
 }
 
 /// The scale at `index` and the zero point after it, with `count` values each.
-Quantization quantization_at(const Site &site, std::size_t index, Element type,
+Quantization quantization_at(const NodeContext &op, std::size_t index, Element type,
                              std::int64_t count) {
-  site.floats(index);
-  if (site.has(index + 1))
-    site.input(index + 1, {type});
-  return {type, site.spread(index, count),
-          site.has(index + 1) ? site.spread(index + 1, count) : std::vector<double>(count)};
+  op.floats(index);
+  if (op.has(index + 1))
+    op.input(index + 1, {type});
+  return {type, op.spread(index, count),
+          op.has(index + 1) ? op.spread(index + 1, count) : std::vector<double>(count)};
 }
 
-Quantization quantization_along_axis(const Site &site, Element type) {
-  if (site.input(1).count() == 1)
-    return quantization_at(site, 1, type, 1);
-  const std::size_t axis = checked_axis(site.integer("axis", 1), site.input(0).rank());
-  Quantization how = quantization_at(site, 1, type, site.input(0).shape[axis]);
+Quantization quantization_along_axis(const NodeContext &op, Element type) {
+  if (op.input(1).count() == 1)
+    return quantization_at(op, 1, type, 1);
+  const std::size_t axis = checked_axis(op.integer("axis", 1), op.input(0).rank());
+  Quantization how = quantization_at(op, 1, type, op.input(0).shape[axis]);
   how.axis = axis;
   return how;
 }
 
-Value lower_quantize(const Site &site) {
-  const bool is_signed = site.integer("output_dtype", 0) == static_cast<int>(Element::I8);
-  const Element type = site.has(2) ? site.input(2, byte_types).type()
+Value lower_quantize(const NodeContext &op) {
+  const bool is_signed = op.integer("output_dtype", 0) == static_cast<int>(Element::I8);
+  const Element type = op.has(2)   ? op.input(2, byte_types).type()
                        : is_signed ? Element::I8
                                    : Element::U8;
-  return quantize(site.builder, site.floats(0), quantization_along_axis(site, type));
+  return quantize(op.builder, op.floats(0), quantization_along_axis(op, type));
 }
 
-Value lower_dequantize(const Site &site) {
-  const Value &input = site.input(0).is_constant()
-                           ? site.input(0, {Element::I8, Element::U8, Element::I32})
-                           : site.input(0, byte_types);
-  return dequantize(site.builder, input, quantization_along_axis(site, input.type()));
+Value lower_dequantize(const NodeContext &op) {
+  const Value &input = op.input(0).is_constant()
+                           ? op.input(0, {Element::I8, Element::U8, Element::I32})
+                           : op.input(0, byte_types);
+  return dequantize(op.builder, input, quantization_along_axis(op, input.type()));
 }
 
 /// A multiplier as scale / 2^shift.
@@ -86,10 +86,10 @@ struct FixedPoint {
 
 /// The quantisation of the inputs and output of QLinearConv and QLinearMatMul.
 struct Requantization {
-  Requantization(const Site &site, std::int64_t channels)
-      : input(quantization_at(site, 1, site.input(0, byte_types).type(), 1)),
-        weights(quantization_at(site, 4, site.input(3, byte_types).type(), channels)),
-        output(quantization_at(site, 6, site.input(7, byte_types).type(), 1)) {
+  Requantization(const NodeContext &op, std::int64_t channels)
+      : input(quantization_at(op, 1, op.input(0, byte_types).type(), 1)),
+        weights(quantization_at(op, 4, op.input(3, byte_types).type(), channels)),
+        output(quantization_at(op, 6, op.input(7, byte_types).type(), 1)) {
     for (const double scale : weights.scale)
       multipliers.push_back(static_cast<float>(input.scale[0]) * static_cast<float>(scale) /
                             static_cast<float>(output.scale[0]));
@@ -148,25 +148,25 @@ Call relu_convolution(Builder &builder, const Window &window, const Value &image
   return call;
 }
 
-Value lower_quantized_conv(const Site &site) {
-  Builder &builder = site.builder;
-  const Value &input = site.input(0, byte_types), &weights = site.input(3, byte_types);
-  const Window window = convolution_window(site, input, weights);
+Value lower_quantized_conv(const NodeContext &op) {
+  Builder &builder = op.builder;
+  const Value &input = op.input(0, byte_types), &weights = op.input(3, byte_types);
+  const Window window = convolution_window(op, input, weights);
   const std::int64_t filters = weights.shape[0];
-  const Requantization how(site, filters);
-  if (site.has(8))
-    site.input(8, {Element::I32});
-  const auto biases = site.has(8) ? site.spread(8, filters) : std::vector<double>(filters);
+  const Requantization how(op, filters);
+  if (op.has(8))
+    op.input(8, {Element::I32});
+  const auto biases = op.has(8) ? op.spread(8, filters) : std::vector<double>(filters);
   const Value image = window.as_image(builder, input);
 
   Call call;
   if (const auto fixed = how.for_relu_entries(); fixed && window.is_plain() && window.images == 1 &&
-                                                 site.integer("group", 1) == 1 &&
+                                                 op.integer("group", 1) == 1 &&
                                                  weights.is_constant()) {
     call = relu_convolution(builder, window, image, weights, *fixed);
     call.arguments["bias"] = how.biases_with_zero_point(builder, weights, biases);
   } else {
-    call = {"kernelbind.dnn.conv2d.nchw.i8", convolution_arguments(site, window, weights)};
+    call = {"kernelbind.dnn.conv2d.nchw.i8", convolution_arguments(op, window, weights)};
     call.arguments.insert({{"input", builder.planar(image).storage},
                            {"bias", builder.stored(Element::I32, biases)},
                            {"weights_zero", builder.stored(Element::I32, how.weights.zero)},
@@ -181,12 +181,12 @@ Value lower_quantized_conv(const Site &site) {
   return window.as_result(builder, builder.add(std::move(call), result));
 }
 
-Value lower_quantized_matmul(const Site &site) {
-  Builder &builder = site.builder;
-  const Product product(builder, site.input(0, byte_types), site.input(3, byte_types));
-  const Requantization how(site, product.columns);
+Value lower_quantized_matmul(const NodeContext &op) {
+  Builder &builder = op.builder;
+  const Product product(builder, op.input(0, byte_types), op.input(3, byte_types));
+  const Requantization how(op, product.columns);
   const Value result = Builder::fresh(how.output.type, View::planar(product.result));
-  if (const auto fixed = how.for_relu_entries(); fixed && site.input(4).count() == 1 &&
+  if (const auto fixed = how.for_relu_entries(); fixed && op.input(4).count() == 1 &&
                                                  product.batch.empty() && product.rows == 1 &&
                                                  product.right.is_constant()) {
     const Value filters = builder.planar(product.right.seen_as(product.right.transposed({1, 0})));
@@ -204,8 +204,7 @@ Value lower_quantized_matmul(const Site &site) {
                        result);
   }
   for (const std::size_t index : {4, 5})
-    if (const Value &list = site.input(index);
-        list.count() > 1 && list.shape.back() != list.count())
+    if (const Value &list = op.input(index); list.count() > 1 && list.shape.back() != list.count())
       refuse("the scale and zero point of its second input may vary only by column");
   Call call{"kernelbind.dnn.matmul.i8", product.arguments(builder)};
   call.arguments.insert({{"B_zero", builder.stored(Element::I32, how.weights.zero)},

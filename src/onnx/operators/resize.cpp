@@ -13,7 +13,7 @@ struct Stretch {
   std::int64_t input, output;
   std::optional<float> scale = {}; ///< None if the output's size was given.
 
-  /// In float where the scale is one, as exporters do: 1.5 / 0.6f is then 2.5, and a tie.
+  /// With a scale this divides in float, as exporters do, so that 1.5 / 0.6f is exactly 2.5.
   double unscaled(double place) const {
     return scale ? static_cast<float>(place) / *scale : place * input / output;
   }
@@ -44,13 +44,13 @@ double nearest_to(double position, const std::string &mode) {
 }
 
 /// Before opset 11 there was no choice of modes.
-bool is_early(const Site &site) { return site.opset < 11 || site.node.operation == "Upsample"; }
+bool is_early(const NodeContext &op) { return op.opset < 11 || op.node.operation == "Upsample"; }
 
-std::vector<double> positions_of(const Site &site, const Stretch &axis) {
-  const bool early = is_early(site), is_nearest = site.text("mode", "nearest") == "nearest";
+std::vector<double> positions_of(const NodeContext &op, const Stretch &axis) {
+  const bool early = is_early(op), is_nearest = op.text("mode", "nearest") == "nearest";
   const std::string mode =
-      early ? "asymmetric" : site.text("coordinate_transformation_mode", "half_pixel");
-  const std::string rounding = !early ? site.text("nearest_mode", "round_prefer_floor")
+      early ? "asymmetric" : op.text("coordinate_transformation_mode", "half_pixel");
+  const std::string rounding = !early ? op.text("nearest_mode", "round_prefer_floor")
                                : axis.output < axis.input ? "ceil"
                                                           : "floor";
   std::vector<double> positions;
@@ -62,20 +62,20 @@ std::vector<double> positions_of(const Site &site, const Stretch &axis) {
   return positions;
 }
 
-std::vector<double> scales_of(const Site &site) {
-  if (const auto height = site.attribute<float>("height_scale"))
-    return {1, 1, *height, site.required<float>("width_scale")};
-  if (const auto scales = site.attribute<std::vector<float>>("scales"))
+std::vector<double> scales_of(const NodeContext &op) {
+  if (const auto height = op.attribute<float>("height_scale"))
+    return {1, 1, *height, op.required<float>("width_scale")};
+  if (const auto scales = op.attribute<std::vector<float>>("scales"))
     return {scales->begin(), scales->end()};
-  const std::size_t index = is_early(site) ? 1 : 2;
-  return site.has(index) ? site.reals(index) : std::vector<double>();
+  const std::size_t index = is_early(op) ? 1 : 2;
+  return op.has(index) ? op.reals(index) : std::vector<double>();
 }
 
-std::vector<Stretch> stretches_of(const Site &site, const Shape &shape) {
-  const auto given = site.attribute<Shape>("axes");
+std::vector<Stretch> stretches_of(const NodeContext &op, const Shape &shape) {
+  const auto given = op.attribute<Shape>("axes");
   const Order axes = given ? checked_axes(*given, shape.size()) : planar_order(shape.size());
-  const std::vector<double> scales = scales_of(site);
-  const Shape sizes = site.has(3) ? site.integers(3) : Shape();
+  const std::vector<double> scales = scales_of(op);
+  const Shape sizes = op.has(3) ? op.integers(3) : Shape();
   if (scales.size() + sizes.size() != axes.size() || scales.empty() == sizes.empty())
     refuse("it needs either a scale or a size for each of {} axes", axes.size());
   std::vector<Stretch> stretches;
@@ -101,29 +101,29 @@ bool leaves_in_place(const std::vector<double> &positions, std::int64_t size) {
   return std::ssize(positions) == size;
 }
 
-Value lower_resize(const Site &site) {
-  const Value &input = site.input(0, {Element::F32, Element::I8, Element::U8});
+Value lower_resize(const NodeContext &op) {
+  const Value &input = op.input(0, {Element::F32, Element::I8, Element::U8});
   const auto unchanged = Quantization::exact(input.type());
   const bool has_bytes = input.type() != Element::F32;
-  if (has_bytes && site.text("mode", "nearest") != "nearest")
+  if (has_bytes && op.text("mode", "nearest") != "nearest")
     refuse("8-bit tensors are supported only with the mode nearest");
-  const std::vector<Stretch> stretches = stretches_of(site, input.shape);
-  Value value = site.builder.dense(has_bytes ? dequantize(site.builder, input, unchanged) : input);
+  const std::vector<Stretch> stretches = stretches_of(op, input.shape);
+  Value value = op.builder.dense(has_bytes ? dequantize(op.builder, input, unchanged) : input);
   const Order order = value.order();
 
   // A call takes two axes that are neighbours in memory.
   for (std::size_t index = 0; index < order.size(); ++index) {
     const std::size_t down = order[index];
-    const std::vector<double> rows = positions_of(site, stretches[down]);
+    const std::vector<double> rows = positions_of(op, stretches[down]);
     if (leaves_in_place(rows, value.shape[down]))
       continue;
     const bool has_next = index + 1 < order.size();
     const Stretch across = has_next ? stretches[order[index + 1]] : Stretch{1, 1};
-    const Around parts = around(value.shape, order, index, 2);
+    const SplitShape parts = split_shape(value.shape, order, index, 2);
     Call call{"kernelbind.dnn.resize.f32",
               {{"input", value.storage},
-               {"rows", site.builder.stored(Element::F32, rows)},
-               {"columns", site.builder.stored(Element::F32, positions_of(site, across))},
+               {"rows", op.builder.stored(Element::F32, rows)},
+               {"columns", op.builder.stored(Element::F32, positions_of(op, across))},
                {"outer", parts.outer},
                {"input_h", value.shape[down]},
                {"input_w", across.input},
@@ -135,9 +135,9 @@ Value lower_resize(const Site &site) {
     if (has_next)
       shape[order[++index]] = across.output;
     value =
-        site.builder.add(std::move(call), Builder::fresh(Element::F32, View::dense(shape, order)));
+        op.builder.add(std::move(call), Builder::fresh(Element::F32, View::dense(shape, order)));
   }
-  return has_bytes ? quantize(site.builder, value, unchanged) : value;
+  return has_bytes ? quantize(op.builder, value, unchanged) : value;
 }
 
 constexpr Operator resize_table[] = {

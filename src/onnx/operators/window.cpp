@@ -38,14 +38,14 @@ void settle(Window::Axis &axis, const std::string &auto_pad, bool rounds_up) {
 
 } // namespace
 
-Window::Window(const Site &site, const Shape &input, const Shape &sizes) : rank(input.size()) {
+Window::Window(const NodeContext &op, const Shape &input, const Shape &sizes) : rank(input.size()) {
   if (rank != 3 && rank != 4)
     refuse("only 1-D and 2-D are supported, and its input has {} axes", rank);
   images = input[0];
   channels = input[1];
   const std::size_t count = rank - 2;
   const auto list = [&](const std::string &name, std::size_t length, std::int64_t least) {
-    return checked_sizes(name, site.attribute<Shape>(name).value_or(Shape(length, least)), length,
+    return checked_sizes(name, op.attribute<Shape>(name).value_or(Shape(length, least)), length,
                          least);
   };
   checked_sizes("window's sizes", sizes, count, 1);
@@ -55,7 +55,7 @@ Window::Window(const Site &site, const Shape &input, const Shape &sizes) : rank(
     Axis &axis = index + 1 == count ? across : down;
     axis = {input[2 + index], sizes[index], strides[index],
             dilations[index], pads[index],  pads[count + index]};
-    settle(axis, site.text("auto_pad", "NOTSET"), site.integer("ceil_mode", 0));
+    settle(axis, op.text("auto_pad", "NOTSET"), op.integer("ceil_mode", 0));
   }
 }
 
@@ -108,26 +108,26 @@ std::vector<std::size_t> Window::plain_range(std::int64_t planes) const {
   return {range.begin(), range.end()};
 }
 
-Window convolution_window(const Site &site, const Value &input, const Value &weights) {
-  const std::int64_t groups = site.integer("group", 1);
+Window convolution_window(const NodeContext &op, const Value &input, const Value &weights) {
+  const std::int64_t groups = op.integer("group", 1);
   if (weights.rank() != input.rank() || input.rank() < 2 || groups < 1 ||
       weights.shape[0] % groups != 0 || weights.shape[1] * groups != input.shape[1])
     refuse("its weights [{}] in {} groups do not fit its input [{}]",
            fmt::join(weights.shape, ", "), groups, fmt::join(input.shape, ", "));
   const Shape sizes(weights.shape.begin() + 2, weights.shape.end());
-  if (site.attribute<Shape>("kernel_shape").value_or(sizes) != sizes)
+  if (op.attribute<Shape>("kernel_shape").value_or(sizes) != sizes)
     refuse("its kernel_shape is not that of its weights, [{}]", fmt::join(sizes, ", "));
-  return {site, input.shape, sizes};
+  return {op, input.shape, sizes};
 }
 
-Arguments convolution_arguments(const Site &site, const Window &window, const Value &weights) {
+Arguments convolution_arguments(const NodeContext &op, const Window &window, const Value &weights) {
   Arguments arguments = window.arguments();
   arguments.insert({{"filt_k", weights.shape[0]},
                     {"filt_c", weights.shape[1]},
                     {"filt_h", window.down.size},
                     {"filt_w", window.across.size},
-                    {"groups", site.integer("group", 1)},
-                    {"weights", site.builder.planar(weights).storage}});
+                    {"groups", op.integer("group", 1)},
+                    {"weights", op.builder.planar(weights).storage}});
   return arguments;
 }
 

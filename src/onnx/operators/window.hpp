@@ -1,7 +1,7 @@
-// The geometry that convolutions and pools share. One over a line is one over an image of one row.
+// The geometry that convolutions and pools share. A line is treated as an image of one row.
 #pragma once
 
-#include "onnx/site.hpp"
+#include "onnx/operators/node_context.hpp"
 
 namespace kernelbind::onnx {
 
@@ -15,7 +15,7 @@ struct Window {
   };
 
   /// Reads the node's attributes. `sizes` is the window's, for each axis after the channels.
-  Window(const Site &site, const Shape &input, const Shape &sizes);
+  Window(const NodeContext &op, const Shape &input, const Shape &sizes);
 
   /// With four axes.
   Value as_image(Builder &builder, const Value &value) const;
@@ -38,7 +38,7 @@ struct Window {
 };
 
 /// A convolution's window, once its weights and groups are known to fit its input.
-Window convolution_window(const Site &site, const Value &input, const Value &weights);
-Arguments convolution_arguments(const Site &site, const Window &window, const Value &weights);
+Window convolution_window(const NodeContext &op, const Value &input, const Value &weights);
+Arguments convolution_arguments(const NodeContext &op, const Window &window, const Value &weights);
 
 } // namespace kernelbind::onnx

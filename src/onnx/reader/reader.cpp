@@ -1,5 +1,5 @@
 // ONNX's files to plain data. This is the only file that includes ONNX or protobuf.
-#include "onnx/model.hpp"
+#include "onnx/model/model.hpp"
 
 #include <onnx/onnx_pb.h>
 

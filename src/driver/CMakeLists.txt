@@ -1,0 +1,14 @@
+add_library(kernelbind_driver STATIC
+  binaries.cpp compile.cpp depfile.cpp generate.cpp outputs.cpp read_programs.cpp)
+target_link_libraries(kernelbind_driver PUBLIC
+  kernelbind_emit kernelbind_frontend kernelbind_offline kernelbind_registry)
+
+if(TARGET kernelbind_onnx)
+  target_sources(kernelbind_driver PRIVATE networks.cpp)
+  target_link_libraries(kernelbind_driver PRIVATE kernelbind_onnx)
+else()
+  target_sources(kernelbind_driver PRIVATE networks_absent.cpp)
+endif()
+if(KERNELBIND_WITH_METACL)
+  target_sources(kernelbind_driver PRIVATE metacl.cpp)
+endif()

@@ -1,0 +1,31 @@
+// Writing files so that a build never sees half of one, and a user never loses one.
+#pragma once
+
+#include "ir/module.hpp"
+#include "os/limits.hpp"
+
+#include <span>
+
+namespace kernelbind::driver {
+
+struct Output {
+  std::string path;
+  std::string content;
+  /// Whether a file that is there already was written by kernelbind, and so may be replaced.
+  bool (*is_ours)(std::string_view content);
+};
+
+/// For Output::is_ours.
+bool is_generated_source(std::string_view content);
+inline bool always(std::string_view) { return true; }
+inline bool never(std::string_view) { return false; }
+
+/// The limit on the time that making the text of these programs may take.
+os::TimeLimit limit_rendering(std::span<const ir::Program> programs);
+
+/// Makes the folders that are missing. A file that already has its content is not touched. Throws
+/// std::runtime_error, before any file is replaced, if one of them cannot be written.
+/// Removes what a killed run left in those folders.
+void write_outputs(const std::vector<Output> &outputs);
+
+} // namespace kernelbind::driver

@@ -1,0 +1,117 @@
+#include "driver/read_programs.hpp"
+
+#include "driver/errors.hpp"
+#include "ir/workarounds.hpp"
+
+#include <fmt/format.h>
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/Config/llvm-config.h>
+#include <llvm/Support/Path.h>
+#include <llvm/Support/Process.h>
+#include <llvm/Support/ThreadPool.h>
+
+#include <future>
+
+namespace kernelbind::driver {
+namespace {
+
+#if LLVM_VERSION_MAJOR >= 19
+using ThreadPool = llvm::DefaultThreadPool;
+#else
+using ThreadPool = llvm::ThreadPool;
+#endif
+
+/// The pool's threads only wait: each parse starts one of its own, with the stack that it needs.
+std::vector<frontend::Result> parse_all(const std::vector<frontend::Request> &requests) {
+  // A packaged task keeps an exception from unwinding through LLVM.
+  std::vector<std::packaged_task<frontend::Result()>> tasks;
+  for (const frontend::Request &request : requests)
+    tasks.emplace_back([&request] { return frontend::parse(request); });
+  if (tasks.size() == 1) {
+    tasks.front()();
+  } else if (!tasks.empty()) {
+    ThreadPool pool; // It waits for the tasks as it is destroyed.
+    for (auto &task : tasks)
+      pool.async([&task] { task(); });
+  }
+  std::vector<frontend::Result> results;
+  for (auto &task : tasks)
+    results.push_back(task.get_future().get());
+  return results;
+}
+
+void trust_const_safe_functions(const ir::Program &linked, ir::Program &program) {
+  for (const std::string &function : linked.const_safe_functions)
+    program.outside_functions.erase(function);
+  for (ir::Kernel &kernel : program.kernels)
+    for (ir::Parameter &parameter : kernel.parameters)
+      if (parameter.awaits_links && program.outside_functions.empty())
+        parameter.access = ir::Access::Read;
+}
+
+} // namespace
+
+ReadSettings ReadSettings::without_kernels() const {
+  ReadSettings changed = *this;
+  changed.common.expects_kernels = false;
+  changed.common.flags.emplace_back("-w");
+  return changed;
+}
+
+std::vector<ir::Program> read_programs(const std::vector<std::string> &files,
+                                       const ReadSettings &settings) {
+  const auto variants = settings.variants.empty() ? std::vector<Variant>(1) : settings.variants;
+  const bool colour = llvm::sys::Process::StandardErrIsDisplayed() &&
+                      llvm::sys::Process::StandardErrHasColors() && !std::getenv("NO_COLOR");
+  std::vector<frontend::Request> requests;
+  for (const std::string &file : files)
+    for (const Variant &variant : variants) {
+      frontend::Request &request = requests.emplace_back(settings.common);
+      request.path = file;
+      request.colour = colour;
+      for (const std::string &macro : variant.macros)
+        request.flags.push_back("-D" + macro);
+    }
+
+  std::vector<ir::Program> programs;
+  std::set<std::string> printed; // The variants of one file mostly have the same messages.
+  for (std::size_t index = 0; frontend::Result & result : parse_all(requests)) {
+    const Variant &variant = variants[index++ % variants.size()];
+    if (!result.messages.empty() && printed.insert(result.messages).second) {
+      if (!variant.name.empty())
+        fmt::print(stderr, "In variant '{}':\n", variant.name);
+      fmt::print(stderr, "{}", result.messages);
+    }
+    if (result.program) {
+      ir::Program &program = programs.emplace_back(std::move(*result.program));
+      program.variant = variant.name;
+      program.variant_macros = variant.macros;
+      ir::add_driver_workarounds(program);
+    }
+  }
+  if (programs.size() != requests.size())
+    throw ParseError();
+  return programs;
+}
+
+bool is_source_file(const std::string &path) {
+  const std::string ending = llvm::sys::path::extension(path).lower();
+  return ending == ".cl" || ending == ".clcpp" || ending == ".c" || ending == ".ocl";
+}
+
+std::vector<ir::Program> link_sources(std::vector<ir::Program> programs,
+                                      std::vector<std::string> links,
+                                      const ReadSettings &settings) {
+  std::erase_if(links, std::not_fn(is_source_file));
+  for (const ir::Program &source : read_programs(links, settings.without_kernels()))
+    for (ir::Program &program : programs)
+      if (source.variant == program.variant) {
+        program.linked_sources.push_back({source.file, source.source, source.language});
+        llvm::append_range(program.dependencies, source.dependencies);
+        llvm::append_range(program.fixed_macros, source.fixed_macros);
+        trust_const_safe_functions(source, program);
+      }
+  return programs;
+}
+
+} // namespace kernelbind::driver

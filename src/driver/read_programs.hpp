@@ -1,0 +1,33 @@
+// Kernel files to programs. Both functions parse in parallel, print the compiler's messages in the
+// order of the files, and then throw ParseError if there was an error.
+#pragma once
+
+#include "frontend/parse.hpp"
+
+namespace kernelbind::driver {
+
+struct Variant {
+  std::string name;
+  std::vector<std::string> macros; ///< `T=float`
+};
+
+struct ReadSettings {
+  frontend::Request common; ///< For all files, so without a path.
+  std::vector<Variant> variants;
+
+  /// The same for files that hold only functions.
+  ReadSettings without_kernels() const;
+};
+
+/// A program for each file and variant, file by file.
+std::vector<ir::Program> read_programs(const std::vector<std::string> &files,
+                                       const ReadSettings &settings);
+
+/// By its ending, as opposed to an object or a library.
+bool is_source_file(const std::string &path);
+
+/// Adds the sources among `links` to each program, parsed under that program's variant.
+std::vector<ir::Program> link_sources(std::vector<ir::Program> programs,
+                                      std::vector<std::string> links, const ReadSettings &settings);
+
+} // namespace kernelbind::driver

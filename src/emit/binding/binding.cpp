@@ -1,0 +1,307 @@
+#include "emit/binding/binding.hpp"
+
+#include "emit/binding/names.hpp"
+#include "emit/text/literals.hpp"
+#include "ir/spelling.hpp"
+#include "support/printable.hpp"
+#include "support/strings.hpp"
+
+#include <fmt/format.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/ADT/StringMap.h>
+#include <llvm/ADT/StringSet.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <stdexcept>
+
+namespace kernelbind::emit {
+namespace {
+
+/// Something that a program declares, before it has a host name.
+template <class T>
+struct Declared {
+  std::size_t program;
+  std::string name;
+  std::string meaning; ///< Equal where two programs declare the same thing.
+  T value;
+};
+
+/// Drops repeats, and puts the file's name before a name that two files use for different things.
+template <class T>
+std::vector<Declared<T>> merge(std::vector<Declared<T>> declared, const ir::Module &module) {
+  llvm::StringSet<> names;
+  if (std::ranges::all_of(declared,
+                          [&](const auto &entry) { return names.insert(entry.name).second; }))
+    return declared;
+
+  std::map<std::string, std::set<std::string>> meanings;
+  std::map<std::string, std::set<std::size_t>> programs;
+  for (const auto &entry : declared)
+    if (meanings[entry.name].insert(entry.meaning).second)
+      programs[entry.name].insert(entry.program);
+
+  std::vector<Declared<T>> merged;
+  std::set<std::pair<std::string, std::string>> seen;
+  for (auto &entry : declared) {
+    if (programs[entry.name].size() > 1)
+      entry.name = module_name(module.programs[entry.program].file) + '_' + entry.name;
+    if (seen.emplace(entry.name, entry.meaning).second)
+      merged.push_back(std::move(entry));
+  }
+  return merged;
+}
+
+/// What each type is called in the kernel. The unnamed type of a member is OUTER_MEMBER.
+std::vector<std::string> kernel_side_names(const ir::Program &program) {
+  std::vector<std::string> names;
+  for (const ir::Type &type : program.types)
+    names.push_back(type.name);
+
+  const auto name_members = [&](const auto &self, ir::TypeId outer,
+                                const std::string &prefix) -> void {
+    for (const ir::Field &field : std::get<ir::Record>(program.types[outer].shape).fields) {
+      ir::TypeId inner = field.type;
+      while (const auto *array = std::get_if<ir::Array>(&program.types[inner].shape))
+        inner = array->element;
+      if (field.name.empty())
+        self(self, inner, prefix);
+      else if (names[inner].empty())
+        names[inner] = prefix + '_' + field.name;
+    }
+  };
+  for (ir::TypeId id = names.size(); id-- > 0;)
+    if (!names[id].empty() && std::holds_alternative<ir::Record>(program.types[id].shape))
+      name_members(name_members, id, names[id]);
+  return names;
+}
+
+/// The kernels of all variants, by the names that kb_find_kernel takes.
+using KernelsByName = llvm::StringMap<const ir::Kernel *>;
+
+class VariantBinder {
+public:
+  VariantBinder(const Binding &binding, Variant &variant, Scope &c_scope)
+      : binding_(binding), module_(*binding.module), variant_(variant), c_scope_(c_scope),
+        cpp_scope_(Place::Namespace, &c_scope),
+        prefix_(variant.name.empty() ? "" : variant.name + '_') {
+    cpp_scope_.claim("module");
+    // The names are also members of the class `variant`, and a member cannot have its class's name.
+    if (!variant.name.empty())
+      cpp_scope_.claim("variant");
+  }
+
+  /// Kernels choose their names first, then types and constants, then the names made up here.
+  void bind(KernelsByName &by_name) {
+    for (std::size_t program = 0; program < module_.programs.size(); ++program)
+      if (module_.programs[program].variant == variant_.name)
+        collect(program);
+    bind_kernels(by_name);
+    bind_types();
+    for (Wrapper &wrapper : variant_.wrappers)
+      bind_companions(wrapper);
+    for (Wrapper &wrapper : variant_.wrappers)
+      bind_arguments(wrapper);
+  }
+
+private:
+  void collect(std::size_t index) {
+    const ir::Program &program = module_.programs[index];
+    const std::vector<HostType> &host = binding_.host_types[index];
+    for (const ir::Kernel &kernel : program.kernels)
+      if (!kernel.autorun)
+        kernels_.push_back({index, kernel.builtin ? identifier(kernel.builtin->name) : kernel.name,
+                            std::to_string(index), &kernel});
+
+    for (const auto &[name, value] : program.sizes)
+      constants_.push_back(
+          {index, name, std::to_string(value), Constant{{}, "int", std::to_string(value)}});
+    for (const ir::Alias &alias : program.aliases)
+      if (alias.name != program.types[alias.type].name)
+        types_.push_back({index, alias.name, host[alias.type].spelling(), host[alias.type]});
+    const std::vector<std::string> names = kernel_side_names(program);
+    for (ir::TypeId id = 0; id < names.size(); ++id) {
+      if (!names[id].empty() && !host[id].definition.empty())
+        types_.push_back({index, names[id], host[id].spelling(), host[id]});
+      if (const auto *type = std::get_if<ir::Enum>(&program.types[id].shape))
+        for (const ir::Enumerator &enumerator : type->enumerators)
+          constants_.push_back({index, enumerator.name, host[id].base,
+                                Constant{{}, host[id].base, enumerator_value(*type, enumerator)}});
+    }
+  }
+
+  Name wanted(const std::string &name) const {
+    return {binding_.name + '_' + prefix_ + name, name};
+  }
+
+  template <class T>
+  void claim(std::vector<T> &entries) {
+    std::vector<std::string *> c_names, cpp_names;
+    for (T &entry : entries) {
+      c_names.push_back(&entry.name.c);
+      cpp_names.push_back(&entry.name.cpp);
+    }
+    c_scope_.claim_all(c_names);
+    cpp_scope_.claim_all(cpp_names);
+  }
+
+  void bind_kernels(KernelsByName &by_name) {
+    variant_.wrappers.reserve(kernels_.size());
+    for (const auto &entry : merge(std::move(kernels_), module_)) {
+      if (const auto [first, fresh] = by_name.try_emplace(prefix_ + entry.name, entry.value);
+          !fresh)
+        throw std::runtime_error(fmt::format(
+            "the kernels at {}:{} and {}:{} would both be '{}' in module '{}'; rename one of the "
+            "files, kernels or variants",
+            first->second->location.file, first->second->location.line, entry.value->location.file,
+            entry.value->location.line, prefix_ + entry.name, binding_.name));
+      Wrapper &wrapper = variant_.wrappers.emplace_back();
+      wrapper.kernel = entry.value;
+      wrapper.program = entry.program;
+      wrapper.index = by_name.size() - 1;
+      wrapper.lookup_name = prefix_ + entry.name;
+      wrapper.name = wanted(entry.name);
+    }
+    claim(variant_.wrappers);
+  }
+
+  void bind_types() {
+    for (auto &entry : merge(std::move(types_), module_))
+      variant_.types.push_back({wanted(entry.name), std::move(entry.value)});
+    claim(variant_.types);
+    for (const TypeName &type : variant_.types)
+      if (!type.type.definition.empty())
+        own_names_.emplace(type.type.base, type.name.c);
+
+    for (auto &entry : merge(std::move(constants_), module_))
+      variant_.constants.push_back(
+          {wanted(entry.name), own_name(entry.value.type), entry.value.value});
+    claim(variant_.constants);
+  }
+
+  void bind_companions(Wrapper &wrapper) {
+    const std::string c = binding_.name + '_' + wrapper.lookup_name;
+    const std::string cpp = wrapper.lookup_name.substr(prefix_.size());
+    wrapper.c_bind = c_scope_.claim(c + "_bind");
+    wrapper.c_with = c_scope_.claim(c + "_with");
+    wrapper.args_type = {c_scope_.claim(c + "_args"), cpp_scope_.claim(cpp + "_args")};
+    wrapper.cpp_type = cpp_scope_.claim(cpp + "_kernel");
+  }
+
+  void bind_arguments(Wrapper &wrapper) const {
+    wrapper.arguments.reserve(wrapper.kernel->parameters.size());
+    for (const ir::Parameter &parameter : wrapper.kernel->parameters) {
+      const HostType &type = binding_.host_types[wrapper.program][parameter.type];
+      wrapper.arguments.push_back(
+          {&parameter,
+           parameter.name.empty() ? fmt::format("arg{}", wrapper.arguments.size()) : parameter.name,
+           own_name(type.base) + type.extents});
+    }
+    std::vector<std::string *> names;
+    names.reserve(wrapper.arguments.size());
+    for (Argument &argument : wrapper.arguments)
+      names.push_back(&argument.name);
+    Scope(Place::Member, &c_scope_).claim_all(names);
+  }
+
+  std::string own_name(const std::string &shared_name) const {
+    const auto found = own_names_.find(shared_name);
+    return found == own_names_.end() ? shared_name : found->second;
+  }
+
+  const Binding &binding_;
+  const ir::Module &module_;
+  Variant &variant_;
+  Scope &c_scope_;
+  Scope cpp_scope_;
+  std::string prefix_;
+  std::vector<Declared<const ir::Kernel *>> kernels_;
+  std::vector<Declared<HostType>> types_;
+  std::vector<Declared<Constant>> constants_;
+  std::map<std::string, std::string> own_names_;
+};
+
+std::string nested_namespace(std::string_view outer, const std::string &name) {
+  std::string nested;
+  const std::string path = outer.empty() ? name : fmt::format("{}::{}", outer, name);
+  for (const llvm::StringRef part : llvm::split(path, "::"))
+    nested += nested.empty() ? Scope(Place::File).claim(part.str())
+                             : "::" + Scope(Place::Namespace).claim(part.str());
+  return nested;
+}
+
+std::string module_id(const Binding &binding, const Naming &naming) {
+  std::string text = fmt::format("{}\n{}\n", naming.owner, binding.cpp_namespace);
+  for (const ir::Program &program : binding.module->programs)
+    for (const std::string &option : program.options)
+      if (option != "-w" && option != "-Werror")
+        text.append(option).push_back('\n');
+  for (const Variant &variant : binding.variants)
+    for (const Wrapper &wrapper : variant.wrappers) {
+      text += wrapper.lookup_name + '(';
+      for (const ir::Parameter &parameter : wrapper.kernel->parameters)
+        text.append(parameter.device_spelling)
+            .append(binding.host_types[wrapper.program][parameter.type].base)
+            .push_back(',');
+    }
+  return digest(text).append(naming.owner.empty() ? code_digest_placeholder : "");
+}
+
+} // namespace
+
+std::string source_names(const Binding &binding) {
+  std::vector<std::string> files;
+  const auto is_internal = [](const ir::Kernel &kernel) {
+    return kernel.builtin && kernel.builtin->is_internal;
+  };
+  for (const ir::Program &program : binding.module->programs)
+    if ((program.variant.empty() || program.variant == binding.variants.front().name) &&
+        std::ranges::none_of(program.kernels, is_internal))
+      files.push_back(comment_text(program.file));
+  return joined(files);
+}
+
+std::string wrapper_comment(const Wrapper &wrapper) {
+  const ir::Kernel &kernel = *wrapper.kernel;
+  if (kernel.network)
+    return doc_comment(kernel.doc);
+  std::vector<std::string> parameters;
+  parameters.reserve(kernel.parameters.size());
+  for (const ir::Parameter &parameter : kernel.parameters)
+    parameters.push_back(ir::declaration(parameter));
+  return doc_comment(concat(kernel.doc, kernel.doc.empty() ? "" : "\n\n",
+                            support::printable(kernel.location.file), ":", kernel.location.line,
+                            ": kernel void ", kernel.name, "(", comma_list(parameters, "    "),
+                            ")"));
+}
+
+Binding bind(const ir::Module &module, const Naming &naming) {
+  Binding binding;
+  binding.module = &module;
+  binding.name = identifier(module.name);
+  binding.cpp_namespace = nested_namespace(naming.outer_namespace, binding.name);
+  for (const ir::Program &program : module.programs) {
+    binding.host_types.push_back(host_types(program));
+    if (std::ranges::find(binding.variants, program.variant, &Variant::name) ==
+        binding.variants.end())
+      binding.variants.emplace_back().name = program.variant;
+  }
+
+  Scope c_scope(Place::File);
+  binding.c_module_function = c_scope.claim(binding.name + "_module");
+  Scope namespaces(Place::Namespace);
+  namespaces.claim("module");
+  namespaces.claim("variant");
+  KernelsByName kernels;
+  for (Variant &variant : binding.variants) {
+    if (!variant.name.empty())
+      variant.cpp_namespace = namespaces.claim(identifier(variant.name));
+    VariantBinder(binding, variant, c_scope).bind(kernels);
+  }
+  binding.id = module_id(binding, naming);
+  binding.tables = fmt::format("kb_{}_{}", binding.name, binding.id);
+  return binding;
+}
+
+} // namespace kernelbind::emit

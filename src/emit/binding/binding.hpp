@@ -1,0 +1,84 @@
+// Every host name of a module, chosen once for all of its generated files.
+#pragma once
+
+#include "emit/binding/host_types.hpp"
+#include "emit/binding/module_id.hpp"
+#include "ir/module.hpp"
+
+#include <string>
+#include <vector>
+
+namespace kernelbind::emit {
+
+/// One thing's name at C's file scope and in its C++ namespace.
+struct Name {
+  std::string c;
+  std::string cpp;
+};
+
+struct TypeName {
+  Name name;
+  HostType type;
+};
+
+struct Constant {
+  Name name;
+  std::string type;
+  std::string value;
+};
+
+struct Argument {
+  const ir::Parameter *parameter = nullptr;
+  std::string name;
+  /// The value, element or packet, by the module's own name for it where there is one.
+  std::string type;
+};
+
+struct Wrapper {
+  const ir::Kernel *kernel = nullptr;
+  std::size_t program = 0;
+  std::size_t index = 0;   ///< In the module's table of kernels.
+  std::string lookup_name; ///< For kb_find_kernel.
+  Name name;
+  Name args_type;
+  std::string c_bind;
+  std::string c_with;
+  std::string cpp_type;
+  std::vector<Argument> arguments;
+
+  bool is_declared() const { return !kernel->builtin || !kernel->builtin->is_internal; }
+};
+
+/// What one variant declares. A module without variants has one, with no name.
+struct Variant {
+  std::string name;
+  std::string cpp_namespace;
+  std::vector<TypeName> types;
+  std::vector<Constant> constants;
+  std::vector<Wrapper> wrappers;
+};
+
+struct Binding {
+  const ir::Module *module = nullptr;
+  std::string name; ///< Of the generated files, and the prefix of C names.
+  std::string c_module_function;
+  std::string cpp_namespace;
+  /// Tells the module from others of its name, to the linker. It starts with a digest of the
+  /// interface, the flags, the namespace and the owner, so headers and tables that do not belong
+  /// together do not link. Without an owner it ends with `code_digest_placeholder`.
+  std::string id;
+  std::string tables; ///< The prefix of the tables' symbols, which holds `id`.
+  std::vector<std::vector<HostType>> host_types; ///< For each program.
+  std::vector<Variant> variants;
+};
+
+/// Throws std::runtime_error where two kernels cannot be told apart.
+Binding bind(const ir::Module &module, const Naming &naming);
+
+/// The module's kernel files, for the comment that begins each generated file.
+std::string source_names(const Binding &binding);
+
+/// A comment with the kernel's documentation, its declaration, and its file and line.
+std::string wrapper_comment(const Wrapper &wrapper);
+
+} // namespace kernelbind::emit

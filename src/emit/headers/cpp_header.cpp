@@ -1,0 +1,144 @@
+// NAME.kb.hpp: the module's kernel objects.
+#include "emit/headers/headers.hpp"
+#include "emit/headers/macro_guard.hpp"
+#include "emit/headers/variant_keys.hpp"
+#include "emit/text/literals.hpp"
+#include "emit/text/templates.hpp"
+#include "ir/spelling.hpp"
+#include "support/strings.hpp"
+
+#include <fmt/format.h>
+#include <llvm/ADT/StringExtras.h>
+
+namespace kernelbind::emit {
+namespace {
+
+/// How the call operator takes one argument.
+struct Passing {
+  std::string type;
+  bool is_plain_data = false; ///< Rather than one of the classes of kb::arg.
+  bool by_reference = false;
+};
+
+Passing passing(const ir::Program &program, const Argument &argument) {
+  const ir::Parameter &parameter = *argument.parameter;
+  if (parameter.kind != ir::ParameterKind::Value)
+    return {substitute(ir::info_of(parameter.kind).cpp_type, "element"_a = argument.type,
+                       "const"_a = parameter.declared_access == ir::Access::Read ? "const " : "",
+                       "image"_a = ir::spelling(ir::storage_kind(parameter.image)),
+                       "access"_a = ir::spelling(parameter.declared_access))};
+  if (argument.type == "cl_half")
+    return {"kb::arg::half"};
+  const auto &shape = program.types[parameter.type].shape;
+  if (const auto *scalar = std::get_if<ir::Scalar>(&shape);
+      scalar && *scalar != ir::Scalar::Float && *scalar != ir::Scalar::Double)
+    return {concat("kb::arg::integer<", argument.type, ">")};
+  return {argument.type, true,
+          std::holds_alternative<ir::Record>(shape) || std::holds_alternative<ir::Vector>(shape)};
+}
+
+std::string render_object(const Binding &binding, const Wrapper &wrapper) {
+  std::vector<std::string> parameters{"const kb::launch &kb_how"}, values, named_values;
+  std::string members;
+  for (const Argument &argument : wrapper.arguments) {
+    const Passing how = passing(binding.module->programs[wrapper.program], argument);
+    parameters.push_back(how.by_reference ? concat("const ", how.type, " &", argument.name)
+                                          : concat(how.type, " ", argument.name));
+    members += concat("  kb::arg::named<", how.type, "> ", argument.name, ";\n");
+    values.push_back(how.is_plain_data ? concat("{&", argument.name, ", 0}")
+                                       : argument.name + ".raw()");
+    named_values.push_back(concat("kb_named.", argument.name, ".raw()"));
+  }
+  const std::string launch_parameters = comma_list(parameters, "      ");
+  parameters.erase(parameters.begin());
+  return fill(wrapper.arguments.empty() ? "cpp/nullary_kernel.hpp.in" : "cpp/kernel.hpp.in",
+              "comment"_a = wrapper_comment(wrapper), "name"_a = wrapper.name.cpp,
+              "type"_a = wrapper.cpp_type, "args_type"_a = wrapper.args_type.cpp,
+              "tables"_a = binding.tables, "index"_a = wrapper.index,
+              "parameters"_a = launch_parameters,
+              "bind_parameters"_a = comma_list(parameters, "      "), "members"_a = members,
+              "values"_a = comma_list(values, "        "),
+              "named_values"_a = comma_list(named_values, "        "));
+}
+
+std::string render_declarations(const Binding &binding, const Variant &variant) {
+  std::string text = variant.types.empty() && variant.constants.empty() ? "" : "\n";
+  for (const TypeName &type : variant.types)
+    text +=
+        fill("cpp/type.hpp.in", "name"_a = type.name.cpp, "scope"_a = "", "target"_a = type.name.c);
+  for (const Constant &constant : variant.constants)
+    text += fill("cpp/constant.hpp.in", "name"_a = constant.name.cpp, "target"_a = constant.name.c);
+  for (const Wrapper &wrapper : variant.wrappers)
+    if (wrapper.is_declared())
+      text += render_object(binding, wrapper);
+  return text;
+}
+
+std::string render_selection(const Binding &binding, const Variant &variant,
+                             const std::string &key) {
+  const std::string scope = fmt::format("::{}::{}", binding.cpp_namespace, variant.cpp_namespace);
+  std::string members;
+  for (const TypeName &type : variant.types)
+    members += "  " + fill("cpp/type.hpp.in", "name"_a = type.name.cpp, "scope"_a = scope,
+                           "target"_a = type.name.cpp);
+  const auto add_object = [&](const Name &name) {
+    members += fill("cpp/variant_object.hpp.in", "name"_a = name.cpp, "scope"_a = scope);
+  };
+  for (const Constant &constant : variant.constants)
+    add_object(constant.name);
+  for (const Wrapper &wrapper : variant.wrappers)
+    add_object(wrapper.name);
+  return fill("cpp/variant.hpp.in", "key"_a = key, "members"_a = members);
+}
+
+std::string render_variants(Binding binding) {
+  std::string namespaces, selections;
+  // Built-ins belong to no variant.
+  if (binding.variants.back().name.empty()) {
+    namespaces = render_declarations(binding, binding.variants.back());
+    binding.variants.pop_back();
+  }
+  const std::vector<std::string> keys = variant_keys(binding);
+  for (std::size_t index = 0; index < keys.size(); ++index) {
+    const Variant &variant = binding.variants[index];
+    namespaces += fill("cpp/namespace.hpp.in", "name"_a = variant.cpp_namespace,
+                       "declarations"_a = render_declarations(binding, variant));
+    if (!keys[index].empty())
+      selections += render_selection(binding, variant, keys[index]);
+  }
+  return fill("cpp/variants.hpp.in", "namespaces"_a = namespaces, "selections"_a = selections);
+}
+
+/// The user's names that the header declares as they are, and that a macro could therefore replace.
+std::vector<std::string_view> plain_names(const Binding &binding) {
+  std::vector<std::string_view> names;
+  for (const llvm::StringRef part : llvm::split(binding.cpp_namespace, "::"))
+    names.emplace_back(part);
+  for (const Variant &variant : binding.variants) {
+    names.emplace_back(variant.cpp_namespace);
+    for (const TypeName &type : variant.types)
+      names.emplace_back(type.name.cpp);
+    for (const Constant &constant : variant.constants)
+      names.emplace_back(constant.name.cpp);
+    for (const Wrapper &wrapper : variant.wrappers)
+      if (wrapper.is_declared())
+        names.emplace_back(wrapper.name.cpp);
+  }
+  add_parameter_names(binding, names);
+  return names;
+}
+
+} // namespace
+
+std::string render_cpp_header(const Binding &binding) {
+  const Variant &first = binding.variants.front();
+  const MacroGuard macros(plain_names(binding));
+  return fill("cpp/module.hpp.in", "suspend_macros"_a = macros.begin,
+              "restore_macros"_a = macros.end, "inline_namespace"_a = "kb_" + binding.id,
+              "sources"_a = source_names(binding), "name"_a = binding.name,
+              "namespace"_a = binding.cpp_namespace, "tables"_a = binding.tables,
+              "declarations"_a = first.name.empty() ? render_declarations(binding, first)
+                                                    : render_variants(binding));
+}
+
+} // namespace kernelbind::emit

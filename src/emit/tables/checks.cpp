@@ -1,0 +1,199 @@
+#include "emit/tables/checks.hpp"
+
+#include "emit/binding/host_types.hpp"
+#include "emit/text/templates.hpp"
+#include "ir/spelling.hpp"
+#include "support/strings.hpp"
+
+#include <llvm/ADT/StringExtras.h>
+
+namespace kernelbind::emit {
+namespace {
+
+template <class IsWanted>
+std::set<std::string_view> words_of(llvm::StringRef text, IsWanted is_wanted) {
+  const auto in_word = [](char c) {
+    return llvm::isAlnum(c) || c == '_' || c == '$' || !llvm::isASCII(c);
+  };
+  std::set<std::string_view> words;
+  while (!(text = text.drop_until(in_word)).empty()) {
+    const llvm::StringRef word = text.take_while(in_word);
+    if (is_wanted(word))
+      words.insert(word);
+    text = text.drop_front(word.size());
+  }
+  return words;
+}
+
+/// The conditions that hold if a named type is as the host has it. Members whose types have no name
+/// are reached through their paths.
+class LayoutConditions {
+public:
+  LayoutConditions(const ir::Program &program, const ir::Type &type, std::size_t index)
+      : program_(program), root_(type.device_spelling), index_(index), size_(type.size) {
+    add_contents(type, "", 0);
+    add_member_counts(type, "", "", false);
+  }
+
+  const std::string &text() const { return text_; }
+
+private:
+  void add_contents(const ir::Type &type, const std::string &path, std::uint64_t offset) {
+    if (const auto *record = std::get_if<ir::Record>(&type.shape)) {
+      for (const ir::Field &field : record->fields) {
+        const ir::Type &member = program_.types[field.type];
+        if (field.name.empty())
+          add_contents(member, path, offset + field.offset);
+        else
+          add_member(member, path.empty() ? field.name : path + '.' + field.name,
+                     offset + field.offset);
+      }
+    } else if (const auto *array = std::get_if<ir::Array>(&type.shape)) {
+      add_member(program_.types[array->element], path + "[0]", offset);
+    } else if (const auto *enumeration = std::get_if<ir::Enum>(&type.shape)) {
+      for (const ir::Enumerator &enumerator : enumeration->enumerators)
+        text_ += fill("c/checks/enumerator.cl.in", "name"_a = enumerator.name,
+                      "value"_a = enumerator_value(*enumeration, enumerator));
+    }
+  }
+
+  void add_member(const ir::Type &type, const std::string &path, std::uint64_t offset) {
+    const auto add = [&](std::string_view name) {
+      text_ += fill(name, "root"_a = root_, "path"_a = path, "offset"_a = offset,
+                    "type"_a = type.device_spelling, "size"_a = type.size);
+    };
+    add("c/checks/member_offset.cl.in");
+    if (!type.device_spelling.empty() && !std::holds_alternative<ir::Pointer>(type.shape))
+      return add("c/checks/member_type.cl.in");
+    if (type.size != 0)
+      add("c/checks/member_size.cl.in");
+    add_contents(type, path, offset);
+  }
+
+  /// Finds a new member that fits in padding, and so changes no offset. An array is given one more
+  /// initialiser than the known members take. It has two elements, unless a new member takes that.
+  /// The elements have no alignment, as a typedef's own can exceed its size and rule out arrays.
+  /// `rest` initialises what follows `type` in the root. A type with a name has its own check.
+  void add_member_counts(const ir::Type &type, const std::string &path, const std::string &rest,
+                         bool is_anonymous) {
+    if (const auto *array = std::get_if<ir::Array>(&type.shape); array && array->count != 0) {
+      if (const ir::Type &element = program_.types[array->element]; element.device_spelling.empty())
+        add_member_counts(element, fmt::format("{}[{}]", path, array->count - 1), rest, false);
+      return;
+    }
+    const auto *record = std::get_if<ir::Record>(&type.shape);
+    if (!record)
+      return;
+    std::uint64_t used = 0;
+    for (std::size_t index = 0; index < record->fields.size(); ++index) {
+      const ir::Field &field = record->fields[index];
+      const ir::Type &member = program_.types[field.type];
+      used += member.size;
+      if (member.device_spelling.empty() && holds_record(member))
+        add_member_counts(member, field.name.empty() ? path : path + '.' + field.name,
+                          initialisers_after(*record, index) + rest, field.name.empty());
+    }
+    // Nothing measures an anonymous struct, so it could also grow into the padding around it.
+    if (!record->is_union && (used < type.size || is_anonymous))
+      text_ += fill("c/checks/member_count.cl.in", "index"_a = index_, "path"_a = path,
+                    "values"_a = initialisers_of(*record) + rest, "size"_a = 2 * size_);
+  }
+
+  bool holds_record(const ir::Type &type) const {
+    const auto *array = std::get_if<ir::Array>(&type.shape);
+    return array ? holds_record(program_.types[array->element])
+                 : std::holds_alternative<ir::Record>(type.shape);
+  }
+
+  /// `.first = 0, {}, 0`. A designator reaches an anonymous member through that one's first.
+  std::string initialisers_of(const ir::Record &record) const {
+    const ir::Field &first = record.fields.front();
+    return (first.name.empty()
+                ? initialisers_of(std::get<ir::Record>(program_.types[first.type].shape))
+                : fmt::format(".{} = {}", first.name, initialiser_of(first))) +
+           initialisers_after(record, 0);
+  }
+
+  /// Each with a comma ahead of it. A union is done after one member.
+  std::string initialisers_after(const ir::Record &record, std::size_t index) const {
+    std::string text;
+    while (!record.is_union && ++index < record.fields.size())
+      text += ", " + initialiser_of(record.fields[index]);
+    return text;
+  }
+
+  std::string initialiser_of(const ir::Field &field) const {
+    const ir::Type &type = program_.types[field.type];
+    if (std::holds_alternative<ir::Vector>(type.shape))
+      return fmt::format("({})(0)", type.device_spelling);
+    const bool has_parts = std::holds_alternative<ir::Record>(type.shape) ||
+                           std::holds_alternative<ir::Array>(type.shape);
+    return has_parts ? "{}" : "0";
+  }
+
+  const ir::Program &program_;
+  std::string root_;
+  std::size_t index_;
+  std::uint64_t size_;
+  std::string text_;
+};
+
+} // namespace
+
+ProgramChecks::ProgramChecks(const ir::Program &program)
+    : program_(program), final_macros_(program.final_macros.begin(), program.final_macros.end()) {}
+
+std::set<std::size_t> ProgramChecks::add(const ir::Kernel &kernel) {
+  std::set<std::size_t> indices;
+  std::set<ir::TypeId> visited;
+  std::vector<llvm::StringRef> types;
+  for (const ir::Parameter &parameter : kernel.parameters) {
+    add_type(parameter.type, visited, indices);
+    types.push_back(parameter.device_spelling);
+  }
+  if (types.empty())
+    types.emplace_back("void");
+  // A second declaration with other types is an error.
+  indices.insert(add_check(concat("the parameters of kernel '", kernel.name, "'"),
+                           fill("c/checks/signature.cl.in", "name"_a = kernel.name,
+                                "types"_a = llvm::join(types, ", "))));
+  return indices;
+}
+
+void ProgramChecks::add_type(ir::TypeId id, std::set<ir::TypeId> &visited,
+                             std::set<std::size_t> &indices) {
+  if (!visited.insert(id).second)
+    return;
+  const ir::Type &type = program_.types[id];
+  if (const auto *array = std::get_if<ir::Array>(&type.shape))
+    add_type(array->element, visited, indices);
+  const auto *record = std::get_if<ir::Record>(&type.shape);
+  if (record)
+    for (const ir::Field &field : record->fields)
+      add_type(field.type, visited, indices);
+  if (type.device_spelling.empty() || !(record || std::holds_alternative<ir::Enum>(type.shape)))
+    return;
+
+  const auto [entry, fresh] = type_checks_.emplace(id, 0);
+  if (fresh)
+    entry->second =
+        add_check(fmt::format("the {} of '{}'", record ? "layout" : "values", type.device_spelling),
+                  fill("c/checks/layout.cl.in", "index"_a = checks_.size(),
+                       "type"_a = type.device_spelling, "size"_a = type.size,
+                       "conditions"_a = LayoutConditions(program_, type, checks_.size()).text()));
+  indices.insert(entry->second);
+}
+
+std::size_t ProgramChecks::add_check(std::string subject, const std::string &text) {
+  // Under `#define float double`, a check that said float would follow the kernel and pass.
+  std::string undefines;
+  const auto may_be_a_macro = [&](llvm::StringRef word) {
+    return ir::is_number_type(word.rtrim("0123456789")) || final_macros_.contains(word);
+  };
+  for (const std::string_view word : words_of(text, may_be_a_macro))
+    undefines += concat("#undef ", word, "\n");
+  checks_.push_back({std::move(subject), undefines + text});
+  return checks_.size() - 1;
+}
+
+} // namespace kernelbind::emit

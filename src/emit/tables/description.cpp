@@ -1,0 +1,294 @@
+#include "emit/tables/description.hpp"
+
+#include "emit/tables/checks.hpp"
+#include "emit/tables/partners.hpp"
+#include "emit/tables/types.hpp"
+#include "ir/digests.hpp"
+#include "ir/spelling.hpp"
+
+#include <kernelbind/builtins_abi.h>
+#include <llvm/ADT/StringRef.h>
+
+#include <utility>
+
+namespace kernelbind::emit {
+namespace {
+
+/// The ABI numbers these as the IR does, and names them by their spelling.
+Value<Integer> constant(std::string_view prefix, auto value) {
+  return {llvm::StringRef(ir::spelling(value)).upper().insert(0, prefix),
+          {static_cast<std::uint64_t>(value)}};
+}
+
+Value<Integer> flags_set(std::initializer_list<std::pair<bool, Value<Integer>>> flags) {
+  Value<Integer> set;
+  for (const auto &[is_set, flag] : flags)
+    if (is_set)
+      set = {set.value.bits == 0 ? flag.text : set.text + " | " + flag.text,
+             {set.value.bits | flag.value.bits}};
+  return set;
+}
+
+Value<Integer> kernel_flags(const ir::Kernel &kernel) {
+  const bool writes_const = std::ranges::any_of(kernel.parameters, [](const ir::Parameter &each) {
+    return each.declared_access == ir::Access::Read && each.access != ir::Access::Read;
+  });
+  return flags_set(
+      {{kernel.single_work_item, KB_NAMED(KB_KERNEL_SINGLE_WORK_ITEM)},
+       {kernel.forbids_offset, KB_NAMED(KB_KERNEL_FORBIDS_OFFSET)},
+       {kernel.uses_fp64, KB_NAMED(KB_KERNEL_USES_FP64)},
+       {kernel.local_bytes > 64 << 10, KB_NAMED(KB_KERNEL_LARGE_LOCALS)},
+       {writes_const && !kernel.stores_through_const, KB_NAMED(KB_KERNEL_CONST_UNPROVED)},
+       {kernel.builtin && kernel.builtin->does_io, KB_NAMED(KB_KERNEL_DOES_IO)}});
+}
+
+Value<Integer> image_type(const ir::Parameter &parameter) {
+  if (parameter.kind != ir::ParameterKind::Image)
+    return {};
+  using enum ir::ImageKind;
+  static const std::map<ir::ImageKind, Value<Integer>> types{
+      {Image1D, KB_NAMED(CL_MEM_OBJECT_IMAGE1D)},
+      {Image1DArray, KB_NAMED(CL_MEM_OBJECT_IMAGE1D_ARRAY)},
+      {Image1DBuffer, KB_NAMED(CL_MEM_OBJECT_IMAGE1D_BUFFER)},
+      {Image2D, KB_NAMED(CL_MEM_OBJECT_IMAGE2D)},
+      {Image2DArray, KB_NAMED(CL_MEM_OBJECT_IMAGE2D_ARRAY)},
+      {Image3D, KB_NAMED(CL_MEM_OBJECT_IMAGE3D)}};
+  return types.at(ir::storage_kind(parameter.image));
+}
+
+std::uint64_t element_size(const ir::Program &program, const ir::Parameter &parameter) {
+  if (!ir::info_of(parameter.kind).has_element)
+    return 0;
+  const ir::Type &type = program.types[parameter.type];
+  return std::holds_alternative<ir::Void>(type.shape) ? 1 : type.size;
+}
+
+/// The text of kb_program_extension.source_digest.
+std::string program_digests(const ir::Program &program) {
+  std::string digests = ir::source_digest(program);
+  const auto allows_any = [](const ir::Binary &binary) {
+    return binary.linked_digest.empty() && binary.flags_digest.empty();
+  };
+  if (!std::ranges::all_of(program.binaries, allows_any))
+    for (const ir::Binary &binary : program.binaries)
+      digests += concat(" ", binary.linked_digest, "/", binary.flags_digest);
+  return digests;
+}
+
+class ModuleDescription {
+public:
+  ModuleDescription(const Binding &binding, const Pointer<kb_module> &module, Backend &out)
+      : binding_(binding), programs_(binding.module->programs), module_(module), out_(out),
+        checks_(programs_.begin(), programs_.end()) {}
+
+  ModuleTables describe() {
+    ModuleTables tables;
+    TypeTables types;
+    for (const Variant &variant : binding_.variants)
+      for (const Wrapper &wrapper : variant.wrappers) {
+        tables.kernels.add_line(kernel_row(wrapper));
+        types.add(programs_[wrapper.program], *wrapper.kernel);
+      }
+    for (std::size_t index = 0; index < programs_.size(); ++index)
+      tables.programs.add_line(program_row(index));
+    const Row<kb_module_extension> extension{
+        1,
+        out_.array("const kb_type", "types", types.types),
+        on_new_line(out_.array("const kb_member", "members", types.members)),
+        on_new_line(numbers("parameter_types", types.parameter_types)),
+        on_new_line(numbers("first_parameters", types.first_parameters)),
+        on_new_line(Pointer<char>{concat('"', current_digest_placeholder, '"'), ""})};
+    tables.extension = out_.object("const kb_module_extension", "extension", extension, "\n    ");
+    return tables;
+  }
+
+private:
+  Pointer<std::uint32_t> numbers(std::string_view role, const auto &all) {
+    Items<std::uint32_t> items;
+    for (const std::size_t number : all)
+      items.add({std::to_string(number), Integer{number}});
+    return out_.array("const uint32_t", role, std::move(items));
+  }
+
+  Pointer<const char *> strings(std::string_view role, const std::vector<std::string> &all) {
+    Items<const char *> items;
+    for (const std::string &each : all)
+      items.add(out_.string(each));
+    items.add({});
+    return out_.array("const char *const", role, std::move(items));
+  }
+
+  Pointer<const char *> text(std::string_view role, std::string_view content) {
+    return out_.array("const char *const", role, out_.pieces(content));
+  }
+
+  Pointer<kb_parameter> parameters(const Wrapper &wrapper) {
+    Items<kb_parameter> rows;
+    for (const Argument &argument : wrapper.arguments) {
+      const ir::Parameter &parameter = *argument.parameter;
+      rows.add_line(Row<kb_parameter>{
+          out_.string(parameter.name.empty() ? argument.name : parameter.name),
+          out_.string(parameter.written_type), element_size(programs_[wrapper.program], parameter),
+          constant("KB_PARAMETER_", parameter.kind),
+          constant("KB_ACCESS_", parameter.declared_access),
+          constant("KB_ACCESS_", parameter.access), image_type(parameter),
+          parameter.local_mem_size.value_or(0)});
+    }
+    return out_.array("const kb_parameter", "parameters", std::move(rows));
+  }
+
+  Pointer<kb_group_limits> limits(const ir::Kernel &kernel) {
+    if (!kernel.required_group_size && !kernel.max_group_size && !kernel.max_group_items)
+      return {};
+    const ir::Extent required = kernel.required_group_size.value_or(ir::Extent{});
+    const ir::Extent most = kernel.max_group_size.value_or(ir::Extent{});
+    Value<kb_group_limits> row;
+    std::ranges::copy(required, row.value.required_size);
+    std::ranges::copy(most, row.value.max_size);
+    row.value.max_items = kernel.max_group_items.value_or(0);
+    row.text =
+        concat("{{", joined(required), "}, {", joined(most), "}, ", row.value.max_items, "}");
+    return out_.object("const kb_group_limits", "limits", row);
+  }
+
+  Row<kb_kernel> kernel_row(const Wrapper &wrapper) {
+    const ir::Kernel &kernel = *wrapper.kernel;
+    const auto needed = programs_[wrapper.program].embeds_source
+                            ? checks_[wrapper.program].add(kernel)
+                            : std::set<std::size_t>();
+    const auto parameter_table = on_new_line(parameters(wrapper));
+    const auto limit_table = limits(kernel);
+    const auto check_table = numbers("needs", needed);
+    const auto flags = kernel_flags(kernel);
+    const auto row = [&](const Pointer<kb_kernel_extension> &extension) {
+      return Row<kb_kernel>{module_,
+                            wrapper.index,
+                            wrapper.program,
+                            out_.string(kernel.name),
+                            out_.string(wrapper.lookup_name),
+                            out_.string(concat(kernel.location.file, ":", kernel.location.line)),
+                            parameter_table,
+                            kernel.parameters.size(),
+                            flags,
+                            limit_table,
+                            check_table,
+                            needed.size(),
+                            extension};
+    };
+    if (kernel.network)
+      return row(describe_network(binding_, *kernel.network, out_));
+    return kernel.builtin ? row(builtin(wrapper, row({}))) : row({});
+  }
+
+  Pointer<kb_kernel_extension> builtin(const Wrapper &wrapper, const Value<kb_kernel> &reference) {
+    if (!std::exchange(has_builtins_, true))
+      out_.include("builtins_abi.h");
+    const ir::Builtin &entry = *wrapper.kernel->builtin;
+    std::vector<std::string> types;
+    for (const ir::Parameter &parameter : wrapper.kernel->parameters)
+      types.emplace_back(ir::spelling(
+          std::get<ir::Scalar>(programs_[wrapper.program].types[parameter.type].shape)));
+    Items<const char *const *> tuned;
+    for (const std::string &source : entry.tuned)
+      tuned.add(text("tuned", source));
+    const Items<kb_kernel> kernel{concat("\n    ", reference.text, ",\n"), {reference.value}};
+    const Row<kb_builtin> row{out_.array("const kb_kernel", "semantics", kernel),
+                              text("directives", entry.directives), strings("types", types),
+                              out_.array("const char *const *const", "implementations", tuned),
+                              tuned.size()};
+    return out_.object(
+        "const kb_kernel_extension", "extension",
+        Row<kb_kernel_extension>{1, Pointer<kb_server>{"&kb_builtin_server", &kb_builtin_server},
+                                 out_.object("const kb_builtin", "builtin", row)});
+  }
+
+  Pointer<kb_binary> binaries(const ir::Program &program) {
+    Items<kb_binary> rows;
+    for (const ir::Binary &binary : program.binaries)
+      rows.add_line(Row<kb_binary>{out_.string(binary.file),
+                                   binary.bytes ? out_.bytes(*binary.bytes) : Pointer<char>{},
+                                   binary.bytes ? binary.bytes->size() : 0,
+                                   flags_set({{binary.is_recorded, KB_NAMED(KB_BINARY_RECORDED)},
+                                              {binary.is_object, KB_NAMED(KB_BINARY_OBJECT)}})});
+    return out_.array("const kb_binary", "binaries", std::move(rows));
+  }
+
+  Pointer<kb_program_extension> program_extension(std::size_t index) {
+    const ir::Program &program = programs_[index];
+    Items<kb_partners> pairs;
+    for (const Variant &variant : binding_.variants)
+      for (const Wrapper &wrapper : variant.wrappers)
+        if (wrapper.program == index)
+          for (const std::size_t partner : partners_of(binding_, wrapper))
+            pairs.add(Row<kb_partners>{wrapper.index, partner});
+    if (pairs.size() == 0 && program.embeds_source && program.binaries.empty() &&
+        program.linked_sources.empty() && !program.is_library)
+      return {};
+    Items<kb_interface> kernels;
+    for (const ir::Interface &kernel : ir::interfaces_of(program))
+      kernels.add_line(Row<kb_interface>{out_.string(kernel.name), out_.string(kernel.digest),
+                                         out_.string(kernel.parameters), kernel.parameter_count});
+    Items<kb_linked_source> sources;
+    if (program.embeds_source)
+      for (const ir::LinkedSource &linked : program.linked_sources)
+        sources.add_line(
+            Row<kb_linked_source>{out_.string(linked.file), text("source", linked.source)});
+    const auto kernel_table = out_.array("const kb_interface", "interfaces", kernels);
+    const auto source_table = out_.array("const kb_linked_source", "linked", sources);
+    const auto pair_table = out_.array("const kb_partners", "partners", pairs);
+    const Row<kb_program_extension> row{
+        1,
+        flags_set({{program.is_library, KB_NAMED(KB_PROGRAM_LIBRARY)}}),
+        out_.string(program_digests(program)),
+        kernel_table,
+        kernels.size(),
+        on_new_line(binaries(program)),
+        program.binaries.size(),
+        source_table,
+        sources.size(),
+        pair_table,
+        pairs.size()};
+    return out_.object("const kb_program_extension", "forms", row, "\n    ");
+  }
+
+  Pointer<kb_check> checks(std::size_t index) {
+    Items<kb_check> rows;
+    for (const Check &check : checks_[index].all())
+      rows.add_line(Row<kb_check>{out_.string(check.subject), text("check", check.text)});
+    return out_.array("const kb_check", "checks", std::move(rows));
+  }
+
+  Row<kb_program> program_row(std::size_t index) {
+    const ir::Program &program = programs_[index];
+    std::vector<std::string> options = program.options;
+    if (!program.embeds_source) // A macro's value is source too.
+      std::erase_if(options, [](const std::string &flag) {
+        return flag.starts_with("-D") || flag.starts_with("-cl-std=CLC++");
+      });
+    return {out_.string(program.file),
+            out_.string(program.variant),
+            constant("KB_DIALECT_", program.dialect),
+            program.embeds_source ? text("source", program.source) : Pointer<const char *>{},
+            on_new_line(strings("options", options)),
+            strings("macros", program.fixed_macros),
+            checks(index),
+            checks_[index].all().size(),
+            program_extension(index)};
+  }
+
+  const Binding &binding_;
+  const std::vector<ir::Program> &programs_;
+  const Pointer<kb_module> &module_;
+  Backend &out_;
+  std::vector<ProgramChecks> checks_;
+  bool has_builtins_ = false;
+};
+
+} // namespace
+
+ModuleTables describe_module(const Binding &binding, const Pointer<kb_module> &module,
+                             Backend &out) {
+  return ModuleDescription(binding, module, out).describe();
+}
+
+} // namespace kernelbind::emit

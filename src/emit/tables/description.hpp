@@ -1,0 +1,27 @@
+// The one description of how the IR fills the tables of <kernelbind/abi.h>. c_source.hpp writes
+// them as C, and loaded.hpp builds them in memory.
+#pragma once
+
+#include "emit/binding/binding.hpp"
+#include "emit/tables/values.hpp"
+
+#include <kernelbind/layer.h>
+
+namespace kernelbind::emit {
+
+/// What a kb_module points to.
+struct ModuleTables {
+  Items<kb_kernel> kernels;
+  Items<kb_program> programs;
+  Pointer<kb_module_extension> extension;
+};
+
+/// Defines all other arrays through `out`. `module` is where the back end will put the kb_module.
+ModuleTables describe_module(const Binding &binding, const Pointer<kb_module> &module,
+                             Backend &out);
+
+/// The part of that for a kernel that is a network.
+Pointer<kb_kernel_extension> describe_network(const Binding &binding, const ir::Network &network,
+                                              Backend &out);
+
+} // namespace kernelbind::emit

@@ -1,0 +1,62 @@
+// Collects a plan's calls, and moves tensors into the layouts that they need.
+#pragma once
+
+#include "onnx/calls/call.hpp"
+
+#include <set>
+
+namespace kernelbind::onnx {
+
+class Builder {
+public:
+  /// `constant_bytes` is the size of the model's constants. It sets the limit on computed ones.
+  Builder(bool channels_last, std::uint64_t constant_bytes);
+
+  static Value constant(TensorPtr tensor);
+  static Value constant(Tensor tensor);
+  /// Zeros, for a constant that is about to be computed. Refuses it past that limit.
+  Tensor reserve(Element type, const Shape &shape);
+  /// The buffer of a table that was computed, which counts towards the same limit.
+  template <class T>
+  StoragePtr stored(Element type, const std::vector<T> &values) {
+    count_constant(type, {std::ssize(values)});
+    return constant(Tensor::of(type, values)).storage;
+  }
+  /// The elements of a constant, or of an input whose value is given, in planar order.
+  TensorPtr elements(const Value &value);
+
+  static Value fresh(Element type, const View &dense);
+  /// Appends a call that writes `result`, and returns that.
+  Value add(Call call, const Value &result);
+  /// Appends a copy. `to` must be a view of a value from fresh().
+  void copy(const Value &from, const Value &to);
+
+  /// The same tensor with no gaps, and copied only if need be.
+  Value in_order(const Value &value, const Order &order);
+  Value planar(const Value &value) { return in_order(value, planar_order(value.rank())); }
+  Value dense(const Value &value) { return in_order(value, value.order()); }
+  Value reshape(const Value &value, const Shape &shape);
+
+  /// The call that writes all of `value` and nothing else, if more can be fused into it.
+  Call *fusable_writer(const Value &value);
+  /// Records that the current node's work is done by `call`.
+  void fuse_into(Call &call) const;
+
+  const bool prefers_channels_last;
+  std::vector<Call> calls;
+  std::set<std::size_t> fixed_inputs; ///< Those whose given values were taken as constants.
+  std::string label, operation;       ///< Of the current node.
+
+private:
+  struct Copy {
+    Value from, to;
+  };
+
+  void count_constant(Element type, const Shape &shape);
+  Value rearranged(const Value &value, const Order &order);
+
+  std::uint64_t spare_bytes_;
+  std::multimap<const Storage *, Copy> copies_;
+};
+
+} // namespace kernelbind::onnx

@@ -1,0 +1,149 @@
+// Every command and option.
+#include "tool/options/values.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <llvm/ADT/STLExtras.h>
+
+namespace kernelbind::tool {
+namespace {
+
+const auto vendor_dialects = std::span(ir::dialect_names).subspan(1);
+const std::string dialect_choices = fmt::format("{}", fmt::join(vendor_dialects, "|"));
+
+void set_dialect(Options &options, const std::string &name) {
+  const auto found = std::ranges::find(ir::dialect_names, name);
+  if (found == ir::dialect_names.end())
+    throw UsageError(fmt::format("--dialect takes {} or standard, not '{}'",
+                                 fmt::join(vendor_dialects, ", "), name));
+  options.reading.common.dialect = static_cast<ir::Dialect>(found - ir::dialect_names.begin());
+}
+
+void add_flags(Options &options, std::initializer_list<std::string> flags) {
+  llvm::append_range(options.reading.common.flags, flags);
+}
+
+using Value = const std::string &;
+constexpr unsigned makes_binaries = Generate | Compile | Onnx;
+constexpr unsigned makes_modules = Generate | Onnx;
+constexpr unsigned reads_kernels = Generate | Inspect | Compile;
+constexpr unsigned any_command = ~0U;
+
+const std::string target_help = "Compile for " + target_list();
+const std::string target_choices = target_list("device:gpu|device:cpu|device:fpga", "|", "|");
+
+const Option option_table[] = {
+    {"-o", "DIR", makes_binaries, "Write there, not to the working folder; for compile, a file",
+     [](Options &o, Value value) { set_once(o.output, "-o", value); }},
+    {"--module", "NAME", makes_modules, "Put all files in one module, not a module a file",
+     [](Options &o, Value value) { set_once(o.modules.name, "--module", value); }},
+    {"--namespace", "OUTER", makes_modules, "Nest the C++ names in this namespace", set_namespace},
+    {"--owner", "NAME", makes_modules, "Name the library or program, to keep its modules apart",
+     [](Options &o, Value value) { o.modules.owner = value; }},
+    {"--depfile", "FILE", makes_binaries, "List the files that were read, for Make or Ninja",
+     [](Options &o, Value value) { set_once(o.depfile, "--depfile", value); }},
+    {"-D", "X[=V]", reads_kernels, "Define a macro, here and at run time",
+     [](Options &o, Value value) { add_flags(o, {"-D" + value}); }},
+    {"-U", "X", reads_kernels, "Undefine a macro",
+     [](Options &o, Value value) { add_flags(o, {"-U" + value}); }},
+    {"-I", "DIR", reads_kernels, "Search there for included files",
+     [](Options &o, Value value) { add_flags(o, {"-I", value}); }},
+    {"-include", "FILE", reads_kernels, "Read this file before each source",
+     [](Options &o, Value value) { add_flags(o, {"-include", value}); }},
+    {"-cl-", "FLAG", reads_kernels, "An OpenCL build option, such as -cl-std=CL2.0",
+     [](Options &o, Value value) { add_flags(o, {"-cl-" + value}); },
+     "std=CL1.2|std=CL2.0|std=CL3.0|fast-relaxed-math"},
+    {"-w", "", reads_kernels, "Print no warnings", [](Options &o, Value) { add_flags(o, {"-w"}); }},
+    {"-Werror", "", reads_kernels, "Make warnings errors",
+     [](Options &o, Value) { add_flags(o, {"-Werror"}); }},
+    {"--variant", "NAME:X=V[,Y=W]", reads_kernels, "Make a set of wrappers under these macros",
+     add_variant},
+    {"--dialect", dialect_choices, reads_kernels, "Accept a vendor's extensions", set_dialect},
+    {"--signatures-only", "", reads_kernels, "Pass over function bodies and their errors",
+     [](Options &o, Value) { o.reading.common.signatures_only = true; }},
+    {"--target", "TARGET", makes_binaries, target_help, add_target, target_choices},
+    {"--binary", "FILE", makes_modules, "Take a device binary that was made elsewhere",
+     [](Options &o, Value value) { o.binaries.files.push_back(value); }},
+    {"--link", "FILE", Generate | Compile, "Link in a further source, an object or a library",
+     [](Options &o, Value value) { o.binaries.links.push_back(value); }},
+    {"--no-source", "", makes_binaries, "Keep the source out of the module and its binaries",
+     [](Options &o, Value) { o.binaries.settings.hides_source = true; }},
+    {"--no-embed", "", makes_modules, "Search for the binaries at run time",
+     [](Options &o, Value) { o.binaries.embed = false; }},
+    {"--binary-dir", "DIR", makes_modules, "Write the binaries that are not embedded there",
+     [](Options &o, Value value) { set_once(o.binaries.folder, "--binary-dir", value); }},
+    {"--object", "", Compile, "Make a library for --link, of one or more files",
+     [](Options &o, Value) { o.makes_object = true; }},
+    {"--raw", "", Compile, "Write the compiler's own file, for a vendor's tools",
+     [](Options &o, Value) { o.raw = true; }},
+    {"--board", "NAME", makes_binaries, "The board, for intel-fpga",
+     [](Options &o, Value value) { set_once(o.binaries.settings.board, "--board", value); }},
+    {"--platform", "NAME", makes_binaries, "The platform, for xilinx",
+     [](Options &o, Value value) { set_once(o.binaries.settings.platform, "--platform", value); }},
+    {"--bank", "[KERNEL.PARAM=]BANK", makes_binaries, "A buffer's memory bank, for xilinx",
+     set_bank},
+    {"--compute-units", "KERNEL=N", makes_binaries, "Copies of a kernel, for xilinx",
+     set_compute_units},
+    {"--target-flag", "TARGET=FLAG", makes_binaries, "Give one more word to a target's compiler",
+     add_target_flag},
+    {"--tool", "NAME=PATH", makes_binaries, "Say where aoc, v++ or another outside tool is",
+     set_tool},
+    {"--dry-run", "", makes_binaries, "Print the outside tools' commands, and write nothing",
+     [](Options &o, Value) { o.binaries.settings.dry_run = true; }},
+    {"--builtin", "NAME_OR_GLOB", Generate | Builtins, "Make wrappers of these built-in kernels",
+     [](Options &o, Value value) { o.builtins.push_back(value); }},
+    {"--registry", "DIR", makes_modules | Builtins, "Add the built-in kernels of this folder",
+     [](Options &o, Value value) { o.registries.push_back(value); }},
+    {"--dimension", "NAME=SIZE", makes_modules, "Fix a size that a model leaves open",
+     add_dimension},
+    {"--memory-budget", "BYTES", makes_modules, "Keep a model's buffers within this, such as 64M",
+     set_memory_budget},
+    {"--plan", "", Onnx, "Print the calls that the model becomes",
+     [](Options &o, Value) { o.prints_plan = true; }},
+    {"--check", "DIR", Onnx, "Run the model on this ONNX test data, and compare",
+     [](Options &o, Value value) { set_once(o.check, "--check", value); }},
+    {"--strict", "", Onnx, "Fail --check if the model cannot also be generated",
+     [](Options &o, Value) { o.is_strict = true; }},
+    {"--rtol", "NUMBER", Onnx, "The relative tolerance of --check; by default 1e-3",
+     [](Options &o, Value value) { o.relative_tolerance = parse_tolerance("--rtol", value); }},
+    {"--atol", "NUMBER", Onnx, "The absolute tolerance of --check; by default 1e-7",
+     [](Options &o, Value value) { o.absolute_tolerance = parse_tolerance("--atol", value); }},
+    {"--device", "SELECTOR", Builtins | Onnx, "Only this device, named as in KERNELBIND_DEVICE",
+     [](Options &o, Value value) { set_once(o.device, "--device", value); }, "gpu|cpu|fpga"},
+    {"--implementation", "NAME[,...]", Builtins, "Verify these, even if tuned for other devices",
+     [](Options &o, Value value) { set_once(o.implementation, "--implementation", value); }},
+    {"--seed", "NUMBER", Builtins, "Verify with other random shapes and data", set_seed},
+    {"--markdown", "", Builtins, "List the built-ins' signatures as a Markdown table",
+     [](Options &o, Value) { o.markdown = true; }},
+    {"--json", "", Inspect | Devices | Builtins, "Print JSON, not a table",
+     [](Options &o, Value) { o.json = true; }},
+    {"--completion", "bash|zsh|fish", Generate, "Print a shell's completion script",
+     [](Options &o, Value value) { set_once(o.completion, "--completion", value); }},
+    {"--man-page", "", Generate, "Print the man page",
+     [](Options &o, Value) { o.man_page = true; }},
+    {"--version", "", any_command, "Print the version",
+     [](Options &o, Value) { o.version = true; }},
+    {"--help", "", any_command, "Print this help", [](Options &o, Value) { o.help = true; }},
+};
+
+constexpr CommandInfo command_table[] = {
+    {Generate, "", "FILE... [OPTION...] [-- CLANG_FLAG...]",
+     "Write NAME.kb.h (C), NAME.kb.hpp (C++) and NAME.kb.c for each module"},
+    {Inspect, "inspect", "FILE... [--json] [OPTION...] [-- CLANG_FLAG...]",
+     "Show kernels, their parameters and the layout of their types"},
+    {Compile, "compile", "FILE --target TARGET -o OUT [OPTION...] [-- CLANG_FLAG...]",
+     "Make a device binary, for --binary"},
+    {Devices, "devices", "[--json]", "List the OpenCL devices"},
+    {Builtins, "builtins", "list | show | verify [NAME_OR_GLOB...] [OPTION...]",
+     "Show the built-ins and their implementations, or check those against the reference kernels",
+     "list|show|verify"},
+    {Onnx, "onnx", "MODEL [--plan] [--check DIR] [OPTION...]",
+     "Write a module that runs an ONNX model as calls of built-ins, or check it on test data"},
+};
+
+} // namespace
+
+std::span<const Option> all_options() { return option_table; }
+std::span<const CommandInfo> all_commands() { return command_table; }
+
+} // namespace kernelbind::tool

@@ -5,7 +5,6 @@ include("${PROJECT_SOURCE_DIR}/cmake/EmbedFiles.cmake")
 
 add_subdirectory(support)
 add_subdirectory(ir)
-add_subdirectory(source)
 add_subdirectory(frontend)
 add_subdirectory(registry)
 add_subdirectory(emit)

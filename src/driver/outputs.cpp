@@ -1,7 +1,7 @@
 #include "driver/outputs.hpp"
 
 #include "emit/text/templates.hpp"
-#include "source/limits.hpp"
+#include "support/limits.hpp"
 #include "support/temporary_files.hpp"
 
 #include <fmt/format.h>
@@ -94,7 +94,6 @@ bool is_generated_source(std::string_view content) {
 }
 
 os::TimeLimit limit_rendering(std::span<const ir::Program> programs) {
-  namespace limits = source::limits;
   // Binaries and weights have no size limit, so each largest program's worth of them adds time.
   std::size_t bytes = 0;
   for (const ir::Program &program : programs) {

@@ -1,13 +1,25 @@
+# The stages that work on text alone. Of Clang they use only the lexer.
+add_library(kernelbind_frontend_text STATIC
+  input/doc_comment.cpp input/files.cpp input/flags.cpp input/lexer.cpp input/outline.cpp
+  input/source_text.cpp
+  flatten/flatten.cpp
+  advice/advice.cpp advice/hidden_kernels.cpp
+  dialects/adapter.cpp dialects/rewrite.cpp dialects/table.cpp)
+target_link_libraries(kernelbind_frontend_text
+  PUBLIC kernelbind_ir kernelbind_support PRIVATE kernelbind_clang fmt::fmt)
+file(GLOB headers CONFIGURE_DEPENDS dialects/headers/*.h)
+kernelbind_embed_files(kernelbind_frontend_text headers.inc
+  "${KERNELBIND_CLANG_HEADERS}/opencl-c-base.h" ${headers})
+
 add_library(kernelbind_frontend STATIC
-  access.cpp all_tokens.cpp attributes.cpp branches.cpp compile_database.cpp
-  cpp.cpp diagnostics.cpp file_system.cpp kernels.cpp limits.cpp parse.cpp
-  pointers.cpp sema.cpp stand_ins.cpp tool.cpp types.cpp watch.cpp)
+  parser/declarations.cpp parser/diagnostics.cpp parser/file_system.cpp parser/limits.cpp
+  parser/sema.cpp parser/tool.cpp parser/trace_recorder.cpp
+  import/attributes.cpp import/classes.cpp import/kernels.cpp import/parameters.cpp import/types.cpp
+  access/access.cpp access/all_tokens.cpp access/branches.cpp access/flow_graph.cpp
+  access/pointers.cpp
+  compile_database.cpp parse.cpp)
 # Clang's headers compile much sooner at -O1, and a parse spends its time in Clang's libraries. GCC
 # reports a null pointer that cannot be one in those headers.
 target_compile_options(kernelbind_frontend PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1> -Wno-nonnull)
 target_link_libraries(kernelbind_frontend
-  PUBLIC kernelbind_ir
-  PRIVATE kernelbind_source kernelbind_support kernelbind_clang fmt::fmt)
-kernelbind_embed_files(kernelbind_frontend headers.inc
-  "${KERNELBIND_CLANG_HEADERS}/opencl-c-base.h"
-  headers/channels.h headers/intel.h headers/ti.h headers/xilinx.h headers/xilinx_pipes.h)
+  PUBLIC kernelbind_frontend_text PRIVATE kernelbind_clang fmt::fmt)

@@ -1,37 +1,23 @@
+// The stages, each a folder that includes only those above it:
+//
+//   compat    the differences between versions of Clang
+//   input     files and flags
+//   flatten   one text for the driver, from the files and what the preprocessor did
+//   advice    what to tell the user of an error or of a hidden kernel
+//   dialects  vendors' OpenCL C, made fit for Clang
+//   parser    Clang's parse, within the limits
+//   import    the kernels and their types
+//   access    what each kernel does with its parameters
 #include "frontend/parse.hpp"
 
-#include "frontend/job.hpp"
-#include "source/limits.hpp"
-#include "source/refusal.hpp"
-#include "source/words.hpp"
+#include "frontend/access/access.hpp"
+#include "frontend/import/kernels.hpp"
+#include "frontend/input/lexer.hpp"
 
 #include <llvm/Support/Path.h>
 
 namespace kernelbind::frontend {
 namespace {
-
-std::vector<std::string> dependencies(const Job &job) {
-  std::vector<std::string> paths;
-  for (const source::File &file : job.files.files())
-    if (job.flattened.names.contains(&file))
-      paths.push_back(file.path);
-  return paths;
-}
-
-ir::Program finish(Job &job) {
-  ir::Program program = std::move(job.program);
-  program.file = source::file_name(job.request.path);
-  if (program.dialect == ir::Dialect::Standard || job.request.dialect)
-    program.dialect = job.stand_ins.dialect(job.trace);
-  program.source = std::move(job.flattened.text);
-  for (const std::string &macro : job.flags.undefined)
-    program.source.insert(0, "#undef " + macro + '\n');
-  program.options = job.flags.for_driver;
-  program.fixed_macros.assign(job.trace.fixed_macros.begin(), job.trace.fixed_macros.end());
-  program.final_macros.assign(job.macros.begin(), job.macros.end());
-  program.dependencies = dependencies(job);
-  return program;
-}
 
 /// A .clcpp file is C++ for OpenCL, whichever version of OpenCL C its neighbours are given.
 std::vector<std::string> flags_with_language(const Request &request) {
@@ -45,47 +31,87 @@ std::vector<std::string> flags_with_language(const Request &request) {
   return flags;
 }
 
-std::optional<ir::Program> parse_or_refuse(const Request &request, source::Messages &messages,
-                                           os::Worker &worker) {
-  const source::Flags flags = source::sort_flags(flags_with_language(request));
-  source::FileSet files(request.memory_files, flags.search_path);
-  const source::File *file = files.open(request.path);
-  if (!file)
-    throw source::Refusal("cannot read the file: there is no such file");
-  if (!file->problem.empty())
-    throw source::Refusal("cannot read the file: " + file->problem);
+AdviceContext advice_context(const Request &request, const Flags &flags) {
+  return {.language_version = flags.language_version,
+          .is_cpp = flags.is_cpp(),
+          .takes_flags = request.caller != Caller::Registry,
+          .needs_separator = request.caller == Caller::MetaCl,
+          .takes_dialect = request.caller == Caller::Kernelbind && !request.dialect,
+          .takes_signatures_only =
+              request.caller == Caller::Kernelbind && !request.signatures_only};
+}
 
-  StandIns stand_ins(files, request.path, flags, request.dialect);
-  Job job{request, flags, files, stand_ins, messages, worker};
-  run_clang(job);
+std::nullopt_t refuse_file(Messages &messages, std::string_view reason) {
+  messages.add(Severity::Error, {}, reason);
+  return std::nullopt;
+}
+
+std::optional<ir::Program> read_tree(const Request &request, const Flags &flags, FileSet &files,
+                                     const DialectAdapter &adapter, const ParsedFile &parsed,
+                                     Messages &messages) {
+  const Trace &trace = parsed.trace;
+  Flattened flattened = flatten(files, trace, adapter.driver_headers());
+  if (!flattened.problem.empty())
+    return refuse_file(messages, flattened.problem);
+  const Declarations declarations = find_declarations(parsed.context);
+  ir::Program program = import_kernels(parsed, declarations, flattened, messages);
+  if (!flags.hides_warnings)
+    warn_of_missing_kernels(parsed, declarations, flattened, program, messages);
   if (messages.errors() > 0)
     return std::nullopt;
-  return finish(job);
+  if (program.kernels.empty() && request.expects_kernels) // Under -w too: nothing else says it.
+    messages.add(Severity::Warning, {}, "the file defines no kernel, so its module is empty");
+
+  program.file = file_name(request.path);
+  program.language = flags.is_cpp() ? ir::Language::Cpp : ir::Language::C;
+  if (program.dialect == ir::Dialect::Standard || request.dialect)
+    program.dialect = adapter.dialect(trace);
+  program.options = flags.for_driver;
+  program.fixed_macros.assign(trace.fixed_macros.begin(), trace.fixed_macros.end());
+  program.final_macros.assign(trace.final_macros.begin(), trace.final_macros.end());
+  for (const auto &[file, name] : flattened.names)
+    program.dependencies.push_back(file->path);
+  program = with_access(std::move(program), parsed, declarations, flattened);
+  program.source = std::move(flattened.text);
+  for (const std::string &macro : flags.undefined)
+    program.source.insert(0, "#undef " + macro + '\n');
+  return program;
+}
+
+std::optional<ir::Program> read_file(const Request &request, Messages &messages,
+                                     os::Worker &worker) {
+  const Flags flags = sort_flags(flags_with_language(request));
+  if (!flags.problem.empty())
+    return refuse_file(messages, flags.problem);
+  FileSet files(request.memory_files, flags.search_path);
+  if (const File *file = files.open(request.path); !file || !file->problem.empty())
+    return refuse_file(messages,
+                       "cannot read the file: " + (file ? file->problem : "there is no such file"));
+  DialectAdapter adapter(files, request.path, flags, request.dialect);
+  return run_clang({request.path, flags, advice_context(request, flags), request.signatures_only},
+                   files, adapter, messages, worker, [&](const ParsedFile &parsed) {
+                     return read_tree(request, flags, files, adapter, parsed, messages);
+                   });
 }
 
 } // namespace
 
 Result parse(const Request &request) {
   Result result;
-  source::Messages messages(request.path, request.colour);
-  try {
-    namespace limits = source::limits;
-    os::run_limited(
-        {request.path, "parsing"},
-        {limits::processor_seconds, limits::process_bytes, limits::thread_stack_bytes},
-        [&](os::Worker &worker) { result.program = parse_or_refuse(request, messages, worker); });
-  } catch (const source::Refusal &refusal) {
-    messages.add(source::Severity::Error, {}, refusal.what());
-  }
+  Messages messages(request.path, request.colour);
+  os::run_limited(
+      {request.path, "parsing"},
+      {limits::processor_seconds, limits::process_bytes, limits::thread_stack_bytes},
+      [&](os::Worker &worker) { result.program = read_file(request, messages, worker); });
   result.messages = messages.text();
   return result;
 }
 
 std::set<std::string> identifiers_in(const std::string &source) {
   std::set<std::string> names;
-  for (source::Lexer lexer(source); const auto word = lexer.next_code();)
-    if (word->kind == source::Word::Name)
-      names.insert(spelling(*word));
+  for (Lexer lexer(source); const auto token = lexer.next_code();)
+    if (token->kind == Token::Identifier)
+      names.insert(token->spelling());
   return names;
 }
 

@@ -1,4 +1,4 @@
-// The frontend's whole interface: one kernel file in, one ir::Program out.
+// The frontend: one kernel file in, one ir::Program out.
 #pragma once
 
 #include "ir/module.hpp"

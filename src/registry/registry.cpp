@@ -1,12 +1,13 @@
 #include "registry/registry.hpp"
 
+#include "frontend/flatten/flatten.hpp"
 #include "os/limits.hpp"
-#include "source/files.hpp"
-#include "source/limits.hpp"
 #include "support/files.hpp"
+#include "support/limits.hpp"
 
 #include <fmt/format.h>
 #include <llvm/ADT/StringRef.h>
+#include <llvm/Support/JSON.h>
 
 #include <algorithm>
 #include <set>
@@ -15,89 +16,24 @@ namespace kernelbind::registry {
 namespace {
 
 namespace fs = std::filesystem;
-namespace limits = source::limits;
 using format::Error;
 
-/// The included files by their paths. Many entries share one, and it is read once.
-using Headers = std::map<std::string, source::File>;
-
-class Expander {
-public:
-  Expander(const std::vector<fs::path> &roots, Headers &headers, File &file)
-      : roots_(roots), headers_(headers), file_(file) {}
-
-  /// `name` is the file's path within `root`.
-  void append(const fs::path &root, const fs::path &name, const source::File &source) {
-    const fs::path path = root / name;
-    if (!source.problem.empty())
-      throw Error(fmt::format("cannot read {}: {}", path.string(), source.problem));
-    if (source.outline.has_pragma_once && !included_once_.insert(fs::canonical(path)).second)
-      return;
-    if (std::ranges::count(open_, path) != 0 || file_.includes.size() > most_includes)
-      throw Error(fmt::format("{} includes itself, or too much", path.string()));
-    if ((bytes_ += source.text.size()) > limits::program_bytes)
-      throw Error(fmt::format("with its includes in place {} is larger than the limit of {} MiB",
-                              file_.path.string(), limits::program_bytes / limits::mebibyte));
-
-    open_.push_back(path);
-    mark(1, name);
-    const llvm::StringRef text = source.text;
-    std::size_t copied = 0;
-    std::size_t line = 1;
-    for (const source::Directive &directive : source.outline.directives) {
-      const auto header = directive.kind == source::Directive::Include
-                              ? source::header_name(directive.operand)
-                              : std::nullopt;
-      if (!header || header->is_angled)
-        continue;
-      const auto [begin, end] = directive.span;
-      file_.text += text.slice(copied, begin);
-      line += text.slice(copied, begin).count('\n');
-      include(root, name, header->name, line);
-      line += text.slice(begin, end).count('\n');
-      mark(line, name);
-      copied = end;
-    }
-    file_.text += text.substr(copied);
-    open_.pop_back();
-  }
-
-private:
-  static constexpr std::size_t most_includes = 1000;
-
-  void mark(std::size_t line, const fs::path &name) {
-    std::string shown = name;
-    std::ranges::replace_if(shown, [](char c) { return c == '"' || c == '\\' || c == '\n'; }, '_');
-    file_.text += fmt::format("#line {} \"{}\"\n", line, shown);
-  }
-
-  void include(const fs::path &root, const fs::path &from, const fs::path &name, std::size_t line) {
-    std::vector<std::pair<fs::path, fs::path>> places{{root, from.parent_path() / name}};
-    for (const fs::path &each : roots_)
-      places.emplace_back(each, name);
-    for (const auto &[top, within] : places)
-      if (fs::is_regular_file(top / within)) {
-        const std::string &path = file_.includes.emplace_back(top / within);
-        const auto [header, is_new] = headers_.try_emplace(path);
-        if (is_new)
-          header->second = source::read_source(path);
-        return append(top, within.lexically_normal(), header->second);
-      }
-    throw Error(fmt::format("{}:{}: there is no file '{}' to include", (root / from).string(), line,
-                            name.string()));
-  }
-
-  const std::vector<fs::path> &roots_;
-  Headers &headers_;
-  File &file_;
-  std::vector<fs::path> open_;
-  std::set<fs::path> included_once_;
-  std::size_t bytes_ = 0;
-};
+File read_with_includes(frontend::FileSet &files, const fs::path &root, const std::string &name) {
+  const fs::path path = root / name;
+  frontend::Flattened flattened = frontend::flatten_unparsed(files, path, name);
+  if (!flattened.problem.empty())
+    throw Error(flattened.problem);
+  File file{path, std::move(flattened.text), {}, {}};
+  flattened.names.erase(files.open(path));
+  for (const auto &[included, shown] : flattened.names)
+    file.includes.push_back(included->path);
+  return file;
+}
 
 std::variant<format::Entry, format::Tuned> read_manifest(File &file, const fs::path &root) {
   try {
-    file.directives = format::read_directives(file.text);
+    file.directives = format::read_directives(
+        llvm::json::isUTF8(file.text) ? file.text : llvm::json::fixUTF8(file.text));
     if (file.directives.empty())
       throw Error(fmt::format("{} has no directive '//@ entry: 1' or '//@ tuned: 1'",
                               file.path.lexically_relative(root).string()));
@@ -143,15 +79,17 @@ void Registry::read_folder(const fs::path &root) {
   // A file such as `part.CL` is no entry if another includes it, so these come last.
   const auto is_lower_case = [](const std::string &name) { return name.ends_with(".cl"); };
   std::ranges::stable_partition(names, is_lower_case);
-  Headers headers;
+  // Many entries share a header, which the set reads once. The limit on size is for each entry.
+  frontend::FileSet files({}, {{roots_.begin(), roots_.end()}, {}}, SIZE_MAX);
+  std::set<std::string> included;
   for (const std::string &name : names) {
-    File file{root / name, {}, {}, {}};
-    if (!is_lower_case(name) && std::ranges::any_of(headers, [&](const auto &header) {
-          return fs::equivalent(header.first, file.path);
-        }))
+    const fs::path path = root / name;
+    const auto is_this = [&](const std::string &other) { return fs::equivalent(other, path); };
+    if (!is_lower_case(name) && std::ranges::any_of(included, is_this))
       continue;
-    const os::TimeLimit limit({file.path.native(), "reading"}, limits::processor_seconds);
-    Expander(roots_, headers, file).append(root, name, source::read_source(file.path));
+    const os::TimeLimit limit({path.native(), "reading"}, limits::processor_seconds);
+    File file = read_with_includes(files, root, name);
+    included.insert(file.includes.begin(), file.includes.end());
     auto manifest = read_manifest(file, root);
     if (auto *tuned = std::get_if<format::Tuned>(&manifest))
       tuned_.push_back({std::move(file), std::move(*tuned)});

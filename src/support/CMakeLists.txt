@@ -1,3 +1,4 @@
-add_library(kernelbind_support STATIC files.cpp printable.cpp significant_text.cpp temporary_files.cpp)
+add_library(kernelbind_support STATIC decode.cpp messages.cpp
+  files.cpp printable.cpp significant_text.cpp temporary_files.cpp)
 target_include_directories(kernelbind_support PUBLIC ..)
 target_link_libraries(kernelbind_support PUBLIC kernelbind_os_generator kernelbind_llvm fmt::fmt)

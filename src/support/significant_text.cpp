@@ -32,23 +32,6 @@ StringRef take_token(StringRef &text) {
   return std::exchange(text, text.substr(end)).take_front(end);
 }
 
-/// Replaces trigraphs, and joins each line that ends in a backslash to the next.
-std::string join_lines(StringRef code) {
-  std::string out;
-  while (!code.empty()) {
-    const std::size_t trigraph = code.size() > 2 && code.starts_with("??")
-                                     ? StringRef("=/'()!<>-").find(code[2])
-                                     : StringRef::npos;
-    const char c = trigraph == StringRef::npos ? code[0] : "#\\^[]|{}~"[trigraph];
-    code = code.drop_front(trigraph == StringRef::npos ? 1 : 3);
-    if (c == '\\' && code.ltrim(blanks).starts_with("\n"))
-      code = code.split('\n').second;
-    else
-      out += c;
-  }
-  return out;
-}
-
 /// A byte that is not UTF-8 counts as its escape in a literal, and as Latin-1 elsewhere.
 std::string as_utf8(StringRef code) {
   if (llvm::json::isUTF8(code))
@@ -69,6 +52,22 @@ std::string as_utf8(StringRef code) {
 }
 
 } // namespace
+
+std::string join_lines(std::string_view text) {
+  std::string out;
+  for (StringRef code = text; !code.empty();) {
+    const std::size_t trigraph = code.size() > 2 && code.starts_with("??")
+                                     ? StringRef("=/'()!<>-").find(code[2])
+                                     : StringRef::npos;
+    const char c = trigraph == StringRef::npos ? code[0] : "#\\^[]|{}~"[trigraph];
+    code = code.drop_front(trigraph == StringRef::npos ? 1 : 3);
+    if (c == '\\' && code.ltrim(blanks).starts_with("\n"))
+      code = code.split('\n').second;
+    else
+      out += c;
+  }
+  return out;
+}
 
 std::string significant_text(std::string_view code) {
   const std::string joined = as_utf8(join_lines(code));

@@ -1,6 +1,7 @@
 // Files as people save them.
 #include "snippet.hpp"
 #include "support/scratch_folder.hpp"
+#include "support/significant_text.hpp"
 
 #include <sys/stat.h>
 
@@ -39,16 +40,41 @@ frontend::Result parse_path(const std::string &path, Strings flags = {}) {
 } // namespace
 
 TEST_CASE("every encoding gives the program of the clean file") {
-  const std::string saved = GENERATE(
-      "\xef\xbb\xbf" + clean, with_line_ends("\r\n"), with_line_ends("\r"), latin1,
-      clean.substr(0, clean.size() - 1), clean + '\x1a', "\xff\xfe" + widened("", "\0"s),
-      "\xfe\xff" + widened("\0"s, ""), widened("", "\0"s), "\xff\xfe\0\0"s + widened("", "\0\0\0"s),
-      "R\"(" + clean + ")\"", "static const char *text = R\"cl(" + clean + ")cl\";\n");
+  const std::string saved =
+      GENERATE("\xef\xbb\xbf" + clean, with_line_ends("\r\n"), with_line_ends("\r"),
+               clean.substr(0, clean.size() - 1), clean + '\x1a', "\xff\xfe" + widened("", "\0"s),
+               "\xfe\xff" + widened("\0"s, ""), "\0\0\xfe\xff"s + widened("\0\0\0"s, ""),
+               "\xff\xfe\0\0"s + widened("", "\0\0\0"s), "R\"(" + clean + ")\"",
+               "static const char *text = R\"cl(" + clean + ")cl\";\n");
   const ir::Program program = Snippet(saved).program();
   CHECK(program.source == "#line 1 \"k.cl\"\n" + clean);
   CHECK(program.kernels.at(0).doc == "caf\xc3\xa9");
   CHECK(program.kernels.at(0).location.line == 4);
   CHECK(Snippet("#include \"h.h\"").with("h.h", saved).kernel().location.line == 4);
+}
+
+TEST_CASE("Latin-1 passes as it is, and is repaired in docs and messages") {
+  const ir::Program program = Snippet(latin1).program();
+  CHECK(program.source == "#line 1 \"k.cl\"\n" + latin1);
+  CHECK(program.kernels.at(0).doc == "caf\xef\xbf\xbd");
+  CHECK(program.kernels.at(0).location.line == 4);
+  CHECK_THAT(Snippet("/*\xb0*/ T x;").errors(), contains("\n/*\xef\xbf\xbd*/ T x;\n      ^\n"));
+}
+
+TEST_CASE("wide text without a mark, or damaged, is refused") {
+  for (const std::string &saved : {widened("", "\0"s), widened("\0"s, "")})
+    CHECK_THAT(Snippet(saved).errors(),
+               contains("UTF-16 without a byte-order mark; save source as UTF-8"));
+  CHECK_THAT(Snippet("\xff\xfe" + widened("", "\0"s) + "x").errors(), contains("not valid UTF-16"));
+  CHECK_THAT(Snippet("\xff\xfe\0\xd8x\0"s).errors(), contains("not valid UTF-16"));
+}
+
+TEST_CASE("the text of stored digests stays the same") {
+  using support::significant_text;
+  CHECK(significant_text("#line 3 \"k.cl\"\n\n  %:de\\\nfine  A/**/\"//\" ?\?( // \xe9\n") ==
+        "#define A \"//\" [\n");
+  CHECK(significant_text("f(\"\xe9\");\n#error \xe9\n") == "f(\"\\351\");\n#error \xc3\xa9\n");
+  CHECK(significant_text("\n __LINE__ // \xe9\n") == "\n __LINE__ // \xc3\xa9\n");
 }
 
 TEST_CASE("raw strings keep their lines") {

@@ -13,9 +13,18 @@ add_link_options(-fsanitize=fuzzer,address,undefined)
 
 find_package(fmt REQUIRED)
 include(../../cmake/FindClangLibraries.cmake)
-add_subdirectory(../../src/source source)
+include(../../cmake/EmbedFiles.cmake)
+
+# The text stages need only these parts of the rest.
+set(src "${PROJECT_SOURCE_DIR}/../../src")
+add_library(kernelbind_ir INTERFACE)
+add_library(kernelbind_support STATIC
+  ${src}/support/decode.cpp ${src}/support/messages.cpp ${src}/support/significant_text.cpp)
+target_include_directories(kernelbind_support PUBLIC ${src})
+target_link_libraries(kernelbind_support PRIVATE kernelbind_llvm fmt::fmt)
+add_subdirectory(${src}/frontend frontend EXCLUDE_FROM_ALL)
 
 foreach(name decode flags flatten)
   add_executable(fuzz_${name} ${name}.cpp)
-  target_link_libraries(fuzz_${name} PRIVATE kernelbind_source)
+  target_link_libraries(fuzz_${name} PRIVATE kernelbind_frontend_text)
 endforeach()

@@ -1,22 +1,22 @@
 // One file's bytes, through all that reads a single text.
 #include "fuzz.hpp"
 
-#include "source/advice.hpp"
-#include "source/decode.hpp"
-#include "source/dialects.hpp"
+#include "frontend/advice/advice.hpp"
+#include "frontend/dialects/rewrite.hpp"
+#include "frontend/input/source_text.hpp"
 
 #include <algorithm>
 
-using namespace kernelbind::source;
+using namespace kernelbind::frontend;
 
 void fuzz(std::string_view input) {
   File file;
-  file.text = decode(input);
+  file.text = source_text(input).text;
   const std::string &text = file.text;
   require(text.empty() || text.back() == '\n', "the last line ends");
   require(text.find_first_of(std::string_view("\r\0", 2)) == text.npos, "no CR or NUL is left");
 
-  file.outline = outline(text);
+  file.outline = outline(text).value();
   std::size_t done = 0;
   for (const Directive &directive : file.outline.directives) {
     require(done <= directive.span.begin && directive.span.end <= text.size(),
@@ -27,11 +27,11 @@ void fuzz(std::string_view input) {
   const std::string rewritten = rewrite_dialects(text).rewritten;
   const auto ends_line = [](char c) { return c == '\n'; };
   require(rewritten.empty() || std::ranges::equal(text, rewritten, {}, ends_line, ends_line),
-          "a dialect's stand-ins move nothing");
+          "rewriting a dialect moves nothing");
 
   for (const std::size_t offset : {text.size() / 2, text.size()}) {
     doc_comment(text, file.outline, offset);
-    advise_on_text({&file, offset}, 120);
-    Messages("input", false).add(Severity::Error, {&file, offset}, input);
+    advise_on_text({&file, offset}, {});
+    Messages("input", false).add(Severity::Error, Place{&file, offset}, input);
   }
 }

@@ -1,8 +1,8 @@
 #include "fuzz.hpp"
 
-#include "source/flags.hpp"
+#include "frontend/input/flags.hpp"
 
 void fuzz(std::string_view input) {
-  for (const std::string &flag : kernelbind::source::sort_flags(split(input)).for_driver)
+  for (const std::string &flag : kernelbind::frontend::sort_flags(split(input)).for_driver)
     require(!flag.starts_with("-I") && !flag.starts_with("-i"), "no path reaches the driver");
 }

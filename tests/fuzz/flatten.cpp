@@ -1,9 +1,9 @@
 // A main file and the headers "1", "2" and so on, as if all of it were in a branch that was off.
 #include "fuzz.hpp"
 
-#include "source/hidden_kernels.hpp"
+#include "frontend/advice/hidden_kernels.hpp"
 
-using namespace kernelbind::source;
+using namespace kernelbind::frontend;
 
 void fuzz(std::string_view input) {
   std::map<std::string, std::string> texts;
@@ -25,8 +25,10 @@ void fuzz(std::string_view input) {
   visit.file = &main;
   visit.skipped.push_back({0, main.text.size()});
   const Flattened flattened = flatten(files, trace, {});
+  if (!flattened.problem.empty())
+    return;
 
-  const Outline result = outline(flattened.text);
+  const Outline result = outline(flattened.text).value();
   require(result.is_balanced, "conditionals and comments stay matched");
   for (const Directive &directive : result.directives)
     require(directive.kind != Directive::Include, "no #include is left");

@@ -1,7 +1,5 @@
 #pragma once
 
-#include "source/refusal.hpp"
-
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
@@ -9,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-/// Each target defines it. It may throw Refusal.
+/// Each target defines it.
 void fuzz(std::string_view input);
 
 inline void require(bool holds, const char *property) {
@@ -31,9 +29,6 @@ inline std::vector<std::string> split(std::string_view input) {
 }
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t *data, std::size_t size) {
-  try {
-    fuzz({reinterpret_cast<const char *>(data), size});
-  } catch (const kernelbind::source::Refusal &) {
-  }
+  fuzz({reinterpret_cast<const char *>(data), size});
   return 0;
 }

@@ -1,6 +1,6 @@
 #include "tool/options/options.hpp"
 
-#include "source/flags.hpp"
+#include "frontend/input/flags.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -75,7 +75,7 @@ const CommandInfo &take_command(std::span<const char *const> &arguments) {
 } // namespace
 
 UsageError unknown_option(const std::string &word, bool takes_flags) {
-  const std::string advice = takes_flags ? source::advise_on_option(word) : "";
+  const std::string advice = takes_flags ? frontend::advise_on_option(word) : "";
   return UsageError(
       fmt::format("unknown option '{}'{}{}", word, advice.empty() ? "" : "; ", advice));
 }

@@ -1,0 +1,27 @@
+// The kernels in branches that were off, which get no wrappers.
+#pragma once
+
+#include "frontend/flatten/flatten.hpp"
+
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+namespace kernelbind::frontend {
+
+using Names = std::set<std::string_view>;
+
+struct HiddenKernel {
+  std::string_view name; ///< The kernel's, or that of a macro that makes kernels.
+  Place place;
+  /// Only for such a macro.
+  std::optional<Names> macro_arguments;
+
+  /// Names the kernel and the directive that hides it.
+  std::string warning() const;
+};
+
+std::vector<HiddenKernel> find_hidden_kernels(const Trace &trace, const Flattened &flattened);
+
+} // namespace kernelbind::frontend

@@ -1,4 +1,0 @@
-/* Only where pipes are declared at program scope. These hide the functions of OpenCL 2.0, so they
- * take its pipes too. */
-#define read_pipe(p, to) (__kb_channel_read(sizeof(p)), *(to) = *(__typeof__(&*(to)))0, 0)
-#define write_pipe(p, from) (write_pipe_block(p, from), 0)

@@ -1,0 +1,35 @@
+// The user's compiler flags, sorted by who must see them.
+#pragma once
+
+#include "frontend/input/files.hpp"
+
+#include <string>
+#include <vector>
+
+namespace kernelbind::frontend {
+
+struct Flags {
+  SearchPath search_path;
+  std::vector<std::string> preincludes;
+  /// As `clang -cc1` spells them.
+  std::vector<std::string> for_parser;
+  /// The flags that every build of the program repeats.
+  std::vector<std::string> for_driver;
+  /// Macros of the device that -U removes. Drivers have no such flag.
+  std::vector<std::string> undefined;
+  std::string standard = "CL1.2"; ///< The value of -cl-std.
+  int language_version = 120;
+  bool chooses_warnings = false; ///< A flag such as -Wall is given.
+  bool hides_warnings = false;
+  /// Set if a flag is unknown, or would make the parse differ from the driver's.
+  std::string problem;
+
+  bool is_cpp() const { return standard.starts_with("CLC++"); }
+};
+
+Flags sort_flags(const std::vector<std::string> &words);
+
+/// What to do with a word that is no option of a command which reads kernels. May be empty.
+std::string advise_on_option(const std::string &word);
+
+} // namespace kernelbind::frontend

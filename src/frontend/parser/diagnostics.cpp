@@ -1,0 +1,143 @@
+#include "frontend/parser/diagnostics.hpp"
+
+#include "frontend/dialects/adapter.hpp"
+
+#include <clang/Basic/DiagnosticLex.h>
+#include <clang/Basic/DiagnosticSema.h>
+#include <clang/Basic/SourceManager.h>
+#include <llvm/ADT/SmallString.h>
+
+namespace kernelbind::frontend {
+namespace {
+
+namespace diag = clang::diag;
+using Level = clang::DiagnosticsEngine::Level;
+using llvm::StringRef;
+
+std::string text_of(const clang::Diagnostic &diagnostic) {
+  llvm::SmallString<128> text;
+  diagnostic.FormatDiagnostic(text);
+  return with_written_names(std::string(text));
+}
+
+std::string first_quoted(const clang::Diagnostic &diagnostic) {
+  return StringRef(text_of(diagnostic)).split('\'').second.split('\'').first.str();
+}
+
+/// The name that the diagnostic says nothing declares, if that is what it says.
+std::string undeclared_name(const clang::Diagnostic &diagnostic) {
+  switch (diagnostic.getID()) {
+  case diag::err_undeclared_var_use:
+  case diag::err_undeclared_var_use_suggest:
+  case diag::err_unknown_typename:
+  case diag::err_unknown_typename_suggest:
+    return first_quoted(diagnostic);
+  default:
+    return {};
+  }
+}
+
+bool is_call(const clang::Diagnostic &diagnostic, StringRef name) {
+  StringRef text = diagnostic.getSourceManager().getCharacterData(diagnostic.getLocation());
+  return text.consume_front(name) && text.ltrim().starts_with("(");
+}
+
+/// Drivers declare these and Clang does not.
+bool is_vendor_function(StringRef name) {
+  return name.starts_with("intel_") || name.starts_with("amd_") || name.starts_with("arm_") ||
+         name.starts_with("qcom_") || name.starts_with("__builtin_") || name.contains("sub_group");
+}
+
+bool crosses_address_spaces(unsigned id) {
+  return id == diag::err_typecheck_incompatible_address_space ||
+         id == diag::err_typecheck_incompatible_nested_address_space ||
+         id == diag::err_typecheck_op_on_nonoverlapping_address_space_pointers;
+}
+
+/// The errors that an unknown name in a declaration leads to. Their ids differ between versions.
+bool is_syntax_error(const clang::Diagnostic &diagnostic) {
+  const std::string text = text_of(diagnostic);
+  return text.starts_with("expected ") || text.starts_with("type specifier missing") ||
+         text.find("was not declared") != std::string::npos;
+}
+
+} // namespace
+
+bool Diagnostics::is_vendor_code(const clang::Diagnostic &diagnostic) const {
+  const std::string name = undeclared_name(diagnostic);
+  if (name.empty())
+    return dialect_.calls_c && crosses_address_spaces(diagnostic.getID());
+  return is_vendor_function(name) || (dialect_.calls_c && is_call(diagnostic, name));
+}
+
+void Diagnostics::HandleDiagnostic(Level level, const clang::Diagnostic &diagnostic) noexcept {
+  if (is_silent_)
+    return;
+  if (level == Level::Note) {
+    if (!hides_notes_ && locator_.visit(diagnostic.getLocation()))
+      report(Severity::Note, diagnostic);
+    return;
+  }
+  if (level < Level::Error) {
+    hides_notes_ = ++warnings_ > limits::warnings;
+    if (!hides_notes_)
+      report(Severity::Warning, diagnostic);
+    return;
+  }
+
+  const clang::Decl *function = current_function ? current_function() : nullptr;
+  hides_notes_ = function && is_vendor_code(diagnostic);
+  if (hides_notes_) {
+    incomplete_functions.insert(function);
+  } else if (messages_.errors() == limits::errors) {
+    reporter_.stop({}, "further errors are not shown", Severity::Note);
+  } else {
+    report(Severity::Error, diagnostic);
+    advise(diagnostic, function != nullptr);
+  }
+}
+
+void Diagnostics::report(Severity severity, const clang::Diagnostic &diagnostic) {
+  const clang::SourceLocation location = diagnostic.getLocation();
+  if (!location.isMacroID())
+    return messages_.add(severity, locator_.place(location), text_of(diagnostic));
+
+  const clang::SourceManager &sources = diagnostic.getSourceManager();
+  const Place use = locator_.place(sources.getFileLoc(location));
+  const Place spelling = locator_.place(sources.getSpellingLoc(location));
+  messages_.add(severity, use, text_of(diagnostic));
+  if (spelling.file && (spelling.file != use.file || spelling.offset != use.offset))
+    messages_.add(Severity::Note, spelling, "expanded from this macro");
+}
+
+void Diagnostics::advise(const clang::Diagnostic &diagnostic, bool is_in_body) {
+  const Place place = locator_.place(diagnostic.getLocation());
+  std::string cause = messages_.errors() == 1 ? advise_on_host_code(main_file_) : "";
+  if (cause.empty())
+    cause = advise_on_text(place, context_);
+  if (!cause.empty()) {
+    advise_once(cause);
+    is_silent_ = true; // The other errors have the same cause.
+    return;
+  }
+  const unsigned id = diagnostic.getID();
+  const bool has_suggestion =
+      id == diag::err_undeclared_var_use_suggest || id == diag::err_unknown_typename_suggest;
+  if (const std::string name = undeclared_name(diagnostic); !name.empty())
+    advise_once(advise_on_name(name, has_suggestion, context_));
+  else if (id == diag::err_pp_file_not_found)
+    advise_once(advise_on_header(first_quoted(diagnostic), context_));
+  else if (!is_in_body && diagnostic.getLocation().isFileID() && is_syntax_error(diagnostic))
+    advise_once(advise_on_syntax(place, context_));
+  // --signatures-only cannot hide the preprocessor's errors.
+  const bool is_preprocessors = id >= diag::DIAG_START_LEX && id < diag::DIAG_START_PARSE;
+  if (is_in_body && !is_preprocessors && context_.takes_signatures_only)
+    advise_once("if the driver accepts this function, --signatures-only passes over its body");
+}
+
+void Diagnostics::advise_once(const std::string &advice) {
+  if (!advice.empty() && given_advice_.insert(advice).second)
+    messages_.add(Severity::Note, {}, advice);
+}
+
+} // namespace kernelbind::frontend

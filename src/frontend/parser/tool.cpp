@@ -1,0 +1,143 @@
+#include "frontend/parser/tool.hpp"
+
+#include "frontend/parser/diagnostics.hpp"
+#include "frontend/parser/file_system.hpp"
+#include "frontend/parser/sema.hpp"
+
+#include <clang/AST/ASTConsumer.h>
+#include <clang/AST/ASTContext.h>
+#include <clang/Frontend/CompilerInstance.h>
+#include <clang/Frontend/FrontendAction.h>
+#include <clang/Lex/Preprocessor.h>
+#include <clang/Tooling/CompilationDatabase.h>
+#include <clang/Tooling/Tooling.h>
+
+namespace kernelbind::frontend {
+namespace {
+
+namespace tooling = clang::tooling;
+
+/// The one command, for Clang's compiler proper: its driver would search the disk for toolchains.
+class Command : public tooling::CompilationDatabase {
+public:
+  Command(const Flags &flags, const DialectRules &dialect, std::string path)
+      : flags_(flags), dialect_(dialect), path_(std::move(path)) {}
+
+  std::vector<tooling::CompileCommand>
+  getCompileCommands(llvm::StringRef file) const noexcept override {
+    const std::string folder(DialectAdapter::folder);
+    std::vector<std::string> words{
+        "kernelbind", "-cc1", "-fsyntax-only", "-x", flags_.is_cpp() ? "clcpp" : "cl", "-triple",
+        dialect_.is_32_bit ? "spir" : "spir64", "-cl-std=" + flags_.standard,
+        "-fdeclare-opencl-builtins", "-nostdsysteminc", "-nobuiltininc", "-resource-dir", folder,
+        "-include", std::string(DialectAdapter::prelude),
+        // Where a file asks for a vendor's extensions, its portable branch is the one to read.
+        ("-cl-ext=-cl_amd_media_ops,-cl_amd_media_ops2,-cl_intel_subgroups,"
+         "-cl_intel_subgroups_short,-cl_intel_device_side_avc_motion_estimation"),
+        "-disable-pragma-debug-crash", "-fbracket-depth", std::to_string(2 * limits::bracket_depth),
+        // With carets, Clang prints a count of errors by itself.
+        "-fno-caret-diagnostics",
+        // Drivers take these, and newer versions of Clang do not.
+        "-Wno-int-conversion", "-Wno-incompatible-pointer-types", "-Wno-unknown-attributes"};
+    if (!flags_.chooses_warnings)
+      words.emplace_back("-w");
+    for (const std::string &path : flags_.search_path.quoted)
+      words.insert(words.end(), {"-iquote", path});
+    for (const std::string &path : flags_.search_path.angled)
+      words.insert(words.end(), {"-I", path});
+    words.insert(words.end(), {"-isystem", folder});
+    for (const std::string &path : flags_.preincludes)
+      words.insert(words.end(), {"-include", path});
+    words.insert(words.end(), flags_.for_parser.begin(), flags_.for_parser.end());
+    words.push_back(path_.starts_with('-') ? "./" + path_ : path_);
+    return {{folder, file, std::move(words), ""}};
+  }
+
+private:
+  const Flags &flags_;
+  const DialectRules &dialect_;
+  std::string path_;
+};
+
+/// What run_clang() does once the compiler is set up, and once the file is parsed.
+struct Steps {
+  llvm::function_ref<void(clang::CompilerInstance &)> before;
+  llvm::function_ref<void(clang::ASTContext &)> after;
+};
+
+struct Consumer : clang::ASTConsumer, Steps {
+  explicit Consumer(Steps steps) : Steps(steps) {}
+  void HandleTranslationUnit(clang::ASTContext &context) noexcept override { after(context); }
+};
+
+struct Action : clang::ASTFrontendAction, Steps {
+  explicit Action(Steps steps) : Steps(steps) {}
+  std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance &compiler,
+                                                        llvm::StringRef) noexcept override {
+    before(compiler);
+    return std::make_unique<Consumer>(Steps(*this));
+  }
+};
+
+struct ActionFactory : tooling::FrontendActionFactory, Steps {
+  explicit ActionFactory(Steps steps) : Steps(steps) {}
+  std::unique_ptr<clang::FrontendAction> create() noexcept override {
+    return std::make_unique<Action>(Steps(*this));
+  }
+};
+
+} // namespace
+
+std::optional<ir::Program> run_clang(const ParseOptions &options, FileSet &files,
+                                     DialectAdapter &adapter, Messages &messages,
+                                     os::Worker &worker, ProgramReader read) {
+  Trace trace;
+  for (const llvm::StringRef flag : options.flags.for_driver)
+    if (flag.starts_with("-D"))
+      trace.final_macros.emplace(flag.slice(2, flag.find_first_of("=(")));
+  Locator locator;
+  const Reporter reporter{messages, locator, worker};
+  Diagnostics diagnostics(reporter, *files.open(options.path), adapter.rules(), options.advice);
+  const auto before = [&](clang::CompilerInstance &compiler) {
+    compiler.getFrontendOpts().SkipFunctionBodies = options.skips_bodies;
+    locator.attach(compiler.getSourceManager());
+    diagnostics.current_function = [&compiler] {
+      return compiler.hasSema() ? function_being_parsed(compiler.getSema()) : nullptr;
+    };
+    record_trace(compiler.getPreprocessor(), files, trace, locator, reporter);
+    enforce_limits(compiler, reporter);
+  };
+
+  std::optional<ir::Program> program;
+  std::exception_ptr exception; // It is carried around Clang, not thrown through it.
+  const auto after = [&](clang::ASTContext &context) {
+    diagnostics.current_function = nullptr;
+    const auto &incomplete = diagnostics.incomplete_functions;
+    try {
+      if (messages.errors() == 0)
+        program = read(
+            {context, trace, locator, incomplete, !options.skips_bodies && incomplete.empty()});
+    } catch (...) {
+      exception = std::current_exception();
+    }
+  };
+
+  const Command command(options.flags, adapter.rules(), options.path);
+  tooling::ClangTool tool(command, {options.path},
+                          std::make_shared<clang::PCHContainerOperations>(),
+                          make_file_system(files, adapter));
+  tool.clearArgumentsAdjusters();
+  tool.setDiagnosticConsumer(&diagnostics);
+  tool.setPrintErrorMessage(false);
+  ActionFactory factory(Steps{before, after});
+  tool.run(&factory);
+  if (exception)
+    std::rethrow_exception(exception);
+  if (messages.errors() > 0)
+    return std::nullopt;
+  if (!program)
+    messages.add(Severity::Error, {}, "Clang could not be started with these flags");
+  return program;
+}
+
+} // namespace kernelbind::frontend

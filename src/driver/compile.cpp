@@ -1,5 +1,4 @@
 #include "offline/compile.hpp"
-#include "driver/depfile.hpp"
 #include "driver/driver.hpp"
 #include "ir/digests.hpp"
 #include "support/files.hpp"

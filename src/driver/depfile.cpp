@@ -1,4 +1,5 @@
-#include "driver/depfile.hpp"
+// Dependency files that Make, Ninja and CMake all read.
+#include "driver/outputs.hpp"
 
 #include "emit/text/literals.hpp"
 #include "ir/digests.hpp"

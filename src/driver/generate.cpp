@@ -1,4 +1,3 @@
-#include "driver/depfile.hpp"
 #include "driver/driver.hpp"
 #include "emit/binding/names.hpp"
 #include "emit/inspect/inspect.hpp"

@@ -45,47 +45,24 @@ bool needs_writing(const Output &output) {
   return true;
 }
 
-/// The new content of files, each beside its target until it is renamed.
-class Staging {
-public:
-  void add(const Output &output, const fs::path &target) {
-    const fs::path folder = target.parent_path();
-    std::error_code error;
-    fs::create_directories(folder, error);
-    check_writing(error, output.path);
-    fs::path staged;
-    try {
-      staged = folders_.try_emplace(folder, folder).first->second.new_path();
-    } catch (const std::system_error &cause) {
-      refuse(output.path, cause.code().message());
-    }
-    llvm::raw_fd_ostream out(staged.native(), error, llvm::sys::fs::CD_CreateNew);
-    check_writing(error, output.path);
-    out << output.content;
-    out.close();
-    error = out.error();
-    out.clear_error();
-    check_writing(error, output.path);
-    files_.push_back({output.path, std::move(staged), target});
-  }
+using Staging = std::map<fs::path, support::TemporaryFiles>; ///< By folder.
 
-  void commit() const {
-    for (const auto &[name, staged, target] : files_) {
-      std::error_code error;
-      fs::rename(staged, target, error);
-      check_writing(error, name);
-    }
-  }
-
-private:
-  struct File {
-    std::string name;
-    fs::path staged, target;
-  };
-
-  std::map<fs::path, support::TemporaryFiles> folders_;
-  std::vector<File> files_;
-};
+/// Writes the content to a temporary file in `folder`, and returns its path.
+fs::path stage(const Output &output, const fs::path &folder, Staging &staging) try {
+  fs::create_directories(folder);
+  fs::path staged = staging.try_emplace(folder, folder).first->second.new_path();
+  std::error_code error;
+  llvm::raw_fd_ostream out(staged.native(), error, llvm::sys::fs::CD_CreateNew);
+  check_writing(error, output.path);
+  out << output.content;
+  out.close();
+  error = out.error();
+  out.clear_error();
+  check_writing(error, output.path);
+  return staged;
+} catch (const std::system_error &error) {
+  refuse(output.path, error.code().message());
+}
 
 } // namespace
 
@@ -125,9 +102,11 @@ void write_outputs(const std::vector<Output> &outputs) {
       changed.emplace_back(&output, std::move(target));
   }
   Staging staging;
+  std::vector<fs::path> staged;
   for (const auto &[output, target] : changed)
-    staging.add(*output, target);
-  staging.commit();
+    staged.push_back(stage(*output, target.parent_path(), staging));
+  for (auto next = staged.begin(); const auto &[output, target] : changed)
+    check_writing(llvm::sys::fs::rename((next++)->native(), target.native()), output->path);
 }
 
 } // namespace kernelbind::driver

@@ -23,6 +23,12 @@ inline bool never(std::string_view) { return false; }
 /// The limit on the time that making the text of these programs may take.
 os::TimeLimit limit_rendering(std::span<const ir::Program> programs);
 
+/// The text of the depfile at `path`. For each input whose name Make, Ninja or CMake would misread,
+/// it makes a symbolic link beside that file, and lists the link. Throws std::runtime_error for a
+/// path that the format cannot hold.
+std::string depfile_text(const std::string &path, const std::vector<std::string> &targets,
+                         const std::vector<std::string> &inputs);
+
 /// Makes the folders that are missing. A file that already has its content is not touched. Throws
 /// std::runtime_error, before any file is replaced, if one of them cannot be written.
 /// Removes what a killed run left in those folders.

@@ -1,7 +1,7 @@
 #include "driver/read_programs.hpp"
 
 #include "driver/errors.hpp"
-#include "ir/workarounds.hpp"
+#include "emit/text/templates.hpp"
 
 #include <fmt/format.h>
 #include <llvm/ADT/STLExtras.h>
@@ -38,6 +38,19 @@ std::vector<frontend::Result> parse_all(const std::vector<frontend::Request> &re
   for (auto &task : tasks)
     results.push_back(task.get_future().get());
   return results;
+}
+
+/// PoCL's launcher (3.1 and 6.0, at least) puts a struct on the stack without the alignment that an
+/// attribute asks for, so the kernel reads it from the wrong place. An inlined kernel has no call.
+bool takes_aligned_struct(const ir::Program &program) {
+  constexpr std::uint64_t stack_slot = 8;
+  for (const ir::Kernel &kernel : program.kernels)
+    for (const ir::Parameter &parameter : kernel.parameters)
+      if (const ir::Type &type = program.types[parameter.type];
+          parameter.kind == ir::ParameterKind::Value &&
+          std::holds_alternative<ir::Record>(type.shape) && type.alignment > stack_slot)
+        return true;
+  return false;
 }
 
 void trust_const_safe_functions(const ir::Program &linked, ir::Program &program) {
@@ -86,7 +99,8 @@ std::vector<ir::Program> read_programs(const std::vector<std::string> &files,
       ir::Program &program = programs.emplace_back(std::move(*result.program));
       program.variant = variant.name;
       program.variant_macros = variant.macros;
-      ir::add_driver_workarounds(program);
+      if (takes_aligned_struct(program))
+        program.source.insert(0, emit::template_text("c/pocl_inline_kernels.cl.in"));
     }
   }
   if (programs.size() != requests.size())

@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <future>
 
+#include <llvm/ADT/StringExtras.h>
+
 namespace kernelbind::emit {
 
 std::vector<File> render(const ir::Module &module, const Naming &naming) {
@@ -22,11 +24,11 @@ std::vector<File> render(const ir::Module &module, const Naming &naming) {
   files.push_back({binding.name + ".kb.h", c_header.get()});
   files.push_back({binding.name + ".kb.hpp", cpp_header.get()});
 
-  const std::string current = digest(files.front().text);
-  const std::string_view earlier = earlier_code_digest(naming.earlier_header, binding.tables);
-  fill_digest(files.front().text, current_digest_placeholder, current);
-  for (File &file : files)
-    fill_digest(file.text, code_digest_placeholder, earlier.empty() ? current : earlier);
+  const std::string guard =
+      "#ifndef KB_MODULE_" + binding.tables.substr(0, binding.tables.find(code_digest_placeholder));
+  const llvm::StringRef earlier =
+      llvm::StringRef(naming.earlier_header).split(guard).second.take_while(llvm::isHexDigit);
+  insert_digests(files, earlier.size() == code_digest_placeholder.size() ? earlier : "");
   std::ranges::move(tables.embedded_files, std::back_inserter(files));
   return files;
 }

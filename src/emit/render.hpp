@@ -1,9 +1,8 @@
 // IR to the files of a module.
 #pragma once
 
-#include "emit/binding/module_id.hpp"
+#include "emit/binding/binding.hpp"
 #include "emit/text/templates.hpp"
-#include "ir/module.hpp"
 
 #include <vector>
 

@@ -1,8 +1,8 @@
 #include "offline/attach.hpp"
 
 #include "ir/digests.hpp"
+#include "offline/checks.hpp"
 #include "offline/compile.hpp"
-#include "offline/leaks.hpp"
 #include "offline/targets/targets.hpp"
 #include "support/files.hpp"
 

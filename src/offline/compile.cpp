@@ -1,10 +1,9 @@
 #include "offline/compile.hpp"
 
 #include "ir/digests.hpp"
-#include "offline/leaks.hpp"
+#include "offline/checks.hpp"
 #include "offline/plan/execute.hpp"
 #include "offline/plan/inputs.hpp"
-#include "offline/target_macros.hpp"
 #include "offline/targets/targets.hpp"
 
 #include <fmt/format.h>

@@ -15,7 +15,7 @@ add_library(kernelbind_onnx STATIC
   operators/arithmetic.cpp operators/constants.cpp operators/layout.cpp operators/linear.cpp
   operators/lookup.cpp operators/node_context.cpp operators/pooling.cpp operators/product.cpp
   operators/quantized.cpp operators/resize.cpp operators/window.cpp
-  check.cpp import.cpp inputs.cpp interface.cpp lower.cpp report.cpp)
+  check.cpp import.cpp inputs.cpp interface.cpp lower.cpp)
 target_link_libraries(kernelbind_onnx PUBLIC kernelbind_emit)
 
 add_library(kernelbind_onnx_reader MODULE reader/reader.cpp model/tensor.cpp)

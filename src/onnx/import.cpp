@@ -1,7 +1,8 @@
 #include "onnx/import.hpp"
 
 #include "onnx/calls/memory.hpp"
-#include "onnx/report.hpp"
+#include "support/printable.hpp"
+#include "support/strings.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -73,6 +74,32 @@ private:
   std::vector<TensorPtr> constants_;
   std::unordered_map<std::string_view, std::uint32_t> indices_;
 };
+
+/// The plan as a table, for people.
+std::string report_plan(const ir::Plan &plan, const Placement &placement,
+                        const std::vector<Port> &ports) {
+  const auto name_of = [&](const ir::Operand &operand) {
+    return operand.kind == ir::Operand::Kind::Slot
+               ? fmt::format("#{}", operand.value)
+               : support::printable(quote(ports[operand.value].name));
+  };
+  std::vector<support::Row> rows{{"STEP", "CALL", "BUFFERS", "BYTES", "FOR"}};
+  for (std::size_t index = 0; index < plan.steps.size(); ++index) {
+    const ir::Step &step = plan.steps[index];
+    std::vector<std::string> buffers;
+    for (const ir::Operand &operand : step.operands)
+      if (operand.kind == ir::Operand::Kind::Slot || operand.kind == ir::Operand::Kind::Parameter)
+        buffers.push_back(name_of(operand));
+    rows.push_back({std::to_string(index), step.entry.empty() ? "load" : step.entry,
+                    joined(buffers, " "), std::to_string(placement.calls[index].output->bytes()),
+                    support::printable(step.label)});
+  }
+  return fmt::format(
+      "Plan {}{}\n{}  {} bytes of constants stay on the device, and {} buffers take {} more.\n\n",
+      plan.name, plan.key_entry.empty() ? "" : ", for devices that serve " + plan.key_entry,
+      support::render_columns(rows, "  "), placement.resident_bytes, placement.slot_bytes.size(),
+      placement.total_bytes() - placement.resident_bytes);
+}
 
 struct Candidate {
   std::string_view name, key_entry;

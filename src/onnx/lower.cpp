@@ -1,6 +1,6 @@
 #include "onnx/lower.hpp"
 
-#include "onnx/operators/lookup.hpp"
+#include "onnx/operators/operators.hpp"
 
 #include <llvm/ADT/STLExtras.h>
 

@@ -2,7 +2,6 @@ add_executable(kernelbind
   commands/builtins.cpp commands/builtins_list.cpp commands/builtins_verify.cpp
   commands/devices.cpp commands/pipeline.cpp
   options/completion.cpp options/help.cpp options/option_table.cpp options/options.cpp
-  options/values.cpp
   main.cpp)
 add_executable(kernelbind::generator ALIAS kernelbind)
 set_target_properties(kernelbind PROPERTIES EXPORT_NAME generator)

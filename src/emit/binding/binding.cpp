@@ -250,6 +250,17 @@ std::string module_id(const Binding &binding, const Naming &naming) {
 
 } // namespace
 
+void insert_digests(std::vector<File> &files, std::string_view earlier) {
+  const std::string current = digest(files.front().text);
+  const auto replace = [](std::string &text, std::string_view from, std::string_view to) {
+    for (std::size_t at = text.find(from); at != std::string::npos; at = text.find(from, at))
+      text.replace(at, from.size(), to);
+  };
+  replace(files.front().text, current_digest_placeholder, current);
+  for (File &file : files)
+    replace(file.text, code_digest_placeholder, earlier.empty() ? current : earlier);
+}
+
 std::string source_names(const Binding &binding) {
   std::vector<std::string> files;
   const auto is_internal = [](const ir::Kernel &kernel) {

@@ -2,13 +2,28 @@
 #pragma once
 
 #include "emit/binding/host_types.hpp"
-#include "emit/binding/module_id.hpp"
+#include "emit/text/templates.hpp"
 #include "ir/module.hpp"
 
 #include <string>
 #include <vector>
 
 namespace kernelbind::emit {
+
+/// Two modules may agree in name, signatures and flags, and differ in their code alone. Their
+/// headers must still name different symbols, yet no header may change with a kernel's body or with
+/// the folder that it is in. So a module's id holds its owner's name. With no owner, it holds a
+/// digest of the code as it was first generated, which later runs take from the header in place.
+struct Naming {
+  std::string outer_namespace; ///< Empty, or nested as in `a::b`.
+  std::string owner;           ///< The library or program, if the user named it.
+  std::string earlier_header;  ///< The text of the NAME.kb.h that is being replaced, if any.
+};
+
+/// Generated text holds its own digest, so these are written first and replaced at the end: one in
+/// the id, and one in kb_module_extension. Users' text is escaped, and so never holds them.
+inline constexpr std::string_view code_digest_placeholder = "\1\1\1\1\1\1\1\1";
+inline constexpr std::string_view current_digest_placeholder = "\2\2\2\2\2\2\2\2";
 
 /// One thing's name at C's file scope and in its C++ namespace.
 struct Name {
@@ -74,6 +89,10 @@ struct Binding {
 
 /// Throws std::runtime_error where two kernels cannot be told apart.
 Binding bind(const ir::Module &module, const Naming &naming);
+
+/// Replaces the placeholders with a digest of the first file. If an `earlier` digest is given, the
+/// id keeps that.
+void insert_digests(std::vector<File> &files, std::string_view earlier = {});
 
 /// The module's kernel files, for the comment that begins each generated file.
 std::string source_names(const Binding &binding);

@@ -1,7 +1,6 @@
 // NAME.kb.hpp: the module's kernel objects.
 #include "emit/headers/headers.hpp"
 #include "emit/headers/macro_guard.hpp"
-#include "emit/headers/variant_keys.hpp"
 #include "emit/text/literals.hpp"
 #include "emit/text/templates.hpp"
 #include "ir/spelling.hpp"

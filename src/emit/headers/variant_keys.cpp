@@ -1,4 +1,4 @@
-#include "emit/headers/variant_keys.hpp"
+#include "emit/headers/headers.hpp"
 
 #include "ir/spelling.hpp"
 #include "support/strings.hpp"

@@ -4,7 +4,7 @@
 #include "emit/metacl/types.hpp"
 #include "emit/tables/c_source.hpp"
 #include "emit/text/literals.hpp"
-#include "emit/text/templates.hpp"
+#include "support/strings.hpp"
 
 #include <filesystem>
 #include <stdexcept>
@@ -93,11 +93,7 @@ public:
                             "restore_macros"_a = macros.end, "types"_a = types_.declarations(),
                             "declarations"_a = declarations_)}};
     // Both files are touched at each run, so nothing is gained by keeping an earlier digest.
-    const std::string current = digest(files.front().text);
-    for (File &file : files)
-      for (const std::string_view placeholder :
-           {code_digest_placeholder, current_digest_placeholder})
-        fill_digest(file.text, placeholder, current);
+    insert_digests(files);
     return files;
   }
 
@@ -162,7 +158,6 @@ std::vector<File> render(const std::string &path, std::span<const ir::Program> p
 std::vector<File> render_shim() {
   static constexpr std::pair<std::string_view, std::string_view> sources[] = {
 #include "metacl_shim.inc"
-#include "support/strings.hpp"
   };
   std::vector<File> files;
   for (const auto &[name, text] : sources)

@@ -1,8 +1,6 @@
 #include "emit/tables/description.hpp"
 
 #include "emit/tables/checks.hpp"
-#include "emit/tables/partners.hpp"
-#include "emit/tables/types.hpp"
 #include "ir/digests.hpp"
 #include "ir/spelling.hpp"
 
@@ -83,33 +81,16 @@ public:
 
   ModuleTables describe() {
     ModuleTables tables;
-    TypeTables types;
     for (const Variant &variant : binding_.variants)
-      for (const Wrapper &wrapper : variant.wrappers) {
+      for (const Wrapper &wrapper : variant.wrappers)
         tables.kernels.add_line(kernel_row(wrapper));
-        types.add(programs_[wrapper.program], *wrapper.kernel);
-      }
     for (std::size_t index = 0; index < programs_.size(); ++index)
       tables.programs.add_line(program_row(index));
-    const Row<kb_module_extension> extension{
-        1,
-        out_.array("const kb_type", "types", types.types),
-        on_new_line(out_.array("const kb_member", "members", types.members)),
-        on_new_line(numbers("parameter_types", types.parameter_types)),
-        on_new_line(numbers("first_parameters", types.first_parameters)),
-        on_new_line(Pointer<char>{concat('"', current_digest_placeholder, '"'), ""})};
-    tables.extension = out_.object("const kb_module_extension", "extension", extension, "\n    ");
+    tables.extension = describe_types(binding_, out_);
     return tables;
   }
 
 private:
-  Pointer<std::uint32_t> numbers(std::string_view role, const auto &all) {
-    Items<std::uint32_t> items;
-    for (const std::size_t number : all)
-      items.add({std::to_string(number), Integer{number}});
-    return out_.array("const uint32_t", role, std::move(items));
-  }
-
   Pointer<const char *> strings(std::string_view role, const std::vector<std::string> &all) {
     Items<const char *> items;
     for (const std::string &each : all)
@@ -158,22 +139,13 @@ private:
                             : std::set<std::size_t>();
     const auto parameter_table = on_new_line(parameters(wrapper));
     const auto limit_table = limits(kernel);
-    const auto check_table = numbers("needs", needed);
-    const auto flags = kernel_flags(kernel);
+    const auto check_table = out_.numbers("needs", needed);
     const auto row = [&](const Pointer<kb_kernel_extension> &extension) {
-      return Row<kb_kernel>{module_,
-                            wrapper.index,
-                            wrapper.program,
-                            out_.string(kernel.name),
+      return Row<kb_kernel>(module_, wrapper.index, wrapper.program, out_.string(kernel.name),
                             out_.string(wrapper.lookup_name),
                             out_.string(concat(kernel.location.file, ":", kernel.location.line)),
-                            parameter_table,
-                            kernel.parameters.size(),
-                            flags,
-                            limit_table,
-                            check_table,
-                            needed.size(),
-                            extension};
+                            parameter_table, kernel.parameters.size(), kernel_flags(kernel),
+                            limit_table, check_table, needed.size(), extension);
     };
     if (kernel.network)
       return row(describe_network(binding_, *kernel.network, out_));
@@ -215,12 +187,7 @@ private:
 
   Pointer<kb_program_extension> program_extension(std::size_t index) {
     const ir::Program &program = programs_[index];
-    Items<kb_partners> pairs;
-    for (const Variant &variant : binding_.variants)
-      for (const Wrapper &wrapper : variant.wrappers)
-        if (wrapper.program == index)
-          for (const std::size_t partner : partners_of(binding_, wrapper))
-            pairs.add(Row<kb_partners>{wrapper.index, partner});
+    const Items<kb_partners> pairs = describe_partners(binding_, index);
     if (pairs.size() == 0 && program.embeds_source && program.binaries.empty() &&
         program.linked_sources.empty() && !program.is_library)
       return {};
@@ -236,18 +203,11 @@ private:
     const auto kernel_table = out_.array("const kb_interface", "interfaces", kernels);
     const auto source_table = out_.array("const kb_linked_source", "linked", sources);
     const auto pair_table = out_.array("const kb_partners", "partners", pairs);
-    const Row<kb_program_extension> row{
-        1,
-        flags_set({{program.is_library, KB_NAMED(KB_PROGRAM_LIBRARY)}}),
-        out_.string(program_digests(program)),
-        kernel_table,
-        kernels.size(),
-        on_new_line(binaries(program)),
-        program.binaries.size(),
-        source_table,
-        sources.size(),
-        pair_table,
-        pairs.size()};
+    const Row<kb_program_extension> row(
+        1, flags_set({{program.is_library, KB_NAMED(KB_PROGRAM_LIBRARY)}}),
+        out_.string(program_digests(program)), kernel_table, kernels.size(),
+        on_new_line(binaries(program)), program.binaries.size(), source_table, sources.size(),
+        pair_table, pairs.size());
     return out_.object("const kb_program_extension", "forms", row, "\n    ");
   }
 

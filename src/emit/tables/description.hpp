@@ -20,8 +20,16 @@ struct ModuleTables {
 ModuleTables describe_module(const Binding &binding, const Pointer<kb_module> &module,
                              Backend &out);
 
-/// The part of that for a kernel that is a network.
+// Its parts.
+
 Pointer<kb_kernel_extension> describe_network(const Binding &binding, const ir::Network &network,
                                               Backend &out);
+
+/// The types of all parameters. Those that are laid out alike share a row, also between programs.
+Pointer<kb_module_extension> describe_types(const Binding &binding, Backend &out);
+
+/// The pairs of a program's kernels of which one sends to the other through channels. That may be
+/// by way of other kernels, even autorun ones.
+Items<kb_partners> describe_partners(const Binding &binding, std::size_t program_index);
 
 } // namespace kernelbind::emit

@@ -1,4 +1,4 @@
-#include "emit/tables/partners.hpp"
+#include "emit/tables/description.hpp"
 
 #include <algorithm>
 #include <set>
@@ -25,23 +25,23 @@ std::set<const ir::Kernel *> reach(const ir::Program &program, const ir::Kernel 
 
 } // namespace
 
-std::vector<std::size_t> partners_of(const Binding &binding, const Wrapper &wrapper) {
-  const ir::Kernel &kernel = *wrapper.kernel;
-  if (kernel.channels_read.empty() && kernel.channels_written.empty())
-    return {};
-  const ir::Program &program = binding.module->programs[wrapper.program];
-  auto connected =
-      reach(program, kernel, &ir::Kernel::channels_written, &ir::Kernel::channels_read);
-  connected.merge(
-      reach(program, kernel, &ir::Kernel::channels_read, &ir::Kernel::channels_written));
-  connected.erase(&kernel);
-
-  std::vector<std::size_t> indices;
-  for (const Variant &variant : binding.variants)
-    for (const Wrapper &other : variant.wrappers)
-      if (connected.contains(other.kernel))
-        indices.push_back(other.index);
-  return indices;
+Items<kb_partners> describe_partners(const Binding &binding, std::size_t program_index) {
+  const ir::Program &program = binding.module->programs[program_index];
+  const auto &wrappers =
+      std::ranges::find(binding.variants, program.variant, &Variant::name)->wrappers;
+  const Channels read = &ir::Kernel::channels_read, written = &ir::Kernel::channels_written;
+  Items<kb_partners> pairs;
+  for (const Wrapper &wrapper : wrappers) {
+    const ir::Kernel &kernel = *wrapper.kernel;
+    if (wrapper.program != program_index || ((kernel.*read).empty() && (kernel.*written).empty()))
+      continue;
+    auto connected = reach(program, kernel, written, read);
+    connected.merge(reach(program, kernel, read, written));
+    for (const Wrapper &other : wrappers)
+      if (&other != &wrapper && connected.contains(other.kernel))
+        pairs.add(Row<kb_partners>{wrapper.index, other.index});
+  }
+  return pairs;
 }
 
 } // namespace kernelbind::emit

@@ -40,8 +40,8 @@ Value<T> on_new_line(Value<T> member) {
   return member;
 }
 
-/// A struct, from a Value or an integer for each member. Write it with braces: they evaluate the
-/// members in order, so the arrays that those define do not vary with the compiler.
+/// A struct, from a Value or an integer for each member. If several members define arrays, write it
+/// with braces: they evaluate in order, so that the output does not vary with the compiler.
 template <class T>
 class Row : public Value<T> {
 public:
@@ -110,6 +110,11 @@ public:
   Pointer<T> object(std::string_view type, std::string_view role, const Value<T> &item,
                     std::string_view gap = "") {
     return array(type, role, Items<T>{concat(gap, item.text), {item.value}});
+  }
+
+  Pointer<std::uint32_t> numbers(std::string_view role, const auto &all) {
+    return array("const uint32_t", role,
+                 Items<std::uint32_t>{joined(all), {all.begin(), all.end()}});
   }
 
 protected:

@@ -1,4 +1,4 @@
-#include "onnx/operators/lookup.hpp"
+#include "onnx/operators/operators.hpp"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>

@@ -27,6 +27,15 @@ std::span<const Operator> pooling_operators();
 std::span<const Operator> quantized_operators();
 std::span<const Operator> resize_operators();
 
+/// Where an operator differs before opset 6, it has attributes that are refused.
+inline constexpr std::int64_t oldest_opset = 1, newest_opset = 29;
+
+/// Null if there is none.
+const Operator *find_operator(const Node &node);
+
+/// All that is unsupported about the node's operator and attributes.
+std::vector<std::string> unsupported_parts(const Node &node);
+
 /// Broadcasts, and is folded into a convolution where it can be.
 Value combine(Builder &builder, Arithmetic operation, const Value &left, const Value &right);
 

@@ -1,4 +1,5 @@
 // The commands that run the pipeline: generation, `inspect`, `compile` and `onnx`.
+#include "offline/targets/targets.hpp"
 #include "tool/commands/commands.hpp"
 
 namespace kernelbind::tool {
@@ -18,8 +19,9 @@ void check_binary_options(const Options &options) {
   need(!settings.banks.empty(), "--bank", target::xilinx);
   need(!settings.compute_units.empty(), "--compute-units", target::xilinx);
   for (const auto &[scope, flag] : settings.flags)
-    need(wanted.files.empty(), "--target-flag " + scope,
-         scope.starts_with(target::xilinx) ? target::xilinx : scope);
+    for (const offline::TargetKind *kind : offline::target_kinds)
+      need(wanted.files.empty() && scope.starts_with(kind->name), "--target-flag " + scope,
+           kind->name);
   if (wanted.has_target(target::xilinx) && !settings.platform)
     throw UsageError("--target xilinx needs --platform");
   if (wanted.folder && wanted.embed)

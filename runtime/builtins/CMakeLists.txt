@@ -1,39 +1,24 @@
-# The generator has both object libraries in itself, so that it loads no more at its start.
-add_library(kernelbind_builtins_format OBJECT
-  format/directives.cpp
-  format/expression.cpp
-  format/manifest.cpp
-  format/reader.cpp)
+# The generator calls these objects' public functions. It links them in, so that it has no further
+# library to load at its start.
 add_library(kernelbind_builtins_objects OBJECT
-  buffer_checks.cpp
-  builtin.cpp
-  device.cpp
-  driver.cpp
-  frozen.cpp
-  library.cpp
-  native.cpp
-  network.cpp
-  passes.cpp
-  plugins.cpp
-  scalar.cpp
-  server.cpp
-  service.cpp
-  stream.cpp
-  support.cpp
-  trial.cpp
-  tuned.cpp
-  tuned_program.cpp
-  verify.cpp
-  worker.cpp)
-set_target_properties(kernelbind_builtins_format kernelbind_builtins_objects PROPERTIES
+  buffers/checks.cpp buffers/constants.cpp buffers/workspace.cpp
+  common/support.cpp common/worker.cpp
+  dispatch/server.cpp dispatch/service.cpp
+  entry/builtin.cpp entry/device.cpp entry/scalar.cpp
+  driver/driver_kernel.cpp
+  providers/library.cpp providers/native.cpp providers/plugins.cpp
+  streams/stream.cpp
+  tuned/passes.cpp tuned/tuned.cpp tuned/tuned_program.cpp
+  network/network.cpp
+  verify/test_call.cpp verify/verify.cpp)
+set_target_properties(kernelbind_builtins_objects PROPERTIES
   POSITION_INDEPENDENT_CODE ON
   CXX_VISIBILITY_PRESET hidden
   VISIBILITY_INLINES_HIDDEN ON)
-# A call's time goes to the driver, and these compile much sooner so.
+# A call's time goes to the driver, so -O1 costs nothing, and compiles much faster.
 target_compile_options(kernelbind_builtins_objects PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
-target_include_directories(kernelbind_builtins_format PUBLIC "${PROJECT_SOURCE_DIR}/runtime")
 target_link_libraries(kernelbind_builtins_objects PUBLIC
-  kernelbind_builtins_format kernelbind_runtime Threads::Threads ${CMAKE_DL_LIBS})
+  kernelbind_registry_format kernelbind_runtime Threads::Threads)
 
 add_library(kernelbind_builtins SHARED)
 add_library(kernelbind::builtins ALIAS kernelbind_builtins)
@@ -42,9 +27,7 @@ set_target_properties(kernelbind_builtins PROPERTIES
   EXPORT_NAME builtins
   VERSION ${PROJECT_VERSION}
   SOVERSION 0)
-target_link_libraries(kernelbind_builtins
-  PUBLIC kernelbind_runtime
-  PRIVATE kernelbind_builtins_format kernelbind_builtins_objects)
+target_link_libraries(kernelbind_builtins PUBLIC kernelbind_runtime PRIVATE kernelbind_builtins_objects)
 # The runtime, drivers and its own threads hold pointers to its functions.
 target_link_options(kernelbind_builtins PRIVATE
   "LINKER:-z,nodelete" "LINKER:--version-script=${PROJECT_SOURCE_DIR}/runtime/core/exports.map")

@@ -3,6 +3,8 @@
 
 #include "support/error.hpp"
 
+#include <kernelbind/device.h>
+
 #include <cstring>
 #include <string>
 #include <type_traits>
@@ -61,6 +63,15 @@ Value info(auto object, cl_uint name) {
       value.resize(std::strlen(value.c_str()));
   }
   return value;
+}
+
+/// CL_COMPLETE, which is zero. It is positive until then, and negative after a failure.
+inline cl_int status_of(cl_event event) {
+  return info<cl_int>(event, CL_EVENT_COMMAND_EXECUTION_STATUS);
+}
+
+inline cl_command_queue queue_or_default(cl_command_queue queue) {
+  return queue ? queue : kb::detail::check_result(kb_default_queue());
 }
 
 } // namespace kernelbind

@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace kernelbind {
 
@@ -13,12 +14,13 @@ namespace detail {
 void append(std::string &text, std::string_view part);
 void append(std::string &text, const char *part);
 void append(std::string &text, char part);
+void append(std::string &text, double part);
 [[gnu::noinline]] void append(std::string &text, std::integral auto part) {
   text += std::to_string(part);
 }
 } // namespace detail
 
-/// Joins strings, characters and integers.
+/// Joins strings, characters and numbers. A real is written as by "%g".
 std::string concat(const auto &...parts) {
   std::string text;
   (detail::append(text, parts), ...);
@@ -48,6 +50,12 @@ std::string_view take_until(std::string_view &text, char separator);
 
 /// A list of the generated tables, without the null that ends it. `list` may be null too.
 std::span<const char *const> strings_of(const char *const *list);
+
+/// Without white space at either end.
+std::string_view trimmed(std::string_view text);
+
+/// The parts between the separators, trimmed, but for the empty ones.
+std::vector<std::string> split(std::string_view text, char separator);
 
 /// A copy that is valid for good. Equal texts share one.
 const char *intern(std::string_view text);

@@ -1,6 +1,6 @@
 add_library(kernelbind_registry STATIC entry_program.cpp registry.cpp)
 target_link_libraries(kernelbind_registry
-  PUBLIC kernelbind_ir kernelbind_builtins_format
+  PUBLIC kernelbind_ir kernelbind_registry_format
   PRIVATE kernelbind_frontend kernelbind_offline)
 
 file(RELATIVE_PATH data_from_program "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_DATADIR}")

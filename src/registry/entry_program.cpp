@@ -2,6 +2,7 @@
 
 #include "frontend/parse.hpp"
 #include "offline/attach.hpp"
+#include "support/strings.hpp"
 
 #include <fmt/format.h>
 
@@ -100,7 +101,7 @@ ir::Program parse(const Registry &registry, const Entry &entry) {
   frontend::Result result = frontend::parse(request);
   if (!result.program)
     throw Error(fmt::format("the built-in '{}' does not compile:\n{}", entry.manifest.name,
-                            format::trimmed(result.messages)));
+                            trimmed(result.messages)));
   if (result.program->kernels.size() != 1)
     throw Error(fmt::format("{}: an entry defines one kernel, not {}", entry.path.string(),
                             result.program->kernels.size()));

@@ -1,6 +1,7 @@
 #include "registry/registry.hpp"
 
 #include "frontend/flatten/flatten.hpp"
+#include "os/file.hpp"
 #include "os/limits.hpp"
 #include "support/files.hpp"
 #include "support/limits.hpp"
@@ -120,9 +121,9 @@ void Registry::link(const Tuned &tuned) {
     entry.tuned.push_back(&tuned);
   };
   for (const std::string &served : tuned.manifest.serves) {
-    if (format::is_glob(served)) {
+    if (served.find_first_of("*?[") != served.npos) {
       for (Entry &entry : entries_)
-        if (format::matches(entry.manifest.name, served))
+        if (os::matches_glob(entry.manifest.name, served))
           serve(entry);
     } else if (const auto found = by_name_.find(served); found != by_name_.end()) {
       serve(*found->second);
@@ -137,8 +138,8 @@ std::vector<Selection> Registry::select(const std::vector<std::string> &names_or
   for (const std::string &wanted : names_or_globs) {
     bool found = false;
     for (const auto &[name, entry] : by_name_)
-      if (format::matches(name, wanted) &&
-          (name == entry->manifest.name || !format::matches(entry->manifest.name, wanted))) {
+      if (os::matches_glob(name, wanted) &&
+          (name == entry->manifest.name || !os::matches_glob(entry->manifest.name, wanted))) {
         selected.emplace(name, entry);
         found = true;
       }

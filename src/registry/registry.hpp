@@ -3,7 +3,7 @@
 //   folders --Registry--> Entry --read_program--> ir::Program
 #pragma once
 
-#include "builtins/format/manifest.hpp"
+#include "formats/registry/manifest.hpp"
 
 #include <deque>
 #include <filesystem>

@@ -38,7 +38,7 @@ target_include_directories(builtins_plugin PRIVATE "${PROJECT_SOURCE_DIR}/runtim
                                                    ${OpenCL_INCLUDE_DIRS})
 
 kernelbind_add_test(builtins_command PLATFORMS pocl SOURCES command.cpp
-                    LIBRARIES kernelbind_builtins_format)
+                    LIBRARIES kernelbind_registry_format)
 target_compile_definitions(test_builtins_command PRIVATE
   GENERATOR="$<TARGET_FILE:kernelbind>"
   PROGRAM="$<TARGET_FILE:builtins_program>"

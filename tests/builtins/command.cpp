@@ -1,7 +1,8 @@
 // The registry's format, and the command that reads it.
-#include "builtins/format/expression.hpp"
+#include "formats/registry/expression.hpp"
 #include "support/platform.hpp"
 #include "support/process.hpp"
+#include "support/strings.hpp"
 
 #include <algorithm>
 
@@ -219,7 +220,7 @@ TEST_CASE("a driver's own built-in serves, and verify catches a wrong one", "[.]
   // PoCL seeks the source of its built-ins from where its library is, so a tree of links will do.
   const Folder folder;
   const auto library = fs::path(std::string(
-      format::trimmed(read_file(fs::path(std::getenv("OCL_ICD_VENDORS")) / "pocl6.icd"))));
+      kernelbind::trimmed(read_file(fs::path(std::getenv("OCL_ICD_VENDORS")) / "pocl6.icd"))));
   for (const char *part : {"bin", "lib", "share/pocl"}) {
     fs::create_directories(folder / part);
     for (const auto &file : fs::directory_iterator(library.parent_path().parent_path() / part))

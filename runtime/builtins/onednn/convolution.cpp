@@ -1,5 +1,5 @@
 // The f32 convolutions. oneDNN's fastest kernels want layouts of their own, so a tensor that is not
-// in one is reordered through an arena, and frozen weights are reordered once.
+// in one is reordered through an arena, and constant weights are reordered once.
 #include "builtins/onednn/operation.hpp"
 
 #include <oneapi/dnnl/dnnl.hpp>
@@ -79,11 +79,11 @@ void append_activation(dnnl::post_ops &steps, const Call &call) {
 struct Tensor {
   int index = -1;
   memory given;
-  memory inner; ///< The same object as `given` if the layouts are.
-  dnnl::reorder inward;
+  memory inner; ///< The same object as `given` if the layouts are equal.
+  dnnl::reorder reorder_in;
   size_t offset = 0; ///< In the arena.
 
-  bool is_reordered() const { return static_cast<bool>(inward); }
+  bool is_reordered() const { return static_cast<bool>(reorder_in); }
 };
 
 class Convolution final : public Operation {
@@ -107,17 +107,17 @@ public:
       filters.insert(filters.begin(), size("groups"));
     const memory::desc weights = describe(filters, size("groups") > 1 ? Tag::goihw : Tag::oihw);
 
-    const auto loosened = [&](const memory::desc &tensor) {
+    const auto in_any_layout = [&](const memory::desc &tensor) {
       return channels_last || prefers_plain_layout(call) ? tensor
                                                          : describe(dims_of(tensor), Tag::any);
     };
     const auto chosen =
-        choose(call, loosened(input), describe(filters, Tag::any), loosened(output));
+        choose(call, in_any_layout(input), describe(filters, Tag::any), in_any_layout(output));
     primitive_ = dnnl::convolution_forward(chosen);
     input_ = place(call.find("input"), input, chosen.src_desc());
     output_ = place(call.find("output"), output, chosen.dst_desc());
     if (output_.is_reordered())
-      outward_ = dnnl::reorder(output_.inner, output_.given);
+      reorder_out_ = dnnl::reorder(output_.inner, output_.given);
     scratch_ = memory(chosen.scratchpad_desc(), engine(), nullptr);
     scratch_offset_ = reserve(chosen.scratchpad_desc());
     weights_ = place(call.find("weights"), weights, chosen.weights_desc());
@@ -132,21 +132,21 @@ public:
   void run(const kb_provider_buffer *buffers) override {
     void **const kept = buffers[weights_.index].kept;
     char *const block = arena(kept ? weights_.offset : arena_bytes_);
-    bring(input_, buffers[input_.index].data, block + input_.offset);
+    bind(input_, buffers[input_.index].data, block + input_.offset);
     if (!kept || !weights_.is_reordered()) {
-      bring(weights_, buffers[weights_.index].data, block + weights_.offset);
+      bind(weights_, buffers[weights_.index].data, block + weights_.offset);
     } else if (*kept) {
       weights_.inner.set_data_handle(*kept);
     } else {
       Allocation own = allocate(weights_.inner.get_desc().get_size());
-      bring(weights_, buffers[weights_.index].data, own.get());
+      bind(weights_, buffers[weights_.index].data, own.get());
       *kept = own.release();
     }
 
-    // A sum adds to what the primitive's output holds.
+    // oneDNN's sum adds to what its output holds, so the addend is copied there first.
     void *const output = buffers[output_.index].data;
     if (addend_index_ >= 0 && output_.is_reordered())
-      bring(output_, buffers[addend_index_].data, block + output_.offset);
+      bind(output_, buffers[addend_index_].data, block + output_.offset);
     else if (addend_index_ >= 0 && buffers[addend_index_].data != output)
       std::memcpy(output, buffers[addend_index_].data, output_.given.get_desc().get_size());
     output_.inner.set_data_handle(block + output_.offset);
@@ -157,7 +157,7 @@ public:
     scratch_.set_data_handle(block + scratch_offset_);
     primitive_.execute(stream_, arguments_);
     if (output_.is_reordered())
-      outward_.execute(stream_, output_.inner, output_.given);
+      reorder_out_.execute(stream_, output_.inner, output_.given);
     stream_.wait();
   }
 
@@ -223,28 +223,28 @@ private:
     Tensor tensor{index, memory(given, engine(), nullptr), {}, {}, arena_bytes_};
     tensor.inner = given == inner ? tensor.given : memory(inner, engine(), nullptr);
     if (given != inner) {
-      tensor.inward = dnnl::reorder(tensor.given, tensor.inner);
+      tensor.reorder_in = dnnl::reorder(tensor.given, tensor.inner);
       reserve(inner);
     }
     return tensor;
   }
 
-  void bring(Tensor &tensor, void *from, void *to) {
+  void bind(Tensor &tensor, void *from, void *to) {
     tensor.given.set_data_handle(from);
     if (!tensor.is_reordered())
       return;
     tensor.inner.set_data_handle(to);
-    tensor.inward.execute(stream_, tensor.given, tensor.inner);
+    tensor.reorder_in.execute(stream_, tensor.given, tensor.inner);
   }
 
   int bias_index_, addend_index_;
   dnnl::stream stream_{engine()};
   dnnl::convolution_forward primitive_;
   Tensor input_, weights_, output_;
-  dnnl::reorder outward_;
+  dnnl::reorder reorder_out_;
   memory scratch_;
   size_t scratch_offset_ = 0;
-  size_t arena_bytes_ = alignment; ///< The weights come last, as frozen ones need no room.
+  size_t arena_bytes_ = alignment; ///< The weights come last, as constant ones need no room.
   std::unordered_map<int, memory> arguments_;
 };
 

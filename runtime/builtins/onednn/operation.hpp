@@ -42,7 +42,7 @@ public:
   Operation &operator=(const Operation &) = delete;
   virtual ~Operation() = default;
 
-  /// What it keeps of a frozen buffer is from std::aligned_alloc().
+  /// What it stores in kb_provider_buffer.kept must come from std::aligned_alloc().
   virtual void run(const kb_provider_buffer *buffers) = 0;
 };
 

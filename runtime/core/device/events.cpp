@@ -12,8 +12,6 @@
 namespace kernelbind {
 namespace {
 
-cl_int status_of(cl_event event) { return info<cl_int>(event, CL_EVENT_COMMAND_EXECUTION_STATUS); }
-
 [[noreturn]] void fail_command(cl_int status) {
   fail(CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, "a command that was waited for failed with ",
        kb_status_name(status), ", status ", status);

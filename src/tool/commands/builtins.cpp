@@ -1,6 +1,7 @@
 #include "tool/commands/builtins.hpp"
 
 #include "support/printable.hpp"
+#include "support/strings.hpp"
 #include "tool/commands/commands.hpp"
 
 #include <fmt/format.h>
@@ -17,7 +18,7 @@ std::vector<ListedDevice> open_devices(const std::optional<std::string> &selecto
   for (std::size_t index = 0; const kb::device &device : kb::devices()) {
     if (!only || device.handle() == only)
       opened.push_back({index, support::printable(device.name()),
-                        format::split(device.info<std::string>(CL_DEVICE_BUILT_IN_KERNELS), ';'),
+                        split(device.info<std::string>(CL_DEVICE_BUILT_IN_KERNELS), ';'),
                         kb::queue(device)});
     ++index;
   }

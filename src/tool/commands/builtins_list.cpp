@@ -3,6 +3,7 @@
 #include "ir/spelling.hpp"
 #include "registry/entry_program.hpp"
 #include "support/printable.hpp"
+#include "support/strings.hpp"
 #include "tool/commands/builtins.hpp"
 
 #include <fmt/format.h>
@@ -56,7 +57,7 @@ std::string summarise(const Implementations &implementations) {
       names.push_back(fmt::format("({})", each.name));
     else if (each.status == KB_IMPLEMENTATION_UNAVAILABLE)
       names.push_back(fmt::format("[{}]", each.name));
-  return support::printable(format::joined(names, " "));
+  return support::printable(joined(names, " "));
 }
 
 std::string parameter_list(const ir::Program &program) {
@@ -66,7 +67,7 @@ std::string parameter_list(const ir::Program &program) {
         fmt::format("{}{} {}{}", parameter.declared_access == ir::Access::Read ? "const " : "",
                     ir::spelling(std::get<ir::Scalar>(program.types[parameter.type].shape)),
                     parameter.kind == ir::ParameterKind::Value ? "" : "*", parameter.name));
-  return format::joined(parameters);
+  return joined(parameters);
 }
 
 std::vector<std::string> values_of(const registry::Entry &entry, std::string_view key) {
@@ -110,7 +111,7 @@ llvm::json::Value json_of(const format::Entry &entry, const std::vector<ListedDe
 void print_field(std::string_view label, const std::string &text) {
   constexpr std::size_t indent = 12, width = 100;
   std::string line = fmt::format("  {:{}}", label, indent - 3);
-  for (const std::string &word : format::split(support::printable(text), ' ')) {
+  for (const std::string &word : split(support::printable(text), ' ')) {
     if (line.size() >= indent && line.size() + word.size() >= width)
       fmt::print("{}\n", std::exchange(line, std::string(indent - 1, ' ')));
     line += ' ' + word;
@@ -179,7 +180,7 @@ int show_builtins(const Options &options, const registry::Registry &registry,
     }
     fmt::print("\n");
     for (std::string_view text = entry.text; !text.empty();)
-      if (const std::string_view line = format::take_until(text, '\n');
+      if (const std::string_view line = take_until(text, '\n');
           !line.starts_with("//") && !line.starts_with("#line") && !line.empty())
         fmt::print("  {}\n", support::printable(line));
     if (&selection != &selections.back())

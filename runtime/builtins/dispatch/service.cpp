@@ -1,0 +1,188 @@
+#include "builtins/dispatch/service.hpp"
+
+#include "os/file.hpp"
+
+#include <algorithm>
+
+namespace kernelbind::builtins {
+namespace {
+
+/// Bounds the memory of a program whose calls all differ.
+constexpr size_t most_routes = 512;
+
+/// The entry's own plain kernel, which the public interface calls its "semantics".
+class ReferenceKernel final : public Implementation {
+public:
+  explicit ReferenceKernel(const kb_kernel *kernel)
+      : Implementation("semantics", "semantics"), kernel_(kernel) {}
+
+  Plan plan(const Shape &, cl_command_queue) override {
+    return [kernel = kernel_](const kb_launch &how, const kb_arg *args) {
+      check(kb_enqueue(kernel, &how, args));
+    };
+  }
+
+private:
+  const kb_kernel *kernel_;
+};
+
+/// The first rule of `[GLOB=]CHOICE;...` that applies to the entry.
+std::string choice_from_environment(const format::Entry &entry) {
+  const char *rules = std::getenv("KERNELBIND_IMPLEMENTATION");
+  for (const std::string &rule : split(rules ? rules : "", ';')) {
+    const size_t equals = rule.find('=');
+    if (equals == rule.npos)
+      return rule;
+    const std::string glob(trimmed(std::string_view(rule).substr(0, equals)));
+    const auto is_named = [&](const std::string &name) { return os::matches_glob(name, glob); };
+    if (is_named(entry.name) || std::ranges::any_of(entry.aliases, is_named))
+      return rule.substr(equals + 1);
+  }
+  return {};
+}
+
+} // namespace
+
+Service::Service(const kb_kernel *kernel, cl_command_queue queue)
+    : builtin(kernel), device(info<cl_context>(queue, CL_QUEUE_CONTEXT),
+                              info<cl_device_id>(queue, CL_QUEUE_DEVICE)) {
+  device.properties.names["entry"] = builtin.entry.name;
+  if (builtin.entry.stream != format::Stream::none) {
+    find_stream(builtin, device, all_);
+  } else {
+    find_driver_kernel(builtin, device, all_);
+    find_providers(builtin, device, all_);
+    find_tuned(builtin, device, all_);
+    all_.push_back(std::make_unique<ReferenceKernel>(builtin.table.semantics));
+  }
+  use("");
+}
+
+std::vector<Implementation *> Service::select(const std::string &choice) const {
+  std::vector<Implementation *> selected;
+  for (const std::string &word : split(choice, ','))
+    for (const cl_uint status :
+         {KB_IMPLEMENTATION_CHOSEN, KB_IMPLEMENTATION_ON_REQUEST, KB_IMPLEMENTATION_UNSUITED})
+      for (const auto &each : all_)
+        if (each->status == status && (word == each->name || word == each->way) &&
+            std::ranges::count(selected, each.get()) == 0)
+          selected.push_back(each.get());
+  return selected;
+}
+
+void Service::use(const std::string &choice) {
+  // A stream has only one implementation, so KERNELBIND_IMPLEMENTATION does not apply to it.
+  const bool is_stream = builtin.entry.stream != format::Stream::none;
+  choice_ = choice.empty() && !is_stream ? choice_from_environment(builtin.entry) : choice;
+  chosen_ = select(choice_);
+  if (choice_.empty())
+    for (const auto &each : all_)
+      if (each->status == KB_IMPLEMENTATION_CHOSEN)
+        chosen_.push_back(each.get());
+  routes_.clear();
+}
+
+void Service::refuse_choice(const std::string &choice) const {
+  std::vector<std::string> names;
+  for (const auto &each : all_)
+    names.push_back(concat(each->name, *each->note ? concat(" (", each->note, ')') : ""));
+  fail(CL_INVALID_OPERATION, "the choice '", choice, "' cannot serve it on ", device.name,
+       ", which has: ", joined(names));
+}
+
+void Service::choose(const std::string &choice) {
+  if (!choice.empty() && select(choice).empty())
+    refuse_choice(choice);
+  const std::lock_guard lock(mutex_);
+  use(choice);
+}
+
+std::vector<kb_implementation> Service::list() {
+  const std::lock_guard lock(mutex_);
+  std::vector<kb_implementation> rows;
+  const auto add = [&](const Implementation &each, cl_uint status) {
+    const auto build_error = build_errors_.find(&each);
+    rows.push_back({each.name,
+                    each.way,
+                    status,
+                    build_error == build_errors_.end() ? each.note : build_error->second,
+                    {}});
+  };
+  for (const Implementation *each : chosen_)
+    add(*each, KB_IMPLEMENTATION_CHOSEN);
+  for (const auto &each : all_)
+    if (std::ranges::count(chosen_, each.get()) == 0)
+      add(*each, std::max<cl_uint>(each->status, KB_IMPLEMENTATION_ON_REQUEST));
+  return rows;
+}
+
+void Service::build(cl_command_queue queue) {
+  const std::lock_guard lock(mutex_);
+  if (chosen_.empty())
+    refuse_choice(choice_);
+  if (std::string_view(chosen_.front()->way) == "semantics")
+    check(kb_create_kernel(builtin.table.semantics, queue, Ref<cl_kernel>().out()));
+}
+
+Plan Service::plan(Implementation &implementation, const Shape &shape, cl_command_queue queue) {
+  const std::lock_guard lock(mutex_);
+  return implementation.plan(shape, queue);
+}
+
+void Service::plan_route(Route &route, cl_command_queue queue) {
+  for (Implementation *each : chosen_) {
+    try {
+      route.plan = each->plan(route.shape, queue);
+    } catch (const kb::error &error) {
+      // Some drivers cannot build some tuned kernels. Unless the user chose, the next one is tried.
+      if (!choice_.empty() || error.status() != CL_BUILD_PROGRAM_FAILURE)
+        throw;
+      build_errors_[each] = intern(error.what());
+    }
+    route.name = each->name;
+    if (route.plan)
+      return;
+  }
+  if (chosen_.empty())
+    refuse_choice(choice_);
+  fail(CL_INVALID_OPERATION, "the choice '", choice_, "' does not take these arguments");
+}
+
+std::shared_ptr<const Service::Route> Service::find_route(const kb_launch &how,
+                                                          const kb_arg *args) {
+  const std::string key = builtin.key_of(how.global, args);
+  std::unique_lock lock(mutex_);
+  if (const auto known = routes_.find(key); known != routes_.end()) {
+    std::shared_ptr<const Route> route = known->second;
+    lock.unlock();
+    builtin.check_buffers(route->shape, args, device.context.get());
+    return route;
+  }
+  const auto route = std::make_shared<Route>();
+  route->shape = builtin.shape_of(how.global, args, device.properties);
+  builtin.check_buffers(route->shape, args, device.context.get());
+  if (!route->shape.is_empty())
+    plan_route(*route, how.queue);
+  route->shape.scope = {};
+  if (routes_.size() == most_routes)
+    routes_.erase(routes_.begin());
+  return routes_[key] = route;
+}
+
+const char *Service::enqueue(const kb_launch &how, const kb_arg *args) {
+  check_launch(how);
+  const std::shared_ptr<const Route> route = find_route(how, args);
+  kb_launch whole = how;
+  if (whole.global.dimensions == 0)
+    whole.global = route->shape.range;
+  if (route->plan)
+    route->plan(whole, args);
+  else if (how.event || how.blocking || how.wait_count != 0)
+    submit(builtin.kernel, whole, [&](cl_uint count, const cl_event *wait, cl_event *event) {
+      Ref<cl_event> unwanted; // Some drivers refuse a marker without an event.
+      return clEnqueueMarkerWithWaitList(how.queue, count, wait, event ? event : unwanted.out());
+    });
+  return route->name;
+}
+
+} // namespace kernelbind::builtins

@@ -1,0 +1,20 @@
+// A device of a context, with the properties that the registry's expressions know as `device.*`.
+#pragma once
+
+#include "builtins/common/support.hpp"
+#include "formats/registry/expression.hpp"
+
+namespace kernelbind::builtins {
+
+struct Device {
+  Device(cl_context in, cl_device_id id);
+
+  Ref<cl_context> context;
+  Ref<cl_device_id> handle;
+  std::string name;
+  /// Oclgrind, which runs commands only in a thread that waits for them.
+  bool is_simulator;
+  format::Scope properties;
+};
+
+} // namespace kernelbind::builtins

@@ -1,0 +1,3 @@
+kernelbind_add_private_library(kernelbind_registry_format
+  directives.cpp expression.cpp manifest.cpp reader.cpp)
+target_link_libraries(kernelbind_registry_format PUBLIC kernelbind_os kernelbind_runtime_support)

@@ -9,10 +9,10 @@ set_target_properties(kernelbind_metacl PROPERTIES
   LIBRARY_OUTPUT_DIRECTORY "$<1:${home}/lib>"
   INSTALL_RPATH "$ORIGIN/../../.."
   CXX_VISIBILITY_PRESET hidden
-  UNITY_BUILD ON
   LINK_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
 target_include_directories(kernelbind_metacl PRIVATE include)
-target_link_libraries(kernelbind_metacl PRIVATE kernelbind_runtime Threads::Threads)
+target_link_libraries(kernelbind_metacl PRIVATE
+  kernelbind_os kernelbind_runtime_support kernelbind_runtime Threads::Threads)
 target_link_options(kernelbind_metacl PRIVATE
   "LINKER:-z,nodelete" "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
 

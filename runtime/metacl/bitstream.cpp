@@ -1,36 +1,24 @@
 #include "bitstream.hpp"
 
-#include "report.hpp"
+#include "os/process.hpp"
+#include "support/error.hpp"
 
 #include <kernelbind/binary.h>
 #include <kernelbind/queue.hpp>
-#include <unistd.h>
-
-#include <cstdlib>
-#include <sstream>
 
 namespace kernelbind::metacl {
 namespace {
 
-std::vector<std::string> search_folders() {
-  // A privileged program does not load code from where its caller says.
-  if (getuid() != geteuid() || getgid() != getegid())
-    return {};
-  const char *variable = secure_getenv("METAMORPH_OCL_KERNEL_PATH");
-  std::istringstream path(variable ? variable : "");
-  std::vector<std::string> folders;
-  for (std::string folder; std::getline(path, folder, ':');)
-    if (!folder.empty())
-      folders.push_back(folder);
-  folders.emplace_back(".");
-  return folders;
-}
-
 /// Tells the runtime of the folders that have the file, and returns whether any does.
 bool find(const std::string &file) {
+  // A privileged program must not load code from a folder that its caller chooses.
+  if (os::is_privileged())
+    return false;
+  std::vector<std::string> folders = os::trusted_folders("METAMORPH_OCL_KERNEL_PATH");
+  folders.emplace_back(".");
   bool found = false;
-  for (const std::string &folder : search_folders())
-    if (access((folder + '/' + file).c_str(), F_OK) == 0) {
+  for (const std::string &folder : folders)
+    if (std::error_code absent; std::filesystem::exists(folder + '/' + file, absent)) {
       check(kb_add_binary_dir(folder.c_str()));
       found = true;
     }

@@ -1,4 +1,4 @@
-// F.aocx, which an FPGA runs as it was compiled.
+// The bitstream F.aocx, which an FPGA runs in place of the source F.cl.
 #pragma once
 
 #include <kernelbind/abi.h>
@@ -7,8 +7,8 @@
 
 namespace kernelbind::metacl {
 
-/// MetaCL programs set build options on any device, and the runtime then passes binaries over. So
-/// an FPGA gets a copy of the module that has neither options nor source.
+/// MetaCL programs set build options on any device, which makes the runtime skip binaries. So an
+/// FPGA gets a copy of the module that has neither options nor source.
 class Bitstream {
 public:
   /// Looks for the file.

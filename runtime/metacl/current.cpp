@@ -2,13 +2,14 @@
 
 #include "metamorph_opencl.h"
 #include "report.hpp"
+#include "support/immortal.hpp"
+#include "support/ref.hpp"
 
 #include <kernelbind/queue.hpp>
 
 #include <algorithm>
 #include <atomic>
 #include <map>
-#include <mutex>
 
 namespace kernelbind::metacl {
 namespace {
@@ -23,7 +24,7 @@ kb::device default_device() {
   try {
     return kb::find_device(target);
   } catch (const kb::error &error) {
-    throw kb::error(error.status(), std::string("TARGET_DEVICE: ") + error.what());
+    throw kb::error(error.status(), concat("TARGET_DEVICE: ", error.what()));
   }
 }
 
@@ -32,19 +33,13 @@ kb::device device_at(int index) {
     return default_device();
   const std::vector<kb::device> devices = kb::devices();
   if (index < 0 || static_cast<std::size_t>(index) >= devices.size())
-    fail(CL_INVALID_DEVICE, "there is no device " + std::to_string(index) + " among the " +
-                                std::to_string(devices.size()) + " of this machine");
+    fail(CL_INVALID_DEVICE, "there is no device ", index, " among the ", devices.size(),
+         " of this machine");
   return devices[index];
 }
 
 class Current {
 public:
-  /// Never destroyed: a program may launch from a destructor of its own.
-  static Current &get() {
-    static Current *const current = new Current;
-    return *current;
-  }
-
   void ensure() {
     if (chosen_.load(std::memory_order_acquire))
       return;
@@ -90,22 +85,23 @@ kb::queue current_queue() {
 template <class Handle>
 void expect_same(Handle given, Handle of_queue, cl_int status, const char *what) {
   if (given && given != of_queue)
-    fail(status, std::string("the queue does not belong to the ") + what + " given with it");
+    fail(status, "the queue does not belong to the ", what, " given with it");
 }
 
 } // namespace
 
-void ensure_current() { Current::get().ensure(); }
+void ensure_current() { immortal<Current>().ensure(); }
 
 } // namespace kernelbind::metacl
 
+using namespace kernelbind;
 using namespace kernelbind::metacl;
 
 int meta_set_acc(int index, meta_preferred_mode mode) {
   return report(__func__, [&] {
     if (mode != metaModePreferOpenCL && mode != metaModePreferGeneric)
-      fail(CL_INVALID_VALUE, "mode " + std::to_string(mode) + " is not metaModePreferOpenCL");
-    Current::get().set(device_at(index));
+      fail(CL_INVALID_VALUE, "mode ", static_cast<int>(mode), " is not metaModePreferOpenCL");
+    immortal<Current>().set(device_at(index));
   });
 }
 
@@ -124,16 +120,15 @@ int meta_get_state_OpenCL(cl_platform_id *platform, cl_device_id *device, cl_con
                           cl_command_queue *queue) {
   return report(__func__, [&] {
     // Programs differ in whether they release these. An extra reference is harmless to both kinds.
-    using kb::detail::retained;
     const kb::queue current = current_queue();
     if (platform)
       *platform = current.device().info<cl_platform_id>(CL_DEVICE_PLATFORM);
     if (device)
-      *device = retained(current.device().handle());
+      *device = retain(current.device().handle()).detach();
     if (context)
-      *context = retained(current.context().handle());
+      *context = retain(current.context().handle()).detach();
     if (queue)
-      *queue = retained(current.handle());
+      *queue = retain(current.handle()).detach();
   });
 }
 
@@ -148,6 +143,6 @@ int meta_set_state_OpenCL(cl_platform_id platform, cl_device_id device, cl_conte
     expect_same(device, chosen.device().handle(), CL_INVALID_DEVICE, "device");
     expect_same(platform, chosen.device().info<cl_platform_id>(CL_DEVICE_PLATFORM),
                 CL_INVALID_PLATFORM, "platform");
-    Current::get().set(chosen);
+    immortal<Current>().set(chosen);
   });
 }

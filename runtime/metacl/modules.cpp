@@ -28,7 +28,7 @@ public:
     return *static_cast<FileState *>(state);
   }
 
-  /// The text is read only when the pointer is new: it may be in a buffer that is gone since.
+  /// The text is read only when the pointer changes, since the program may have freed it by now.
   void apply_options(const kb_metacl_file &file) {
     const char *options = *file.custom_args;
     if (applied_.load(std::memory_order_acquire) == options)
@@ -69,7 +69,7 @@ kb_launch translate(const kb_metacl_file &file, const kb_metacl_launch &from) {
   how.queue = from.queue;
   how.event = from.event;
   how.blocking = from.async == 0;
-  // All zeros is no size rather than an empty range: it is how programs start a single work-item.
+  // All zeros is how programs start a single work-item. It does not mean an empty range.
   how.global = range_unless_zero(from.global);
   if (how.global.dimensions == 0)
     return how;
@@ -122,6 +122,7 @@ int for_each_file(const char *function, Registry registry, auto &&action) {
 } // namespace
 } // namespace kernelbind::metacl
 
+using namespace kernelbind;
 using namespace kernelbind::metacl;
 
 int meta_register_module(Registry registry) {

@@ -1,47 +1,32 @@
 #include "saved_arguments.hpp"
 
-#include "report.hpp"
-
-#include <kernelbind/device.hpp>
-#include <pthread.h>
+#include "os/thread.hpp"
+#include "support/info.hpp"
 
 namespace kernelbind::metacl {
 namespace {
 
 using Token = std::shared_ptr<const void>;
 
-/// Lives as long as the calling thread, whose id may be reused. A thread_local would be gone when
-/// the destructors of static objects run.
+/// Identifies the calling thread, and expires with it. Its id would not do, as ids are reused.
 const Token &this_thread() {
-  static const pthread_key_t key = [] {
-    pthread_key_t made{};
-    pthread_key_create(&made, [](void *token) { delete static_cast<Token *>(token); });
-    return made;
-  }();
-  auto *token = static_cast<Token *>(pthread_getspecific(key));
+  static const os::ThreadSlot slot([](void *token) { delete static_cast<Token *>(token); });
+  auto *token = static_cast<Token *>(slot.get());
   if (!token) {
     token = new Token(std::make_shared<char>());
-    pthread_setspecific(key, token);
+    slot.set(token);
   }
   return *token;
-}
-
-cl_command_queue or_current(cl_command_queue queue) {
-  return queue ? queue : kb::detail::check_result(kb_default_queue());
-}
-
-cl_context context_of(cl_command_queue queue) {
-  return kb::detail::info<cl_context>(clGetCommandQueueInfo, queue, CL_QUEUE_CONTEXT);
 }
 
 } // namespace
 
 Bound SavedArguments::save(const kb_kernel &kernel, cl_command_queue queue, const kb_arg *args) {
-  queue = or_current(queue);
+  queue = queue_or_default(queue);
   kb_bound *made = nullptr;
   check(kb_bind(&kernel, &made, args));
   const Bound bound(made, kb_release_bound);
-  Entry entry{this_thread(), queue, context_of(queue), bound};
+  Entry entry{this_thread(), queue, info<cl_context>(queue, CL_QUEUE_CONTEXT), bound};
 
   const std::lock_guard lock(mutex_);
   std::vector<Entry> &entries = entries_[&kernel];
@@ -54,8 +39,8 @@ Bound SavedArguments::save(const kb_kernel &kernel, cl_command_queue queue, cons
 }
 
 Bound SavedArguments::find(const kb_kernel &kernel, cl_command_queue queue) {
-  queue = or_current(queue);
-  cl_context context = context_of(queue);
+  queue = queue_or_default(queue);
+  cl_context context = info<cl_context>(queue, CL_QUEUE_CONTEXT);
   const std::lock_guard lock(mutex_);
   Bound best;
   int best_score = 0;
@@ -67,9 +52,8 @@ Bound SavedArguments::find(const kb_kernel &kernel, cl_command_queue queue) {
     }
   }
   if (!best)
-    fail(CL_INVALID_KERNEL_ARGS,
-         std::string("kernel '") + kernel.name +
-             "' has no arguments in this context: call its _set_args first");
+    fail(CL_INVALID_KERNEL_ARGS, "kernel '", kernel.name,
+         "' has no arguments in this context: call its _set_args first");
   return best;
 }
 

@@ -6,15 +6,15 @@ endif()
 
 add_library(kernelbind_mpi SHARED
   assign_device.cpp
-  bell.cpp
   collective.cpp
+  control_channel.cpp
   device_side.cpp
   element.cpp
   engine.cpp
   group.cpp
-  leg.cpp
-  pair.cpp
-  post_office.cpp
+  operation.cpp
+  point_to_point.cpp
+  polling.cpp
   requests.cpp
   transfers.cpp
   workspace.cpp)
@@ -26,17 +26,15 @@ set_target_properties(kernelbind_mpi PROPERTIES
   VERSION ${PROJECT_VERSION}
   SOVERSION 0
   CXX_VISIBILITY_PRESET hidden
-  LINK_DEPENDS "${exports}"
-  UNITY_BUILD ON # Its files are small beside the headers that they share.
-  UNITY_BUILD_BATCH_SIZE 0)
+  LINK_DEPENDS "${exports}")
 
-# By their paths, so that a program gets the very MPI that this library was built with, and the
-# package needs none to be found. MPI's C++ bindings would need a library more.
+# MPI is linked by its paths, so a program gets the MPI that this library was built with, and the
+# CMake package need not find one. MPI's C++ bindings are skipped, as they need a further library.
 set(definitions OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
 target_compile_definitions(kernelbind_mpi PUBLIC ${definitions})
 target_include_directories(kernelbind_mpi SYSTEM PUBLIC ${MPI_C_INCLUDE_DIRS})
 target_link_libraries(kernelbind_mpi PUBLIC kernelbind_runtime ${MPI_C_LIBRARIES}
-                      PRIVATE Threads::Threads)
+                      PRIVATE kernelbind_runtime_support Threads::Threads)
 target_link_options(kernelbind_mpi PRIVATE "LINKER:-z,nodelete" "LINKER:--version-script=${exports}")
 
 list(TRANSFORM definitions PREPEND -D OUTPUT_VARIABLE flags)

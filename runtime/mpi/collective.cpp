@@ -1,7 +1,7 @@
-// What all ranks do together. Each begins with a vote, the same call on every rank whatever it was
-// asked to do, because MPI's collectives hang or corrupt memory when the ranks disagree.
+// Collective operations. MPI's hang or corrupt memory when the ranks disagree, so each of ours
+// begins with a handshake, which is the same MPI call on every rank whatever it was asked to do.
 #include "element.hpp"
-#include "leg.hpp"
+#include "operation.hpp"
 
 #include <array>
 #include <cstring>
@@ -9,44 +9,45 @@
 namespace kernelbind::mpi {
 namespace {
 
-class Vote {
+/// Finds the least and the greatest value that the ranks have for each field.
+class Handshake {
 public:
-  enum Question { closing, failed_rank, count, type, operation, questions };
-  using Answers = std::array<std::int64_t, questions>;
+  enum Field { closing, failed_rank, count, type, op, field_count };
+  using Values = std::array<std::int64_t, field_count>;
 
-  bool is_cast() const { return cast_; }
+  bool has_started() const { return started_; }
 
-  void cast(const Network &network, const Answers &answers) {
-    for (std::size_t i = 0; i < answers.size(); ++i)
-      extremes_[i] = {answers[i], -answers[i]};
-    cast_ = true;
-    check_mpi(MPI_Iallreduce(MPI_IN_PLACE, extremes_.data(), 2 * questions, MPI_INT64_T, MPI_MAX,
-                             network.data, request_.add()),
+  void start(const GroupState &group, const Values &values) {
+    for (std::size_t i = 0; i < values.size(); ++i)
+      extremes_[i] = {values[i], -values[i]};
+    started_ = true;
+    check_mpi(MPI_Iallreduce(MPI_IN_PLACE, extremes_.data(), 2 * field_count, MPI_INT64_T, MPI_MAX,
+                             group.data, request_.add()),
               "MPI_Iallreduce");
   }
 
-  bool is_counted() { return cast_ && request_.test(); }
-  std::int64_t most(Question question) const { return extremes_[question][0]; }
-  std::int64_t least(Question question) const { return -extremes_[question][1]; }
-  bool is_unanimous(Question question) const { return most(question) == least(question); }
+  bool has_finished() { return started_ && request_.test(); }
+  std::int64_t most(Field field) const { return extremes_[field][0]; }
+  std::int64_t least(Field field) const { return -extremes_[field][1]; }
+  bool all_agree(Field field) const { return most(field) == least(field); }
 
 private:
-  std::array<std::array<std::int64_t, 2>, questions> extremes_{};
-  bool cast_ = false;
+  std::array<std::array<std::int64_t, 2>, field_count> extremes_{};
+  bool started_ = false;
   Requests request_;
 };
 
-class Collective : public Leg {
+class Collective : public Operation {
 public:
-  using Leg::Leg;
+  using Operation::Operation;
 
-  void begin(Network &network) override {
-    timeout_ = network.timeout;
-    ticket_ = network.tickets_given++;
+  void begin(GroupState &group) override {
+    timeout_ = group.timeout;
+    ticket_ = group.tickets_given++;
   }
 
 protected:
-  bool is_next(const Network &network) const { return network.ticket_served == ticket_; }
+  bool is_next(const GroupState &group) const { return group.ticket_served == ticket_; }
 
 private:
   std::uint64_t ticket_ = 0;
@@ -54,28 +55,28 @@ private:
 
 class Reduction : public Collective {
 public:
-  Reduction(std::unique_ptr<Source> source, std::unique_ptr<Target> target, cl_uint operation,
-            Failure failure)
+  Reduction(std::unique_ptr<Source> source, std::unique_ptr<Target> target, cl_uint reduce_op,
+            MaybeError failure)
       : Collective("reducing", std::move(failure)), source_(std::move(source)),
-        target_(std::move(target)), operation_(operation) {}
+        target_(std::move(target)), reduce_op_(reduce_op) {}
 
 private:
-  bool advance(Network &network, Activity &activity) override {
-    if (!has_failed() && !(source_->has_had_turn() && target_->has_had_turn()))
+  bool advance(GroupState &group, Activity &activity) override {
+    if (!has_failed() && !(source_->is_reached() && target_->is_reached()))
       return false;
-    if (is_next(network) && !vote_.is_cast()) {
-      vote_.cast(network, answers(network));
+    if (is_next(group) && !handshake_.has_started()) {
+      handshake_.start(group, values(group));
       activity.changed = true;
     }
-    if (is_next(network) && vote_.is_counted()) {
-      ++network.ticket_served;
+    if (is_next(group) && handshake_.has_finished()) {
+      ++group.ticket_served;
       activity.changed = started_ = true;
-      check_vote();
-      start(network);
+      check_handshake();
+      start(group);
     }
     if (!started_ || !data_.test()) {
       activity.moving |= started_;
-      watch_clock(activity);
+      check_timeout(activity);
       return false;
     }
     if (has_failed())
@@ -85,37 +86,37 @@ private:
     return target_->deliver();
   }
 
-  Vote::Answers answers(const Network &network) const {
+  Handshake::Values values(const GroupState &group) const {
     int rank = 0;
-    MPI_Comm_rank(network.data, &rank);
+    MPI_Comm_rank(group.data, &rank);
     if (has_failed())
       return {0, rank, 0, 0, 0};
     const Elements &elements = source_->elements();
     return {0, -1, static_cast<std::int64_t>(elements.count()),
-            static_cast<std::int64_t>(elements.type()), operation_};
+            static_cast<std::int64_t>(elements.type()), reduce_op_};
   }
 
-  void check_vote() const {
-    if (vote_.most(Vote::closing))
+  void check_handshake() const {
+    if (handshake_.most(Handshake::closing))
       fail(CL_INVALID_OPERATION, "a rank closed the group with no such reduction");
-    if (vote_.most(Vote::failed_rank) >= 0)
-      fail(CL_INVALID_OPERATION, "rank ", vote_.most(Vote::failed_rank), " could not take part");
-    if (!vote_.is_unanimous(Vote::count))
-      fail(CL_INVALID_BUFFER_SIZE, "the ranks have from ", vote_.least(Vote::count), " to ",
-           vote_.most(Vote::count), " elements");
-    if (!vote_.is_unanimous(Vote::type))
+    if (handshake_.most(Handshake::failed_rank) >= 0)
+      fail(CL_INVALID_OPERATION, "rank ", handshake_.most(Handshake::failed_rank),
+           " could not take part");
+    if (!handshake_.all_agree(Handshake::count))
+      fail(CL_INVALID_BUFFER_SIZE, "the ranks have from ", handshake_.least(Handshake::count),
+           " to ", handshake_.most(Handshake::count), " elements");
+    if (!handshake_.all_agree(Handshake::type))
       fail(CL_INVALID_BUFFER_SIZE, "the ranks have elements of different types");
-    if (!vote_.is_unanimous(Vote::operation))
+    if (!handshake_.all_agree(Handshake::op))
       fail(CL_INVALID_VALUE, "the ranks ask for different operations");
   }
 
-  /// Even after a timeout: the other ranks have counted on this one.
-  void start(const Network &network) {
+  /// This happens even after a timeout, because the other ranks now expect this one to take part.
+  void start(const GroupState &group) {
     const Scalar scalar = scalar_of(source_->elements().type());
     for_each_piece(source_->memory(), [&](std::byte *first, int size) {
       check_mpi(MPI_Iallreduce(MPI_IN_PLACE, first, size / static_cast<int>(scalar.size),
-                               scalar.datatype, mpi_operation(operation_), network.data,
-                               data_.add()),
+                               scalar.datatype, mpi_op(reduce_op_), group.data, data_.add()),
                 "MPI_Iallreduce");
     });
   }
@@ -129,52 +130,53 @@ private:
 
   std::unique_ptr<Source> source_;
   std::unique_ptr<Target> target_;
-  cl_uint operation_;
-  Vote vote_;
+  cl_uint reduce_op_;
+  Handshake handshake_;
   bool started_ = false;
   bool copied_ = false;
   Requests data_;
 };
 
-class Farewell : public Collective {
+class Shutdown : public Collective {
 public:
-  Farewell() : Collective("closing", std::nullopt) {}
+  Shutdown() : Collective("closing", std::nullopt) {}
 
 private:
-  bool advance(Network &network, Activity &activity) override {
-    if (vote_.is_counted()) {
-      if (vote_.least(Vote::closing)) {
-        ++network.ticket_served;
+  bool advance(GroupState &group, Activity &activity) override {
+    if (handshake_.has_finished()) {
+      if (handshake_.least(Handshake::closing)) {
+        ++group.ticket_served;
         return true;
       }
-      vote_ = {};
+      handshake_ = {};
     }
-    if (is_next(network) && !vote_.is_cast()) {
-      vote_.cast(network, {1, -1, 0, 0, 0});
+    if (is_next(group) && !handshake_.has_started()) {
+      handshake_.start(group, {1, -1, 0, 0, 0});
       activity.changed = true;
     }
-    watch_clock(activity);
+    check_timeout(activity);
     return false;
   }
 
-  Vote vote_;
+  Handshake handshake_;
 };
 
 } // namespace
 
-MPI_Op mpi_operation(cl_uint operation) {
+MPI_Op mpi_op(cl_uint reduce_op) {
   const MPI_Op known[] = {MPI_SUM, MPI_PROD, MPI_MIN, MPI_MAX};
-  if (operation < KB_MPI_SUM || operation > KB_MPI_MAX)
-    fail(CL_INVALID_VALUE, operation, " is not an operation such as KB_MPI_SUM");
-  return known[operation - KB_MPI_SUM];
+  if (reduce_op < KB_MPI_SUM || reduce_op > KB_MPI_MAX)
+    fail(CL_INVALID_VALUE, reduce_op, " is not an operation such as KB_MPI_SUM");
+  return known[reduce_op - KB_MPI_SUM];
 }
 
-std::unique_ptr<Leg> make_reduction(std::unique_ptr<Source> source, std::unique_ptr<Target> target,
-                                    cl_uint operation, Failure failure) {
-  return std::make_unique<Reduction>(std::move(source), std::move(target), operation,
+std::unique_ptr<Operation> make_reduction(std::unique_ptr<Source> source,
+                                          std::unique_ptr<Target> target, cl_uint reduce_op,
+                                          MaybeError failure) {
+  return std::make_unique<Reduction>(std::move(source), std::move(target), reduce_op,
                                      std::move(failure));
 }
 
-std::unique_ptr<Leg> make_farewell() { return std::make_unique<Farewell>(); }
+std::unique_ptr<Operation> make_shutdown() { return std::make_unique<Shutdown>(); }
 
 } // namespace kernelbind::mpi

@@ -1,22 +1,19 @@
 #include "device_side.hpp"
 
-#include "bell.hpp"
 #include "element.hpp"
-#include "failure.hpp"
+#include "polling.hpp"
+#include "support/info.hpp"
 
 #include <algorithm>
 
 namespace kernelbind::mpi {
 namespace {
 
-using kb::detail::info;
-
-/// Mapping less than this saves less than its second command costs.
+/// Below this many bytes, a copy is cheaper than the two commands of a mapping.
 constexpr std::size_t least_in_place = 1 << 20;
 
 cl_int status_of(const kb::event &event) {
-  return event ? info<cl_int>(clGetEventInfo, event.handle(), CL_EVENT_COMMAND_EXECUTION_STATUS)
-               : CL_COMPLETE;
+  return event ? kernelbind::status_of(event.handle()) : CL_COMPLETE;
 }
 
 bool has_finished(const kb::event &event, const char *what) {
@@ -26,7 +23,7 @@ bool has_finished(const kb::event &event, const char *what) {
   return status == CL_COMPLETE;
 }
 
-bool is_wait_over(const Order &order) {
+bool is_wait_over(const Ordering &order) {
   bool over = true;
   for (const kb::event &event : order.wait)
     over &= has_finished(event, "a command that it waits for");
@@ -40,7 +37,7 @@ std::size_t multiply(std::size_t a, std::size_t b) {
   return product;
 }
 
-/// Calls `enqueue(how)`, and sees to it that the command starts and that its end is noticed.
+/// Calls `enqueue(how)`, flushes the queue, and has the end of the command wake the pollers.
 kb::event submit(const kb::queue &queue, std::span<const kb::event> after, const auto &enqueue) {
   std::vector<cl_event> wait;
   for (const kb::event &event : after)
@@ -53,7 +50,7 @@ kb::event submit(const kb::queue &queue, std::span<const kb::event> after, const
   how.event = &made;
   how.route = KB_ROUTE_DIRECT;
   enqueue(how);
-  ring_bell_after(made);
+  wake_pollers_after(made);
   clFlush(queue.handle());
   return kb::event::adopt(made);
 }
@@ -66,13 +63,11 @@ void mark(const kb_transfer &how) { check(kb_read_buffer(&how, nullptr, 0, 0, nu
 bool is_thread_safe(const kb::queue &queue) { return queue.device().platform_name() != "Oclgrind"; }
 
 kb::event new_user_event(const kb::queue &queue) {
-  cl_int status = CL_SUCCESS;
-  cl_event made = clCreateUserEvent(queue.context().handle(), &status);
-  check_opencl(status, "create a user event");
-  return kb::event::adopt(made);
+  return kb::event::adopt(
+      create("clCreateUserEvent", clCreateUserEvent, queue.context().handle()).detach());
 }
 
-Order::Order(const kb_transfer &how)
+Ordering::Ordering(const kb_transfer &how)
     : queue(how.queue ? kb::queue::borrow(how.queue) : kb::default_queue()),
       blocking(how.blocking != CL_FALSE) {
   if (std::ranges::any_of(how.reserved, std::identity()))
@@ -83,10 +78,10 @@ Order::Order(const kb_transfer &how)
            " to wait for is null");
     wait.push_back(kb::event::borrow(how.wait[i]));
     // Nothing else would start a command of another queue.
-    const auto other = info<cl_command_queue>(clGetEventInfo, how.wait[i], CL_EVENT_COMMAND_QUEUE);
+    const auto other = info<cl_command_queue>(how.wait[i], CL_EVENT_COMMAND_QUEUE);
     if (other && status_of(wait.back()) == CL_QUEUED)
       clFlush(other);
-    ring_bell_after(how.wait[i]);
+    wake_pollers_after(how.wait[i]);
   }
 }
 
@@ -98,7 +93,7 @@ void Gate::open() noexcept {
 }
 
 Elements::Elements(const kb_mpi_data &data, const kb::queue &queue, cl_mem_flags forbidden)
-    : buffer_(kb::detail::retained(data.buffer)), type_(data.type), region_(data.region) {
+    : buffer_(retain(data.buffer)), type_(data.type), region_(data.region) {
   scalar_of(type_);
   const cl_uint dimensions = region_.size.dimensions;
   if (region_.grid.dimensions == 0)
@@ -122,17 +117,14 @@ Elements::Elements(const kb_mpi_data &data, const kb::queue &queue, cl_mem_flags
   }
   if (count_ == 0)
     return;
-  if (!buffer() ||
-      info<cl_mem_object_type>(clGetMemObjectInfo, buffer(), CL_MEM_TYPE) != CL_MEM_OBJECT_BUFFER)
+  if (!buffer() || info<cl_mem_object_type>(buffer(), CL_MEM_TYPE) != CL_MEM_OBJECT_BUFFER)
     fail(CL_INVALID_MEM_OBJECT, "the memory is null, or is not a buffer");
-  if (const auto size = info<std::size_t>(clGetMemObjectInfo, buffer(), CL_MEM_SIZE);
-      size < grid_bytes)
+  if (const auto size = info<std::size_t>(buffer(), CL_MEM_SIZE); size < grid_bytes)
     fail(CL_INVALID_VALUE, "the buffer has ", size, " bytes, but ",
          describe(grid_bytes / size_of(type_), type_), " take ", grid_bytes);
-  if (info<cl_context>(clGetMemObjectInfo, buffer(), CL_MEM_CONTEXT) != queue.context().handle())
+  if (info<cl_context>(buffer(), CL_MEM_CONTEXT) != queue.context().handle())
     fail(CL_INVALID_CONTEXT, "the buffer is of another context than the queue");
-  if (info<cl_mem_flags>(clGetMemObjectInfo, buffer(), CL_MEM_FLAGS) &
-      (forbidden | CL_MEM_HOST_NO_ACCESS))
+  if (info<cl_mem_flags>(buffer(), CL_MEM_FLAGS) & (forbidden | CL_MEM_HOST_NO_ACCESS))
     fail(CL_INVALID_OPERATION, "the buffer's flags do not allow the host that access");
 }
 
@@ -160,7 +152,7 @@ void Elements::write(const kb_transfer &how, const void *host) const {
                  : kb_write_rect(&how, buffer(), &region_, size_of(type_), host, bytes(), nullptr));
 }
 
-DeviceSide::DeviceSide(Elements elements, const Order &order)
+DeviceSide::DeviceSide(Elements elements, const Ordering &order)
     : elements_(std::move(elements)), order_(order) {}
 
 template <class Enqueue>
@@ -178,22 +170,22 @@ void DeviceSide::take_block(Workspace &workspace) {
   memory_ = block_.get();
 }
 
-bool DeviceSide::has_had_turn() {
+bool DeviceSide::is_reached() {
   if (entry_.is_closed() && is_wait_over(order_))
     entry_.open();
-  had_turn_ = had_turn_ || has_finished(first_, "its command in the queue");
-  return had_turn_;
+  reached_ = reached_ || has_finished(first_, "its command in the queue");
+  return reached_;
 }
 
-bool DeviceSide::is_idle() const { return had_turn_ || status_of(first_) <= CL_COMPLETE; }
+bool DeviceSide::is_idle() const { return reached_ || status_of(first_) <= CL_COMPLETE; }
 
-Source::Source(const kb_mpi_data &data, const Order &order, Workspace &workspace)
+Source::Source(const kb_mpi_data &data, const Ordering &order, Workspace &workspace)
     : DeviceSide({data, order.queue, CL_MEM_HOST_WRITE_ONLY}, order) {
   take_block(workspace);
   start([&](const kb_transfer &how) { elements_.read(how, memory_); });
 }
 
-Target::Target(const kb_mpi_data &data, const Order &order, Workspace &workspace)
+Target::Target(const kb_mpi_data &data, const Ordering &order, Workspace &workspace)
     : DeviceSide({data, order.queue, CL_MEM_HOST_READ_ONLY}, order) {
   in_place_ = elements_.bytes() >= least_in_place && elements_.offset() &&
               order.queue.device().kind() == "cpu" && is_thread_safe(order.queue);
@@ -211,7 +203,7 @@ Target::Target(const kb_mpi_data &data, const Order &order, Workspace &workspace
     return;
   }
   take_block(workspace);
-  writer_ = workspace.beside(order.queue);
+  writer_ = workspace.side_queue(order.queue);
   start(mark);
   if (!order.blocking)
     held_ = submit(order.queue, {&exit_.close(order.queue), 1}, mark);

@@ -1,6 +1,7 @@
 // The device's half of a transfer: from a buffer to host memory that MPI can use, or back.
 #pragma once
 
+#include "support/ref.hpp"
 #include "workspace.hpp"
 
 #include <kernelbind/event.hpp>
@@ -12,9 +13,9 @@
 
 namespace kernelbind::mpi {
 
-/// Where and after what a transfer runs.
-struct Order {
-  explicit Order(const kb_transfer &how);
+/// A transfer's queue, and the events that it must follow.
+struct Ordering {
+  explicit Ordering(const kb_transfer &how);
 
   kb::queue queue;
   std::vector<kb::event> wait;
@@ -23,7 +24,7 @@ struct Order {
   bool blocking;
 };
 
-/// Checked elements of a buffer of the queue's context.
+/// The elements that a transfer moves, checked to lie in a buffer of the queue's context.
 class Elements {
 public:
   Elements(const kb_mpi_data &data, const kb::queue &queue, cl_mem_flags forbidden);
@@ -31,23 +32,23 @@ public:
   std::uint64_t count() const { return count_; }
   kb_mpi_type type() const { return type_; }
   std::size_t bytes() const;
-  cl_mem buffer() const { return buffer_.handle(); }
+  cl_mem buffer() const { return buffer_.get(); }
 
-  /// Where they begin, if they lie side by side.
+  /// The offset in bytes of the first, if they are contiguous.
   std::optional<std::size_t> offset() const;
 
   void read(const kb_transfer &how, void *host) const;
   void write(const kb_transfer &how, const void *host) const;
 
 private:
-  kb::detail::object<cl_mem> buffer_;
+  Ref<cl_mem> buffer_;
   kb_mpi_type type_;
   kb_region region_;
   std::size_t count_ = 1;
 };
 
-/// A user event that holds commands back. It is never failed: of the drivers, one then runs what
-/// waits for it, one fails the rest of the queue, and one may crash.
+/// A user event that holds commands back. It never gets an error status, because drivers then
+/// run the waiting commands anyway, fail the rest of the queue, or crash.
 class Gate {
 public:
   Gate() = default;
@@ -72,8 +73,8 @@ public:
   const kb::event &first_command() const { return first_; }
   std::span<std::byte> memory() const { return {memory_, elements_.bytes()}; }
 
-  /// Whether the first command has run. Throws if it, or what it waited for, has failed.
-  bool has_had_turn();
+  /// Whether the queue has run the first command. Throws if that, or what it waited for, failed.
+  bool is_reached();
 
   /// Lets the queue go on.
   virtual void release() noexcept { entry_.open(); }
@@ -82,7 +83,7 @@ public:
   virtual bool is_idle() const;
 
 protected:
-  DeviceSide(Elements elements, const Order &order);
+  DeviceSide(Elements elements, const Ordering &order);
 
   /// Calls `enqueue(how)` to make the first command.
   template <class Enqueue>
@@ -90,31 +91,31 @@ protected:
   void take_block(Workspace &workspace);
 
   Elements elements_;
-  Order order_;
+  Ordering order_;
   std::byte *memory_ = nullptr;
 
 private:
   Workspace::Block block_;
-  Gate entry_; ///< Stands for the events to wait for.
+  Gate entry_; ///< Opens when the transfer's wait list has finished.
   kb::event first_;
-  bool had_turn_ = false;
+  bool reached_ = false;
 };
 
-/// Its memory holds the elements once it has had its turn.
+/// Its memory holds the elements once it is reached.
 class Source : public DeviceSide {
 public:
-  Source(const kb_mpi_data &data, const Order &order, Workspace &workspace);
+  Source(const kb_mpi_data &data, const Ordering &order, Workspace &workspace);
 };
 
 /// Holds the later commands of its queue back until it is released.
 class Target : public DeviceSide {
 public:
-  Target(const kb_mpi_data &data, const Order &order, Workspace &workspace);
+  Target(const kb_mpi_data &data, const Ordering &order, Workspace &workspace);
 
-  /// Whether its memory is the buffer's own, which may be filled only once it has had its turn.
+  /// Whether its memory is the buffer's own, which may be filled only once it is reached.
   bool is_in_place() const { return in_place_; }
 
-  /// Call after its turn, with the memory filled, until it returns true. Throws on failure.
+  /// Call once it is reached, with the memory filled, until it returns true. Throws on failure.
   bool deliver();
 
   void release() noexcept override;

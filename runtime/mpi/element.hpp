@@ -1,4 +1,4 @@
-// What a kb_mpi_type says.
+// Decodes a kb_mpi_type, which holds an element's size and its scalar type.
 #pragma once
 
 #include <kernelbind/mpi.h>
@@ -15,7 +15,7 @@ struct Scalar {
   MPI_Datatype datatype; ///< MPI_DATATYPE_NULL for a struct.
 };
 
-/// Throws unless `type` is one.
+/// Throws unless `type` is valid.
 Scalar scalar_of(kb_mpi_type type);
 
 /// "12 x float4", "3 x a struct of 24 bytes".

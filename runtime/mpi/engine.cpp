@@ -6,25 +6,25 @@ namespace kernelbind::mpi {
 namespace {
 
 bool is_finished(const std::shared_ptr<Transfer> &transfer) {
-  return std::ranges::all_of(transfer->legs, &Leg::is_finished);
+  return std::ranges::all_of(transfer->operations, &Operation::is_finished);
 }
 
-/// For transfers that have failed, and wait only to get their memory back.
-constexpr std::chrono::seconds patience_for_leftovers{5};
+/// How long close() waits for MPI and the device to stop using the memory of failed transfers.
+constexpr std::chrono::seconds cleanup_timeout{5};
 
 } // namespace
 
 void Engine::set_timeout(Clock::duration timeout) {
   const Lock lock(mutex_);
-  network_.timeout = timeout;
+  group_.timeout = timeout;
 }
 
-void Engine::settle(Transfer &transfer) {
-  if (transfer.has_outcome || !std::ranges::all_of(transfer.legs, &Leg::has_outcome))
+void Engine::update_outcome(Transfer &transfer) {
+  if (transfer.has_outcome || !std::ranges::all_of(transfer.operations, &Operation::has_outcome))
     return;
-  for (const std::unique_ptr<Leg> &leg : transfer.legs)
+  for (const std::unique_ptr<Operation> &operation : transfer.operations)
     if (!transfer.failure)
-      transfer.failure = leg->failure();
+      transfer.failure = operation->failure();
   if (!transfer.awaited && !unreported_)
     unreported_ = transfer.failure;
   transfer.has_outcome = true;
@@ -32,45 +32,45 @@ void Engine::settle(Transfer &transfer) {
   if (transfer.event)
     clSetUserEventStatus(transfer.event.handle(),
                          transfer.failure ? transfer.failure->status() : CL_COMPLETE);
-  if (drivers_ > 1)
-    ring_bell();
+  if (pollers_ > 1)
+    wake_pollers();
 }
 
 Activity Engine::step() {
   Activity activity;
-  Failure broken;
-  attempt(broken, [&] { activity.changed = network_.office.collect(); });
+  MaybeError broken;
+  attempt(broken, [&] { activity.changed = group_.control.collect(); });
   for (const std::shared_ptr<Transfer> &transfer : transfers_) {
-    for (const std::unique_ptr<Leg> &leg : transfer->legs) {
+    for (const std::unique_ptr<Operation> &operation : transfer->operations) {
       if (broken)
-        leg->abandon(*broken);
-      leg->step(network_, activity);
+        operation->abandon(*broken);
+      operation->step(group_, activity);
     }
-    activity.host_is_free |= transfer->is_on_gpu && !transfer->has_outcome;
-    settle(*transfer);
+    activity.awaits_gpu |= transfer->is_on_gpu && !transfer->has_outcome;
+    update_outcome(*transfer);
   }
   transfers_.remove_if(is_finished);
   return activity;
 }
 
-void Engine::drive_until(Lock &lock, const std::function<bool()> &done) {
-  ++drivers_;
-  Patience patience;
+void Engine::poll_until(Lock &lock, const std::function<bool()> &done) {
+  ++pollers_;
+  Backoff backoff;
   for (Activity activity = step(); !done(); activity = step()) {
     lock.unlock();
-    patience.pause(activity);
+    backoff.pause(activity);
     lock.lock();
   }
-  if (--drivers_ == 0)
+  if (--pollers_ == 0)
     has_work_.notify_one();
 }
 
 void Engine::work() {
   Lock lock(mutex_);
-  const auto is_needed = [&] { return !transfers_.empty() || !network_.office.has_sent_all(); };
+  const auto is_needed = [&] { return !transfers_.empty() || !group_.control.has_sent_all(); };
   while (!stopping_) {
-    if (drivers_ == 0 && is_needed())
-      drive_until(lock, [&] { return stopping_ || drivers_ > 1 || !is_needed(); });
+    if (pollers_ == 0 && is_needed())
+      poll_until(lock, [&] { return stopping_ || pollers_ > 1 || !is_needed(); });
     else
       has_work_.wait(lock);
   }
@@ -80,33 +80,34 @@ void Engine::run(const std::shared_ptr<Transfer> &transfer) {
   Lock lock(mutex_);
   if (!transfer->awaited && !worker_.joinable())
     worker_ = std::thread(&Engine::work, this);
-  for (auto leg = transfer->legs.begin(); leg != transfer->legs.end(); ++leg) {
-    attempt(transfer->failure, [&] { (*leg)->begin(network_); });
+  for (auto operation = transfer->operations.begin(); operation != transfer->operations.end();
+       ++operation) {
+    attempt(transfer->failure, [&] { (*operation)->begin(group_); });
     if (transfer->failure) {
-      // A device may still write to the memory of those that never began.
-      std::for_each(leg, transfer->legs.end(), [&](std::unique_ptr<Leg> &unused) {
+      // Those that never began are leaked, as a device may still write to their memory.
+      std::for_each(operation, transfer->operations.end(), [&](std::unique_ptr<Operation> &unused) {
         unused->abandon(*transfer->failure);
         static_cast<void>(unused.release());
       });
-      transfer->legs.erase(leg, transfer->legs.end());
+      transfer->operations.erase(operation, transfer->operations.end());
       break;
     }
   }
   transfers_.push_back(transfer);
   if (!transfer->awaited) {
     has_work_.notify_one();
-    return ring_bell();
+    return wake_pollers();
   }
-  drive_until(lock, [&] {
-    return transfer->has_outcome && (transfer->failure || network_.office.has_sent_all());
+  poll_until(lock, [&] {
+    return transfer->has_outcome && (transfer->failure || group_.control.has_sent_all());
   });
-  raise_if(transfer->failure);
+  throw_if(transfer->failure);
 }
 
-Failure Engine::wait() {
+MaybeError Engine::wait() {
   Lock lock(mutex_);
   const auto earlier = transfers_;
-  drive_until(lock, [&] {
+  poll_until(lock, [&] {
     return std::ranges::all_of(earlier,
                                [](const auto &each) { return each->awaited || each->has_outcome; });
   });
@@ -119,7 +120,7 @@ void Engine::stop_worker() {
     stopping_ = true;
   }
   has_work_.notify_one();
-  ring_bell();
+  wake_pollers();
   if (worker_.joinable())
     worker_.join();
 }
@@ -127,32 +128,32 @@ void Engine::stop_worker() {
 void Engine::abandon_all(const kb::error &error) {
   const Lock lock(mutex_);
   for (const std::shared_ptr<Transfer> &transfer : transfers_)
-    for (const std::unique_ptr<Leg> &leg : transfer->legs)
-      leg->abandon(error);
+    for (const std::unique_ptr<Operation> &operation : transfer->operations)
+      operation->abandon(error);
 }
 
 Engine::Closed Engine::close() {
   stop_worker();
-  Failure failure;
-  attempt(failure, [&] { network_.office.close(); });
+  MaybeError failure;
+  attempt(failure, [&] { group_.control.close(); });
   // The first round fails the reductions that this rank has no part in. After the second, no rank
   // has a transfer that still needs an answer.
-  const auto farewell = [&] {
+  const auto shut_down = [&] {
     const auto transfer = std::make_shared<Transfer>();
-    transfer->legs.push_back(make_farewell());
+    transfer->operations.push_back(make_shutdown());
     attempt(failure, [&] { run(transfer); });
   };
-  farewell();
+  shut_down();
   if (failure)
     abandon_all(*failure);
-  const Failure earlier = wait();
+  const MaybeError earlier = wait();
   if (!failure)
-    farewell();
+    shut_down();
 
   Lock lock(mutex_);
-  const auto is_idle = [&] { return transfers_.empty() && network_.office.has_sent_all(); };
-  const Clock::time_point deadline = Clock::now() + patience_for_leftovers;
-  drive_until(lock, [&] { return is_idle() || failure || Clock::now() > deadline; });
+  const auto is_idle = [&] { return transfers_.empty() && group_.control.has_sent_all(); };
+  const Clock::time_point deadline = Clock::now() + cleanup_timeout;
+  poll_until(lock, [&] { return is_idle() || failure || Clock::now() > deadline; });
   return {earlier ? earlier : failure, is_idle()};
 }
 

@@ -1,7 +1,7 @@
-// Drives a group's transfers: on the thread that waits for one, and else on a thread of its own.
+// Polls a group's transfers, on a thread that waits for one, or else on a thread of its own.
 #pragma once
 
-#include "leg.hpp"
+#include "operation.hpp"
 
 #include <condition_variable>
 #include <functional>
@@ -11,7 +11,7 @@ namespace kernelbind::mpi {
 
 /// What one call starts.
 struct Transfer {
-  std::vector<std::unique_ptr<Leg>> legs;
+  std::vector<std::unique_ptr<Operation>> operations;
   /// A user event that gets the outcome.
   kb::event event;
   /// Whether the call waits for the outcome, and so reports a failure itself.
@@ -20,24 +20,24 @@ struct Transfer {
   std::shared_ptr<kb_trace_span> span;
 
   bool has_outcome = false;
-  Failure failure;
+  MaybeError failure;
 };
 
 class Engine {
 public:
-  Engine(MPI_Comm control, MPI_Comm data) : network_(control, data) {}
+  Engine(MPI_Comm control, MPI_Comm data) : group_(control, data) {}
 
-  Workspace &workspace() { return network_.workspace; }
+  Workspace &workspace() { return group_.workspace; }
   void set_timeout(Clock::duration timeout);
 
   /// Throws the failure of a transfer that is awaited.
   void run(const std::shared_ptr<Transfer> &transfer);
 
   /// As kb_mpi_wait.
-  Failure wait();
+  MaybeError wait();
 
   struct Closed {
-    Failure failure;
+    MaybeError failure;
     /// False if MPI or a device may still use this object's memory.
     bool cleanly;
   };
@@ -48,18 +48,18 @@ private:
   using Lock = std::unique_lock<std::mutex>;
 
   Activity step();
-  void settle(Transfer &transfer);
-  void drive_until(Lock &lock, const std::function<bool()> &done);
+  void update_outcome(Transfer &transfer);
+  void poll_until(Lock &lock, const std::function<bool()> &done);
   void work();
   void stop_worker();
   void abandon_all(const kb::error &error);
 
-  Network network_;
+  GroupState group_;
   std::mutex mutex_;
   std::condition_variable has_work_;
   std::list<std::shared_ptr<Transfer>> transfers_;
-  Failure unreported_;
-  int drivers_ = 0;
+  MaybeError unreported_;
+  int pollers_ = 0;
   bool stopping_ = false;
   std::thread worker_;
 };

@@ -1,22 +1,18 @@
 // Opening and closing groups, and MPI itself.
 #include "group.hpp"
 
+#include "support/immortal.hpp"
+
 namespace kernelbind::mpi {
 namespace {
 
 struct Process {
-  std::mutex mutex;
   std::vector<kb_mpi_group *> groups; ///< In the order of opening.
   bool watches_finalize = false;
   bool owns_mpi = false;
 };
 
-Process &process() {
-  static Process *const instance = new Process;
-  return *instance;
-}
-
-Failure shut_down(kb_mpi_group &group) {
+MaybeError shut_down(kb_mpi_group &group) {
   const auto [failure, cleanly] = group.engine->close();
   if (cleanly) {
     group.engine.reset();
@@ -25,24 +21,21 @@ Failure shut_down(kb_mpi_group &group) {
   } else {
     // Its memory is still in use, and MPI_Finalize would wait for the rank that did not answer.
     static_cast<void>(group.engine.release());
-    const std::lock_guard lock(process().mutex);
-    process().owns_mpi = false;
+    Locked<Process>()->owns_mpi = false;
   }
   return failure;
 }
 
 /// MPI_Finalize deletes the attributes of MPI_COMM_SELF before it does anything else.
 int close_groups(MPI_Comm, int, void *, void *) {
-  std::unique_lock lock(process().mutex);
-  const std::vector<kb_mpi_group *> groups = std::exchange(process().groups, {});
-  lock.unlock();
+  const std::vector<kb_mpi_group *> groups = std::exchange(Locked<Process>()->groups, {});
   for (kb_mpi_group *group : groups)
-    group->parting_failure = shut_down(*group);
+    group->finalize_failure = shut_down(*group);
   return MPI_SUCCESS;
 }
 
 void start_mpi() {
-  const std::lock_guard lock(process().mutex);
+  const Locked<Process> process;
   int started = 0, finalized = 0, level = 0;
   MPI_Initialized(&started);
   MPI_Finalized(&finalized);
@@ -51,9 +44,9 @@ void start_mpi() {
                                "after closing another, call MPI_Init_thread yourself");
   if (!started) {
     check_mpi(MPI_Init_thread(nullptr, nullptr, MPI_THREAD_MULTIPLE, &level), "MPI_Init_thread");
-    process().owns_mpi = true;
+    process->owns_mpi = true;
   }
-  if (!std::exchange(process().watches_finalize, true)) {
+  if (!std::exchange(process->watches_finalize, true)) {
     int key = MPI_KEYVAL_INVALID;
     check_mpi(MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, close_groups, &key, nullptr),
               "MPI_Comm_create_keyval");
@@ -87,29 +80,30 @@ kb_mpi_group *open(MPI_Comm ranks) {
   MPI_Comm_free(&node);
   group->engine = std::make_unique<Engine>(group->control, group->data);
 
-  const std::lock_guard lock(process().mutex);
-  process().groups.push_back(group.get());
+  Locked<Process>()->groups.push_back(group.get());
   return group.release();
 }
 
-Failure close(std::unique_ptr<kb_mpi_group> group) {
+/// Returns whether it was the last group, and MPI is ours to finalize.
+bool unregister(const kb_mpi_group *group) {
+  const Locked<Process> process;
+  std::erase(process->groups, group);
+  return process->groups.empty() && std::exchange(process->owns_mpi, false);
+}
+
+MaybeError close(std::unique_ptr<kb_mpi_group> group) {
   if (!group->engine)
-    return group->parting_failure;
-  Failure failure = shut_down(*group);
-  std::unique_lock lock(process().mutex);
-  std::erase(process().groups, group.get());
-  if (process().groups.empty() && std::exchange(process().owns_mpi, false)) {
-    lock.unlock();
+    return group->finalize_failure;
+  MaybeError failure = shut_down(*group);
+  if (unregister(group.get()))
     attempt(failure, [] { check_mpi(MPI_Finalize(), "MPI_Finalize"); });
-  }
   return failure;
 }
 
 } // namespace
 
 Engine &engine_of(const kb_mpi_group *group) {
-  if (!group)
-    fail(CL_INVALID_VALUE, "the group is null");
+  require(group, "the group");
   if (!group->engine)
     fail(CL_INVALID_OPERATION, "MPI has been finalized");
   return *group->engine;
@@ -117,20 +111,20 @@ Engine &engine_of(const kb_mpi_group *group) {
 
 } // namespace kernelbind::mpi
 
+using namespace kernelbind;
 using namespace kernelbind::mpi;
 
 cl_int kb_mpi_open(MPI_Comm ranks, kb_mpi_group **group) {
-  return guard(__func__, [&] {
-    if (!group)
-      fail(CL_INVALID_VALUE, "the place for the group is null");
+  return guard_mpi(__func__, [&] {
+    require(group, "the place for the group");
     *group = nullptr;
     *group = open(ranks);
   });
 }
 
 cl_int kb_mpi_close(kb_mpi_group *group) {
-  return guard(__func__, [&] {
-    raise_if(group ? close(std::unique_ptr<kb_mpi_group>(group)) : std::nullopt);
+  return guard_mpi(__func__, [&] {
+    throw_if(group ? close(std::unique_ptr<kb_mpi_group>(group)) : std::nullopt);
   });
 }
 
@@ -139,11 +133,11 @@ int kb_mpi_rank(const kb_mpi_group *group) { return group ? group->rank : -1; }
 int kb_mpi_size(const kb_mpi_group *group) { return group ? group->size : -1; }
 
 cl_int kb_mpi_wait(kb_mpi_group *group) {
-  return guard(__func__, [&] { raise_if(engine_of(group).wait()); });
+  return guard_mpi(__func__, [&] { throw_if(engine_of(group).wait()); });
 }
 
 cl_int kb_mpi_set_timeout(kb_mpi_group *group, double seconds) {
-  return guard(__func__, [&] {
+  return guard_mpi(__func__, [&] {
     if (!(seconds >= 0))
       fail(CL_INVALID_VALUE, "the timeout is ", seconds, " seconds");
     constexpr double century = 3e9;

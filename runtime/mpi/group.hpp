@@ -1,9 +1,7 @@
-// What a kb_mpi_group is, and the boundary of the C interface.
+// What a kb_mpi_group is.
 #pragma once
 
 #include "engine.hpp"
-
-#include <kernelbind/layer.h>
 
 struct kb_mpi_group {
   int rank = 0;
@@ -14,21 +12,13 @@ struct kb_mpi_group {
   MPI_Comm data = MPI_COMM_NULL;
   /// Null once MPI has been finalized.
   std::unique_ptr<kernelbind::mpi::Engine> engine;
-  /// What closing it for MPI_Finalize gave.
-  kernelbind::mpi::Failure parting_failure;
+  /// From closing the group when MPI_Finalize was called first. kb_mpi_close() reports it.
+  kernelbind::mpi::MaybeError finalize_failure;
 };
 
 namespace kernelbind::mpi {
 
 /// Throws unless the group can be used.
 Engine &engine_of(const kb_mpi_group *group);
-
-cl_int guard(const char *function, auto &&body) noexcept {
-  Failure failure;
-  attempt(failure, body);
-  return failure
-             ? kb_set_last_error(failure->status(), concat(function, ": ", failure->what()).c_str())
-             : CL_SUCCESS;
-}
 
 } // namespace kernelbind::mpi

@@ -1,6 +1,6 @@
 #include "requests.hpp"
 
-#include "failure.hpp"
+#include "support/error.hpp"
 
 namespace kernelbind::mpi {
 

@@ -9,6 +9,9 @@
 
 namespace kernelbind::mpi {
 
+/// Throws unless `code` is MPI_SUCCESS.
+void check_mpi(int code, const char *call);
+
 /// Calls under way. Their memory must stay until test() is true.
 class Requests {
 public:
@@ -23,7 +26,7 @@ private:
   std::vector<MPI_Request> pending_;
 };
 
-/// Calls `action(first, size)` for pieces that MPI's int can count, cut between scalars.
+/// Calls `action(first, size)` for pieces whose size fits MPI's int. No scalar is cut in two.
 void for_each_piece(std::span<std::byte> bytes, auto &&action) {
   constexpr std::size_t most = std::size_t{1} << 30;
   for (std::size_t done = 0; done < bytes.size(); done += most)

@@ -19,7 +19,7 @@ public:
       if (how_.event)
         transfer_->event = new_user_event(order_->queue);
     });
-    // Only now, as it may point into the wait list.
+    // Not earlier, as `event` may point into the wait list.
     if (how_.event)
       *how_.event = nullptr;
     engine_ = &engine_of(group);
@@ -31,7 +31,7 @@ public:
       attempt(failure_, body);
   }
 
-  /// Whether there is a rank to tell.
+  /// Returns whether `peer` and `tag` name a rank that can be sent a header.
   bool check_peer(int peer, int tag) {
     const bool exists = peer >= 0 && peer < group_->size;
     check([&] {
@@ -54,20 +54,22 @@ public:
     return side;
   }
 
-  const Failure &failure() const { return failure_; }
-  void add(std::unique_ptr<Leg> leg) { transfer_->legs.push_back(std::move(leg)); }
+  const MaybeError &failure() const { return failure_; }
+  void add(std::unique_ptr<Operation> operation) {
+    transfer_->operations.push_back(std::move(operation));
+  }
 
   void run() {
-    if (transfer_->legs.empty()) {
+    if (transfer_->operations.empty()) {
       auto nothing = make<Source>(kb_mpi_slice(nullptr, KB_MPI_CHAR, 0, 0));
-      raise_if(failure_);
-      add(make_idle(std::move(nothing)));
+      throw_if(failure_);
+      add(make_no_op(std::move(nothing)));
     }
     transfer_->awaited = failure_ || how_.blocking;
     kb::event event = transfer_->event;
     engine_->run(transfer_);
     if (how_.event)
-      *how_.event = kb::detail::retained(event.handle());
+      *how_.event = retain(event.handle()).detach();
   }
 
 private:
@@ -90,8 +92,8 @@ private:
   kb_transfer how_;
   kb_mpi_group *group_;
   Engine *engine_ = nullptr;
-  Failure failure_;
-  std::optional<Order> order_;
+  MaybeError failure_;
+  std::optional<Ordering> order_;
   std::shared_ptr<Transfer> transfer_ = std::make_shared<Transfer>();
 };
 
@@ -110,7 +112,7 @@ void exchange(Call call, const kb_mpi_data &sent, int to, const kb_mpi_data &rec
 
 void reduce(Call call, const kb_mpi_data &data, const kb_mpi_data &result, cl_uint operation) {
   call.check([&] {
-    mpi_operation(operation);
+    mpi_op(operation);
     if (scalar_of(data.type).datatype == MPI_DATATYPE_NULL)
       fail(CL_INVALID_VALUE, "only numbers and vectors of numbers can be reduced");
   });
@@ -129,25 +131,27 @@ void reduce(Call call, const kb_mpi_data &data, const kb_mpi_data &result, cl_ui
 } // namespace
 } // namespace kernelbind::mpi
 
+using namespace kernelbind;
 using namespace kernelbind::mpi;
 
 cl_int kb_mpi_send(const kb_transfer *how, kb_mpi_group *group, kb_mpi_data data, int to, int tag) {
-  return guard(__func__, [&] { exchange({"send", how, group}, data, to, {}, MPI_PROC_NULL, tag); });
+  return guard_mpi(__func__,
+                   [&] { exchange({"send", how, group}, data, to, {}, MPI_PROC_NULL, tag); });
 }
 
 cl_int kb_mpi_receive(const kb_transfer *how, kb_mpi_group *group, kb_mpi_data data, int from,
                       int tag) {
-  return guard(__func__,
-               [&] { exchange({"receive", how, group}, {}, MPI_PROC_NULL, data, from, tag); });
+  return guard_mpi(__func__,
+                   [&] { exchange({"receive", how, group}, {}, MPI_PROC_NULL, data, from, tag); });
 }
 
 cl_int kb_mpi_exchange(const kb_transfer *how, kb_mpi_group *group, kb_mpi_data sent, int to,
                        kb_mpi_data received, int from, int tag) {
-  return guard(__func__,
-               [&] { exchange({"exchange", how, group}, sent, to, received, from, tag); });
+  return guard_mpi(__func__,
+                   [&] { exchange({"exchange", how, group}, sent, to, received, from, tag); });
 }
 
 cl_int kb_mpi_reduce(const kb_transfer *how, kb_mpi_group *group, kb_mpi_data data,
                      kb_mpi_data result, cl_uint operation) {
-  return guard(__func__, [&] { reduce({"reduce", how, group}, data, result, operation); });
+  return guard_mpi(__func__, [&] { reduce({"reduce", how, group}, data, result, operation); });
 }

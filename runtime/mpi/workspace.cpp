@@ -1,6 +1,6 @@
 #include "workspace.hpp"
 
-#include "failure.hpp"
+#include "support/error.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -11,7 +11,7 @@ namespace {
 constexpr std::size_t smallest_block = 4096;
 constexpr std::size_t most_idle_bytes = std::size_t{512} << 20;
 
-/// Up by at most an eighth, so that near sizes share blocks.
+/// Rounds up by at most an eighth, so that similar sizes share blocks.
 std::size_t rounded(std::size_t size) {
   const std::size_t step = std::max(smallest_block, std::bit_floor(size) / 8);
   return (size + step - 1) / step * step;
@@ -51,7 +51,7 @@ void Workspace::give_back(Kind kind, std::byte *memory) {
   idle_bytes_ += kind.second;
 }
 
-kb::queue Workspace::beside(const kb::queue &queue) {
+kb::queue Workspace::side_queue(const kb::queue &queue) {
   const kb::context context = queue.context();
   const kb::device device = queue.device();
   const std::lock_guard lock(mutex_);

@@ -21,8 +21,8 @@ public:
 
   Block take(const kb::queue &queue, std::size_t size);
 
-  /// A queue for the same device, in which nothing ever waits.
-  kb::queue beside(const kb::queue &queue);
+  /// A second queue for the same device, whose commands never wait for events.
+  kb::queue side_queue(const kb::queue &queue);
 
 private:
   using Kind = std::pair<cl_context, std::size_t>;

@@ -1,17 +1,17 @@
-#include "leg.hpp"
+#include "operation.hpp"
 
 namespace kernelbind::mpi {
 namespace {
 
-class Idle : public Leg {
+class NoOp : public Operation {
 public:
-  explicit Idle(std::unique_ptr<Source> source)
-      : Leg("waiting for its turn", std::nullopt), source_(std::move(source)) {}
+  explicit NoOp(std::unique_ptr<Source> source)
+      : Operation("waiting for its turn", std::nullopt), source_(std::move(source)) {}
 
-  void begin(Network &) override {}
+  void begin(GroupState &) override {}
 
 private:
-  bool advance(Network &, Activity &) override { return has_failed() || source_->has_had_turn(); }
+  bool advance(GroupState &, Activity &) override { return has_failed() || source_->is_reached(); }
   void after_failure() noexcept override { source_->release(); }
 
   std::unique_ptr<Source> source_;
@@ -19,7 +19,8 @@ private:
 
 } // namespace
 
-Network::Network(MPI_Comm control, MPI_Comm for_data) : office(control), data(for_data) {
+GroupState::GroupState(MPI_Comm for_control, MPI_Comm for_data)
+    : control(for_control), data(for_data) {
   const int *bound = nullptr;
   int known = 0;
   check_mpi(MPI_Comm_get_attr(MPI_COMM_WORLD, MPI_TAG_UB, &bound, &known), "MPI_Comm_get_attr");
@@ -27,13 +28,13 @@ Network::Network(MPI_Comm control, MPI_Comm for_data) : office(control), data(fo
   largest_tag = known ? *bound : promised;
 }
 
-void Leg::step(Network &network, Activity &activity) noexcept {
+void Operation::step(GroupState &group, Activity &activity) noexcept {
   if (finished_)
     return;
   const bool had_failed = has_failed();
-  const auto try_advance = [&] { finished_ = advance(network, activity); };
+  const auto try_advance = [&] { finished_ = advance(group, activity); };
   attempt(failure_, try_advance);
-  // The other ranks are told before the caller is, who may then make no more calls.
+  // Tell the other ranks now: once the caller hears of the failure, it may never poll again.
   if (has_failed() && !had_failed)
     attempt(failure_, try_advance);
   if (has_failed())
@@ -41,20 +42,20 @@ void Leg::step(Network &network, Activity &activity) noexcept {
   activity.changed |= finished_ || has_failed() != had_failed;
 }
 
-void Leg::abandon(const kb::error &error) {
+void Operation::abandon(const kb::error &error) {
   if (!failure_ && !finished_)
     failure_ = error;
   after_failure();
 }
 
-Failure Leg::failure() const {
+MaybeError Operation::failure() const {
   if (!failure_)
     return std::nullopt;
   return kb::error(failure_->status(), concat(title_, ": ", failure_->what()));
 }
 
-void Leg::watch_clock(Activity &activity) {
-  activity.listening = true;
+void Operation::check_timeout(Activity &activity) {
+  activity.awaits_peer = true;
   if (!waiting_since_)
     waiting_since_ = Clock::now();
   if (!has_failed() && timeout_.count() > 0 && Clock::now() - *waiting_since_ > timeout_)
@@ -62,8 +63,8 @@ void Leg::watch_clock(Activity &activity) {
          " s of waiting for another rank");
 }
 
-std::unique_ptr<Leg> make_idle(std::unique_ptr<Source> source) {
-  return std::make_unique<Idle>(std::move(source));
+std::unique_ptr<Operation> make_no_op(std::unique_ptr<Source> source) {
+  return std::make_unique<NoOp>(std::move(source));
 }
 
 } // namespace kernelbind::mpi

@@ -1,0 +1,90 @@
+// The small messages by which two ranks agree on a transfer.
+//
+// Each side of a transfer sends one `header` when it starts, and later one `result`. The sender's
+// result says whether data follows; the receiver's says whether it arrived. So each side learns of
+// the other's size and of its failure, and no data is sent that nobody will take. A rank that is
+// closing tells each rank that has sent it a header, whose unmatched transfers then fail.
+#pragma once
+
+#include "errors.hpp"
+#include "requests.hpp"
+
+#include <deque>
+#include <list>
+#include <map>
+#include <memory>
+#include <set>
+
+namespace kernelbind::mpi {
+
+enum class Role : std::uint8_t { sender, receiver };
+
+/// One side of a transfer.
+struct Header {
+  std::uint64_t id = 0;
+  std::uint64_t count = 0;
+  kb_mpi_type type = 0; ///< Zero if the call was refused, which its result will say.
+};
+
+/// What is known of the other side.
+struct PeerState {
+  std::optional<Header> header;
+  bool has_result = false;
+  MaybeError failure;
+};
+
+class ControlChannel {
+public:
+  explicit ControlChannel(MPI_Comm comm) : comm_(comm) {}
+
+  /// Announces our side, and sets its id. The result is filled in as the peer's messages arrive.
+  std::shared_ptr<const PeerState> announce(int peer, int tag, Role role, Header &ours);
+  void send_result(int peer, std::uint64_t id, const MaybeError &failure);
+
+  /// Receives what has arrived, and returns whether anything had.
+  bool collect();
+  bool has_sent_all() const { return sending_.empty(); }
+
+  /// No announce() may follow.
+  void close();
+  bool has_closed(int peer) const { return closed_.contains(peer); }
+
+private:
+  enum class Kind : std::uint8_t { header, result, closed };
+
+  struct Message {
+    Kind kind{};
+    Role role{};
+    std::uint16_t version = 1;
+    std::int32_t tag = 0;
+    Header header{};
+    cl_int status = CL_SUCCESS;
+    char text[220]{};
+  };
+
+  struct Outgoing {
+    Message message;
+    Requests request;
+  };
+
+  /// The peer, the tag and the peer's role.
+  using Envelope = std::tuple<int, int, Role>;
+  using Unmatched = std::map<Envelope, std::deque<std::shared_ptr<PeerState>>>;
+
+  static std::shared_ptr<PeerState> match(const Envelope &envelope, Unmatched &others,
+                                          Unmatched &own);
+  void send(int peer, const Message &message);
+  void accept(int peer, const Message &message);
+
+  MPI_Comm comm_;
+  bool closing_ = false;
+  std::map<int, std::uint64_t> last_ids_;
+  Unmatched expected_; ///< Our headers that the peer has not matched yet.
+  Unmatched early_;    ///< Its headers that we have not matched yet.
+  std::map<std::pair<int, std::uint64_t>, std::shared_ptr<PeerState>> awaiting_result_;
+  std::set<int> heard_from_;
+  std::set<int> closed_;
+  std::list<Outgoing> sending_;
+};
+
+} // namespace kernelbind::mpi

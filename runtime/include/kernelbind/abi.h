@@ -68,7 +68,7 @@ typedef struct kb_linked_source {
 typedef struct kb_interface {
   const char *kernel;
   const char *digest;
-  const char *parameters; /* for people */
+  const char *parameters; /* for messages */
   uint32_t parameter_count;
 } kb_interface;
 
@@ -85,8 +85,8 @@ enum { KB_PROGRAM_LIBRARY = 1 << 0 /* linked into a library, which has no kernel
 typedef struct kb_program_extension {
   uint32_t version; /* 1; a later version has more members */
   uint32_t flags;
-  /* It may go on with " LINKED/FLAGS" for each binary: digests that its record must have, if not
-   * empty. */
+  /* The digest may be followed by " LINKED/FLAGS" for each binary: two digests that the binary's
+   * record must have, unless they are empty. */
   const char *source_digest;
   const kb_interface *interfaces;
   uint32_t interface_count;
@@ -94,7 +94,7 @@ typedef struct kb_program_extension {
   uint32_t binary_count;
   const kb_linked_source *sources;
   uint32_t source_count;
-  const kb_partners *partners; /* each pair both ways round */
+  const kb_partners *partners; /* each pair is listed in both orders */
   uint32_t partner_count;
 } kb_program_extension;
 
@@ -116,7 +116,7 @@ enum {
   KB_KERNEL_SINGLE_WORK_ITEM = 1 << 0,
   KB_KERNEL_FORBIDS_OFFSET = 1 << 1,
   KB_KERNEL_USES_FP64 = 1 << 2,
-  KB_KERNEL_DOES_IO = 1 << 3,      /* it cannot be run again on trial */
+  KB_KERNEL_DOES_IO = 1 << 3,      /* it has effects that cannot be undone */
   KB_KERNEL_LARGE_LOCALS = 1 << 4, /* its own local variables take more than 64 KiB */
   /* A const pointer counts as written only for lack of proof: no store through it was found. */
   KB_KERNEL_CONST_UNPROVED = 1 << 5
@@ -212,7 +212,7 @@ typedef struct kb_arg {
   uint64_t identity;
 } kb_arg;
 
-/* A number above KB_IDENTITY_SVM that this process has not seen before. Its holder pairs it with
+/* A new number, above KB_IDENTITY_SVM and unique in this process. The caller uses it for only
  * one object, and keeps that object alive while it uses the number. */
 KB_API uint64_t kb_new_identity(void);
 

@@ -103,7 +103,7 @@ public:
 };
 
 /// An integer by value, or a count of local elements. It converts as in any call, but not from a
-/// floating-point number, which is most often a neighbour's argument.
+/// floating-point number, which usually means that two arguments were swapped.
 template <class T>
 class integer {
 public:
@@ -170,7 +170,7 @@ kb_arg raw_argument(const Parameter &value) noexcept {
     return {&value, KB_IDENTITY_UNKNOWN};
 }
 
-/// The implicit conversion of a call, without warnings about a number that is no literal here.
+/// The implicit conversion of a call, without the warnings that a literal would not have had.
 template <class Parameter, class Given>
 Parameter passed_as(Given &&given) {
   if constexpr (std::is_arithmetic_v<plain_t<Parameter>> && !std::is_same_v<Parameter, arg::half>)

@@ -1,4 +1,5 @@
-/* Device binaries, and the habits of FPGAs. Null is the default queue. */
+/* Device binaries, reconfiguring FPGAs, and kernels that run together. Null is the default queue.
+ */
 #ifndef KERNELBIND_BINARY_H
 #define KERNELBIND_BINARY_H
 

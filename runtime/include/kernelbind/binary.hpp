@@ -1,4 +1,4 @@
-// Device binaries, and the habits of FPGAs.
+// Device binaries, reconfiguring FPGAs, and kernels that run together.
 #ifndef KERNELBIND_BINARY_HPP
 #define KERNELBIND_BINARY_HPP
 

@@ -181,7 +181,7 @@ public:
   buffer(U *first, detail::count length, const detail::queue_ref &home = {})
       : buffer(kb_create_buffer, given(first, length.value), length.value, home) {}
 
-  /// Would {3} be three elements or one? Write buffer(3) or buffer::of({3}).
+  /// Deleted, as {3} could mean three elements or one. Write buffer(3) or buffer::of({3}).
   template <class Number, detail::require<std::is_arithmetic_v<Number>> = 0>
   buffer(std::initializer_list<Number> use_parentheses_for_a_count_and_of_for_values) = delete;
 

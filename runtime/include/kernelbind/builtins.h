@@ -19,10 +19,11 @@ enum {
   KB_IMPLEMENTATION_UNSUITED /**< It is for another kind of device, but runs if you choose it. */
 };
 
-/** Its texts are valid for good. */
+/** Its strings are never freed. */
 typedef struct kb_implementation {
   const char *name;
-  const char *way; /**< "driver", "library", "tuned", "semantics" or "stream". */
+  /** "driver", "library", "tuned", "stream", or "semantics" for the reference kernel. */
+  const char *way;
   cl_uint status;
   const char *note; /**< Why it is not a default, or "". */
   uintptr_t reserved[3];
@@ -34,12 +35,12 @@ KB_API cl_int kb_list_implementations(const kb_kernel *kernel, cl_command_queue 
                                       kb_implementation *implementations, size_t capacity,
                                       size_t *count);
 
-/** Has the built-in served on the queue's device by nothing but `choice`: names of implementations
- *  or of ways, with commas between them, to be tried in order. Null goes back to the default. */
+/** Restricts the built-in to `choice` on the queue's device. That is a comma-separated list of
+ *  implementations' names or ways, which are tried in order. Null goes back to the default. */
 KB_API cl_int kb_choose_implementation(const kb_kernel *kernel, cl_command_queue queue,
                                        const char *choice);
 
-/** The name of what served this thread's last launch of a built-in, or "". Valid for good. */
+/** The name of what served this thread's last launch of a built-in, or "". It is never freed. */
 KB_API const char *kb_last_implementation(void);
 
 /** Adds a library provider, ahead of the plug-ins, for built-ins that have not been used yet. It
@@ -80,7 +81,7 @@ KB_API cl_int kb_attach_callback(const kb_kernel *kernel, cl_command_queue queue
 /** Waits for the stream's launches, closes it, and fails if one of them did. */
 KB_API cl_int kb_detach_stream(const kb_kernel *kernel, cl_command_queue queue);
 
-/** What the launches that have finished did. */
+/** The totals of a stream's finished launches. */
 typedef struct kb_stream_state {
   uint64_t bytes; /**< Without padding. */
   cl_bool ended;  /**< A launch met the end of the input. */
@@ -93,19 +94,19 @@ KB_API cl_int kb_get_stream_state(const kb_kernel *kernel, cl_command_queue queu
 
 /* Verification */
 
-/** How one implementation fared. Its texts are valid during the report. */
+/** The result of verifying one implementation. Its texts are valid during the report. */
 typedef struct kb_verdict {
   const char *implementation;
-  cl_uint calls; /**< The samples that it took. */
+  cl_uint calls; /**< How many of the sample calls it accepted. */
   cl_bool passed;
-  double error;        /**< The largest, as a share of the tolerance. */
+  double error;        /**< The largest error, as a share of the tolerance. */
   const char *message; /**< The call and the fault, or "". */
   uintptr_t reserved[4];
 } kb_verdict;
 
-/** Runs the entry's samples through its semantics and through each implementation that the device
- *  has, but for the unsuited; or through those that `choice` names, if it is not null. Calls
- *  `report`, which may be null, for each. A mismatch is CL_INVALID_KERNEL_DEFINITION. */
+/** Runs the entry's samples, and compares implementations with its reference kernel: those that
+ *  `choice` names or, if it is null, all that suit the device. Calls `report`, which may be null,
+ *  for each. A mismatch is CL_INVALID_KERNEL_DEFINITION. */
 KB_API cl_int kb_verify_builtin(const kb_kernel *kernel, cl_command_queue queue, const char *choice,
                                 uint64_t seed,
                                 void (*report)(void *user, const kb_verdict *verdict), void *user);

@@ -8,7 +8,7 @@ KB_BEGIN_C
 
 /* The data of a built-in's kb_kernel_extension. Each text is pieces to join, up to a null. */
 typedef struct kb_builtin {
-  const kb_kernel *semantics;      /* the same kernel, with no server */
+  const kb_kernel *semantics;      /* the reference kernel, with no server */
   const char *const *directives;   /* the entry's, which say the version of their format */
   const char *const *types;        /* each parameter's scalar type: "uchar" */
   const char *const *const *tuned; /* the text of each tuned implementation */

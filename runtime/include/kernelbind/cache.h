@@ -1,5 +1,5 @@
-/* The cache of built programs on disk. It works without any of these calls, and a cache that cannot
- * be used costs only a rebuild: they are the way to learn why. */
+/* The cache of built programs on disk. It works without any of these calls. A cache that cannot be
+ * used causes only a rebuild and no error, so call kb_get_cache_info() to learn why. */
 #ifndef KERNELBIND_CACHE_H
 #define KERNELBIND_CACHE_H
 
@@ -11,7 +11,7 @@ KB_BEGIN_C
  * back to the environment's choice. If the folder cannot be made or trusted, nothing changes. */
 KB_API cl_int kb_set_cache_dir(const char *folder);
 
-/** The cache's folder, which may not exist yet, or "" if it is off. The text is valid for good.
+/** The cache's folder, which may not exist yet, or "" if it is off. The text is never freed.
  * Keep files of your own in a subfolder: they do not count towards the bound, and are never
  * removed. */
 KB_API const char *kb_cache_dir(void);

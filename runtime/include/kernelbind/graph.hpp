@@ -161,7 +161,7 @@ public:
   KB_API void wait();
   KB_API void wait(to_read_t);
 
-  /// The same for one piece of data. It throws if a failure has spoiled that data.
+  /// The same for one piece of data. It throws if a failure has left that data undefined.
   KB_API void wait(const detail::tracked_memory &data);
   KB_API void wait(const detail::tracked_memory &data, to_read_t);
 

@@ -31,8 +31,8 @@ static inline kb_range kb_range3(size_t x, size_t y, size_t z) {
 typedef struct kb_launch {
   /** Default: kb_default_queue(). */
   cl_command_queue queue;
-  /** Required, but for a single-work-item kernel. An empty range runs nothing, yet honours `wait`
-   *  and `event`. */
+  /** Required, except for a single-work-item kernel. An empty range runs nothing, yet honours
+   *  `wait` and `event`. */
   kb_range global;
   /** Default: the kernel's required size, else the driver's choice. */
   kb_range local;

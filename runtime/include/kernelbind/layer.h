@@ -26,8 +26,9 @@ typedef struct kb_kernel_extension {
 /** Makes `text` this thread's last error, as it stands, and returns `status`. */
 KB_API cl_int kb_set_last_error(cl_int status, const char *text);
 
-/** Calls `released` from now on, after kb_release_module() and as a module is unloaded, with a null
- *  `context`; and after kb_release_context(), with a null `module`. It is not called at exit. */
+/** Registers a function to call after kb_release_module(), as a module is unloaded, and after
+ *  kb_release_context(). It gets what was released, and null for its other parameter. It is not
+ *  called at exit. */
 KB_API cl_int kb_watch_releases(void (*released)(const kb_module *module, cl_context context));
 
 /** Enqueues a command of your own as a launch of `kernel`: it waits for events of any context, is

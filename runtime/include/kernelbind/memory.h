@@ -83,14 +83,15 @@ KB_API cl_int kb_copy_buffer(const kb_transfer *how, cl_mem from, size_t from_of
 KB_API cl_int kb_fill_buffer(const kb_transfer *how, cl_mem buffer, size_t offset, size_t size,
                              const void *pattern, size_t pattern_size);
 
-/** Gives the host a pointer to a buffer's contents, good once the transfer has finished. It is null
- *  if `size` is zero. */
+/** Gives the host a pointer to a buffer's contents, valid once the transfer has finished. It is
+ *  null if `size` is zero. */
 KB_API cl_int kb_map_buffer(const kb_transfer *how, cl_mem buffer, size_t offset, size_t size,
                             cl_map_flags flags, void **data);
 KB_API cl_int kb_unmap_buffer(const kb_transfer *how, cl_mem buffer, void *data);
 
-/* Rectangles of buffers. Regions count elements of `element_size` bytes, and the two of a transfer
- * have one size. A null `host_region` is packed. `data_size` is all the bytes at `data`. */
+/* Rectangles of buffers. Regions count elements of `element_size` bytes, and a transfer's two
+ * regions have the same size. A null `host_region` is packed. `data_size` is all the bytes at
+ * `data`. */
 
 KB_API cl_int kb_read_rect(const kb_transfer *how, cl_mem buffer, const kb_region *region,
                            size_t element_size, void *data, size_t data_size,

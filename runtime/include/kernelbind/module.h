@@ -21,7 +21,7 @@ enum { KB_ACCESS_NONE = 0, KB_ACCESS_READ = 1, KB_ACCESS_WRITE = 2, KB_ACCESS_RE
  *  given at generation, and a -D overrides one of the same name. Later launches build again. */
 KB_API cl_int kb_set_options(const kb_module *module, const char *options);
 
-/** The text last given to kb_set_options(), or "". It is valid for good, and equal text gives an
+/** The text last given to kb_set_options(), or "". It is never freed, and equal text gives an
  *  equal pointer. Null on failure. */
 KB_API const char *kb_options(const kb_module *module);
 
@@ -35,7 +35,7 @@ KB_API cl_int kb_start_build(const kb_module *module, cl_command_queue queue);
 /** Releases the module's programs and kernels on every device. A later launch builds again. */
 KB_API cl_int kb_release_module(const kb_module *module);
 
-/** Finds a kernel by its wrapper's name less the module's: "saxpy", or "f32_saxpy" in a variant.
+/** Finds a kernel by its wrapper's name without the module's: "saxpy", or "f32_saxpy" in a variant.
  *  Null on failure. */
 KB_API const kb_kernel *kb_find_kernel(const kb_module *module, const char *name);
 

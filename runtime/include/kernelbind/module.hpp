@@ -45,7 +45,7 @@ inline void start_build(const kb_module *which, detail::any<cl_command_queue> ta
 /// Releases the module's programs and kernels on every device. A later launch builds again.
 inline void release_module(const kb_module *which) { detail::check(kb_release_module(which)); }
 
-/// Finds a kernel by its wrapper's name less the module's.
+/// Finds a kernel by its wrapper's name without the module's.
 inline const kb_kernel *find_kernel(const kb_module *which, const std::string &name) {
   return detail::check_result(kb_find_kernel(which, name.c_str()));
 }

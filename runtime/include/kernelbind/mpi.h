@@ -27,16 +27,16 @@ KB_API cl_int kb_mpi_close(kb_mpi_group *group);
 KB_API int kb_mpi_rank(const kb_mpi_group *group);
 KB_API int kb_mpi_size(const kb_mpi_group *group);
 
-/** Makes a device of this rank's own the default. The ranks of a node take turns over the devices
- *  that are like the one that KERNELBIND_DEVICE chooses. */
+/** Gives this rank its default device. The ranks of a node are spread round-robin over the devices
+ *  of the same platform and kind as the one that KERNELBIND_DEVICE chooses. */
 KB_API cl_int kb_mpi_assign_device(const kb_mpi_group *group);
 
 /** Waits for the transfers that were started without blocking, and gives the first failure among
  *  them since the last call. */
 KB_API cl_int kb_mpi_wait(kb_mpi_group *group);
 
-/** How long later transfers wait for other ranks once their own turn has come, and kb_mpi_close()
- *  too. The default is 600 seconds, and zero is for ever. */
+/** How long later transfers wait for other ranks once their queue has reached them. It also
+ *  limits kb_mpi_close(). The default is 600 seconds, and zero is no limit. */
 KB_API cl_int kb_mpi_set_timeout(kb_mpi_group *group, double seconds);
 
 /** An element: its size, and what it is made of. */
@@ -70,10 +70,11 @@ enum {
 /** KB_MPI_VECTOR(KB_MPI_FLOAT, 4). Three lanes take the room of four. */
 #define KB_MPI_VECTOR(type, lanes)                                                                 \
   KB_MPI_TYPE((type) % 256, (type) / 256 * ((lanes) == 3 ? 4 : (lanes)))
-/** Any other type, such as a generated struct. It travels whole, and cannot be reduced. */
+/** Any other type, such as a generated struct. It is sent as bytes, and cannot be reduced. */
 #define KB_MPI_STRUCT(type) KB_MPI_TYPE(KB_MPI_SCALAR_NONE, sizeof(type))
 
-/** Elements of a buffer. The two sides of a transfer need one type and count, not one shape. */
+/** Elements of a buffer. The two sides of a transfer must agree in type and count. Their
+ *  shapes may differ. */
 typedef struct kb_mpi_data {
   cl_mem buffer;
   kb_mpi_type type;

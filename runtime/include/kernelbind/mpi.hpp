@@ -81,8 +81,8 @@ public:
     std::swap(raw_, other.raw_);
     return *this;
   }
-  /// Call wait() or close() first to learn of a failure. While an exception is on its way, it waits
-  /// only five seconds for the other ranks, which may be stuck in a call that this one never makes.
+  /// Call wait() or close() first to learn of a failure. During stack unwinding it waits only five
+  /// seconds for the other ranks, which may be stuck in a call that this one never makes.
   ~group() {
     if (raw_ && std::uncaught_exceptions() > 0)
       kb_mpi_set_timeout(raw_, 5);
@@ -95,7 +95,7 @@ public:
   int rank() const noexcept { return kb_mpi_rank(raw_); }
   int size() const noexcept { return kb_mpi_size(raw_); }
 
-  /// Makes a device of this rank's own the default, and returns it.
+  /// Gives this rank its default device, as kb_mpi_assign_device() does, and returns it.
   device assign_device() const {
     detail::check(kb_mpi_assign_device(raw_));
     return default_device();
@@ -104,7 +104,7 @@ public:
   /// Waits for the transfers that did not block, and throws the first failure among them.
   void wait() const { detail::check(kb_mpi_wait(raw_)); }
 
-  /// Zero is for ever.
+  /// Zero is no limit.
   void set_timeout(std::chrono::duration<double> limit) const {
     detail::check(kb_mpi_set_timeout(raw_, limit.count()));
   }

@@ -35,7 +35,7 @@ typedef struct kb_step {
 
 typedef struct kb_plan {
   const char *name;
-  /* The plan suits a device where more than its semantics serve this kernel. */
+  /* The plan suits a device that has something better than this built-in's reference kernel. */
   uint32_t key_kernel;
   const kb_step *steps;
   uint32_t step_count;
@@ -48,7 +48,7 @@ typedef struct kb_constant {
 } kb_constant;
 
 /* kb_network.flags */
-enum { KB_NETWORK_HAS_BUDGET = 1 << 0 /* no second copy may be kept of its constants */ };
+enum { KB_NETWORK_HAS_BUDGET = 1 << 0 /* no second copy of its constants may be kept */ };
 
 /* The data of a network's kb_kernel_extension. */
 typedef struct kb_network {
@@ -58,7 +58,7 @@ typedef struct kb_network {
   const char *bytes;
   const kb_constant *constants;
   uint32_t constant_count;
-  /* A device takes the first that suits it, else the default. */
+  /* Each device uses the first plan that suits it, or else the default plan. */
   const kb_plan *plans;
   uint32_t plan_count;
   uint32_t default_plan;

@@ -25,7 +25,7 @@ public:
     data_ = static_cast<T *>(memory);
   }
 
-  /// Would {3} be three elements or one? Write pinned(3).
+  /// Deleted, as {3} could mean three elements or one. Write pinned(3).
   template <class Number, detail::require<std::is_arithmetic_v<Number>> = 0>
   pinned(std::initializer_list<Number> use_parentheses_for_a_count) = delete;
 

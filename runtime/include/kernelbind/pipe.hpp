@@ -56,7 +56,7 @@ public:
   friend bool operator!=(const pipe &a, const pipe &b) { return a.handle() != b.handle(); }
 
 private:
-  /// All copies share one reference, as not every driver can count a pipe's.
+  /// All copies share one reference, as some drivers free a pipe at its first release.
   void hold(cl_mem raw, bool owned) {
     if (owned)
       owner_ = detail::share::of([raw] { detail::release(raw); });

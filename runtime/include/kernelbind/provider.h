@@ -17,7 +17,7 @@ typedef struct kb_provider_argument {
   double real;
 } kb_provider_argument;
 
-/** A call but for its buffers. It meets all that the entry requires, and its range is not empty. */
+/** A call without its buffers. It meets the entry's requirements, and its range is not empty. */
 typedef struct kb_provider_call {
   const char *entry; /**< Its name, never an alias. */
   cl_device_id device;
@@ -34,7 +34,7 @@ typedef struct kb_provider_buffer {
   void **kept;
 } kb_provider_buffer;
 
-/** Calls of `run` come from one thread, one at a time. The others come from any. */
+/** Calls of `run` come from one thread, one at a time. Any thread may call the others. */
 typedef struct kb_provider {
   uint32_t version; /**< KB_PROVIDER_VERSION */
   const char *name;

@@ -7,7 +7,7 @@
 
 namespace kb {
 
-/// Your word that a pointer is into shared virtual memory. It owns nothing.
+/// Marks a pointer as pointing into shared virtual memory. It owns nothing.
 template <class T>
 class svm_ptr {
 public:
@@ -51,7 +51,7 @@ public:
     data_ = static_cast<T *>(memory);
   }
 
-  /// Would {3} be three elements or one? Write svm(3).
+  /// Deleted, as {3} could mean three elements or one. Write svm(3).
   template <class Number, detail::require<std::is_arithmetic_v<Number>> = 0>
   svm(std::initializer_list<Number> use_parentheses_for_a_count) = delete;
 

@@ -34,7 +34,7 @@ using launch_rule = std::function<launch(const kb_range &global)>;
 
 namespace detail {
 
-/// A value: each change makes a new description.
+/// Copies are independent, as each change makes a new description.
 class task_base {
 public:
   struct description;

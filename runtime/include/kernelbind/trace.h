@@ -22,7 +22,7 @@ KB_API cl_bool kb_is_tracing(void);
 
 /** The launches of one kernel, or the transfers of one kind, that have finished. */
 typedef struct kb_trace_total {
-  /** "kernel" or "transfer". The three texts are valid for good. */
+  /** "kernel" or "transfer". The three texts are never freed. */
   const char *category;
   /** "" for a transfer, and for a command given to kb_trace_command(). */
   const char *module;

@@ -138,7 +138,8 @@ class tuner {
   struct state;
 
 public:
-  /// What add() has added. It lasts as long as the tuner. Each list multiplies the candidates.
+  /// What add() has added. It lasts as long as the tuner. With several lists of values,
+  /// each combination is a candidate.
   class candidates {
   public:
     KB_API candidates named(std::string name) const;

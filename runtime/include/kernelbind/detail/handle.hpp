@@ -105,7 +105,7 @@ public:
   explicit object(Handle owned) noexcept : handle_(owned) {}
   object(const object &other) : handle_(retained(other.handle_)) {}
   object(object &&other) noexcept : handle_(std::exchange(other.handle_, nullptr)) {}
-  // One noexcept operator by value would have GCC take copies of derived classes for noexcept too.
+  // With a single noexcept operator by value, GCC would make copying a derived class noexcept.
   object &operator=(const object &other) { return *this = object(other); }
   object &operator=(object &&other) noexcept {
     object taken(std::move(other));

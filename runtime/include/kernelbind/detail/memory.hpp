@@ -74,7 +74,7 @@ inline void check_borrowed(cl_mem handle, cl_mem_object_type wanted) {
   }
 }
 
-// These two copy `home` first. That can fail, and would then lose a cl_mem that nothing held yet.
+// These two copy `home` first. That can fail, which would later leak the new cl_mem.
 
 template <class Create, class... Arguments>
 memory make_memory(queue_ref home, Create function, Arguments... arguments) {

@@ -1,4 +1,4 @@
-// Which memory suits which parameter, and the compiler's words for an argument that does not.
+// Which memory suits which parameter, and the compile error for an argument that does not.
 #ifndef KERNELBIND_DETAIL_MISMATCH_HPP
 #define KERNELBIND_DETAIL_MISMATCH_HPP
 

@@ -116,7 +116,7 @@ public:
   /// `arguments` has an entry for each parameter. A value is at its `data`.
   virtual void run(const kb_range &global, const host_rows *arguments) = 0;
 
-  /// Equal for functions that take equally long.
+  /// Functions with equal identities share their measured times.
   const void *identity;
   const host_parameter *parameters;
 

@@ -38,8 +38,11 @@ public:
       RefCount<Handle>::retain(handle_);
   }
   Ref(Ref &&other) noexcept : handle_(other.detach()) {}
-  Ref &operator=(Ref other) noexcept {
-    std::swap(handle_, other.handle_);
+  // With one noexcept operator by value, GCC would make copying a class that has a Ref noexcept.
+  Ref &operator=(const Ref &other) { return *this = Ref(other); }
+  Ref &operator=(Ref &&other) noexcept {
+    Ref taken(std::move(other));
+    std::swap(handle_, taken.handle_);
     return *this;
   }
   ~Ref() { reset(); }

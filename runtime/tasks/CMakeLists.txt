@@ -32,9 +32,9 @@ set_target_properties(kernelbind_tasks PROPERTIES
   CXX_VISIBILITY_PRESET hidden
   VISIBILITY_INLINES_HIDDEN ON
   LINK_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
-target_include_directories(kernelbind_tasks PRIVATE "${PROJECT_SOURCE_DIR}/runtime")
 target_compile_features(kernelbind_tasks INTERFACE cxx_std_17)
-target_link_libraries(kernelbind_tasks PUBLIC kernelbind::runtime PRIVATE Threads::Threads)
+target_link_libraries(kernelbind_tasks PUBLIC kernelbind::runtime
+  PRIVATE kernelbind_os kernelbind_runtime_support Threads::Threads)
 # Drivers hold pointers to its callbacks.
 target_link_options(kernelbind_tasks PRIVATE
   "LINKER:-z,nodelete" "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map")

@@ -2,9 +2,9 @@
 
 #include "support/error.hpp"
 
+#include <CL/cl_half.h>
 #include <kernelbind/arguments.hpp>
 
-#include <cmath>
 #include <cstring>
 
 namespace kernelbind::builtins {
@@ -29,18 +29,10 @@ constexpr Scalar scalar(std::string_view name) {
           }};
 }
 
-constexpr int half_fraction_bits = 10, half_bias = 15;
-constexpr unsigned half_sign = 0x8000, half_infinity = 0x7c00;
-
 format::Value load_half(const void *bytes) {
   cl_half bits = 0;
   std::memcpy(&bits, bytes, sizeof bits);
-  const int exponent = (bits & half_infinity) >> half_fraction_bits, fraction = bits & 0x3ff;
-  const double size = exponent == 31
-                          ? (fraction ? NAN : INFINITY)
-                          : std::ldexp(exponent ? fraction + 0x400 : fraction,
-                                       std::max(exponent, 1) - half_bias - half_fraction_bits);
-  return bits & half_sign ? -size : size;
+  return double{cl_half_to_float(bits)};
 }
 
 void store_half(const format::Value &value, void *bytes) {

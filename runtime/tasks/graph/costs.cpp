@@ -7,7 +7,7 @@
 namespace kernelbind::tasks {
 namespace {
 
-/// Four classes to each doubling.
+/// The exponent and two bits of the fraction, which gives four classes for each doubling.
 std::uint64_t size_class(double size) { return std::bit_cast<std::uint64_t>(size) >> 50; }
 
 void mix(std::uint64_t &hash, std::uint64_t value) {
@@ -24,7 +24,7 @@ double items_of(const Task &task) {
   return items;
 }
 
-/// It only decides where the first task of its kind goes.
+/// This only decides where the first task of its kind goes.
 double guessed_seconds(const Work &work, const Place &place) {
   const double per_item = place.is_host() ? 4e-9 : place.kind[0] == 'g' ? 0.05e-9 : 1e-9;
   return 10e-6 + per_item * work.items;
@@ -78,7 +78,7 @@ Cost cost_of(const Engine &engine, const Task &task, const Place &place) {
       if (copy)
         cost.fetch += place.up.seconds(bytes);
     }
-    // If a device has it already, its way home is owed wherever the task runs.
+    // The result must be downloaded in the end, but that replaces the download from its owner.
     if (use.writes() && copy)
       cost.write_back += place.down.seconds(bytes);
     if (use.writes() && region.owner)

@@ -8,7 +8,7 @@ bool is_used_by(const Task &task, const Region &region) {
   return std::ranges::find(task.uses, &region, &Use::region) != task.uses.end();
 }
 
-/// Returns the bytes that will be free once they have been written back.
+/// Drops the least recently used copies. Returns the bytes that are free only after a download.
 size_t evict(Engine &engine, Place &place, const Task &task, size_t needed) {
   size_t leaving = 0;
   place.evicting_for = task.serial;
@@ -77,7 +77,7 @@ Region *fetch(Engine &engine, Task &task, const Use &use) {
       start_download(engine, region);
       return &region;
     }
-    // At once, or an eviction could write the old contents over the new.
+    // This must happen now, or an eviction could write the old contents over the new.
     invalidate(region);
   }
   if (place.is_host() || use.discards)
@@ -105,7 +105,7 @@ void end_upload(Engine &engine, Place &place, const Transfer &transfer,
   copy.is_arriving = false;
   copy.is_valid = !failure;
   if (failure) {
-    transfer.requester->setback = std::move(failure);
+    transfer.requester->last_error = std::move(failure);
   } else {
     engine.regions.note_copy(*transfer.region);
     ++place.statistics.uploads;
@@ -119,12 +119,12 @@ void end_download(Engine &engine, Place &place, Region &region, std::exception_p
   if (!cause) {
     ++place.statistics.downloads;
     place.statistics.downloaded_bytes += region.extent.bytes();
-  } else if (!region.spoiled_by) {
-    const auto failure = std::make_shared<const Failure>(
-        Failure{engine.submitted + 1, "copy to the host", place.name, std::move(cause), true});
+  } else if (!region.poisoned_by) {
+    const auto failure = std::make_shared<const TaskFailure>(
+        TaskFailure{engine.submitted + 1, "copy to the host", place.name, std::move(cause), true});
     invalidate(region);
     record_failure(engine, failure);
-    spoil(engine, region, failure);
+    poison(engine, region, failure);
   }
   if (engine.downloads.empty())
     engine.changed.notify_all();
@@ -178,7 +178,7 @@ bool reserve_memory(Engine &engine, Place &place, Task &task) {
 void stage(Engine &engine, Task &task) {
   task.stage = Stage::staging;
   Region *awaited = nullptr;
-  if (task.setback) {
+  if (task.last_error) {
     awaited = arriving_region(task);
   } else {
     for (const Use &use : task.uses)
@@ -188,12 +188,12 @@ void stage(Engine &engine, Task &task) {
 
   if (awaited) {
     awaited->waiters.push_back(&task);
-  } else if (task.setback) {
+  } else if (task.last_error) {
     recover(engine, task);
   } else if (task.outcome) {
     commit_writes(engine, task);
     finish(engine, task);
-  } else if (spoiled_input(engine, task)) {
+  } else if (poisoned_input(engine, task)) {
     withdraw(engine, task);
   } else {
     if (task.place->is_host())

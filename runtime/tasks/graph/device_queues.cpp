@@ -1,7 +1,5 @@
 #include "tasks/graph/device_queues.hpp"
 
-#include "tasks/facts.hpp"
-
 #include <kernelbind/memory.h>
 
 #include <optional>
@@ -13,7 +11,7 @@ using kb::detail::check;
 
 /// A shorter command does not get a flush or a wake-up of its own.
 constexpr double long_command_seconds = 100e-6;
-constexpr double longest_news_delay = 1e-3;
+constexpr double longest_report_delay = 1e-3;
 
 /// In nanoseconds.
 std::optional<cl_ulong> profiled(cl_event event, cl_profiling_info moment) {
@@ -40,14 +38,14 @@ cl_int status_of(cl_event event) {
 
 std::exception_ptr device_failure(cl_int status, const Command &command) {
   return std::make_exception_ptr(
-      kb::error(status, std::string(command.task ? "the kernel" : "a copy") +
-                            " failed on the device (" + kb_status_name(status) + ')'));
+      kb::error(status, concat(command.task ? "the kernel" : "a copy", " failed on the device (",
+                               kb_status_name(status), ')')));
 }
 
 void check_options(const Implementation &implementation) {
   if (kb_options(implementation.kernel->module) != implementation.options)
-    kb::detail::fail(CL_INVALID_BUILD_OPTIONS,
-                     "its module's options changed while it was pending: wait before setting them");
+    throw_error(CL_INVALID_BUILD_OPTIONS,
+                "its module's options changed while it was pending: wait before setting them");
 }
 
 } // namespace
@@ -107,7 +105,7 @@ size_t DeviceQueues::choose_lane(size_t instances) {
        lane < first_lane + instances && !queues_[best].commands.empty(); ++lane) {
     if (lane == queues_.size())
       add_queue(kb::queue(place_.context, place_.device, kb::queue_options::profiling),
-                "tasks " + std::to_string(lane - first_lane + 1));
+                concat("tasks ", lane - first_lane + 1));
     if (queues_[lane].commands.size() < queues_[best].commands.size())
       best = lane;
   }
@@ -129,7 +127,7 @@ void DeviceQueues::launch(Task &task, std::span<Task *const> behind, size_t inst
     }
   }
 
-  // Behind a predecessor that ends its lane, the queue's order is all that is needed.
+  // If a predecessor is the last of its lane, the task goes behind it there and needs no event.
   const auto last_in_lane = std::ranges::find_if(behind, [&](const Task *before) {
     const auto &commands = queues_[before->lane].commands;
     return !commands.empty() && commands.back().task == before;
@@ -224,9 +222,9 @@ void DeviceQueues::call_back(Signal &signal) {
     // Half way through a queue is early enough to fill it again, and each wake-up takes a core.
     double all = 0, seconds = 0;
     for (auto command = queue.commands.begin();
-         command != queue.commands.end() && all < 2 * longest_news_delay; ++command)
+         command != queue.commands.end() && all < 2 * longest_report_delay; ++command)
       all += command->expected_seconds;
-    const double due = std::clamp(all / 2, long_command_seconds, longest_news_delay);
+    const double due = std::clamp(all / 2, long_command_seconds, longest_report_delay);
     for (Command &command : queue.commands) {
       seconds += command.expected_seconds;
       if (!command.has_callback && seconds < due && &command != &queue.commands.back())

@@ -32,12 +32,12 @@ public:
       if (next == Next::work)
         work();
       else
-        rest();
+        sleep();
     }
   }
 
 private:
-  enum class Next { work, rest, stop };
+  enum class Next { work, sleep, stop };
 
   struct Launch {
     Task *task;
@@ -72,7 +72,7 @@ private:
     if (engine_.is_stopping)
       return Next::stop;
     place_.sleepers.push_back(signal_.get());
-    return Next::rest;
+    return Next::sleep;
   }
 
   void take(Task &task) {
@@ -89,7 +89,7 @@ private:
     kb::graph_statistics &statistics = place_.statistics;
     for (const Launch &launch : launches_) {
       Task &task = *launch.task;
-      if (task.setback) {
+      if (task.last_error) {
         recover(engine_, task);
         continue;
       }
@@ -140,7 +140,7 @@ private:
       }
     }
     for (Launch &launch : launches_)
-      launch.task->setback = try_to_start(launch);
+      launch.task->last_error = try_to_start(launch);
     peak_lanes_ = std::max(peak_lanes_, queues_.busy_lanes());
     unpolled_ += launches_.size() + transfers_.size();
     transfers_.clear();
@@ -174,7 +174,7 @@ private:
     const bool switches =
         loaded_ &&
         (place_.kind == "fpga" ? kb::would_reconfigure(&kernel, place_.queue) : loaded_ != wanted);
-    // A kernel's first launch also builds it, which is no measure of a switch.
+    // A kernel's first launch also builds it, so its time says nothing of a reconfiguration.
     const bool is_new =
         (place_.reconfigures || place_.counts_kernel_instances) && launched_.insert(&kernel).second;
     if (is_new && place_.counts_kernel_instances)
@@ -196,7 +196,7 @@ private:
     return ended_.size() > before;
   }
 
-  void rest() {
+  void sleep() {
     if (queues_.is_idle())
       return signal_->wait();
     // Drivers skip the callbacks of failed commands, may call back before the status shows the
@@ -220,7 +220,7 @@ private:
   std::vector<Task *> behind_;
   std::vector<Transfer> transfers_;
   std::vector<cl_mem> garbage_;
-  /// Not yet reported, not reportable yet, and reported but for releasing outside the lock.
+  /// Ended commands: to report, waiting for a predecessor, and to release outside the lock.
   std::vector<Command> ended_, held_, retired_;
 
   /// By kernel and options. The core would build again for each of a thousand tasks.

@@ -7,6 +7,7 @@
 // Whoever changes the state calls progress() before unlocking.
 #pragma once
 
+#include "tasks/common.hpp"
 #include "tasks/graph/history.hpp"
 #include "tasks/graph/place.hpp"
 
@@ -24,7 +25,7 @@ using Functions = std::vector<std::shared_ptr<kb::detail::host_function>>;
 struct Engine {
   explicit Engine(const kb::graph_options &options);
 
-  /// Tries for a moment before it sleeps: the lock is held for less than a wake-up takes.
+  /// Spins for a moment before it sleeps, as the lock is held for less time than a wake-up takes.
   void acquire(Lock &held);
   Lock lock();
 
@@ -32,9 +33,10 @@ struct Engine {
   bool has_lost_threads();
   std::atomic<unsigned> forks_seen = 0;
 
-  bool is_crowded() const { return pending >= max_pending || edges / 64 >= max_pending; }
-  /// The gap between the two lets a submitter that had to wait go on for long.
-  bool is_roomy() const { return pending <= max_pending / 2 && edges / 32 <= max_pending; }
+  /// submit() waits from when the graph is full until it has room.
+  bool is_full() const { return pending >= max_pending || edges / 64 >= max_pending; }
+  /// This is at half of the limit, so that a submitter that had to wait can then add many tasks.
+  bool has_room() const { return pending <= max_pending / 2 && edges / 32 <= max_pending; }
 
   /// The host first. The list never changes.
   std::vector<std::unique_ptr<Place>> places;
@@ -43,7 +45,7 @@ struct Engine {
   std::mutex mutex;
   /// For the user's threads.
   std::condition_variable changed;
-  size_t full_waits = 0, crowded_submits = 0;
+  size_t full_waits = 0, blocked_submits = 0;
   bool is_cancelling = false, is_stopping = false;
 
   std::vector<std::unique_ptr<Task>> all_tasks;
@@ -56,19 +58,19 @@ struct Engine {
   /// Those under way, by number.
   std::unordered_map<std::uint64_t, Region *> downloads;
   /// Of finished tasks, for a user's thread to destroy outside the lock.
-  Functions spent_functions;
+  Functions finished_functions;
 
   Regions regions;
-  /// What kernels that do I/O all write, which keeps them in order.
-  Region outside;
+  /// Every kernel that does I/O counts as writing this, which keeps them in order.
+  Region io;
   std::unordered_map<std::uint64_t, Work> works;
   History history;
 
   // Since the last full wait.
-  std::shared_ptr<const Failure> first_failure;
+  std::shared_ptr<const TaskFailure> first_failure;
   bool has_unseen_failure = false;
   std::uint64_t failed = 0, cancelled = 0;
-  std::set<Region *> spoiled;
+  std::set<Region *> poisoned;
 };
 
 } // namespace kernelbind::tasks
@@ -110,16 +112,16 @@ Task &unused_task(Engine &engine);
 /// Makes a described task follow those that it conflicts with.
 void add_task(Engine &engine, Task &task);
 void mark_queued(Engine &engine, Task &task);
-/// `failure` is its own, if it has one.
-void finish(Engine &engine, Task &task, std::shared_ptr<const Failure> failure = {});
-std::shared_ptr<const Failure> find_spoiled_input(Engine &engine, const Task &task);
+/// `failure` is the task's own. It may also inherit one from its inputs.
+void finish(Engine &engine, Task &task, std::shared_ptr<const TaskFailure> failure = {});
+std::shared_ptr<const TaskFailure> find_poisoned_input(Engine &engine, const Task &task);
 /// The failure that cancels a task, if any. It is asked several times for each task.
-inline std::shared_ptr<const Failure> spoiled_input(Engine &engine, const Task &task) {
-  return engine.spoiled.empty() ? nullptr : find_spoiled_input(engine, task);
+inline std::shared_ptr<const TaskFailure> poisoned_input(Engine &engine, const Task &task) {
+  return engine.poisoned.empty() ? nullptr : find_poisoned_input(engine, task);
 }
-void record_failure(Engine &engine, const std::shared_ptr<const Failure> &failure);
-void spoil(Engine &engine, Region &region, std::shared_ptr<const Failure> failure);
-std::shared_ptr<const Failure> failure_of(const Task &task, std::exception_ptr cause);
+void record_failure(Engine &engine, const std::shared_ptr<const TaskFailure> &failure);
+void poison(Engine &engine, Region &region, std::shared_ptr<const TaskFailure> failure);
+std::shared_ptr<const TaskFailure> failure_of(const Task &task, std::exception_ptr cause);
 
 // costs.cpp
 
@@ -141,11 +143,11 @@ double backlog(const Place &place, double time);
 void list(Engine &engine, Task &task);
 /// Places and admits all that can be.
 void progress(Engine &engine);
-/// Takes back all that admitting it did.
+/// Undoes its admission.
 void leave_place(Task &task);
 /// Sends an admitted task back to be placed, or to be cancelled.
 void withdraw(Engine &engine, Task &task);
-/// The same after its `setback`: to run elsewhere, with more room, or to fail.
+/// The same after its `last_error`: to run elsewhere, with more room, or to fail.
 void recover(Engine &engine, Task &task);
 /// Notes what a task took, before finish(). A negative `seconds` is not known.
 void measure(Task &task, double seconds, double time);

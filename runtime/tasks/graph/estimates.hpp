@@ -42,7 +42,7 @@ public:
   }
 
   void add(size_t bytes, double taken) {
-    if (bytes >= smallest_telling)
+    if (bytes >= smallest_sample)
       per_byte_.add(taken / static_cast<double>(bytes));
   }
 
@@ -50,28 +50,27 @@ public:
   static constexpr double latency = 30e-6;
 
 private:
-  static constexpr size_t smallest_telling = 32 << 10;
+  static constexpr size_t smallest_sample = 32 << 10;
 
   Average per_byte_{1 / 5e9};
 };
 
 /// Tasks with the same implementations and about the same size.
 struct Work {
-  /// Below this much time in all, trying another place cannot pay.
-  static constexpr double least_worth_trial = 5e-3;
+  /// A probe sends a task to a place only to measure it. It cannot pay below this total time.
+  static constexpr double first_probe = 5e-3;
 
   struct Timing {
     Average seconds;
-    /// The value of `spent` from which the place gets a task just to be measured.
-    double next_trial = least_worth_trial;
+    /// The value of `spent` at which the place is next probed.
+    double next_probe = first_probe;
     /// Its last launch failed, so it is the last resort.
     bool is_refused = false;
   };
 
-  /// Trials grow rarer, and keep to a small share of the time.
-  void postpone_trial(Timing &timing) const {
-    timing.next_trial =
-        std::max({least_worth_trial, 4 * spent, spent + 30 * timing.seconds.value()});
+  /// Probes grow rarer, so that they take a small share of the time.
+  void postpone_probe(Timing &timing) const {
+    timing.next_probe = std::max({first_probe, 4 * spent, spent + 30 * timing.seconds.value()});
   }
 
   void add(size_t place, double seconds) {
@@ -79,7 +78,7 @@ struct Work {
     timing.seconds.add(seconds);
     timing.is_refused = false;
     spent += seconds;
-    postpone_trial(timing);
+    postpone_probe(timing);
   }
 
   /// By place.

@@ -6,14 +6,12 @@
 namespace kernelbind::tasks {
 namespace {
 
-using kb::detail::fail;
-
 void refuse_own_thread(const Engine &engine) {
   if (is_host_worker_of(engine))
-    fail(CL_INVALID_OPERATION, "a host task cannot submit to its own graph, or wait for it");
+    throw_error(CL_INVALID_OPERATION, "a host task cannot submit to its own graph, or wait for it");
 }
 
-/// Here rather than when a task is placed, so that a failure reaches the caller.
+/// This is done at submit and not when a task is placed, so that a failure reaches the caller.
 void start_threads(Engine &engine, Places wanted) {
   for (const auto &place : engine.places) {
     if (!(wanted & place->bit()))
@@ -32,7 +30,7 @@ void submit(Engine &engine, auto describe) {
     const Lock lock = engine.lock();
     task = &unused_task(engine);
   }
-  Functions spent;
+  Functions to_destroy;
   Lock lock(engine.mutex, std::defer_lock);
   try {
     describe(*task);
@@ -41,14 +39,14 @@ void submit(Engine &engine, auto describe) {
   } catch (...) {
     if (!lock)
       engine.acquire(lock);
-    spent.push_back(std::move(task->function));
+    to_destroy.push_back(std::move(task->function));
     task->clear();
     engine.unused_tasks.push_back(task);
     throw;
   }
-  if (engine.is_crowded())
-    while (!engine.is_roomy()) {
-      ++engine.crowded_submits;
+  if (engine.is_full())
+    while (!engine.has_room()) {
+      ++engine.blocked_submits;
       engine.changed.wait(lock);
     }
   add_foreign_uses(engine, *task);
@@ -56,11 +54,11 @@ void submit(Engine &engine, auto describe) {
   progress(engine);
   if (!engine.spare_task.load())
     engine.spare_task = &unused_task(engine);
-  if (engine.spent_functions.size() >= 64)
-    spent.swap(engine.spent_functions);
+  if (engine.finished_functions.size() >= 64)
+    to_destroy.swap(engine.finished_functions);
 }
 
-kb::task_error error_of(const Failure &failure, const std::string &consequences) {
+kb::task_error error_of(const TaskFailure &failure, const std::string &consequences) {
   cl_int status = CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
   std::string cause;
   try {
@@ -73,21 +71,20 @@ kb::task_error error_of(const Failure &failure, const std::string &consequences)
   } catch (...) {
     cause = "it threw something that is not a std::exception";
   }
-  const std::string number =
-      failure.is_copy ? "" : " (number " + std::to_string(failure.task_number) + ')';
+  const std::string number = failure.is_copy ? "" : concat(" (number ", failure.task_number, ')');
   return {status,
-          "task '" + failure.task_name + '\'' + number + " failed on " + failure.place_name +
-              consequences + ": " + cause,
+          concat("task '", failure.task_name, '\'', number, " failed on ", failure.place_name,
+                 consequences, ": ", cause),
           failure.task_name, failure.cause};
 }
 
 std::string counted(std::uint64_t count, const char *what) {
-  return count == 0 ? "" : ", " + std::to_string(count) + what;
+  return count == 0 ? "" : concat(", ", count, what);
 }
 
 std::optional<kb::task_error> take_failure(Engine &engine) {
-  for (Region *region : std::exchange(engine.spoiled, {})) {
-    region->spoiled_by.reset();
+  for (Region *region : std::exchange(engine.poisoned, {})) {
+    region->poisoned_by.reset();
     release(engine, *region);
   }
   const auto failure = std::exchange(engine.first_failure, nullptr);
@@ -110,14 +107,14 @@ void drain(Engine &engine, Lock &lock) {
 
 void wait_for_all(Engine &engine, bool host_may_write) {
   refuse_own_thread(engine);
-  Functions spent;
+  Functions to_destroy;
   Lock lock = engine.lock();
   drain(engine, lock);
   if (host_may_write)
     for (Region *region : engine.regions.all(Region::copied))
       for (Copy &copy : region->copies)
         copy.is_valid = false;
-  spent.swap(engine.spent_functions);
+  to_destroy.swap(engine.finished_functions);
   if (const auto error = take_failure(engine))
     throw kb::task_error(*error);
 }
@@ -145,7 +142,7 @@ void wait_for_one(Engine &engine, const kb::detail::tracked_memory &data, bool h
 }
 
 void shut_down(Engine &engine, bool cancels) {
-  Functions spent;
+  Functions to_destroy;
   Lock lock = engine.lock();
   engine.is_cancelling = cancels;
   drain(engine, lock);
@@ -160,7 +157,7 @@ void shut_down(Engine &engine, bool cancels) {
     while (!place->sleepers.empty())
       place->wake_one();
   }
-  spent.swap(engine.spent_functions);
+  to_destroy.swap(engine.finished_functions);
   lock.unlock();
   for (const auto &place : engine.places) {
     for (std::thread &thread : place->threads)
@@ -186,7 +183,7 @@ using namespace kernelbind::tasks;
 struct graph::state {
   explicit state(const graph_options &options) : engine(std::make_shared<Engine>(options)) {}
   ~state() {
-    // Threads that are gone can be neither joined nor destroyed.
+    // After a fork the threads can be neither joined nor destroyed, so the engine is leaked.
     if (engine->has_lost_threads())
       new std::shared_ptr(engine);
     else
@@ -205,17 +202,16 @@ graph::~graph() = default;
 
 graph::state &graph::checked_state() const {
   if (!state_)
-    detail::fail(CL_INVALID_OPERATION, "the graph has been moved from");
+    throw_error(CL_INVALID_OPERATION, "the graph has been moved from");
   if (state_->engine->has_lost_threads())
-    detail::fail(CL_INVALID_OPERATION, "this process was made by fork, and the graph's threads "
-                                       "stayed in its parent: make a new graph");
+    throw_error(CL_INVALID_OPERATION, "this process was made by fork, and the graph's threads "
+                                      "stayed in its parent: make a new graph");
   return *state_;
 }
 
 detail::tracked_memory graph::track_bytes(const void *data, size_t size, bool is_constant) {
   if (!data && size)
-    detail::fail(CL_INVALID_HOST_PTR,
-                 "cannot track " + std::to_string(size) + " bytes at a null pointer");
+    throw_error(CL_INVALID_HOST_PTR, "cannot track ", size, " bytes at a null pointer");
   const detail::host_rows rows{const_cast<void *>(data), size, 1, size};
   return {std::make_shared<detail::tracked_memory::hold>(checked_state().engine, rows, is_constant,
                                                          nullptr),

@@ -5,7 +5,7 @@ namespace kernelbind::tasks {
 namespace {
 
 constexpr std::chrono::milliseconds watch_period{1};
-constexpr size_t stand_in_tasks = 1000;
+constexpr size_t takeover_tasks = 1000;
 
 thread_local const Engine *current_engine = nullptr;
 
@@ -68,16 +68,16 @@ void run_host_worker(Engine &engine) {
   Place &place = *engine.places.front();
   const Signal::Lease signal = Signal::lease();
   std::vector<kb::detail::host_rows> arguments;
-  // One thread is enough for brief tasks. Another stands in for this many when that one is stuck.
-  size_t stand_in = 0;
+  // One thread runs all brief tasks. If it is stuck, this one takes over for this many tasks.
+  size_t takeover = 0;
   Lock lock = engine.lock();
   while (!engine.is_stopping) {
     if (place.runnable.empty() ||
-        (stand_in == 0 && place.running_briefly > 0 && place.is_brief(*place.runnable.front()))) {
-      stand_in = sleep(engine, lock, *signal) ? stand_in_tasks : 0;
+        (takeover == 0 && place.running_briefly > 0 && place.is_brief(*place.runnable.front()))) {
+      takeover = sleep(engine, lock, *signal) ? takeover_tasks : 0;
       continue;
     }
-    stand_in -= stand_in > 0;
+    takeover -= takeover > 0;
     Task &task = *place.runnable.front();
     place.runnable.pop_front();
     if (engine.is_cancelling) {
@@ -105,9 +105,9 @@ void run_host_worker(Engine &engine) {
     measure(task, failure ? -1 : end - start, end);
     finish(engine, task, std::move(failure));
     // This thread takes the next task itself, and wakes another only if there are more.
-    ++place.takers;
+    ++place.seeking;
     progress(engine);
-    --place.takers;
+    --place.seeking;
   }
 }
 

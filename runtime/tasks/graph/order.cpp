@@ -8,8 +8,8 @@ namespace {
 constexpr size_t most_unjoined = 4;
 
 void add_edge(Engine &engine, Task &from, Task &to, bool can_chain) {
-  // I/O cannot be taken back if it is cancelled. And it fails in the ordinary course, which can
-  // fail or hang what a driver has behind it.
+  // I/O is never chained. It cannot be undone if it is cancelled, and its failures, which are
+  // common, can fail or hang the commands that a driver has behind it.
   can_chain = can_chain && !from.does_io && !to.does_io;
   const bool is_queued = from.stage == Stage::queued;
   if (!from.successors.empty() && from.successors.back().task == &to) {
@@ -51,7 +51,7 @@ void enter(Engine &engine, Task &task, Use &use) {
   }
 }
 
-/// It must be given a predecessor.
+/// The caller must give it a predecessor, or it never finishes.
 Task &new_join(Engine &engine) {
   Task &join = unused_task(engine);
   join.serial = ++engine.last_serial;
@@ -62,7 +62,7 @@ Task &new_join(Engine &engine) {
   return join;
 }
 
-/// Puts one reader in the place of many.
+/// Replaces many readers by one join.
 void join_readers(Engine &engine, Region &region) {
   size_t count = 0;
   for (const Use *read = region.readers; read && count <= most_unjoined; read = read->next)
@@ -141,7 +141,7 @@ void leave(Engine &engine, const Task &task, const Use &use) {
     if (use.next)
       use.next->previous = use.previous;
   }
-  // The host will want it, and the copy can run beside the remaining tasks.
+  // A wait() will need it, and the copy can run beside the remaining tasks.
   if (--region.open_uses == 0 && engine.full_waits > 0 && !engine.is_cancelling)
     start_download(engine, region);
   release(engine, region);
@@ -153,22 +153,22 @@ void list_if_due(Engine &engine, Task &task) {
     list(engine, task);
 }
 
-/// After all of a region has been given new contents.
-void mend(Engine &engine, Region &region) {
-  region.spoiled_by.reset();
-  for (Region *other : engine.regions.overlapping(region, Region::spoiled))
+/// Call after all of a region has been given new contents.
+void clear_poison(Engine &engine, Region &region) {
+  region.poisoned_by.reset();
+  for (Region *other : engine.regions.overlapping(region, Region::poisoned))
     if (region.extent.covers(other->extent))
-      other->spoiled_by.reset();
+      other->poisoned_by.reset();
 }
 
-void settle_result(Engine &engine, Task &task, std::shared_ptr<const Failure> own) {
-  // What a driver says of a kernel behind a failed one differs, so it is not asked.
-  const std::shared_ptr<const Failure> inherited = spoiled_input(engine, task);
-  const std::shared_ptr<const Failure> &failure = inherited ? inherited : own;
+void settle_result(Engine &engine, Task &task, std::shared_ptr<const TaskFailure> own) {
+  // Drivers differ in the status of a kernel behind a failed one, so its inputs decide.
+  const std::shared_ptr<const TaskFailure> inherited = poisoned_input(engine, task);
+  const std::shared_ptr<const TaskFailure> &failure = inherited ? inherited : own;
   if (task.outcome) {
     *task.outcome = {true, failure};
     if (failure && task.uses.front().writes())
-      mend(engine, *task.uses.front().region);
+      clear_poison(engine, *task.uses.front().region);
     engine.changed.notify_all();
     return;
   }
@@ -180,9 +180,9 @@ void settle_result(Engine &engine, Task &task, std::shared_ptr<const Failure> ow
   engine.history.end(task, inherited ? cancelled : own ? failed : done);
   for (const Use &use : task.uses) {
     if (failure && use.writes())
-      spoil(engine, *use.region, failure);
-    else if (use.discards && !engine.spoiled.empty())
-      mend(engine, *use.region);
+      poison(engine, *use.region, failure);
+    else if (use.discards && !engine.poisoned.empty())
+      clear_poison(engine, *use.region);
   }
 }
 
@@ -223,7 +223,7 @@ void mark_queued(Engine &engine, Task &task) {
     }
 }
 
-void finish(Engine &engine, Task &task, std::shared_ptr<const Failure> failure) {
+void finish(Engine &engine, Task &task, std::shared_ptr<const TaskFailure> failure) {
   if (!task.is_join)
     settle_result(engine, task, std::move(failure));
   const bool was_queued = task.stage == Stage::queued;
@@ -239,54 +239,54 @@ void finish(Engine &engine, Task &task, std::shared_ptr<const Failure> failure) 
   engine.edges -= task.successors.size();
   --engine.pending;
   if (task.function)
-    engine.spent_functions.push_back(std::move(task.function));
+    engine.finished_functions.push_back(std::move(task.function));
   task.clear();
   engine.unused_tasks.push_back(&task);
 
-  if (engine.crowded_submits > 0 && engine.is_roomy()) {
-    engine.crowded_submits = 0;
+  if (engine.blocked_submits > 0 && engine.has_room()) {
+    engine.blocked_submits = 0;
     engine.changed.notify_all();
   } else if (engine.pending == 0 && engine.full_waits > 0) {
     engine.changed.notify_all();
   }
 }
 
-std::shared_ptr<const Failure> find_spoiled_input(Engine &engine, const Task &task) {
+std::shared_ptr<const TaskFailure> find_poisoned_input(Engine &engine, const Task &task) {
   for (const Use &use : task.uses) {
     if (!use.needs_contents())
       continue;
-    if (use.region->spoiled_by)
-      return use.region->spoiled_by;
-    if (const auto others = engine.regions.overlapping(*use.region, Region::spoiled, 1);
+    if (use.region->poisoned_by)
+      return use.region->poisoned_by;
+    if (const auto others = engine.regions.overlapping(*use.region, Region::poisoned, 1);
         !others.empty())
-      return others.front()->spoiled_by;
+      return others.front()->poisoned_by;
   }
   return nullptr;
 }
 
-void record_failure(Engine &engine, const std::shared_ptr<const Failure> &failure) {
+void record_failure(Engine &engine, const std::shared_ptr<const TaskFailure> &failure) {
   ++engine.failed;
   engine.has_unseen_failure = true;
   if (!engine.first_failure || failure->task_number < engine.first_failure->task_number)
     engine.first_failure = failure;
 }
 
-void spoil(Engine &engine, Region &region, std::shared_ptr<const Failure> failure) {
-  if (region.spoiled_by)
+void poison(Engine &engine, Region &region, std::shared_ptr<const TaskFailure> failure) {
+  if (region.poisoned_by)
     return;
-  region.spoiled_by = std::move(failure);
-  engine.regions.note(region, Region::spoiled);
-  if (!engine.spoiled.insert(&region).second)
+  region.poisoned_by = std::move(failure);
+  engine.regions.note(region, Region::poisoned);
+  if (!engine.poisoned.insert(&region).second)
     return;
   ++region.references;
-  // Or its handle could come to mean another object.
+  // The reference stops the driver from reusing the handle.
   if (region.foreign)
     region.kept = kb::detail::object<cl_mem>(kb::detail::retained(region.foreign));
 }
 
-std::shared_ptr<const Failure> failure_of(const Task &task, std::exception_ptr cause) {
-  return std::make_shared<const Failure>(
-      Failure{task.number, task.name(), task.place->name, std::move(cause)});
+std::shared_ptr<const TaskFailure> failure_of(const Task &task, std::exception_ptr cause) {
+  return std::make_shared<const TaskFailure>(
+      TaskFailure{task.number, task.name(), task.place->name, std::move(cause)});
 }
 
 } // namespace kernelbind::tasks

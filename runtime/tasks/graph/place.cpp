@@ -1,26 +1,19 @@
 #include "tasks/graph/place.hpp"
 
-#include "tasks/facts.hpp"
+#include "support/device_selector.hpp"
+#include "tasks/common.hpp"
 
 #include <algorithm>
-#include <cctype>
-#include <charconv>
 
 namespace kernelbind::tasks {
 namespace {
 
 constexpr size_t most_default_instances = 8;
 
-/// Until one is measured. Boards take from tens of milliseconds to seconds.
+/// Seconds, until a reconfiguration is measured. Boards take from tens of milliseconds to seconds.
 constexpr double guessed_reconfiguration = 0.1;
 
-std::string lower_case(std::string text) {
-  for (char &letter : text)
-    letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-  return text;
-}
-
-/// At most, if the driver chooses their size.
+/// The launch's work-groups. If the driver chooses their size, this is an upper bound.
 size_t group_count(const Implementation &launch, size_t cap) {
   const kb_group_limits *limits = launch.kernel->limits;
   size_t groups = 1;
@@ -43,14 +36,14 @@ Place::Place(size_t thread_count) : fixed_instances(thread_count) { statistics.n
 
 Place::Place(size_t position, const kb::graph_device &given, size_t default_budget)
     : index(position), name(given.device.name()), kind(given.device.kind()),
-      search_text(lower_case(name + '\n' + given.device.platform_name())), device(given.device),
+      platform_name(given.device.platform_name()), device(given.device),
       queue(given.context, device, kb::queue_options::profiling),
       compute_units(std::max(device.info<cl_uint>(CL_DEVICE_MAX_COMPUTE_UNITS), 1U)),
       fixed_instances(given.instances), budget(device.info<cl_ulong>(CL_DEVICE_GLOBAL_MEM_SIZE)),
       largest_buffer(device.info<cl_ulong>(CL_DEVICE_MAX_MEM_ALLOC_SIZE)),
       reconfigures(kind == "fpga" || given.reconfiguration_seconds > 0),
       measures_reconfiguration(kind == "fpga" && given.reconfiguration_seconds == 0),
-      counts_kernel_instances(device.platform_name() == "Xilinx"),
+      counts_kernel_instances(platform_name == "Xilinx"),
       reconfiguration(measures_reconfiguration ? guessed_reconfiguration
                                                : given.reconfiguration_seconds) {
   context = queue.context();
@@ -71,23 +64,13 @@ bool Place::matches(const kb::device_choice &choice) const {
     return false;
   if (choice.device())
     return choice.device() == device.handle();
-  const std::string wanted = lower_case(choice.selector());
-  for (const char *any_kind : {"gpu", "cpu", "fpga", "accelerator", "custom"})
-    if (wanted == any_kind)
-      return kind == wanted;
-  // A short number is an index, and a long one part of a name such as "4090".
-  size_t position = 0;
-  const char *end = wanted.data() + wanted.size();
-  if (!wanted.empty() && wanted.size() <= 2 &&
-      std::from_chars(wanted.data(), end, position).ptr == end)
-    return position == number;
-  return search_text.find(wanted) != std::string::npos;
+  return DeviceSelector(choice.selector()).matches(number, kind, name, platform_name);
 }
 
 size_t Place::instances(const Implementation *implementation) const {
   if (fixed_instances || !implementation)
     return fixed_instances;
-  // Its groups are not those of the launch.
+  // A built-in's work-groups cannot be told from the launch's sizes.
   if (may_take_many_commands(*implementation->kernel))
     return 1;
   if (counts_kernel_instances) {

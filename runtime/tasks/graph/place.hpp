@@ -18,7 +18,7 @@ struct Transfer {
   Task *requester;
 };
 
-/// Stands for what an FPGA must hold to run a kernel.
+/// Identifies the image that an FPGA must have loaded to run a kernel.
 using Configuration = const void *;
 Configuration configuration_of(const kb_kernel &kernel);
 
@@ -36,8 +36,8 @@ struct Place {
 
   // These never change.
   size_t index = 0;
-  std::string name = "the host", kind = "host", search_text;
-  /// In kb::devices().
+  std::string name = "the host", kind = "host", platform_name;
+  /// Its index in kb::devices().
   size_t number = SIZE_MAX;
   kb::device device;
   kb::context context;
@@ -47,7 +47,7 @@ struct Place {
   size_t budget = SIZE_MAX, largest_buffer = SIZE_MAX;
   bool reconfigures = false, measures_reconfiguration = false, counts_kernel_instances = false;
 
-  // The plan.
+  // The plan: tasks that are assigned to it. It admits a few at a time, which can no longer move.
   std::deque<Task *> planned;
   size_t movable = 0, admitted = 0;
   double planned_load = 0, admitted_load = 0;
@@ -74,8 +74,8 @@ struct Place {
   /// The threads that must be woken for new work.
   std::vector<Signal *> sleepers;
   /// The host's threads that are in a task, and those that are about to look for one.
-  size_t running = 0, takers = 0;
-  /// Those in a brief task, and whether a sleeper looks in case one of them is not brief after all.
+  size_t running = 0, seeking = 0;
+  /// Those in a brief task, and whether a sleeper wakes now and then, in case one of them is stuck.
   size_t running_briefly = 0;
   bool has_watcher = false;
 
@@ -94,7 +94,7 @@ struct Place {
   }
 
   void wake_one() {
-    if (sleepers.empty() || takers > 0)
+    if (sleepers.empty() || seeking > 0)
       return;
     sleepers.back()->raise();
     sleepers.pop_back();

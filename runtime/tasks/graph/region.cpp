@@ -15,7 +15,7 @@ bool Region::is(State state) const {
     return is_constant == (state == copied_constant) &&
            std::ranges::any_of(copies, &Copy::is_valid);
   default:
-    return spoiled_by != nullptr;
+    return poisoned_by != nullptr;
   }
 }
 

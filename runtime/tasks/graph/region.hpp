@@ -11,13 +11,13 @@
 
 namespace kernelbind::tasks {
 
-struct Failure;
+struct TaskFailure;
 struct Place;
 struct Region;
 struct Task;
 struct Use;
 
-/// A task that may have finished, and its memory been used again.
+/// Refers to a task that may have finished, and whose object may have been reused since.
 struct TaskRef {
   Task *task;
   std::uint64_t serial;
@@ -36,44 +36,44 @@ struct Copy {
   bool is_arriving = false;
   /// The admitted tasks that use it.
   unsigned pins = 0;
-  /// The same and the planned ones, which will bring it here.
+  /// The admitted and the planned tasks that use it.
   unsigned demand = 0;
   std::list<Region *>::iterator recency;
 };
 
-/// Regions that overlap meet through the host's memory, so at most one of them has an owner.
+/// Overlapping regions exchange data through the host's memory, so at most one has an owner.
 struct Region {
-  /// What overlapping regions ask of it. The two kinds of copy are apart as a wait ends only one.
-  enum State { being_written, being_read, owned, copied, copied_constant, spoiled, state_count };
+  /// What a search for overlaps can ask for. Constant copies outlast a wait, and others do not.
+  enum State { being_written, being_read, owned, copied, copied_constant, poisoned, state_count };
 
   bool is(State state) const;
 
   std::uint64_t number = 0;
   Extent extent;
-  /// It has no extent and is never moved: one of the user's own OpenCL objects, or the outside.
+  /// It has no extent and is never moved: one of the user's own OpenCL objects, or Engine::io.
   bool is_foreign = false;
   cl_mem foreign = nullptr;
-  /// Set once it is spoiled.
+  /// A reference to `foreign`, taken when it is poisoned.
   kb::detail::object<cl_mem> kept;
   bool is_constant = false;
   /// A task of the history uses it.
   bool is_recorded = false;
 
-  /// For Regions: whether it is in each index, and how many insertions that had seen when it last
-  /// had nothing to overlap this.
+  /// For Regions: whether it is in each index, and that index's count of insertions when a
+  /// search last found nothing to overlap this region.
   std::array<bool, state_count> is_indexed{};
   std::array<std::uint64_t, state_count> alone_at{};
 
-  /// From handles, unfinished tasks, a download, and being spoiled.
+  /// One for each handle, unfinished task and download, and one while it is poisoned.
   size_t references = 0;
   size_t open_uses = 0;
   /// The last task to write it, and a list of those that read it since, while they are unfinished.
   Task *writer = nullptr;
   Use *readers = nullptr;
-  /// While it has readers: what the next one must follow for the writes to regions that overlap it.
+  /// While it has readers: the writers of overlapping regions, which the next reader must follow.
   std::vector<TaskRef> overlapping_writers;
-  /// The failure that left its contents unknown.
-  std::shared_ptr<const Failure> spoiled_by;
+  /// The failure that left its contents undefined. Tasks that need them are cancelled.
+  std::shared_ptr<const TaskFailure> poisoned_by;
 
   /// By place. Empty until a device wants it.
   std::vector<Copy> copies;

@@ -1,22 +1,19 @@
 // From a call of submit() to a task: what it runs, what it uses, and where it can go.
 #include "tasks/graph/engine.hpp"
 
-#include "tasks/facts.hpp"
-
 namespace kernelbind::tasks {
 namespace {
 
 using kb::detail::task_argument;
 
-[[noreturn]] void refuse(const Task &task, cl_int status, const std::string &cause) {
-  kb::detail::fail(status, std::string("cannot submit '") + task.name() + "': " + cause);
+[[noreturn]] void refuse(const Task &task, cl_int status, const auto &...cause) {
+  throw_error(status, "cannot submit '", task.name(), "': ", cause...);
 }
 
 std::string argument_name(const Task &task, size_t index) {
   if (task.implementations.empty())
-    return "argument " + std::to_string(index + 1);
-  return std::string("argument '") + task.implementations.front().kernel->parameters[index].name +
-         '\'';
+    return concat("argument ", index + 1);
+  return concat("argument '", task.implementations.front().kernel->parameters[index].name, '\'');
 }
 
 Places places_where(const Engine &engine, auto holds) {
@@ -84,10 +81,9 @@ void apply_pin(const Engine &engine, Task &task, const Description &description)
   std::string names;
   for (const auto &place : std::span(engine.places).subspan(1))
     names += (names.empty() ? "'" : ", '") + place->name + '\'';
-  refuse(task, CL_DEVICE_NOT_FOUND,
-         "it is pinned to '" +
-             (choice.device() ? kb::device::borrow(choice.device()).name() : choice.selector()) +
-             "', but the graph has " + (names.empty() ? "no device" : "only " + names));
+  refuse(task, CL_DEVICE_NOT_FOUND, "it is pinned to '",
+         choice.device() ? kb::device::borrow(choice.device()).name() : choice.selector(),
+         "', but the graph has ", names.empty() ? "no device" : "only " + names);
 }
 
 void add_use(Task &task, Region &region, cl_uint access, bool discards, size_t parameter) {
@@ -107,20 +103,19 @@ void add_data(const Engine &engine, Task &task, size_t index, const task_argumen
   try {
     region = &region_of(engine, *given.data);
   } catch (const kb::error &error) {
-    throw kb::error(error.status(), std::string("cannot submit '") + task.name() +
-                                        "': " + argument_name(task, index) + ": " + error.what());
+    throw kb::error(error.status(), concat("cannot submit '", task.name(),
+                                           "': ", argument_name(task, index), ": ", error.what()));
   }
   if (task.places & the_host) {
     const kb::detail::host_parameter &parameter = task.function->parameters[index];
     access |= parameter.writes ? KB_ACCESS_READ_WRITE : KB_ACCESS_READ;
     if (parameter.is_contiguous && !region->extent.is_contiguous())
-      refuse(task, CL_INVALID_ARG_VALUE,
-             argument_name(task, index) +
-                 " has gaps between its rows, so the host function must take it as a kb::grid");
+      refuse(task, CL_INVALID_ARG_VALUE, argument_name(task, index),
+             " has gaps between its rows, so the host function must take it as a kb::grid");
   }
   if (given.discards && !(access & KB_ACCESS_WRITE))
-    refuse(task, CL_INVALID_ARG_VALUE,
-           argument_name(task, index) + " is discarded, but the kernel never writes it");
+    refuse(task, CL_INVALID_ARG_VALUE, argument_name(task, index),
+           " is discarded, but the kernel never writes it");
   task.arguments.push_back({region, given.data->rows()});
   add_use(task, *region, access, given.discards, index);
 }
@@ -141,9 +136,8 @@ void add_object(const Engine &engine, Task &task, size_t index, bool is_sampler,
                 const kb_arg &arg) {
   using kb::detail::info, kb::detail::retained;
   if (arg.identity == KB_IDENTITY_SVM)
-    refuse(task, CL_INVALID_ARG_VALUE,
-           argument_name(task, index) +
-               " is shared virtual memory, whose extent is not known: give tracked data");
+    refuse(task, CL_INVALID_ARG_VALUE, argument_name(task, index),
+           " is shared virtual memory, whose extent is not known: give tracked data");
   void *handle = *static_cast<void *const *>(arg.value);
   if (!handle)
     return;
@@ -161,10 +155,9 @@ void add_object(const Engine &engine, Task &task, size_t index, bool is_sampler,
   task.places &=
       places_where(engine, [&](const Place &place) { return place.context.handle() == context; });
   if (!task.places)
-    refuse(task, CL_INVALID_CONTEXT,
-           argument_name(task, index) +
-               " is of a context in which the task has no device: give tracked data, or name the "
-               "context in the graph's options");
+    refuse(task, CL_INVALID_CONTEXT, argument_name(task, index),
+           " is of a context in which the task has no device: give tracked data, or name the "
+           "context in the graph's options");
 }
 
 void add_direct(const Engine &engine, Task &task, size_t index, const kb_arg &arg) {
@@ -180,16 +173,15 @@ void add_direct(const Engine &engine, Task &task, size_t index, const kb_arg &ar
   task.values.resize((task.values.size() + sizeof(void *) - 1) / sizeof(void *) * sizeof(void *));
 }
 
-/// Each has a buffer of its own on a device, so one could not see what is written to the other.
+/// Overlapping arguments get separate buffers on a device, so neither would see the other's writes.
 void refuse_overlap(const Task &task) {
   for (auto first = task.uses.begin(); first != task.uses.end(); ++first)
     for (auto second = first + 1; second != task.uses.end(); ++second)
       if ((first->writes() || second->writes()) &&
           first->region->extent.overlaps(second->region->extent))
-        refuse(task, CL_MEM_COPY_OVERLAP,
-               argument_name(task, first->parameter) + " and " +
-                   argument_name(task, second->parameter) +
-                   " overlap in part, and one of them is written");
+        refuse(task, CL_MEM_COPY_OVERLAP, argument_name(task, first->parameter), " and ",
+               argument_name(task, second->parameter),
+               " overlap in part, and one of them is written");
 }
 
 void keep_places_with_room(const Engine &engine, Task &task) {
@@ -197,31 +189,30 @@ void keep_places_with_room(const Engine &engine, Task &task) {
   for (const Use &use : task.uses)
     largest = std::max(largest, use.region->extent.bytes());
   const size_t bytes = bytes_of(task);
-  const Places roomy = places_where(engine, [&](const Place &place) {
+  const Places large_enough = places_where(engine, [&](const Place &place) {
     return bytes <= place.budget && largest <= place.largest_buffer;
   });
-  if (task.places & roomy) {
-    task.places &= roomy;
+  if (task.places & large_enough) {
+    task.places &= large_enough;
     return;
   }
   std::string limits;
   for (const auto &place : engine.places)
     if (task.places & place->bit())
-      limits += "; '" + place->name + "' has room for " + std::to_string(place->budget) +
-                (largest > place->largest_buffer
-                     ? ", at most " + std::to_string(place->largest_buffer) + " in one buffer"
-                     : "");
-  refuse(task, CL_MEM_OBJECT_ALLOCATION_FAILURE,
-         "its data has " + std::to_string(bytes) + " bytes" + limits);
+      limits += concat("; '", place->name, "' has room for ", place->budget,
+                       largest > place->largest_buffer
+                           ? concat(", at most ", place->largest_buffer, " in one buffer")
+                           : "");
+  refuse(task, CL_MEM_OBJECT_ALLOCATION_FAILURE, "its data has ", bytes, " bytes", limits);
 }
 
 } // namespace
 
 Region &region_of(const Engine &engine, const kb::detail::tracked_memory &data) {
   if (!data)
-    kb::detail::fail(CL_INVALID_MEM_OBJECT, "the data is empty: it must come from track()");
+    throw_error(CL_INVALID_MEM_OBJECT, "the data is empty: it must come from track()");
   if (data.handle()->engine.get() != &engine)
-    kb::detail::fail(CL_INVALID_MEM_OBJECT, "the data is tracked by another graph");
+    throw_error(CL_INVALID_MEM_OBJECT, "the data is tracked by another graph");
   return *data.handle()->region;
 }
 
@@ -272,7 +263,7 @@ void add_foreign_uses(Engine &engine, Task &task) {
   if (std::ranges::any_of(task.implementations, [](const Implementation &each) {
         return each.kernel->flags & KB_KERNEL_DOES_IO;
       })) {
-    add_use(task, engine.outside, KB_ACCESS_READ_WRITE, false, Use::no_parameter);
+    add_use(task, engine.io, KB_ACCESS_READ_WRITE, false, Use::no_parameter);
     task.does_io = true;
   }
 }

@@ -23,13 +23,12 @@ Work::Timing &timing_of(const Task &task, const Place &place) {
 bool has_choice(const Task &task) { return !std::has_single_bit(task.places); }
 
 bool must_stop(Engine &engine, const Task &task) {
-  return engine.is_cancelling || spoiled_input(engine, task);
+  return engine.is_cancelling || poisoned_input(engine, task);
 }
 
-/// A result that changes places is likely to change back for the next task, and each of those
-/// copies holds up others. So a passing difference between two backlogs must not be enough to move
-/// it.
-constexpr double reluctance = 8;
+/// How many times the cost of moving a result to another place counts. It is likely to move back
+/// for the next task, so a brief difference between two backlogs must not be enough to move it.
+constexpr double move_penalty = 8;
 
 double moving_seconds(const Task &task, const Place &place) {
   double seconds = 0;
@@ -45,7 +44,7 @@ double moving_seconds(const Task &task, const Place &place) {
 
 struct Choice {
   Place *place = nullptr;
-  bool is_trial = false;
+  bool is_probe = false;
 };
 
 /// `chain` is the device that holds all of the task's unfinished predecessors, if it has any.
@@ -61,11 +60,11 @@ Choice choose(const Engine &engine, const Task &task, const Place *chain = nullp
       continue;
     const Work::Timing &timing = timing_of(task, *place);
     const Cost cost = cost_of(engine, task, *place);
-    if (!timing.is_refused && task.work->spent >= timing.next_trial &&
+    if (!timing.is_refused && task.work->spent >= timing.next_probe &&
         task.work->spent >= 10 * (cost.total() - cost.run) && place->admitted == 0)
       return {place.get(), true};
     const double start = std::max(backlog(*place, time), place.get() == chain ? 0 : released);
-    const double move = reluctance * moving_seconds(task, *place);
+    const double move = move_penalty * moving_seconds(task, *place);
     if (const std::pair rank(timing.is_refused, start + cost.total() + move);
         !best.place || rank < best_rank) {
       best = {place.get()};
@@ -86,8 +85,8 @@ void plan(const Engine &engine, Task &task, Choice choice) {
   Place &place = *choice.place;
   const Implementation *implementation = task.implementation_on(place.index);
   const Cost cost = cost_of(engine, task, place);
-  if (choice.is_trial)
-    task.work->postpone_trial(timing_of(task, place));
+  if (choice.is_probe)
+    task.work->postpone_probe(timing_of(task, place));
   task.stage = Stage::planned;
   task.place = &place;
   task.seconds = cost.run;
@@ -95,7 +94,7 @@ void plan(const Engine &engine, Task &task, Choice choice) {
   task.load =
       std::max(cost.run / static_cast<double>(place.instances(implementation)), cost.fetch) +
       cost.reconfigure;
-  task.is_movable = has_choice(task) && !choice.is_trial && task.moves < most_moves;
+  task.is_movable = has_choice(task) && !choice.is_probe && task.moves < most_moves;
   change_demand(engine, task, 1);
   place.planned.push_back(&task);
   place.planned_load += task.load;
@@ -150,7 +149,7 @@ void place_task(Engine &engine, Task &task) {
   } else if (must_stop(engine, task)) {
     finish(engine, task);
   } else if (task.places == 0) {
-    // No place took it, so the fault is the task's and not theirs.
+    // No place took it, so the task is at fault, and the places stay eligible.
     for (Work::Timing &timing : task.work->timings)
       timing.is_refused = false;
     finish(engine, task, task.refusal);
@@ -163,7 +162,7 @@ bool wants(const Place &place, const Task &task) {
   const size_t instances = place.instances(task.implementation_on(place.index));
   if (!has_choice(task))
     return place.admitted < instances + most_admitted;
-  // The place may be very slow at this, and a chain does not run side by side.
+  // Until it is measured, the place may be very slow, so it gets few. Chained tasks run in turn.
   if (!timing_of(task, place).seconds.is_measured())
     return place.admitted < (task.blockers > 0 ? 3 : instances);
   if (place.admitted < instances)
@@ -225,7 +224,7 @@ bool is_better_for(const Engine &engine, const Task &task, const Place &thief, d
   const Cost there = cost_of(engine, task, victim), here = cost_of(engine, task, thief);
   if (!timing_of(task, victim).seconds.is_measured())
     return thief.admitted == 0 && here.reconfigure == 0;
-  // The rest of that plan is likely to be as much too hopeful as this task's part is.
+  // The victim's other tasks are taken to be underestimated by as much as this one.
   const double wait =
       backlog(victim, time) + extra_load(task) * static_cast<double>(victim.planned.size());
   return backlog(thief, time) + here.total() < wait + there.write_back;
@@ -311,13 +310,13 @@ void withdraw(Engine &engine, Task &task) {
 
 void recover(Engine &engine, Task &task) {
   Place &place = *task.place;
-  std::exception_ptr cause = std::exchange(task.setback, nullptr);
+  std::exception_ptr cause = std::exchange(task.last_error, nullptr);
   const bool lacks_memory = is_out_of_memory(cause);
   if (lacks_memory && place.used > bytes_of(task) && place.room > 0) {
     // The device has less memory than it says, or others hold some of it.
     place.room = std::min(place.room, place.used) / 4 * 3;
   } else {
-    // Making room did not help, so other tasks need not do without it.
+    // Making room did not help, so other tasks get the whole budget back.
     if (lacks_memory)
       place.room = place.budget;
     if (!task.refusal)

@@ -34,9 +34,9 @@ void Signal::wait() {
   is_raised_ = false;
 }
 
-bool Signal::wait_for(std::chrono::microseconds patience) {
+bool Signal::wait_for(std::chrono::microseconds timeout) {
   std::unique_lock lock(mutex_);
-  changed_.wait_for(lock, patience, [&] { return is_raised_; });
+  changed_.wait_for(lock, timeout, [&] { return is_raised_; });
   return std::exchange(is_raised_, false);
 }
 

@@ -8,8 +8,8 @@
 
 namespace kernelbind::tasks {
 
-/// Signals are never freed, because a driver may call back at any later time. So a thread must
-/// expect to be woken for nothing.
+/// Signals are never freed, because a driver may call back at any later time. They are reused, so
+/// a thread must expect spurious wake-ups.
 class Signal {
   struct GiveBack {
     void operator()(Signal *signal) const noexcept;
@@ -22,7 +22,7 @@ public:
   void raise();
   void wait();
   /// Returns whether it was raised.
-  bool wait_for(std::chrono::microseconds patience);
+  bool wait_for(std::chrono::microseconds timeout);
 
 private:
   std::mutex mutex_;

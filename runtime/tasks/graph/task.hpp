@@ -30,7 +30,7 @@ struct Work;
 using Places = std::uint64_t;
 constexpr Places the_host = 1;
 
-struct Failure {
+struct TaskFailure {
   std::uint64_t task_number;
   std::string task_name;
   std::string place_name;
@@ -71,7 +71,7 @@ struct Implementation {
   const kb_kernel *kernel;
   Places places;
   kb_range global, local, offset;
-  /// Its module's at submit.
+  /// Its module's build options when it was submitted.
   const char *options;
 };
 
@@ -85,15 +85,15 @@ enum class Stage {
   finished
 };
 
-/// What wait() for one piece of data learns from the task that stands for it.
+/// A wait() for one piece of data is an empty task on the host, which reports here.
 struct Outcome {
   bool is_known = false;
-  std::shared_ptr<const Failure> failure;
+  std::shared_ptr<const TaskFailure> failure;
 };
 
 /// The members that start afresh with each task.
 struct TaskState {
-  /// Among those that the user submitted, and among all.
+  /// Its position among the user's tasks, and among all, which include joins and waits.
   std::uint64_t number = 0, serial = 0;
   Stage stage = Stage::waiting;
   /// Where it can run, less where it has been refused.
@@ -101,11 +101,12 @@ struct TaskState {
   Work *work = nullptr;
   Outcome *outcome = nullptr;
   bool does_io = false;
-  /// It does nothing but stand for its predecessors, so that many tasks need not each follow them.
+  /// An empty task between two sets of tasks, which saves an edge for each pair of them.
   bool is_join = false;
 
   /// Its unfinished predecessors, and those of them that it cannot be queued behind.
   unsigned blockers = 0, unqueued_blockers = 0;
+  /// A chained task is queued on a device behind its unfinished predecessors. This one will not be.
   bool has_declined_chain = false;
 
   Place *place = nullptr;
@@ -114,7 +115,7 @@ struct TaskState {
   unsigned moves = 0;
   bool is_movable = false;
 
-  /// The device thread's own.
+  /// Only the device's thread uses these.
   cl_event event = nullptr;
   size_t lane = 0;
 };
@@ -126,7 +127,7 @@ struct Task : TaskState {
     bool can_chain;
   };
 
-  /// One of the user's own.
+  /// A buffer, image or pipe of the user's, as opposed to tracked data.
   struct MemoryObject {
     kb::detail::object<cl_mem> given;
     cl_mem root;
@@ -147,8 +148,8 @@ struct Task : TaskState {
   std::vector<Successor> successors;
   std::vector<TaskRef> predecessors;
   /// Why a copy or launch for it has just failed, and the first such failure.
-  std::exception_ptr setback;
-  std::shared_ptr<const Failure> refusal;
+  std::exception_ptr last_error;
+  std::shared_ptr<const TaskFailure> refusal;
 
   const char *name() const {
     if (!given_name.empty())
@@ -177,12 +178,12 @@ struct Task : TaskState {
     uses.clear();
     clear_edges(successors);
     clear_edges(predecessors);
-    setback = nullptr;
+    last_error = nullptr;
     refusal.reset();
   }
 
 private:
-  /// Or in time every task would hold the room of the widest.
+  /// Frees large lists, or in time each reused task would hold as much memory as the largest.
   template <class Edge>
   static void clear_edges(std::vector<Edge> &edges) {
     if (edges.capacity() > 32)

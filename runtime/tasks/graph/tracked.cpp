@@ -10,18 +10,19 @@ constexpr size_t most_kept_blocks = 4096;
 
 void check_within(const char *what, size_t first, size_t length, size_t all) {
   if (first > all || length > all - first)
-    fail(CL_INVALID_VALUE, "cannot take " + std::to_string(length) + ' ' + what + " at offset " +
-                               std::to_string(first) + " out of " + std::to_string(all));
+    throw_error(CL_INVALID_VALUE, "cannot take ", length, ' ', what, " at offset ", first,
+                " out of ", all);
 }
 
 size_t contiguous_bytes(const host_rows &rows) {
   if (!Extent::of(rows).is_contiguous())
-    fail(CL_INVALID_VALUE, "a block with gaps between its rows can only be cut into rectangles");
+    throw_error(CL_INVALID_VALUE,
+                "a block with gaps between its rows can only be cut into rectangles");
   return rows.row_bytes * rows.rows;
 }
 
-/// An old handle can outlive its memory, and the allocator give the same address to other data.
-void distrust_copies(Region &region) {
+/// Newly tracked data may lie where freed data did, whose handle still exists and has copies.
+void invalidate_idle_copies(Region &region) {
   if (region.open_uses == 0 && !region.owner)
     for (Copy &copy : region.copies)
       copy.is_valid = false;
@@ -29,7 +30,7 @@ void distrust_copies(Region &region) {
 
 tracked_memory block_of(const std::shared_ptr<tracked_memory::hold> &whole, const host_rows &rows) {
   if (!whole)
-    fail(CL_INVALID_MEM_OBJECT, "the data is empty: it must come from track()");
+    throw_error(CL_INVALID_MEM_OBJECT, "the data is empty: it must come from track()");
   return {std::make_shared<tracked_memory::hold>(whole->engine, rows, whole->is_constant,
                                                  whole->root ? whole->root : whole),
           rows};
@@ -47,10 +48,10 @@ tracked_memory::hold::hold(std::shared_ptr<Engine> graph, const host_rows &rows,
   if (region->is(Region::copied))
     engine->regions.note_copy(*region);
   if (!root) {
-    distrust_copies(*region);
+    invalidate_idle_copies(*region);
     for (const Region::State state : {Region::copied, Region::copied_constant})
       for (Region *other : engine->regions.overlapping(*region, state))
-        distrust_copies(*other);
+        invalidate_idle_copies(*other);
   }
   if (!root || !is_new)
     return;
@@ -91,8 +92,7 @@ tracked_memory tracked_memory::box(size_t size, size_t x, size_t y, size_t width
 tracked_memory tracked_memory::reshaped(size_t size, size_t width) const {
   const size_t elements = contiguous_bytes(rows_) / size;
   if (width == 0 || elements % width != 0)
-    fail(CL_INVALID_VALUE, std::to_string(elements) + " elements are no whole number of rows of " +
-                               std::to_string(width));
+    throw_error(CL_INVALID_VALUE, elements, " elements are no whole number of rows of ", width);
   return {hold_, {rows_.data, width * size, elements / width, width * size}};
 }
 

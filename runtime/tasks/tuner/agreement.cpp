@@ -1,5 +1,7 @@
 #include "tasks/tuner/agreement.hpp"
 
+#include <CL/cl_half.h>
+
 #include <algorithm>
 #include <cmath>
 #include <cstdio>
@@ -18,18 +20,10 @@ T load(ByteSpan bytes, size_t at) {
   return value;
 }
 
-double half_value(std::uint16_t bits) {
-  const int exponent = bits >> 10 & 31, fraction = bits & 1023;
-  const double size = exponent == 31  ? (fraction ? NAN : HUGE_VAL)
-                      : exponent == 0 ? std::ldexp(fraction, -24)
-                                      : std::ldexp(fraction + 1024, exponent - 25);
-  return bits >> 15 ? -size : size;
-}
-
 double number_at(ByteSpan bytes, size_t at, size_t size) {
   return size == 8   ? load<double>(bytes, at)
          : size == 4 ? load<float>(bytes, at)
-                     : half_value(load<std::uint16_t>(bytes, at));
+                     : cl_half_to_float(load<std::uint16_t>(bytes, at));
 }
 
 /// Returns the place of the first of a part's numbers for which `holds` is true.
@@ -91,7 +85,8 @@ bool Agreement::agrees(const Results &results, size_t part, size_t at) {
   const double error = std::abs(wanted - found);
   if (error <= tolerance * std::abs(wanted))
     return true;
-  // A result near zero may be a difference of larger numbers. What the first left alone is none.
+  // A result near zero may be a difference of larger numbers, so it gets more slack. A number
+  // that the first candidate did not write gets none.
   if (wanted != 0 && wanted == number_at(results.start, at, size))
     return false;
   return error <= tolerance * std::min(std::abs(wanted) + typical_size(results, part),

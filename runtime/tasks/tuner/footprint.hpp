@@ -1,7 +1,7 @@
 // Which memory lies behind a buffer or an image, as several handles may share it.
 #pragma once
 
-#include "tasks/facts.hpp"
+#include "tasks/common.hpp"
 
 namespace kernelbind::tasks {
 

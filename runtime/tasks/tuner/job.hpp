@@ -1,6 +1,7 @@
 // What a tuner has been given.
 #pragma once
 
+#include "tasks/common.hpp"
 #include "tasks/tuner/specialised.hpp"
 
 #include <kernelbind/tuner.hpp>
@@ -46,7 +47,7 @@ struct Candidate {
   }
 };
 
-/// The user's own. With no function, the memory is not compared.
+/// A comparison that the user gave for one buffer. With no function, the memory is not compared.
 struct Comparison {
   kb::detail::object<cl_mem> kept;
   size_t element_size;
@@ -59,17 +60,14 @@ struct Job {
   std::map<cl_mem, Comparison> comparisons;
   std::optional<kb_range> size;
 
-  void say(const std::string &line) const {
+  void report(const std::string &line) const {
     if (options.progress)
       options.progress("tuning " + name + ": " + line);
   }
 };
 
 inline std::string text_of(const kb_range &range) {
-  std::string text;
-  for (cl_uint i = 0; i < range.dimensions && i < 3; ++i)
-    text += (i == 0 ? "" : "x") + std::to_string(range.size[i]);
-  return text;
+  return joined(std::span(range.size, std::min(range.dimensions, 3U)), "x");
 }
 
 /// Gives a candidate its module, unless it has it or needs none. Shares another's where it can.

@@ -89,7 +89,7 @@ void Outputs::match(Output &output, const Candidate &first) const {
     const bool may_write = first.access(index) & KB_ACCESS_WRITE;
     if (may_write || !output.name)
       output.name = parameter.name;
-    output.has_junk |= (parameter.access & KB_ACCESS_WRITE) != 0;
+    output.has_filler |= (parameter.access & KB_ACCESS_WRITE) != 0;
     if (may_write || meets_through_image(output.footprint, results_))
       output.layouts.push_back(output.footprint.is_image
                                    ? layout_of_pixels(output.memory)
@@ -99,7 +99,7 @@ void Outputs::match(Output &output, const Candidate &first) const {
     return input.root == output.footprint.root && input.begin <= output.footprint.begin &&
            output.footprint.end <= input.end;
   });
-  output.has_junk &= !is_all_read && !meets_through_image(output.footprint, inputs_);
+  output.has_filler &= !is_all_read && !meets_through_image(output.footprint, inputs_);
 }
 
 kb_transfer Outputs::blocking() const {
@@ -126,22 +126,22 @@ void Outputs::write(const Output &output, const Bytes &contents) const {
 }
 
 size_t Outputs::start_count() const {
-  return std::ranges::any_of(outputs_, &Output::has_junk) ? junk.size() : 1;
+  return std::ranges::any_of(outputs_, &Output::has_filler) ? filler.size() : 1;
 }
 
 Outputs::Bytes Outputs::start_of(const Output &output, size_t start) const {
-  if (!output.has_junk)
+  if (!output.has_filler)
     return output.saved;
-  Bytes contents(output.saved.size(), junk[start]);
+  Bytes contents(output.saved.size(), filler[start]);
   copy_shared(output.footprint, inputs_, output.saved, contents);
   return contents;
 }
 
 void Outputs::prepare_check(size_t start) const {
-  // Junk goes last, or the saved contents of an object that overlaps would replace it.
-  for (const bool has_junk : {false, true})
+  // Filler goes last, or the saved contents of an object that overlaps would replace it.
+  for (const bool has_filler : {false, true})
     for (const Output &output : outputs_)
-      if (output.is_written && output.has_junk == has_junk)
+      if (output.is_written && output.has_filler == has_filler)
         write(output, start_of(output, start));
 }
 
@@ -155,12 +155,12 @@ void Outputs::keep_as_expected(size_t start) {
   }
 }
 
-bool Outputs::may_read_junk() const {
+bool Outputs::may_read_filler() const {
   return std::ranges::any_of(
-      outputs_, [](const Output &output) { return output.has_junk && output.may_be_read; });
+      outputs_, [](const Output &output) { return output.has_filler && output.may_be_read; });
 }
 
-void Outputs::drop_junk_if_read() {
+void Outputs::drop_filler_if_read() {
   const auto has_changed = [&](const Output &output) {
     if (output.layouts.empty())
       return false;
@@ -176,7 +176,7 @@ void Outputs::drop_junk_if_read() {
   if (std::ranges::none_of(outputs_, has_changed))
     return;
   for (Output &output : outputs_)
-    output.has_junk = false;
+    output.has_filler = false;
   keep_as_expected(0);
 }
 
@@ -215,7 +215,7 @@ std::string Outputs::difference(size_t start) {
 
 void Outputs::prepare_timing(const Candidate &candidate) const {
   for (const Output &output : outputs_) {
-    if (!output.is_written || output.has_junk)
+    if (!output.is_written || output.has_filler)
       continue;
     for (size_t index = 0; index < candidate.arguments.size(); ++index)
       if (cl_mem memory = candidate.arguments[index].memory.handle();

@@ -16,16 +16,16 @@ public:
 
   /// From how many different contents each candidate is checked.
   size_t start_count() const;
-  /// Sets what a checked run starts from. That is the saved contents, but with junk where the job
-  /// only writes: or a candidate that does nothing would pass if the answer was there already.
+  /// Sets what a checked run starts from. That is the saved contents, but with filler where the job
+  /// only writes. Otherwise a candidate that does nothing would pass if the answer was there.
   void prepare_check(size_t start) const;
   /// Takes the present contents for the right ones.
   void keep_as_expected(size_t start);
-  /// Whether the first candidate's options may make it read what was filled with junk.
-  bool may_read_junk() const;
-  /// After a run of the first from the saved contents. If the junk had changed its results, they
-  /// could hide any error, so checks start from the saved contents instead.
-  void drop_junk_if_read();
+  /// Whether the first candidate's options may make it read the filler.
+  bool may_read_filler() const;
+  /// Call after a run of the first candidate from the saved contents. If the filler had changed its
+  /// results, it could hide any error, so checks then start from the saved contents.
+  void drop_filler_if_read();
   /// How the present contents are wrong, or "".
   std::string difference(size_t start);
 
@@ -37,7 +37,7 @@ private:
   using Bytes = std::vector<unsigned char>;
 
   /// A large, finite number in each floating-point type, and zero. No answer equals both.
-  static constexpr std::array<unsigned char, 2> junk{0x6B, 0};
+  static constexpr std::array<unsigned char, 2> filler{0x6B, 0};
 
   struct Expectation {
     Bytes contents;
@@ -50,14 +50,14 @@ private:
     cl_mem memory;
     Footprint footprint;
     Bytes saved{};
-    std::array<Expectation, junk.size()> expected{};
+    std::array<Expectation, filler.size()> expected{};
     /// The first candidate's parameter. Memory that it does not take is scratch.
     const char *name = nullptr;
     /// None for an input, which must not change at all.
     std::vector<ElementLayout> layouts{};
-    /// Through this very handle, by any candidate.
+    /// By any candidate, through this handle and not only through one that overlaps it.
     bool is_written = false;
-    bool has_junk = false, may_be_read = false;
+    bool has_filler = false, may_be_read = false;
   };
 
   Output &add(cl_mem memory);

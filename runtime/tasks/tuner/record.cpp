@@ -1,12 +1,10 @@
 #include "tasks/tuner/record.hpp"
 
+#include "os/file.hpp"
 #include "tasks/tuner/footprint.hpp"
 
 #include <kernelbind/cache.h>
 #include <kernelbind/memory.h>
-
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cinttypes>
@@ -26,8 +24,8 @@ public:
     mix(':' + std::to_string(piece.size()));
   }
   void add_all(const char *const *pieces) {
-    for (; pieces && *pieces; ++pieces)
-      add(*pieces);
+    for (const char *piece : strings_of(pieces))
+      add(piece);
   }
 
   std::string hex() const {
@@ -96,8 +94,8 @@ void add_candidate(Hash &hash, const Job &job, const Candidate &candidate) {
     add_argument(hash, job, candidate, index);
 }
 
-/// A check holds only for these image formats, and for memory that is shared in this very way, also
-/// with the first candidate.
+/// Adds the image formats, and how the arguments overlap each other and the first candidate's.
+/// A candidate that was checked with other formats or overlaps may be wrong with these.
 void add_sharing(Hash &hash, const Candidate &candidate, const Candidate &first) {
   for (const HeldArgument &argument : candidate.arguments) {
     if (!argument.memory)
@@ -165,15 +163,14 @@ std::string Record::text_for(const File &file, size_t index, std::uint64_t nanos
 }
 
 std::optional<Winner> Record::load(const File &file) const {
-  struct stat status{};
-  if (file.path.empty() || lstat(file.path.c_str(), &status) != 0 || !S_ISREG(status.st_mode) ||
-      status.st_uid != geteuid() || status.st_size > 1 << 20)
+  const auto status = os::status_of(file.path);
+  if (!status || !status->is_regular || !status->is_own || status->size > 1 << 20)
     return std::nullopt;
   std::ifstream stream(file.path, std::ios::binary);
   const std::string text(std::istreambuf_iterator<char>(stream), {});
   size_t index = 0;
   std::uint64_t nanoseconds = 0;
-  // Only the very text that would have been written counts.
+  // Any text other than exactly what store() writes is taken for damage.
   if (!text.starts_with(file.heading) ||
       std::sscanf(text.c_str() + file.heading.size(), "nanoseconds %" SCNu64 " winner %zu",
                   &nanoseconds, &index) != 2 ||
@@ -187,22 +184,9 @@ std::string Record::store(const Winner &winner) const {
     return cache_fault_;
   const std::string text = text_for(current_, winner.index,
                                     static_cast<std::uint64_t>(std::llround(winner.seconds * 1e9)));
-  mkdir(current_.path.parent_path().c_str(), 0700);
-  // Renamed into place, so that another process reads all of it or none.
-  std::string temporary = current_.path.string() + ".XXXXXX";
-  const int file = mkstemp(temporary.data());
-  bool is_stored = file >= 0;
-  if (is_stored) {
-    is_stored = write(file, text.data(), text.size()) == static_cast<ssize_t>(text.size());
-    is_stored =
-        close(file) == 0 && is_stored && rename(temporary.c_str(), current_.path.c_str()) == 0;
-  }
-  if (is_stored)
-    return "";
-  const std::string cause = std::generic_category().message(errno);
-  if (file >= 0)
-    unlink(temporary.c_str());
-  return "cannot write " + current_.path.string() + ": " + cause;
+  os::make_private_folders(current_.path.parent_path());
+  const std::error_code error = os::replace_file(current_.path, text);
+  return error ? concat("cannot write ", current_.path.string(), ": ", error.message()) : "";
 }
 
 } // namespace kernelbind::tasks

@@ -1,8 +1,6 @@
 // Checks each candidate, then times them in turns and drops the slow ones early.
 #include "tasks/tuner/outputs.hpp"
 
-#include "tasks/facts.hpp"
-
 #include <algorithm>
 #include <chrono>
 #include <cmath>
@@ -34,16 +32,16 @@ public:
         trials_(candidates.size()), samples_(candidates.size()) {}
 
   std::vector<kb::tuning_trial> run() {
-    undone([&] {
+    with_restore([&] {
       for (size_t index = 0; index < candidates_.size(); ++index)
         check(index);
-      race();
+      time_all();
     });
     return std::move(trials_);
   }
 
   bool is_right(size_t index) {
-    undone([&] {
+    with_restore([&] {
       check(0);
       check(index);
     });
@@ -51,7 +49,7 @@ public:
   }
 
 private:
-  void undone(auto runs) {
+  void with_restore(auto runs) {
     try {
       runs();
     } catch (...) {
@@ -73,13 +71,13 @@ private:
   void drop(size_t index, Outcome result, const std::string &reason) {
     trials_[index].result = result;
     trials_[index].reason = reason;
-    say(index, (result == Outcome::differs ? "differs: " : "cannot launch: ") +
-                   reason.substr(0, reason.find('\n')));
+    report(index, (result == Outcome::differs ? "differs: " : "cannot launch: ") +
+                      reason.substr(0, reason.find('\n')));
   }
 
-  void say(size_t index, const std::string &news) const {
-    job_.say('[' + std::to_string(index + 1) + '/' + std::to_string(candidates_.size()) + "] " +
-             trials_[index].name + ": " + news);
+  void report(size_t index, const std::string &text) const {
+    job_.report(
+        concat('[', index + 1, '/', candidates_.size(), "] ", trials_[index].name, ": ", text));
   }
 
   /// Nothing if it failed, and was dropped.
@@ -98,11 +96,11 @@ private:
 
   void learn_results(size_t start) {
     outputs_.keep_as_expected(start);
-    if (start > 0 || !outputs_.may_read_junk())
+    if (start > 0 || !outputs_.may_read_filler())
       return;
     outputs_.restore();
     try_launch(0);
-    outputs_.drop_junk_if_read();
+    outputs_.drop_filler_if_read();
   }
 
   /// These runs are also the warm-up.
@@ -121,8 +119,8 @@ private:
       else if (const std::string fault = outputs_.difference(start); !fault.empty())
         return drop(index, Outcome::differs, fault);
     }
-    say(index, duration_text(first_seconds) + " in its first run");
-    racing_.push_back(index);
+    report(index, duration_text(first_seconds) + " in its first run");
+    remaining_.push_back(index);
   }
 
   /// Returns false if the candidate failed.
@@ -137,22 +135,22 @@ private:
     return true;
   }
 
-  /// Turns share out a clock that is speeding up, or a passing load.
-  void race() {
-    job_.say("timing " + std::to_string(racing_.size()) + " of " +
-             std::to_string(candidates_.size()));
+  /// The candidates take turns, so that a change of clock speed or load affects all alike.
+  void time_all() {
+    job_.report(concat("timing ", remaining_.size(), " of ", candidates_.size()));
     outputs_.restore();
     const auto start = std::chrono::steady_clock::now();
-    for (size_t rounds = 1; rounds <= most_rounds && !racing_.empty(); ++rounds) {
-      std::erase_if(racing_, [&](size_t index) { return !time(index); });
+    for (size_t rounds = 1; rounds <= most_rounds && !remaining_.empty(); ++rounds) {
+      std::erase_if(remaining_, [&](size_t index) { return !time(index); });
       double best = HUGE_VAL;
-      for (const size_t index : racing_)
+      for (const size_t index : remaining_)
         best = std::min(best, trials_[index].seconds);
-      std::erase_if(racing_, [&](size_t index) {
+      std::erase_if(remaining_, [&](size_t index) {
         return std::ranges::min(samples_[index]) > allowed_ratio(rounds) * best;
       });
       const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
-      if (rounds >= least_rounds && (racing_.size() == 1 || taken.count() > job_.options.seconds))
+      if (rounds >= least_rounds &&
+          (remaining_.size() == 1 || taken.count() > job_.options.seconds))
         return;
     }
   }
@@ -163,7 +161,7 @@ private:
   Outputs outputs_;
   std::vector<kb::tuning_trial> trials_;
   std::vector<std::vector<double>> samples_;
-  std::vector<size_t> racing_;
+  std::vector<size_t> remaining_;
 };
 
 } // namespace
@@ -171,11 +169,11 @@ private:
 void specialise(Candidate &candidate, const std::vector<Candidate> &others) {
   if (candidate.module || candidate.options.empty())
     return;
-  const auto twin = std::ranges::find_if(others, [&](const Candidate &other) {
+  const auto same = std::ranges::find_if(others, [&](const Candidate &other) {
     return other.module && other.options == candidate.options &&
            other.original->module == candidate.original->module;
   });
-  candidate.module = twin != others.end() ? twin->module
+  candidate.module = same != others.end() ? same->module
                                           : std::make_shared<const SpecialisedModule>(
                                                 *candidate.original->module, candidate.options);
 }

@@ -1,7 +1,6 @@
 // The tuner's interface: gathering candidates, and handing back the winner.
 #include "tasks/tuner/record.hpp"
 
-#include "tasks/facts.hpp"
 #include "tasks/tuner/elements.hpp"
 
 #include <algorithm>
@@ -17,8 +16,6 @@ struct Family {
 };
 
 namespace {
-
-using kb::detail::fail;
 
 template <class Value>
 void multiply(std::vector<Candidate> &members, const std::vector<Value> &values, auto apply) {
@@ -72,8 +69,8 @@ HeldArgument hold(const kb_parameter &parameter, const kb::detail::tuner_argumen
 /// The tuner must be able to undo all that a run does.
 void check_repeatable(const Job &job, const Candidate &candidate) {
   const auto refuse = [&](const std::string &cause) {
-    fail(CL_INVALID_OPERATION, "cannot tune '" + job.name + "': '" + candidate.name + "' " + cause +
-                                   ", which cannot be undone");
+    throw_error(CL_INVALID_OPERATION, "cannot tune '", job.name, "': '", candidate.name, "' ",
+                cause, ", which cannot be undone");
   };
   if (candidate.original->flags & KB_KERNEL_DOES_IO)
     refuse("does input or output");
@@ -92,14 +89,14 @@ void check_repeatable(const Job &job, const Candidate &candidate) {
 }
 
 /// Waits for all that the candidates would, and returns a queue to time them on.
-kb::queue take_over(const Job &job, const std::vector<Candidate> &candidates) {
+kb::queue drain_for_timing(const Job &job, const std::vector<Candidate> &candidates) {
   const kb::queue first = kb::queue::borrow(candidates.front().how.raw().queue);
   for (const Candidate &candidate : candidates) {
     const kb_launch how = candidate.how.raw();
     const kb::queue queue = kb::queue::borrow(how.queue);
     if (queue.device() != first.device() || queue.context() != first.context())
-      fail(CL_INVALID_DEVICE, "cannot tune '" + job.name + "': '" + candidate.name +
-                                  "' is for another device or context than the first candidate");
+      throw_error(CL_INVALID_DEVICE, "cannot tune '", job.name, "': '", candidate.name,
+                  "' is for another device or context than the first candidate");
     if (how.wait_count)
       kb::detail::check(kb_wait(how.wait, how.wait_count));
     queue.finish();
@@ -116,7 +113,7 @@ Winner fastest(const std::vector<kb::tuning_trial> &trials) {
   return best;
 }
 
-/// One name may mean two types, as in two variants.
+/// Compares more than the types' names, as one name may mean two types in two variants.
 bool is_alike(const Candidate &winner, const kb_kernel &like,
               const kb::detail::tuner_argument *arguments) {
   if (&like == winner.original)
@@ -136,7 +133,7 @@ bool is_alike(const Candidate &winner, const kb_kernel &like,
 
 void remember(const Job &job, const Record &record, const Winner &winner) {
   if (const std::string fault = record.store(winner); !fault.empty())
-    job.say("it is not remembered: " + fault);
+    job.report("it is not remembered: " + fault);
 }
 
 std::optional<Winner> recall(const Job &job, const Record &record, std::vector<Candidate> &all) {
@@ -146,8 +143,8 @@ std::optional<Winner> recall(const Job &job, const Record &record, std::vector<C
   if (!old)
     return std::nullopt;
   if (old->index != 0) {
-    job.say("checking the winner that an earlier release remembered");
-    if (!agrees_with_first(job, all, old->index, take_over(job, all)))
+    job.report("checking the winner that an earlier release remembered");
+    if (!agrees_with_first(job, all, old->index, drain_for_timing(job, all)))
       return std::nullopt;
   }
   remember(job, record, *old);
@@ -177,8 +174,8 @@ void print_tuning_progress(const std::string &line) { std::fprintf(stderr, "%s\n
 tuner::tuner(std::string job, tuner_options options) : state_(std::make_unique<state>()) {
   if (!(options.tolerance >= 0) || !(options.seconds >= 0) ||
       std::ranges::any_of(options.reserved, std::identity()))
-    detail::fail(CL_INVALID_VALUE, "a tuner's tolerance and seconds cannot be negative, and its "
-                                   "reserved members must be zero");
+    throw_error(CL_INVALID_VALUE, "a tuner's tolerance and seconds cannot be negative, and its "
+                                  "reserved members must be zero");
   state_->job.name = std::move(job);
   state_->job.options = std::move(options);
 }
@@ -189,7 +186,7 @@ tuner::~tuner() = default;
 
 tuner::state &tuner::checked_state() const {
   if (!state_)
-    detail::fail(CL_INVALID_OPERATION, "the tuner has been moved from");
+    throw_error(CL_INVALID_OPERATION, "the tuner has been moved from");
   return *state_;
 }
 
@@ -216,14 +213,14 @@ tuner::candidates tuner::candidates::options(std::string text) const {
 tuner::candidates tuner::candidates::define(std::string macro,
                                             std::vector<long long> values) const {
   if (values.empty())
-    detail::fail(CL_INVALID_VALUE, "macro " + macro + " has no value to try");
+    throw_error(CL_INVALID_VALUE, "macro ", macro, " has no value to try");
   owner_->families[index_].macros.emplace_back(std::move(macro), std::move(values));
   return *this;
 }
 
 tuner::candidates tuner::candidates::local_sizes(std::vector<kb_range> sizes) const {
   if (sizes.empty())
-    detail::fail(CL_INVALID_VALUE, "there is no local size to try");
+    throw_error(CL_INVALID_VALUE, "there is no local size to try");
   owner_->families[index_].local_sizes = std::move(sizes);
   return *this;
 }
@@ -244,7 +241,7 @@ tuning tuner::run() const {
   for (const Family &family : state_->families)
     expand(family, all);
   if (all.empty())
-    detail::fail(CL_INVALID_VALUE, "cannot tune '" + job.name + "': it has no candidate");
+    throw_error(CL_INVALID_VALUE, "cannot tune '", job.name, "': it has no candidate");
   for (const Candidate &candidate : all)
     check_repeatable(job, candidate);
 
@@ -254,10 +251,10 @@ tuning tuner::run() const {
   std::optional<Winner> winner =
       job.options.use_remembered ? recall(job, record, all) : std::nullopt;
   if (!winner) {
-    job.say(std::to_string(all.size()) + " candidates on " + target.name());
-    trials = search(job, all, take_over(job, all));
+    job.report(std::to_string(all.size()) + " candidates on " + target.name());
+    trials = search(job, all, drain_for_timing(job, all));
     winner = fastest(trials);
-    job.say("the fastest is " + all[winner->index].name + ", " + duration_text(winner->seconds));
+    job.report("the fastest is " + all[winner->index].name + ", " + duration_text(winner->seconds));
     remember(job, record, *winner);
   }
   specialise(all[winner->index], all);
@@ -279,9 +276,8 @@ event tuning::operator()() const { return state_->candidate.launch(launch()); }
 event tuning::call(const kb_kernel *like, const detail::tuner_argument *arguments) const {
   const kb_kernel &winner = *kernel();
   if (!is_alike(state_->candidate, *like, arguments))
-    detail::fail(CL_INVALID_KERNEL_ARGS, "the winner, '" + name() +
-                                             "', has other parameter types than '" +
-                                             like->wrapper_name + '\'');
+    throw_error(CL_INVALID_KERNEL_ARGS, "the winner, '", name(),
+                "', has other parameter types than '", like->wrapper_name, '\'');
   std::vector<kb_arg> raw;
   raw.reserve(winner.parameter_count);
   for (cl_uint index = 0; index < winner.parameter_count; ++index)

@@ -1,5 +1,7 @@
-// What both the graph and the tuner ask about kernels and memory.
+// What the graph and the tuner both use.
 #pragma once
+
+#include "support/strings.hpp"
 
 #include <kernelbind/detail/handle.hpp>
 
@@ -7,6 +9,12 @@
 #include <span>
 
 namespace kernelbind::tasks {
+
+/// This library has a C++ interface, so no guard completes its errors. Each is thrown as the user
+/// will see it, with the joined `parts` and the status's name.
+[[noreturn, gnu::cold]] void throw_error(cl_int status, const auto &...parts) {
+  kb::detail::fail(status, concat(parts...));
+}
 
 /// The object whose memory a sub-buffer or an image lies in, or else the object itself.
 inline cl_mem root_of(cl_mem memory) {

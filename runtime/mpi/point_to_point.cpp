@@ -22,8 +22,7 @@ protected:
       ours_ = {0, device->elements().count(), device->elements().type()};
   }
 
-  /// Whether the other side has announced the same elements. Throws if it never will, or has
-  /// failed.
+  /// Whether the other side has announced the same elements. Throws if it never will.
   bool is_agreed(const GroupState &group) const {
     const std::optional<Header> &header = theirs_->header;
     if (peer_closed_first(group))

@@ -11,8 +11,7 @@
 
 namespace kernelbind::builtins {
 
-/// A call's range and scalars, checked against the entry's requirements, and what follows from
-/// them.
+/// A call without its buffers, once it is checked against the entry's requirements.
 struct Shape {
   std::string key; ///< The bytes of the range and the scalars.
   kb_range range{};

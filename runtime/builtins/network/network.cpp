@@ -36,8 +36,7 @@ public:
     for (const OwnBuffer &constant : constants_)
       if (constant.get())
         kb_thaw_buffer(constant.get());
-    // A load, which writes a constant to a slot, reads the module's memory. That may be unmapped
-    // next.
+    // A load writes a constant to a slot from the module's memory, which may be unmapped next.
     for (const Ref<cl_event> &load : last_loads_)
       if (cl_event event = load.get(); is_pending(load))
         clWaitForEvents(1, &event);

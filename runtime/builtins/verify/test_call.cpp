@@ -9,8 +9,7 @@
 namespace kernelbind::builtins {
 namespace {
 
-/// Guard bytes follow each buffer's elements. They read as NaNs, so a stray read shows in the
-/// result.
+/// Guard bytes follow each buffer's elements. They are NaNs, so reading them spoils the result.
 constexpr size_t guard_size = 4096;
 constexpr unsigned char guard_byte = 0xff;
 

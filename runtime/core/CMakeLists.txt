@@ -33,7 +33,8 @@ target_compile_definitions(kernelbind_runtime PRIVATE
   CL_USE_DEPRECATED_OPENCL_1_2_APIS
   KERNELBIND_VERSION="${PROJECT_VERSION}")
 # A launch calls the loader once for each argument, and this saves a jump in each call.
-set_source_files_properties(launch/launch.cpp launch/launcher.cpp PROPERTIES COMPILE_OPTIONS -fno-plt)
+set_source_files_properties(launch/launch.cpp launch/launcher.cpp
+  PROPERTIES COMPILE_OPTIONS -fno-plt)
 target_link_libraries(kernelbind_runtime PUBLIC OpenCL::OpenCL
   PRIVATE kernelbind_formats kernelbind_os kernelbind_runtime_support Threads::Threads)
 # The library stays loaded once it is: threads and drivers hold pointers to its functions. The

@@ -66,12 +66,13 @@ Lock::Lock(os::File file, std::uint64_t number, std::chrono::milliseconds timeou
   for (auto pause = 1ms;; pause = std::min(2 * pause, 20ms)) {
     const os::Locking outcome = file.lock_byte(2 * number, /*shared=*/false);
     if (outcome == os::Locking::acquired)
-      file_ = std::move(file);
+      break;
     if (outcome != os::Locking::busy || std::chrono::steady_clock::now() >= deadline)
       return;
     file.lock_byte(waiters_byte_, /*shared=*/true);
     std::this_thread::sleep_for(pause);
   }
+  file_ = std::move(file);
 }
 
 bool Lock::has_waiters() const noexcept {

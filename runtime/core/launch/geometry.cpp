@@ -36,7 +36,8 @@ size_t largest_divisor(size_t number, size_t most) {
   return divisor;
 }
 
-void check_dimensions(const char *name, const kb_range &range, const kb_range &global) {
+[[gnu::always_inline]] inline void check_dimensions(const char *name, const kb_range &range,
+                                                    const kb_range &global) {
   if (range.dimensions != 0 && range.dimensions != global.dimensions)
     fail(CL_INVALID_WORK_DIMENSION, "the global size ", text(global), " has ", global.dimensions,
          global.dimensions == 1 ? " dimension" : " dimensions", ", but the ", name, " has ",

@@ -1,6 +1,5 @@
-// Launching a kernel. kb_enqueue() has a fast path, for a kernel that the thread has launched on
-// the queue before and a launch with no wait list, offset or the like. All else takes the general
-// path.
+// Launching a kernel. kb_enqueue() takes a fast path if the thread has launched the kernel on that
+// queue before and the launch has no wait list, offset or the like, and else the general path.
 #pragma once
 
 #include <kernelbind/abi.h>

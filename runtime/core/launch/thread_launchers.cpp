@@ -42,11 +42,11 @@ ThreadLaunchers &ThreadLaunchers::for_this_thread() {
   return *set;
 }
 
-/// A forked child makes its launchers again, and so finds out if its driver did not survive the
-/// fork.
+/// A forked child makes its launchers again, and so finds out whether its driver still works.
 void ThreadLaunchers::forget_all() noexcept {
   current_ = nullptr;
-  [[gnu::used]] static ThreadLaunchers *parents = nullptr; // so that no checker calls them a leak
+  // The parent's sets stay reachable, so that no checker calls them a leak.
+  [[gnu::used, maybe_unused]] static ThreadLaunchers *parents = nullptr;
   if (ThreadLaunchers *sets = newest.exchange(nullptr))
     parents = sets;
 }

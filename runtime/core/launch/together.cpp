@@ -26,8 +26,7 @@ struct SideQueues {
     return queue.get();
   }
 
-  /// Kept, as PoCL touches a cancelled command's event again when what it was to wait for
-  /// completes.
+  /// Kept, as PoCL touches a cancelled command's event again once its wait list completes.
   std::vector<Ref<cl_event>> cancelled;
   std::map<std::tuple<cl_command_queue, const kb_kernel *, size_t>, Ref<cl_command_queue>> queues;
 };

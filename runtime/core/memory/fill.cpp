@@ -47,8 +47,7 @@ private:
   size_t fill_size_;
 };
 
-/// `place_seed` puts the seed in place, and `extend(to, size, ...)` copies the first bytes further
-/// on.
+/// `extend(to, size, ...)` copies the first `size` bytes to the offset `to`.
 void fill_by_doubling(const Transfer &transfer, size_t size, size_t seed_size,
                       const Enqueue &place_seed, auto extend) {
   transfer.run("fill", size, [&](cl_uint count, const cl_event *wait, cl_event *event) {

@@ -27,6 +27,9 @@ TEST_CASE("the flag that advice names mends the error") {
       {"kernel void k(int a MORE(b)) {}", "pass -D MORE=", {"-DMORE(x)=, int x"}},
       {"kernel void k(int a, MORE) {}", "pass -D MORE=", {"-DMORE=int b"}},
       {"kernel void k(MORE int a) {}", "pass -D MORE=", {"-DMORE="}},
+      {"kernel void k(int x) { x = work_group_size; }",
+       "pass -D work_group_size=",
+       {"-Dwork_group_size=8"}},
       {"kernel void k(ALL) {}", "pass -D ALL=", {"-DALL=int a"}},
       {"kernel void k(read_only pipe int p) {}", "-cl-std=CL3.0", {"-cl-std=CL3.0"}},
       {"kernel void k(global atomic_int *p) {}", "-cl-std=CL2.0", {"-cl-std=CL2.0"}},
@@ -78,10 +81,18 @@ TEST_CASE("a host program that holds kernels is known for one") {
       Snippet("#include <vector>\nauto a = R\"cl(\nkernel void k() {}\n)cl\";\nint main() {}")
           .errors(),
       contains("its kernels in a raw string"));
+  CHECK_THAT(Snippet("#include <string>\nstd::string a(R\"(kernel void k() {})\");").errors(),
+             contains("its kernels in a raw string"));
   CHECK_THAT(
       Snippet("#define SAME(...) __VA_ARGS__\nconstant int n = 1;\nSAME(kernel void k(T a) {})")
           .errors(),
       contains("pass -D T=") && !contains("for the host"));
+}
+
+TEST_CASE("a kernel that needs a later version is said to") {
+  const std::string source = "#if __OPENCL_VERSION__ >= 200\nkernel void k(void) {}\n#endif";
+  CHECK_THAT(Snippet(source).warnings(), contains("-cl-std"));
+  CHECK(Snippet(source, {"-cl-std=CL2.0"}).program().kernels.size() == 1);
 }
 
 TEST_CASE("an empty module is reported under -w too, unless no kernel is expected") {

@@ -97,7 +97,7 @@ std::string advise_on_host_code(const File &file) {
   for (auto token = lexer.next_code(); token; previous = token->text, token = lexer.next_code()) {
     if (const Directive *directive = file.outline.directive_at(token->begin)) {
       lexer.seek(directive->span.end);
-    } else if (token->kind == Token::Literal && previous.ends_with('R') && is_value) {
+    } else if (token->kind == Token::Literal && previous.ends_with('R')) {
       const llvm::StringRef rest = llvm::StringRef(file.text).substr(token->begin + 1);
       const std::string closer = ')' + rest.take_front(16).split('(').first.str() + '"';
       const llvm::StringRef text = rest.split(closer).first;
@@ -105,7 +105,7 @@ std::string advise_on_host_code(const File &file) {
         found = "a raw string";
       lexer.seek(std::min(token->begin + 1 + text.size() + closer.size(), file.text.size()));
     } else if (token->kind == Token::Literal) {
-      if (found.empty() && is_value && starts_kernel.match(token->text))
+      if (found.empty() && (is_value || !calls.empty()) && starts_kernel.match(token->text))
         found = "strings";
     } else if (token->text == "kernel" || token->text == "__kernel") {
       if (const auto next = Lexer(lexer).next_code();
@@ -169,7 +169,8 @@ std::string advise_on_name(std::string_view name, bool is_misspelt, const Advice
   if (context.language_version < 200 &&
       matches("^(pipe|generic|queue_t|ndrange_t|clk_event_t|enqueue_kernel|memory_(order|scope).*|"
               "atomic_(u?int|u?long|float|double|flag|init|load.*|store.*|fetch_.*)|"
-              "work_group_.*|get_(global|local)_linear_id|get_enqueued_local_size)$",
+              "work_group_(all|any|barrier|broadcast|(reduce|scan)_.*)|"
+              "get_(global|local)_linear_id|get_enqueued_local_size)$",
               name))
     return needs_version_2(fmt::format("'{}'", name), context);
   const std::string define = define_macro(name, context);
@@ -203,8 +204,8 @@ std::string advise_on_header(std::string_view name, const AdviceContext &context
       name);
   const bool is_tis = context.takes_dialect && matches(R"(^(stdint|dsp|dsp_c|edmamgr)\.h$)", name);
   if (is_hosts)
-    return fmt::format("'{}' is a header for the host; put its #include under "
-                       "'#ifndef __OPENCL_VERSION__'{}",
+    return fmt::format("'{}' has the name of a header for the host; if it is that, put its "
+                       "#include under '#ifndef __OPENCL_VERSION__'{}",
                        name, is_tis ? ", or pass --dialect ti if the kernel is for a TI DSP" : "");
   if (is_tis)
     return fmt::format(

@@ -166,12 +166,14 @@ void add_kernels(const Branch &branch, const Names &kernel_names,
 
 std::string HiddenKernel::warning() const {
   const std::string condition = describe_condition(*place.file, place.offset);
+  const bool tests_version = llvm::StringRef(condition).contains("__OPENCL_");
   return fmt::format(
       fmt::runtime(macro_arguments
                        ? "the kernels of macro '{}' get no wrappers: they are hidden behind {}; {}"
                        : "kernel '{}' gets no wrapper: it is hidden behind {}; {}"),
       name, condition.empty() ? "the #if around this file's #include" : '\'' + condition + '\'',
-      "pass the -D or -U that turns that branch on");
+      tests_version ? "pass the -cl-std, -D or -U that turns that branch on"
+                    : "pass the -D or -U that turns that branch on");
 }
 
 std::vector<HiddenKernel> find_hidden_kernels(const Trace &trace, const Flattened &flattened) {

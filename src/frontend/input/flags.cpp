@@ -195,6 +195,8 @@ Flags sort_flags(const std::vector<std::string> &words) { return Sorter(words).r
 
 std::string advise_on_option(const std::string &word) {
   // A flag may need a value, which is a word of its own.
+  if (word == "-x")
+    return "the language is OpenCL C, or C++ for OpenCL with -cl-std=CLC++2021";
   if (sort_flags({word}).problem.empty() || sort_flags({word, "cl"}).problem.empty())
     return "flags for Clang go after '--'";
   return word.starts_with("--")

@@ -35,6 +35,8 @@ typedef cl_ulong kb_address;
 
 #define KB_ALIGNED(bytes) __attribute__((__aligned__(bytes)))
 #define KB_PACKED __attribute__((__packed__))
+/* Sets a C++ name apart for the linker, from the same name in another library's module. */
+#define KB_TAG(id) __attribute__((__abi_tag__(#id)))
 #define KB_AT_LOAD __attribute__((__constructor__))
 #define KB_AT_UNLOAD __attribute__((__destructor__))
 

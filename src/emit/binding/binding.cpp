@@ -310,8 +310,7 @@ Binding bind(const ir::Module &module, const Naming &naming) {
       variant.cpp_namespace = namespaces.claim(identifier(variant.name));
     VariantBinder(binding, variant, c_scope).bind(kernels);
   }
-  binding.id = module_id(binding, naming);
-  binding.tables = fmt::format("kb_{}_{}", binding.name, binding.id);
+  binding.tables = fmt::format("kb_{}_{}", binding.name, module_id(binding, naming));
   return binding;
 }
 

@@ -78,11 +78,10 @@ struct Binding {
   std::string name; ///< Of the generated files, and the prefix of C names.
   std::string c_module_function;
   std::string cpp_namespace;
-  /// Tells the module from others of its name, to the linker. It starts with a digest of the
-  /// interface, the flags, the namespace and the owner, so headers and tables that do not belong
+  /// The prefix of the tables' symbols: the module's name and its id. The id starts with a digest
+  /// of the interface, flags, namespace and owner, so headers and tables that do not belong
   /// together do not link. Without an owner it ends with `code_digest_placeholder`.
-  std::string id;
-  std::string tables; ///< The prefix of the tables' symbols, which holds `id`.
+  std::string tables;
   std::vector<std::vector<HostType>> host_types; ///< For each program.
   std::vector<Variant> variants;
 };

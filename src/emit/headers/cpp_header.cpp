@@ -66,7 +66,8 @@ std::string render_declarations(const Binding &binding, const Variant &variant) 
     text +=
         fill("cpp/type.hpp.in", "name"_a = type.name.cpp, "scope"_a = "", "target"_a = type.name.c);
   for (const Constant &constant : variant.constants)
-    text += fill("cpp/constant.hpp.in", "name"_a = constant.name.cpp, "target"_a = constant.name.c);
+    text += fill("cpp/constant.hpp.in", "name"_a = constant.name.cpp, "target"_a = constant.name.c,
+                 "tables"_a = binding.tables);
   for (const Wrapper &wrapper : variant.wrappers)
     if (wrapper.is_declared())
       text += render_object(binding, wrapper);
@@ -105,7 +106,8 @@ std::string render_variants(Binding binding) {
     if (!keys[index].empty())
       selections += render_selection(binding, variant, keys[index]);
   }
-  return fill("cpp/variants.hpp.in", "namespaces"_a = namespaces, "selections"_a = selections);
+  return fill("cpp/variants.hpp.in", "namespaces"_a = namespaces, "selections"_a = selections,
+              "tables"_a = binding.tables);
 }
 
 /// The user's names that the header declares as they are, and that a macro could therefore replace.
@@ -133,9 +135,9 @@ std::string render_cpp_header(const Binding &binding) {
   const Variant &first = binding.variants.front();
   const MacroGuard macros(plain_names(binding));
   return fill("cpp/module.hpp.in", "suspend_macros"_a = macros.begin,
-              "restore_macros"_a = macros.end, "inline_namespace"_a = "kb_" + binding.id,
-              "sources"_a = source_names(binding), "name"_a = binding.name,
-              "namespace"_a = binding.cpp_namespace, "tables"_a = binding.tables,
+              "restore_macros"_a = macros.end, "sources"_a = source_names(binding),
+              "name"_a = binding.name, "namespace"_a = binding.cpp_namespace,
+              "tables"_a = binding.tables,
               "declarations"_a = first.name.empty() ? render_declarations(binding, first)
                                                     : render_variants(binding));
 }

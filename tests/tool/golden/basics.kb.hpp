@@ -30,17 +30,18 @@
 #undef tile
 KB_BEGIN_GENERATED
 namespace basics {
-inline namespace kb_25acde17df7bd1aa {
 
 /** The module, for kb::set_options and kb::build. */
-constexpr const kb_module *module() { return &kb_basics_25acde17df7bd1aa_module; }
+KB_TAG(kb_basics_25acde17df7bd1aa) constexpr const kb_module *module() {
+  return &kb_basics_25acde17df7bd1aa_module;
+}
 
-struct saxpy_args {
+struct KB_TAG(kb_basics_25acde17df7bd1aa) saxpy_args {
   kb::arg::named<cl_float> a;
   kb::arg::named<kb::arg::buffer<const cl_float>> x;
   kb::arg::named<kb::arg::buffer<cl_float>> y;
 };
-struct saxpy_kernel {
+struct KB_TAG(kb_basics_25acde17df7bd1aa) saxpy_kernel {
   static constexpr const kb_kernel *handle() { return &kb_basics_25acde17df7bd1aa_kernels[0]; }
   kb::event operator()(
       const kb::launch &kb_how,
@@ -67,13 +68,13 @@ struct saxpy_kernel {
  *  basics.cl:4: kernel void saxpy(float a, global const float *x, global float *y) */
 inline constexpr saxpy_kernel saxpy{};
 
-struct blur_args {
+struct KB_TAG(kb_basics_25acde17df7bd1aa) blur_args {
   kb::arg::named<kb::arg::image<kb::image_kind::image2d, kb::access::read>> in;
   kb::arg::named<kb::arg::image<kb::image_kind::image2d, kb::access::write>> out;
   kb::arg::named<kb::arg::sampler> edges;
   kb::arg::named<kb::arg::integer<size_t>> tile;
 };
-struct blur_kernel {
+struct KB_TAG(kb_basics_25acde17df7bd1aa) blur_kernel {
   static constexpr const kb_kernel *handle() { return &kb_basics_25acde17df7bd1aa_kernels[1]; }
   kb::event operator()(
       const kb::launch &kb_how,
@@ -108,7 +109,7 @@ struct blur_kernel {
  *      local float4 *tile) */
 inline constexpr blur_kernel blur{};
 
-struct nothing_kernel {
+struct KB_TAG(kb_basics_25acde17df7bd1aa) nothing_kernel {
   static constexpr const kb_kernel *handle() { return &kb_basics_25acde17df7bd1aa_kernels[2]; }
   kb::event operator()(const kb::launch &kb_how) const {
     return kb::detail::enqueue(handle(), kb_how, nullptr);
@@ -118,7 +119,6 @@ struct nothing_kernel {
 /** basics.cl:11: kernel void nothing() */
 inline constexpr nothing_kernel nothing{};
 
-} // namespace kb_25acde17df7bd1aa
 } // namespace basics
 KB_END_GENERATED
 #pragma pop_macro("tile")

@@ -38,27 +38,28 @@
 #undef bytes
 KB_BEGIN_GENERATED
 namespace gpu::types {
-inline namespace kb_1943baaffae83e28 {
 
 /** The module, for kb::set_options and kb::build. */
-constexpr const kb_module *module() { return &kb_types_1943baaffae83e28_module; }
+KB_TAG(kb_types_1943baaffae83e28) constexpr const kb_module *module() {
+  return &kb_types_1943baaffae83e28_module;
+}
 
 using real = ::types_real;
 using Particle_pair = ::types_Particle_pair;
 using Colour = ::types_Colour;
 using Particle = ::types_Particle;
-inline constexpr auto RED = ::types_RED;
-inline constexpr auto GREEN = ::types_GREEN;
-inline constexpr auto LAST = ::types_LAST;
+KB_TAG(kb_types_1943baaffae83e28) inline constexpr auto RED = ::types_RED;
+KB_TAG(kb_types_1943baaffae83e28) inline constexpr auto GREEN = ::types_GREEN;
+KB_TAG(kb_types_1943baaffae83e28) inline constexpr auto LAST = ::types_LAST;
 
-struct advance_args {
+struct KB_TAG(kb_types_1943baaffae83e28) advance_args {
   kb::arg::named<types_Particle> one;
   kb::arg::named<kb::arg::buffer<types_Particle>> all;
   kb::arg::named<kb::arg::buffer<const cl_float[4]>> rows;
   kb::arg::named<kb::arg::buffer<kb_bool>> alive;
   kb::arg::named<kb::arg::buffer<void>> bytes;
 };
-struct advance_kernel {
+struct KB_TAG(kb_types_1943baaffae83e28) advance_kernel {
   static constexpr const kb_kernel *handle() { return &kb_types_1943baaffae83e28_kernels[0]; }
   kb::event operator()(
       const kb::launch &kb_how,
@@ -97,7 +98,6 @@ struct advance_kernel {
  *      global void *bytes) */
 inline constexpr advance_kernel advance{};
 
-} // namespace kb_1943baaffae83e28
 } // namespace gpu::types
 KB_END_GENERATED
 #pragma pop_macro("bytes")

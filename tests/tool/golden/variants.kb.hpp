@@ -20,18 +20,19 @@
 #undef values
 KB_BEGIN_GENERATED
 namespace variants {
-inline namespace kb_cfebbafcef80af5f {
 
 /** The module, for kb::set_options and kb::build. */
-constexpr const kb_module *module() { return &kb_variants_cfebbafcef80af5f_module; }
+KB_TAG(kb_variants_cfebbafcef80af5f) constexpr const kb_module *module() {
+  return &kb_variants_cfebbafcef80af5f_module;
+}
 
 namespace f32 {
 
-struct scale_args {
+struct KB_TAG(kb_variants_cfebbafcef80af5f) scale_args {
   kb::arg::named<cl_float> factor;
   kb::arg::named<kb::arg::buffer<cl_float>> values;
 };
-struct scale_kernel {
+struct KB_TAG(kb_variants_cfebbafcef80af5f) scale_kernel {
   static constexpr const kb_kernel *handle() { return &kb_variants_cfebbafcef80af5f_kernels[0]; }
   kb::event operator()(
       const kb::launch &kb_how,
@@ -56,11 +57,11 @@ inline constexpr scale_kernel scale{};
 
 namespace i64 {
 
-struct scale_args {
+struct KB_TAG(kb_variants_cfebbafcef80af5f) scale_args {
   kb::arg::named<kb::arg::integer<cl_long>> factor;
   kb::arg::named<kb::arg::buffer<cl_long>> values;
 };
-struct scale_kernel {
+struct KB_TAG(kb_variants_cfebbafcef80af5f) scale_kernel {
   static constexpr const kb_kernel *handle() { return &kb_variants_cfebbafcef80af5f_kernels[1]; }
   kb::event operator()(
       const kb::launch &kb_how,
@@ -83,6 +84,8 @@ inline constexpr scale_kernel scale{};
 
 } // namespace i64
 
+inline namespace kb_variants_cfebbafcef80af5f {
+
 /** The variant for some element types. */
 template <class...> struct variant;
 
@@ -94,7 +97,8 @@ template <> struct variant<cl_long> {
   static constexpr auto scale = ::variants::i64::scale;
 };
 
-} // namespace kb_cfebbafcef80af5f
+} // namespace kb_variants_cfebbafcef80af5f
+
 } // namespace variants
 KB_END_GENERATED
 #pragma pop_macro("values")

@@ -1,4 +1,5 @@
 add_subdirectory(support)
+add_subdirectory(structure)
 if(KERNELBIND_BUILD_GENERATOR)
   add_subdirectory(frontend)
   add_subdirectory(access)

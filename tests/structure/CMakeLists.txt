@@ -1,0 +1,2 @@
+find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
+add_test(NAME structure COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/test_includes.py")

@@ -114,6 +114,11 @@ TEST_CASE("huge results do not loosen the tolerance of the others") {
   CHECK_FALSE(accepts<float>(typed::floats, {FLT_MAX, 0}, {FLT_MAX, 1}));
   CHECK_FALSE(accepts<cl_float4>(typed::bodies3d, {1e30f, 2e30f, 3e30f, 1, 4e30f, 5e30f, 6e30f, 1},
                                  {1e30f, 2e30f, 3e30f, 1, 4e30f, 5e30f, 6e30f, 2}));
+  std::vector<float> uniform{1e30f, 2e30f, 3e30f, 4e30f};
+  uniform.resize(64, 1);
+  std::vector<float> wrong = uniform;
+  wrong.back() = 2;
+  CHECK_FALSE(accepts<float>(typed::floats, uniform, wrong));
   // A result near zero is still allowed the rounding of the typical ones.
   CHECK(accepts<float>(typed::floats, {1, -2, 3, 4, 5, 1e-7f}, {1, -2, 3, 4, 5, -1e-7f}));
 }

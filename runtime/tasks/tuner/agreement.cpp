@@ -93,8 +93,9 @@ bool Agreement::agrees(const Results &results, size_t part, size_t at) {
                                        std::numeric_limits<double>::max());
 }
 
-/// The lower quartile of the different sizes that were written. A mean would follow one huge value,
-/// and a plain quartile a marker such as FLT_MAX that fills most of the buffer.
+/// The lower quartile of the magnitudes that were written, taken with and without repeats, and
+/// whichever is less. With repeats, a marker such as FLT_MAX could fill most of the buffer. Without
+/// them, a few huge values could outnumber the one value of uniform data.
 double Agreement::typical_size(const Results &results, size_t part) {
   if (typical_[part])
     return *typical_[part];
@@ -107,8 +108,12 @@ double Agreement::typical_size(const Results &results, size_t part) {
     return false;
   });
   std::ranges::sort(sizes);
-  sizes.erase(std::ranges::unique(sizes).begin(), sizes.end());
-  return typical_[part].emplace(sizes.empty() ? 0 : sizes[(sizes.size() - 1) / 4]);
+  const auto lower_quartile = [](auto begin, auto end) {
+    return begin == end ? 0 : begin[(end - begin - 1) / 4];
+  };
+  const double with_repeats = lower_quartile(std::ranges::upper_bound(sizes, 0.0), sizes.end());
+  const double without = lower_quartile(sizes.begin(), std::ranges::unique(sizes).begin());
+  return typical_[part].emplace(std::min(with_repeats, without));
 }
 
 } // namespace kernelbind::tasks

@@ -5,6 +5,9 @@
 #include <kernelbind/tasks.hpp>
 #endif
 
+#include <sys/wait.h>
+#include <unistd.h>
+
 #include <algorithm>
 #include <atomic>
 #include <cstring>
@@ -241,6 +244,27 @@ TEST_CASE("a provider plans once, keeps what it made, and has its failures repor
   CHECK_THROWS_WITH(mirror(3, -1), Contains("counting failed") && Contains("out of luck"));
   kb::thaw(table);
   CHECK(Counting::kept == 0);
+}
+
+TEST_CASE("a forked child is told that a provider has lost its threads") {
+  SKIP_UNLESS(platform() == "intel-cpu", "a driver with native kernels that survives a fork");
+  const Ints table(vector<cl_int>{1, 2, 3}), output(3);
+  const auto call = [&] { nn::acme_mirror_i32(kb::launch(3), table, table, output, 7).wait(); };
+  call();
+  REQUIRE(kb::last_implementation() == "counting");
+  const pid_t child = fork();
+  if (child == 0) {
+    alarm(60);
+    try {
+      call();
+    } catch (const kb::error &error) {
+      _exit(std::string(error.what()).find("made by fork") == std::string::npos);
+    }
+    _exit(1);
+  }
+  int status = -1;
+  waitpid(child, &status, 0);
+  CHECK(status == 0);
 }
 
 TEST_CASE("threads share scratch buffers and a queue") {

@@ -5,6 +5,7 @@
 #include "builtins/entry/implementation.hpp"
 #include "builtins/providers/native.hpp"
 #include "builtins/providers/plugins.hpp"
+#include "os/process.hpp"
 #include "support/immortal.hpp"
 
 #include <atomic>
@@ -56,6 +57,16 @@ void run(Prepared &prepared, const std::vector<std::shared_ptr<Kept>> &kept,
   prepared.failure = intern(failure);
 }
 
+/// A forked child has neither its parent's worker nor the threads of the parent's libraries.
+Worker &provider_worker() {
+  static const std::uint64_t owner = os::process_id();
+  if (owner != os::process_id())
+    fail(CL_INVALID_OPERATION,
+         "this process was made by fork after a provider had served a built-in, and providers "
+         "cannot go on without their threads: fork before the first call, or call exec");
+  return immortal<Worker>();
+}
+
 class Library final : public Implementation {
 public:
   Library(const Builtin &builtin, const Device &device, const Plugin &plugin)
@@ -79,7 +90,7 @@ public:
     }
     const kb_provider_call call{builtin_.entry.name.c_str(), device_.handle.get(), shape.range,
                                 arguments.data(), static_cast<cl_uint>(arguments.size())};
-    immortal<Worker>(); // Here, a failure to start it can be reported.
+    provider_worker(); // Here, a failure to start it can be reported.
     void *made = provider_->prepare(&call);
     if (!made)
       return nullptr;
@@ -107,10 +118,12 @@ private:
     kb_launch part = how;
     part.blocking = CL_FALSE;
     part.event = how.event || how.blocking ? done.out() : nullptr;
+    Worker &worker = provider_worker();
     // All calls go to one worker, since OpenMP would start a team for each of the driver's threads.
-    enqueue_native(builtin_.kernel, part, buffers, [prepared, kept](std::span<void *const> memory) {
-      immortal<Worker>().post([&] { run(*prepared, kept, memory); }).get();
-    });
+    enqueue_native(builtin_.kernel, part, buffers,
+                   [&worker, prepared, kept](std::span<void *const> memory) {
+                     worker.post([&] { run(*prepared, kept, memory); }).get();
+                   });
     if (how.blocking) {
       cl_event event = done.get();
       check(kb_wait(&event, 1));

@@ -371,3 +371,22 @@ TEST_CASE("the trace shows tasks and copies, and DOT the dependencies") {
                            "  t1 -> t3 [label=\"\", style=dashed];\n"
                            "  t2 -> t3 [label=\"\", style=dashed];\n}\n");
 }
+
+TEST_CASE("a const pointer that is not proved yields to const and overlapping data") {
+  static const cl_uint table[] = {1, 2, 3, 4}; // in read-only memory
+  REQUIRE(kb::get_access(jobs::add_unproved, 0) == kb::access::read_write);
+  Numbers numbers{10, 20, 30}, sum(2), counter{7};
+  kb::graph graph(one_device());
+  const auto constants = graph.track(table, 4);
+  graph.submit(jobs::add_unproved, items(2), constants, constants.block(2, 2), graph.track(sum));
+  graph.wait();
+  CHECK(sum == Numbers{4, 6});
+
+  const auto all = graph.track(numbers);
+  graph.submit(jobs::add_unproved, items(2), all.block(0, 2), all.block(1, 2), graph.track(sum));
+  graph.submit(jobs::bump_in_branch, items(1), graph.track(counter));
+  graph.wait();
+  CHECK(sum == Numbers{30, 50});
+  CHECK(counter == Numbers{8});
+  CHECK_THROWS_WITH(graph.submit(jobs::bump_const, items(1), constants), contains("const away"));
+}

@@ -44,3 +44,19 @@ kernel void gather(Item item, uint4 lanes, local uint *scratch, global const uin
   scratch[0] = lanes.w;
   *to = scratch[0] + item.tag + (uint)item.weight + (absent ? 1000 : 0);
 }
+
+// In a branch, these uses are not proved to respect const.
+kernel void add_unproved(global const uint *left, global const uint *right, global uint *sum) {
+#if __OPENCL_VERSION__ > 0
+  global const uint *second = right + get_global_id(0);
+  sum[get_global_id(0)] = *(&left[get_global_id(0)]) + *second;
+#endif
+}
+
+kernel void bump_in_branch(global const uint *value) {
+#if __OPENCL_VERSION__ > 0
+  ++*(global uint *)value;
+#endif
+}
+
+kernel void bump_const(global const uint *value) { ++*(global uint *)value; }

@@ -10,7 +10,8 @@ namespace kernelbind::debug {
 namespace {
 
 /// What is wrong with a memory object as the argument of `parameter`, or "".
-std::string fault_in(cl_mem memory, const kb_parameter &parameter, const Queue &queue) {
+std::string fault_in(cl_mem memory, const kb_kernel &kernel, const kb_parameter &parameter,
+                     const Queue &queue) {
   if (info<cl_context>(memory, CL_MEM_CONTEXT) != queue.context().handle())
     return "belongs to another context than the queue";
   if (parameter.kind == KB_PARAMETER_PIPE)
@@ -19,7 +20,9 @@ std::string fault_in(cl_mem memory, const kb_parameter &parameter, const Queue &
     return "is not a buffer";
 
   const auto flags = info<cl_mem_flags>(memory, CL_MEM_FLAGS);
-  if (flags & CL_MEM_READ_ONLY && parameter.access & KB_ACCESS_WRITE)
+  const bool trusts_const =
+      kernel.flags & KB_KERNEL_CONST_UNPROVED && parameter.declared_access == KB_ACCESS_READ;
+  if (flags & CL_MEM_READ_ONLY && parameter.access & KB_ACCESS_WRITE && !trusts_const)
     return "is CL_MEM_READ_ONLY, but the kernel may write it";
   if (flags & CL_MEM_WRITE_ONLY && parameter.access & KB_ACCESS_READ)
     return "is CL_MEM_WRITE_ONLY, but the kernel may read it";
@@ -42,7 +45,7 @@ std::string fault_in_argument(const kb_kernel &kernel, cl_uint index, const kb_a
     return "";
   std::string fault;
   if (parameter.kind != KB_PARAMETER_SAMPLER)
-    fault = fault_in(value_of<cl_mem>(arg), parameter, queue);
+    fault = fault_in(value_of<cl_mem>(arg), kernel, parameter, queue);
   else if (info<cl_context>(value_of<cl_sampler>(arg), CL_SAMPLER_CONTEXT) !=
            queue.context().handle())
     fault = "belongs to another context than the queue";

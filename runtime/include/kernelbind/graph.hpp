@@ -178,7 +178,9 @@ private:
   template <class T>
   tracked<T> start_tracking(detail::lasting_span<T> memory, bool is_constant) {
     detail::check_element<T>();
-    return tracked<T>(track_bytes(memory.data, memory.bytes(), is_constant));
+    return tracked<T>(std::is_const_v<T> && !is_constant
+                          ? track_const_bytes(memory.data, memory.bytes())
+                          : track_bytes(memory.data, memory.bytes(), is_constant));
   }
 
   template <class... Parameters, class... Given>
@@ -211,6 +213,7 @@ private:
   }
 
   KB_API detail::tracked_memory track_bytes(const void *data, std::size_t size, bool is_constant);
+  KB_API detail::tracked_memory track_const_bytes(const void *data, std::size_t size);
   KB_API void submit_kernel(const detail::task_base *which, const kb_kernel *kernel,
                             const kb_launch &how, const detail::task_argument *arguments);
   KB_API void submit_function(const detail::task_base *which,

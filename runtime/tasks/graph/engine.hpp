@@ -85,6 +85,8 @@ struct kb::detail::tracked_memory::hold {
   std::shared_ptr<kernelbind::tasks::Engine> engine;
   kernelbind::tasks::Region *region;
   bool is_constant;
+  /// For a root: its elements are const, so the memory may be mapped read-only.
+  bool is_read_only = false;
   /// For a block: what was tracked.
   std::shared_ptr<hold> root;
   /// For a root: its latest blocks, so that they stay on the devices between two calls of block().

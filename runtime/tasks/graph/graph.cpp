@@ -209,13 +209,23 @@ graph::state &graph::checked_state() const {
   return *state_;
 }
 
-detail::tracked_memory graph::track_bytes(const void *data, size_t size, bool is_constant) {
+static detail::tracked_memory track_in(std::shared_ptr<Engine> engine, const void *data,
+                                       size_t size, bool is_constant, bool is_read_only) {
   if (!data && size)
     throw_error(CL_INVALID_HOST_PTR, "cannot track ", size, " bytes at a null pointer");
   const detail::host_rows rows{const_cast<void *>(data), size, 1, size};
-  return {std::make_shared<detail::tracked_memory::hold>(checked_state().engine, rows, is_constant,
-                                                         nullptr),
-          rows};
+  auto hold =
+      std::make_shared<detail::tracked_memory::hold>(std::move(engine), rows, is_constant, nullptr);
+  hold->is_read_only = is_read_only;
+  return {std::move(hold), rows};
+}
+
+detail::tracked_memory graph::track_bytes(const void *data, size_t size, bool is_constant) {
+  return track_in(checked_state().engine, data, size, is_constant, is_constant);
+}
+
+detail::tracked_memory graph::track_const_bytes(const void *data, size_t size) {
+  return track_in(checked_state().engine, data, size, false, true);
 }
 
 void graph::submit_kernel(const detail::task_base *which, const kb_kernel *kernel,

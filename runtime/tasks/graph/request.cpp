@@ -97,6 +97,10 @@ void add_use(Task &task, Region &region, cl_uint access, bool discards, size_t p
   same->access |= access;
 }
 
+bool is_read_only(const kb::detail::tracked_memory &data) {
+  return (data.handle()->root ? data.handle()->root.get() : data.handle())->is_read_only;
+}
+
 void add_data(const Engine &engine, Task &task, size_t index, const task_argument &given,
               cl_uint access) {
   Region *region = nullptr;
@@ -113,6 +117,9 @@ void add_data(const Engine &engine, Task &task, size_t index, const task_argumen
       refuse(task, CL_INVALID_ARG_VALUE, argument_name(task, index),
              " has gaps between its rows, so the host function must take it as a kb::grid");
   }
+  if (access & KB_ACCESS_WRITE && is_read_only(*given.data))
+    refuse(task, CL_INVALID_ARG_VALUE, argument_name(task, index),
+           " has const elements, but the kernel casts const away and writes them");
   if (given.discards && !(access & KB_ACCESS_WRITE))
     refuse(task, CL_INVALID_ARG_VALUE, argument_name(task, index),
            " is discarded, but the kernel never writes it");
@@ -120,12 +127,15 @@ void add_data(const Engine &engine, Task &task, size_t index, const task_argumen
   add_use(task, *region, access, given.discards, index);
 }
 
-cl_uint kernel_access(const Task &task, size_t index) {
+/// Without `counts_unproved`, a const pointer through which no store was found is only read.
+cl_uint kernel_access(const Task &task, size_t index, bool counts_unproved = true) {
   cl_uint all = KB_ACCESS_NONE;
   for (const Implementation &each : task.implementations) {
     cl_uint access = KB_ACCESS_NONE;
     if (each.places & task.places)
       kb::detail::check(kb_get_access(each.kernel, static_cast<cl_uint>(index), &access));
+    if (!counts_unproved && each.kernel->flags & KB_KERNEL_CONST_UNPROVED)
+      access &= each.kernel->parameters[index].declared_access;
     all |= access;
   }
   return all;
@@ -184,6 +194,24 @@ void refuse_overlap(const Task &task) {
                " overlap in part, and one of them is written");
 }
 
+/// A const pointer that may be written counts as written, unless the caller relies on its const by
+/// passing const elements or data that overlaps another argument.
+void add_unproved_writes(Task &task, std::span<const task_argument> arguments) {
+  if (std::ranges::none_of(task.implementations, [](const Implementation &each) {
+        return each.kernel->flags & KB_KERNEL_CONST_UNPROVED;
+      }))
+    return;
+  for (size_t index = 0; index < arguments.size(); ++index) {
+    Region *region = task.arguments[index].region;
+    const auto overlaps = [&](const Use &use) {
+      return use.region != region && use.region->extent.overlaps(region->extent);
+    };
+    if (region && !is_read_only(*arguments[index].data) &&
+        std::ranges::none_of(task.uses, overlaps))
+      std::ranges::find(task.uses, region, &Use::region)->access |= kernel_access(task, index);
+  }
+}
+
 void keep_places_with_room(const Engine &engine, Task &task) {
   size_t largest = 0;
   for (const Use &use : task.uses)
@@ -228,11 +256,12 @@ void describe_kernel(const Engine &engine, Task &task, const Description *descri
     refuse(task, CL_DEVICE_NOT_FOUND, "the graph has no device");
   for (size_t index = 0; index < kernel.parameter_count; ++index) {
     if (arguments[index].data)
-      add_data(engine, task, index, arguments[index], kernel_access(task, index));
+      add_data(engine, task, index, arguments[index], kernel_access(task, index, false));
     else
       add_direct(engine, task, index, arguments[index].direct);
   }
   refuse_overlap(task);
+  add_unproved_writes(task, {arguments, kernel.parameter_count});
   keep_places_with_room(engine, task);
 }
 

@@ -141,12 +141,10 @@ void try_to_chain(Engine &engine, Task &task) {
 void place_task(Engine &engine, Task &task) {
   if (task.blockers > 0) {
     try_to_chain(engine, task);
-  } else if (task.is_join) {
-    finish(engine, task);
   } else if (task.outcome) {
     task.place = engine.places.front().get();
     stage(engine, task);
-  } else if (must_stop(engine, task)) {
+  } else if (task.is_join || must_stop(engine, task)) {
     finish(engine, task);
   } else if (task.places == 0) {
     // No place took it, so the task is at fault, and the places stay eligible.

@@ -19,7 +19,8 @@ add_library(kernelbind_frontend STATIC
   access/pointers.cpp
   compile_database.cpp parse.cpp)
 # Clang's headers compile much sooner at -O1, and a parse spends its time in Clang's libraries. GCC
-# reports a null pointer that cannot be one in those headers.
-target_compile_options(kernelbind_frontend PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1> -Wno-nonnull)
+# reports a null pointer that cannot be one in those headers, and AST_MATCHER leaves parameters unused.
+target_compile_options(kernelbind_frontend PRIVATE
+  $<$<NOT:$<CONFIG:Debug>>:-O1> -Wno-nonnull -Wno-unused-parameter)
 target_link_libraries(kernelbind_frontend
   PUBLIC kernelbind_frontend_text PRIVATE kernelbind_clang fmt::fmt)

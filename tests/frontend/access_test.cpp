@@ -231,6 +231,21 @@ TEST_CASE("in C++, const holds only if nothing gets round it") {
   CHECK(of_cpp(plain + "void outside(global const S *);", body) == "read_write");
 }
 
+TEST_CASE("in C++, a cast counts wherever code can stand, and a template by its instances") {
+  const auto [before, body, mode] = GENERATE(table<std::string, std::string, std::string>(
+      {{"template <class T> void f(C q) { *(M)q = 1; }", "", "read"},
+       {"template <class T> void f(C q) { *(T)q = 1; }", "f<M>(p);", "read_write"},
+       {"template <class T> struct B { friend void g(B, C q) { *(T)q = 1; } };", "g(B<M>(), p);",
+        "read_write"},
+       {"struct B { M m; B(C q) : m((M)q) {} };", "*B(p).m = 1;", "read_write"},
+       {"struct B { C c; M m = (M)c; };", "*B{p}.m = 1;", "read_write"},
+       {"", "[](auto q, auto m) { *(decltype(m))q = 1; }(p, M());", "read_write"}}));
+  const std::string source = "typedef global const int *C; typedef global int *M;\n" + before +
+                             "\nkernel void k(C p) {" + body + "}";
+  CAPTURE(source);
+  CHECK(modes(Snippet(source, {"-cl-std=CLC++2021"})) == mode);
+}
+
 TEST_CASE("a body that was not parsed is judged by its tokens") {
   const std::string head = "kernel void k(global const int *a, global int *b, constant int *c) ";
   CHECK(modes(Snippet(head + "{ *b = *a; }").signatures_only()) == "read read_write read");

@@ -208,9 +208,10 @@ bool Branches::may_take_address(const RawToken &token) const {
   const RawToken &right = (&token)[1];
   const bool follows_operand = left.kind == tok::numeric_constant || left.kind == tok::r_square ||
                                (left.kind == tok::identifier && !all_.traits.count(left.name));
-  return !(follows_operand && left.branch == token.branch) &&
-         !(right.kind == tok::numeric_constant && right.branch == token.branch &&
-           (&token)[2].kind != tok::l_square);
+  const bool precedes_number = right.kind == tok::numeric_constant &&
+                               right.branch == token.branch && (&token)[2].kind != tok::l_square;
+  const bool is_bitwise_and = (follows_operand && left.branch == token.branch) || precedes_number;
+  return !is_bitwise_and;
 }
 
 /// The tokens are in a body, so each has neighbours.
@@ -250,11 +251,10 @@ void Branches::read_statements(Tokens tokens, VaryingCode &varying) const {
       const bool is_declared =
           before == tok::star && ((outer.name && outer.kind != tok::kw_return) ||
                                   (outer.kind == tok::comma && !call.function));
-      if (is_ambiguous || is_declared)
-        mention.is_other = true;
-      else if (before == tok::star || after == tok::l_square || after == tok::arrow)
+      const bool is_plain = !is_ambiguous && !is_declared;
+      if (is_plain && (before == tok::star || after == tok::l_square || after == tok::arrow))
         mention.is_element = true;
-      else if (call.function && (before == tok::l_paren || before == tok::comma))
+      else if (is_plain && call.function && (before == tok::l_paren || before == tok::comma))
         mention.arguments.emplace(call.function, call.index);
       else
         mention.is_other = true;

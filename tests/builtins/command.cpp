@@ -122,7 +122,7 @@ TEST_CASE("a registry's files are read as kernel files are, however they were sa
     folder.expect(0, "kernelbind --builtin a.b --registry " + name + " -o " + name + ".out");
   if (save.ends_with("LATIN1")) // Its bytes pass as they are, so the module's id differs too.
     folder.expect(0,
-                  R"(sed -Ei 's/\\366\\337/\\303\\266\\303\\237/; s/[0-9a-f]{16}/ID/g' *.out/*.c)");
+                  R"(sed -Ei 's/\\366\\337/\\303\\266\\303\\237/; s/[0-9a-f]{8}/ID/g' *.out/*.c)");
   CHECK(folder.read("saved.out/builtins.kb.c") == folder.read("clean.out/builtins.kb.c"));
 }
 

@@ -1,6 +1,5 @@
 add_executable(kernelbind
-  commands/builtins.cpp commands/builtins_list.cpp commands/builtins_verify.cpp
-  commands/devices.cpp commands/pipeline.cpp
+  commands/builtins.cpp commands/devices.cpp commands/pipeline.cpp
   options/completion.cpp options/help.cpp options/option_table.cpp options/options.cpp
   main.cpp)
 add_executable(kernelbind::generator ALIAS kernelbind)

@@ -5,7 +5,7 @@
 #include "ir/spelling.hpp"
 
 #include <kernelbind/builtins_abi.h>
-#include <llvm/ADT/StringRef.h>
+#include <llvm/ADT/StringExtras.h>
 
 #include <utility>
 
@@ -14,16 +14,24 @@ namespace {
 
 /// The ABI numbers these as the IR does, and names them by their spelling.
 Value<Integer> constant(std::string_view prefix, auto value) {
-  return {llvm::StringRef(ir::spelling(value)).upper().insert(0, prefix),
-          {static_cast<std::uint64_t>(value)}};
+  const std::string_view word = ir::spelling(value);
+  std::string name(prefix.size() + word.size(), ' ');
+  std::ranges::transform(word, std::ranges::copy(prefix, name.begin()).out, llvm::toUpper);
+  return {std::move(name), {static_cast<std::uint64_t>(value)}};
 }
 
-Value<Integer> flags_set(std::initializer_list<std::pair<bool, Value<Integer>>> flags) {
+struct Flag {
+  bool is_set;
+  std::string_view name;
+  std::uint64_t bit;
+};
+#define KB_FLAG(is_set, constant) (Flag{is_set, #constant, constant})
+
+Value<Integer> flags_set(std::initializer_list<Flag> flags) {
   Value<Integer> set;
-  for (const auto &[is_set, flag] : flags)
+  for (const auto &[is_set, name, bit] : flags)
     if (is_set)
-      set = {set.value.bits == 0 ? flag.text : set.text + " | " + flag.text,
-             {set.value.bits | flag.value.bits}};
+      set = {concat(set.value.bits == 0 ? "" : set.text + " | ", name), {set.value.bits | bit}};
   return set;
 }
 
@@ -31,13 +39,12 @@ Value<Integer> kernel_flags(const ir::Kernel &kernel) {
   const bool writes_const = std::ranges::any_of(kernel.parameters, [](const ir::Parameter &each) {
     return each.declared_access == ir::Access::Read && each.access != ir::Access::Read;
   });
-  return flags_set(
-      {{kernel.single_work_item, KB_NAMED(KB_KERNEL_SINGLE_WORK_ITEM)},
-       {kernel.forbids_offset, KB_NAMED(KB_KERNEL_FORBIDS_OFFSET)},
-       {kernel.uses_fp64, KB_NAMED(KB_KERNEL_USES_FP64)},
-       {kernel.local_bytes > 64 << 10, KB_NAMED(KB_KERNEL_LARGE_LOCALS)},
-       {writes_const && !kernel.stores_through_const, KB_NAMED(KB_KERNEL_CONST_UNPROVED)},
-       {kernel.builtin && kernel.builtin->does_io, KB_NAMED(KB_KERNEL_DOES_IO)}});
+  return flags_set({KB_FLAG(kernel.single_work_item, KB_KERNEL_SINGLE_WORK_ITEM),
+                    KB_FLAG(kernel.forbids_offset, KB_KERNEL_FORBIDS_OFFSET),
+                    KB_FLAG(kernel.uses_fp64, KB_KERNEL_USES_FP64),
+                    KB_FLAG(kernel.local_bytes > 64 << 10, KB_KERNEL_LARGE_LOCALS),
+                    KB_FLAG(writes_const && !kernel.stores_through_const, KB_KERNEL_CONST_UNPROVED),
+                    KB_FLAG(kernel.builtin && kernel.builtin->does_io, KB_KERNEL_DOES_IO)});
 }
 
 Value<Integer> image_type(const ir::Parameter &parameter) {
@@ -180,8 +187,8 @@ private:
       rows.add_line(Row<kb_binary>{out_.string(binary.file),
                                    binary.bytes ? out_.bytes(*binary.bytes) : Pointer<char>{},
                                    binary.bytes ? binary.bytes->size() : 0,
-                                   flags_set({{binary.is_recorded, KB_NAMED(KB_BINARY_RECORDED)},
-                                              {binary.is_object, KB_NAMED(KB_BINARY_OBJECT)}})});
+                                   flags_set({KB_FLAG(binary.is_recorded, KB_BINARY_RECORDED),
+                                              KB_FLAG(binary.is_object, KB_BINARY_OBJECT)})});
     return out_.array("const kb_binary", "binaries", std::move(rows));
   }
 
@@ -204,7 +211,7 @@ private:
     const auto source_table = out_.array("const kb_linked_source", "linked", sources);
     const auto pair_table = out_.array("const kb_partners", "partners", pairs);
     const Row<kb_program_extension> row(
-        1, flags_set({{program.is_library, KB_NAMED(KB_PROGRAM_LIBRARY)}}),
+        1, flags_set({KB_FLAG(program.is_library, KB_PROGRAM_LIBRARY)}),
         out_.string(program_digests(program)), kernel_table, kernels.size(),
         on_new_line(binaries(program)), program.binaries.size(), source_table, sources.size(),
         pair_table, pairs.size());

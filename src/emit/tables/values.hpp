@@ -46,6 +46,7 @@ template <class T>
 class Row : public Value<T> {
 public:
   Row(const auto &...members) : Value<T>{"{", T{value_of(members)...}} {
+    this->text.reserve(16 * sizeof...(members));
     (append(members), ...);
     this->text += '}';
   }
@@ -61,7 +62,9 @@ private:
   template <class Member>
   void append(const Value<Member> &member) {
     if (this->text.size() > 1)
-      this->text += member.text.starts_with('\n') ? "," : ", ";
+      this->text += ',';
+    if (this->text.size() > 1 && !member.text.starts_with('\n'))
+      this->text += ' ';
     this->text += member.text;
   }
 };

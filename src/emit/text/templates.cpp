@@ -1,7 +1,6 @@
 #include "emit/text/templates.hpp"
 
 #include <llvm/ADT/SmallVector.h>
-#include <llvm/ADT/StringExtras.h>
 
 #include <algorithm>
 #include <stdexcept>
@@ -17,7 +16,7 @@ std::string_view template_text(std::string_view name) {
 }
 
 std::string substitute_text(std::string_view text, std::initializer_list<Substitution> values) {
-  llvm::SmallVector<llvm::StringRef, 64> pieces;
+  llvm::SmallVector<std::string_view, 64> pieces;
   for (std::size_t brace = 0; (brace = std::min(text.find('{'), text.find('}'))) != text.npos;) {
     const bool is_doubled = brace + 1 < text.size() && text[brace + 1] == text[brace];
     pieces.push_back(text.substr(0, brace + is_doubled));
@@ -32,7 +31,14 @@ std::string substitute_text(std::string_view text, std::initializer_list<Substit
     text.remove_prefix(name.size() + 1);
   }
   pieces.push_back(text);
-  return llvm::join(pieces, "");
+
+  std::size_t size = 0;
+  for (const std::string_view piece : pieces)
+    size += piece.size();
+  std::string result(size, '\0');
+  for (char *next = result.data(); const std::string_view piece : pieces)
+    next += piece.copy(next, piece.size());
+  return result;
 }
 
 } // namespace kernelbind::emit

@@ -105,11 +105,10 @@ void Arguments::set_opaque(Slot &slot, const kb_arg &arg) {
   if (arg.identity > KB_IDENTITY_SVM && arg.identity == slot.mark)
     return;
   const kb_parameter &parameter = kernel_.parameters[slot.index];
-  const bool is_sampler = parameter.kind == KB_PARAMETER_SAMPLER;
-  const cl_int status = is_sampler ? CL_INVALID_SAMPLER : CL_INVALID_MEM_OBJECT;
+  const cl_int status = invalid_object_status(parameter);
   if (!value_of<void *>(arg))
     fail(status, describe_argument(kernel_, slot.index), " is null");
-  if (!is_sampler) {
+  if (is_memory(parameter)) {
     const bool is_pipe = parameter.kind == KB_PARAMETER_PIPE;
     if (arg.identity == KB_IDENTITY_SVM ||
         info<cl_mem_object_type>(value_of<cl_mem>(arg), CL_MEM_TYPE) !=

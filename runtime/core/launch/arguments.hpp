@@ -2,21 +2,13 @@
 #pragma once
 
 #include "core/device/device.hpp"
-#include "support/error.hpp"
+#include "support/parameter_kinds.hpp"
 
 #include <kernelbind/abi.h>
 
 #include <cstring>
 
 namespace kernelbind {
-
-inline bool is_buffer(const kb_parameter &parameter) {
-  return parameter.kind == KB_PARAMETER_GLOBAL || parameter.kind == KB_PARAMETER_CONSTANT;
-}
-
-inline bool is_object(const kb_parameter &parameter) {
-  return parameter.kind != KB_PARAMETER_VALUE && parameter.kind != KB_PARAMETER_LOCAL;
-}
 
 /// What an argument holds. Values of the user's packed types may lie at any address.
 template <class Value>

@@ -22,8 +22,8 @@ void kb_bound::set(cl_uint index, const kb_arg &arg) {
   uint64_t identity = arg.identity;
   if (is_object(parameter)) {
     size = sizeof(void *);
-    if (parameter.kind == KB_PARAMETER_SAMPLER)
-      held.sampler = retain(value_of<cl_sampler>(arg));
+    if (!is_memory(parameter))
+      held.other = retain_other(parameter, value_of<void *>(arg));
     else if (identity != KB_IDENTITY_SVM && can_retain(value_of<cl_mem>(arg)))
       held.memory = retain(value_of<cl_mem>(arg));
     // While the reference is held, the handle cannot come to mean another object.

@@ -1,7 +1,7 @@
 // A kernel with arguments that it owns.
 #pragma once
 
-#include "support/ref.hpp"
+#include "support/parameter_kinds.hpp"
 
 #include <kernelbind/abi.h>
 
@@ -23,7 +23,7 @@ private:
   struct Held {
     std::vector<unsigned char> bytes;
     kernelbind::Ref<cl_mem> memory;
-    kernelbind::Ref<cl_sampler> sampler;
+    kernelbind::OtherObject other;
   };
 
   const kb_kernel &kernel_;

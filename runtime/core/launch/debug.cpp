@@ -12,8 +12,6 @@ namespace {
 /// What is wrong with a memory object as the argument of `parameter`, or "".
 std::string fault_in(cl_mem memory, const kb_kernel &kernel, const kb_parameter &parameter,
                      const Queue &queue) {
-  if (info<cl_context>(memory, CL_MEM_CONTEXT) != queue.context().handle())
-    return "belongs to another context than the queue";
   if (parameter.kind == KB_PARAMETER_PIPE)
     return "";
   if (is_buffer(parameter) && info<cl_mem_object_type>(memory, CL_MEM_TYPE) != CL_MEM_OBJECT_BUFFER)
@@ -44,11 +42,10 @@ std::string fault_in_argument(const kb_kernel &kernel, cl_uint index, const kb_a
       !value_of<void *>(arg))
     return "";
   std::string fault;
-  if (parameter.kind != KB_PARAMETER_SAMPLER)
-    fault = fault_in(value_of<cl_mem>(arg), kernel, parameter, queue);
-  else if (info<cl_context>(value_of<cl_sampler>(arg), CL_SAMPLER_CONTEXT) !=
-           queue.context().handle())
+  if (context_of(parameter, value_of<void *>(arg)) != queue.context().handle())
     fault = "belongs to another context than the queue";
+  else if (is_memory(parameter))
+    fault = fault_in(value_of<cl_mem>(arg), kernel, parameter, queue);
   return fault.empty() ? fault : concat(describe_argument(kernel, index), ' ', fault);
 }
 
@@ -73,9 +70,7 @@ void check_device(const kb_kernel &kernel, const DeviceFacts &device) {
 void check_arguments(const kb_kernel &kernel, const kb_arg *args, const Queue &queue) {
   for (cl_uint index = 0; index < kernel.parameter_count; ++index)
     if (const auto fault = fault_in_argument(kernel, index, args[index], queue); !fault.empty())
-      fail(kernel.parameters[index].kind == KB_PARAMETER_SAMPLER ? CL_INVALID_SAMPLER
-                                                                 : CL_INVALID_MEM_OBJECT,
-           fault);
+      fail(invalid_object_status(kernel.parameters[index]), fault);
 }
 
 std::vector<std::string> find_faults(const kb_kernel &kernel, const kb_arg *args,

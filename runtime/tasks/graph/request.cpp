@@ -142,39 +142,35 @@ cl_uint kernel_access(const Task &task, size_t index, bool counts_unproved = tru
 }
 
 /// One of the user's own objects ties the task to the devices of its context.
-void add_object(const Engine &engine, Task &task, size_t index, bool is_sampler,
-                const kb_arg &arg) {
-  using kb::detail::info, kb::detail::retained;
+void add_object(const Engine &engine, Task &task, size_t index, const kb_parameter &parameter,
+                const kb_arg &arg) try {
   if (arg.identity == KB_IDENTITY_SVM)
     refuse(task, CL_INVALID_ARG_VALUE, argument_name(task, index),
            " is shared virtual memory, whose extent is not known: give tracked data");
   void *handle = *static_cast<void *const *>(arg.value);
   if (!handle)
     return;
-  cl_context context = nullptr;
-  if (is_sampler) {
-    const auto sampler = static_cast<cl_sampler>(handle);
-    context = info<cl_context>(clGetSamplerInfo, sampler, CL_SAMPLER_CONTEXT);
-    task.samplers.emplace_back(retained(sampler));
-  } else {
-    const auto memory = static_cast<cl_mem>(handle);
-    context = info<cl_context>(clGetMemObjectInfo, memory, CL_MEM_CONTEXT);
-    task.memory_objects.push_back({kb::detail::object<cl_mem>(retained(memory)), root_of(memory),
-                                   index, kernel_access(task, index)});
-  }
+  cl_context context = context_of(parameter, handle);
+  if (const auto memory = static_cast<cl_mem>(handle); is_memory(parameter))
+    task.memory_objects.push_back({kb::detail::object<cl_mem>(kb::detail::retained(memory)),
+                                   root_of(memory), index, kernel_access(task, index)});
+  else
+    task.other_objects.push_back(retain_other(parameter, handle));
   task.places &=
       places_where(engine, [&](const Place &place) { return place.context.handle() == context; });
   if (!task.places)
     refuse(task, CL_INVALID_CONTEXT, argument_name(task, index),
            " is of a context in which the task has no device: give tracked data, or name the "
            "context in the graph's options");
+} catch (const Error &error) {
+  refuse(task, error.status(), argument_name(task, index), ": ", error.what());
 }
 
 void add_direct(const Engine &engine, Task &task, size_t index, const kb_arg &arg) {
   const kb_parameter &parameter = task.implementations.front().kernel->parameters[index];
   const bool is_value = parameter.kind == KB_PARAMETER_VALUE;
-  if (!is_value && parameter.kind != KB_PARAMETER_LOCAL)
-    add_object(engine, task, index, parameter.kind == KB_PARAMETER_SAMPLER, arg);
+  if (is_object(parameter))
+    add_object(engine, task, index, parameter, arg);
   const auto *bytes = static_cast<const unsigned char *>(arg.value);
   task.arguments.push_back({nullptr, {}, task.values.size(), arg.identity});
   task.values.insert(task.values.end(), bytes,

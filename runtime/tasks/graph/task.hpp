@@ -1,6 +1,7 @@
 // One submitted task.
 #pragma once
 
+#include "support/parameter_kinds.hpp"
 #include "tasks/graph/region.hpp"
 
 #include <kernelbind/task.hpp>
@@ -142,7 +143,7 @@ struct Task : TaskState {
   std::vector<Argument> arguments;
   std::vector<unsigned char> values;
   std::vector<MemoryObject> memory_objects;
-  std::vector<kb::detail::object<cl_sampler>> samplers;
+  std::vector<OtherObject> other_objects;
 
   std::vector<Use> uses;
   std::vector<Successor> successors;
@@ -174,7 +175,7 @@ struct Task : TaskState {
     arguments.clear();
     values.clear();
     memory_objects.clear();
-    samplers.clear();
+    other_objects.clear();
     uses.clear();
     clear_edges(successors);
     clear_edges(predecessors);

@@ -1,6 +1,7 @@
 // What a tuner has been given.
 #pragma once
 
+#include "support/parameter_kinds.hpp"
 #include "tasks/common.hpp"
 #include "tasks/tuner/specialised.hpp"
 
@@ -17,7 +18,7 @@ struct HeldArgument {
   std::uint64_t identity;
   kb::detail::number_layout elements;
   kb::detail::object<cl_mem> memory;
-  kb::detail::object<cl_sampler> sampler;
+  OtherObject other;
 };
 
 struct Candidate {

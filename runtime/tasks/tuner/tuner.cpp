@@ -56,11 +56,9 @@ HeldArgument hold(const kb_parameter &parameter, const kb::detail::tuner_argumen
   const auto *bytes = static_cast<const unsigned char *>(given.raw.value);
   const size_t size = parameter.kind == KB_PARAMETER_VALUE ? parameter.size : sizeof(void *);
   HeldArgument held{{bytes, bytes + size}, given.raw.identity, given.elements, {}, {}};
-  if (parameter.kind == KB_PARAMETER_SAMPLER)
-    held.sampler = kb::detail::object<cl_sampler>(
-        kb::detail::retained(*static_cast<const cl_sampler *>(given.raw.value)));
-  else if (parameter.kind != KB_PARAMETER_VALUE && parameter.kind != KB_PARAMETER_LOCAL &&
-           given.raw.identity != KB_IDENTITY_SVM)
+  if (is_object(parameter) && !is_memory(parameter))
+    held.other = retain_other(parameter, *static_cast<void *const *>(given.raw.value));
+  else if (is_memory(parameter) && given.raw.identity != KB_IDENTITY_SVM)
     held.memory = kb::detail::object<cl_mem>(
         kb::detail::retained(*static_cast<const cl_mem *>(given.raw.value)));
   return held;

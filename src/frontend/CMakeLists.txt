@@ -1,9 +1,7 @@
 # The stages that work on text alone. Of Clang they use only the lexer.
 add_library(kernelbind_frontend_text STATIC
   input/doc_comment.cpp input/files.cpp input/flags.cpp input/lexer.cpp input/outline.cpp
-  input/source_text.cpp
-  flatten/flatten.cpp
-  advice/advice.cpp advice/hidden_kernels.cpp
+  flatten/flatten.cpp advice/advice.cpp advice/hidden_kernels.cpp
   dialects/adapter.cpp dialects/rewrite.cpp dialects/table.cpp)
 target_link_libraries(kernelbind_frontend_text
   PUBLIC kernelbind_ir kernelbind_support PRIVATE kernelbind_clang fmt::fmt)
@@ -12,9 +10,9 @@ kernelbind_embed_files(kernelbind_frontend_text headers.inc
   "${KERNELBIND_CLANG_HEADERS}/opencl-c-base.h" ${headers})
 
 add_library(kernelbind_frontend STATIC
-  parser/declarations.cpp parser/diagnostics.cpp parser/file_system.cpp parser/limits.cpp
+  parser/declarations.cpp parser/diagnostics.cpp parser/limits.cpp
   parser/sema.cpp parser/tool.cpp parser/trace_recorder.cpp
-  import/attributes.cpp import/classes.cpp import/kernels.cpp import/parameters.cpp import/types.cpp
+  import/kernels.cpp import/parameters.cpp import/types.cpp
   access/access.cpp access/all_tokens.cpp access/branches.cpp access/flow_graph.cpp
   access/pointers.cpp
   compile_database.cpp parse.cpp)

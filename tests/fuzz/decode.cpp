@@ -3,20 +3,19 @@
 
 #include "frontend/advice/advice.hpp"
 #include "frontend/dialects/rewrite.hpp"
-#include "frontend/input/source_text.hpp"
 
 #include <algorithm>
 
 using namespace kernelbind::frontend;
 
 void fuzz(std::string_view input) {
-  File file;
-  file.text = source_text(input).text;
+  const std::map<std::string, std::string> saved{{"input", std::string(input)}};
+  FileSet files(saved, {});
+  const File &file = *files.open("input");
   const std::string &text = file.text;
   require(text.empty() || text.back() == '\n', "the last line ends");
   require(text.find_first_of(std::string_view("\r\0", 2)) == text.npos, "no CR or NUL is left");
 
-  file.outline = outline(text).value();
   std::size_t done = 0;
   for (const Directive &directive : file.outline.directives) {
     require(done <= directive.span.begin && directive.span.end <= text.size(),

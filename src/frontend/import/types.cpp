@@ -1,12 +1,13 @@
 #include "frontend/import/types.hpp"
 
-#include "frontend/import/classes.hpp"
 #include "frontend/parser/sema.hpp"
 #include "ir/spelling.hpp"
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/DeclTemplate.h>
+#include <clang/AST/RecordLayout.h>
 #include <fmt/format.h>
+#include <llvm/ADT/StringExtras.h>
 
 namespace kernelbind::frontend {
 namespace {
@@ -68,6 +69,66 @@ std::string qualifier_words(clang::Qualifiers qualifiers) {
 void replace_all(std::string &text, std::string_view from, std::string_view to) {
   for (std::size_t at = 0; (at = text.find(from, at)) != text.npos; at += to.size())
     text.replace(at, from.size(), to);
+}
+
+/// A field, and the offset of the class that declares it.
+struct Member {
+  const clang::FieldDecl *field;
+  std::uint64_t owner_offset;
+};
+
+void add_members(const clang::RecordDecl &record, std::uint64_t offset,
+                 std::vector<Member> &members) {
+  if (const auto *derived = llvm::dyn_cast<clang::CXXRecordDecl>(&record))
+    for (const clang::CXXBaseSpecifier &specifier : derived->bases()) {
+      const clang::CXXRecordDecl *base = specifier.getType()->getAsCXXRecordDecl();
+      const auto &layout = record.getASTContext().getASTRecordLayout(&record);
+      add_members(*base, offset + layout.getBaseClassOffset(base).getQuantity(), members);
+    }
+  for (const clang::FieldDecl *field : record.fields())
+    members.push_back({field, offset});
+}
+
+/// The fields of a record's bases, then its own. Throws Unsupported for a class that the host could
+/// not copy as bytes.
+std::vector<Member> members_of(const clang::RecordDecl &record) {
+  const auto *type = llvm::dyn_cast<clang::CXXRecordDecl>(&record);
+  if (type && !type->isTriviallyCopyable())
+    throw Unsupported{record.getLocation(),
+                      "a class that is not trivially copyable has no host form"};
+  std::vector<Member> members;
+  add_members(record, 0, members);
+  if (!type)
+    return members;
+  if (members.empty())
+    throw Unsupported{record.getLocation(),
+                      "a class with no data has no host form; give it a member"};
+  std::set<llvm::StringRef> names;
+  for (const auto &[field, offset] : members)
+    if (!field->getName().empty() && !names.insert(field->getName()).second)
+      throw Unsupported{field->getLocation(),
+                        "a member has the name of a base's member; rename it"};
+  return members;
+}
+
+/// An identifier that tells instances and scopes apart: `geo::Pair<float, 2>` is
+/// `geo_Pair_float_2`.
+std::string flat_name(const clang::TagDecl &tag) {
+  if (!tag.getASTContext().getLangOpts().CPlusPlus)
+    return tag.getName().str();
+  std::string written;
+  llvm::raw_string_ostream stream(written);
+  tag.getNameForDiagnostic(stream, tag.getASTContext().getPrintingPolicy(), true);
+  std::string name;
+  for (const char c : written) {
+    if (llvm::isAlnum(c) || c == '_' || !llvm::isASCII(c))
+      name += c;
+    else if (!name.empty() && name.back() != '_')
+      name += '_';
+  }
+  if (written.back() == '>' && name.back() == '_')
+    name.pop_back();
+  return name;
 }
 
 } // namespace

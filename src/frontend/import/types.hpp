@@ -1,7 +1,6 @@
 // Clang's types as the IR's, with the device's layout.
 #pragma once
 
-#include "frontend/import/unsupported.hpp"
 #include "frontend/parser/declarations.hpp"
 #include "frontend/parser/tool.hpp"
 
@@ -11,6 +10,13 @@
 #include <string>
 
 namespace kernelbind::frontend {
+
+/// Thrown for a declaration that has no exact form on the host. import_kernels() turns it into a
+/// message, and no code of Clang's lies between the two.
+struct Unsupported {
+  clang::SourceLocation location; ///< Of the cause, if that is not the parameter itself.
+  std::string reason;
+};
 
 class TypeImporter {
 public:

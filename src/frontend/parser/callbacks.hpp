@@ -28,8 +28,8 @@ struct Reporter {
 };
 
 /// Fills `trace` and `locator` as the preprocessor runs, and enforces the limits on includes.
-void record_trace(clang::Preprocessor &preprocessor, const FileSet &files, Trace &trace,
-                  Locator &locator, const Reporter &reporter);
+void record_trace(clang::Preprocessor &preprocessor, FileSet &files, Trace &trace, Locator &locator,
+                  const Reporter &reporter);
 
 /// Enforces the limits on tokens, macros, nesting and memory. Clang allows one callback for tokens,
 /// so this one also calls declare_built_in().

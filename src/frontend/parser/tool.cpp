@@ -1,7 +1,6 @@
 #include "frontend/parser/tool.hpp"
 
 #include "frontend/parser/diagnostics.hpp"
-#include "frontend/parser/file_system.hpp"
 #include "frontend/parser/sema.hpp"
 
 #include <clang/AST/ASTConsumer.h>
@@ -11,11 +10,92 @@
 #include <clang/Lex/Preprocessor.h>
 #include <clang/Tooling/CompilationDatabase.h>
 #include <clang/Tooling/Tooling.h>
+#include <llvm/Support/VirtualFileSystem.h>
 
 namespace kernelbind::frontend {
 namespace {
 
 namespace tooling = clang::tooling;
+namespace fs = llvm::sys::fs;
+namespace vfs = llvm::vfs;
+
+/// The first half of an entry's unique number.
+enum Device : std::uint64_t { UserFile = 1, Other };
+
+class OpenFile : public vfs::File {
+public:
+  OpenFile(vfs::Status status, llvm::StringRef text) : status_(std::move(status)), text_(text) {}
+
+  llvm::ErrorOr<vfs::Status> status() noexcept override { return status_; }
+  llvm::ErrorOr<std::unique_ptr<llvm::MemoryBuffer>> getBuffer(const llvm::Twine &, int64_t, bool,
+                                                               bool) noexcept override {
+    return llvm::MemoryBuffer::getMemBuffer(text_, status_.getName());
+  }
+  std::error_code close() noexcept override { return {}; }
+
+private:
+  vfs::Status status_;
+  llvm::StringRef text_;
+};
+
+/// All that Clang can see: the user's files, decoded and rewritten, and the adapter's headers.
+class ParseFileSystem : public vfs::FileSystem {
+public:
+  ParseFileSystem(FileSet &files, DialectAdapter &adapter) : files_(files), adapter_(adapter) {}
+
+  llvm::ErrorOr<vfs::Status> status(const llvm::Twine &path) noexcept override {
+    const auto file = openFileForRead(path);
+    if (file)
+      return (*file)->status();
+    const std::string name = path.str();
+    if (name != DialectAdapter::folder && !files_.is_folder(name))
+      return file.getError();
+    return describe(name, other_id(name), 0, fs::file_type::directory_file);
+  }
+
+  llvm::ErrorOr<std::unique_ptr<vfs::File>>
+  openFileForRead(const llvm::Twine &path) noexcept override {
+    const std::string name = path.str();
+    if (name.starts_with(DialectAdapter::folder)) {
+      if (const auto text = adapter_.header(file_name(name)))
+        return open(name, other_id(name), *text);
+    } else if (const File *file = files_.open(name); file && !file->is_folder) {
+      return open(name, {UserFile, file->id}, adapter_.text(*file));
+    }
+    return std::make_error_code(std::errc::no_such_file_or_directory);
+  }
+
+  vfs::directory_iterator dir_begin(const llvm::Twine &, std::error_code &error) noexcept override {
+    error = std::make_error_code(std::errc::operation_not_supported);
+    return {};
+  }
+
+  // Relative paths stay as they are, and the process's working folder is never changed.
+  llvm::ErrorOr<std::string> getCurrentWorkingDirectory() const noexcept override {
+    return std::string(DialectAdapter::folder);
+  }
+  std::error_code setCurrentWorkingDirectory(const llvm::Twine &) noexcept override { return {}; }
+
+private:
+  static vfs::Status describe(llvm::StringRef name, fs::UniqueID id, std::size_t size,
+                              fs::file_type type) {
+    return {name, id, {}, 0, 0, size, type, fs::all_read};
+  }
+
+  static std::unique_ptr<vfs::File> open(llvm::StringRef name, fs::UniqueID id,
+                                         llvm::StringRef text) {
+    return std::make_unique<OpenFile>(describe(name, id, text.size(), fs::file_type::regular_file),
+                                      text);
+  }
+
+  fs::UniqueID other_id(const std::string &name) {
+    return {Other, others_.try_emplace(name, others_.size()).first->second};
+  }
+
+  FileSet &files_;
+  DialectAdapter &adapter_;
+  std::map<std::string, std::uint64_t> others_;
+};
 
 /// The one command, for Clang's compiler proper: its driver would search the disk for toolchains.
 class Command : public tooling::CompilationDatabase {
@@ -125,7 +205,7 @@ std::optional<ir::Program> run_clang(const ParseOptions &options, FileSet &files
   const Command command(options.flags, adapter.rules(), options.path);
   tooling::ClangTool tool(command, {options.path},
                           std::make_shared<clang::PCHContainerOperations>(),
-                          make_file_system(files, adapter));
+                          llvm::makeIntrusiveRefCnt<ParseFileSystem>(files, adapter));
   tool.clearArgumentsAdjusters();
   tool.setDiagnosticConsumer(&diagnostics);
   tool.setPrintErrorMessage(false);

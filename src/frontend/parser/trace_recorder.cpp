@@ -1,6 +1,5 @@
-#include "frontend/parser/callbacks.hpp"
 #include "frontend/compat/clang_versions.hpp"
-#include "frontend/parser/file_system.hpp"
+#include "frontend/parser/callbacks.hpp"
 
 #include <clang/Lex/Preprocessor.h>
 #include <fmt/format.h>
@@ -14,8 +13,8 @@ using llvm::StringRef;
 
 class TraceRecorder : public clang::PPCallbacks {
 public:
-  TraceRecorder(clang::Preprocessor &preprocessor, const FileSet &files, Trace &trace,
-                Locator &locator, const Reporter &reporter)
+  TraceRecorder(clang::Preprocessor &preprocessor, FileSet &files, Trace &trace, Locator &locator,
+                const Reporter &reporter)
       : preprocessor_(preprocessor), sources_(preprocessor.getSourceManager()), files_(files),
         trace_(trace), locator_(locator), reporter_(reporter) {}
 
@@ -23,7 +22,7 @@ public:
                           clang::CharSourceRange, clang::OptionalFileEntryRef entry, StringRef,
                           StringRef, const clang::Module *, KB_INCLUSION_TAIL) noexcept override {
     fix_directive_macros();
-    const File *file = entry ? file_with_id(files_, entry->getUniqueID()) : nullptr;
+    const File *file = entry ? files_.open(entry->getName().str()) : nullptr;
     if (!file)
       return;
     if (!file->problem.empty())
@@ -52,7 +51,7 @@ public:
     }
     ++depth_;
     const auto entry = sources_.getFileEntryRefForID(id);
-    const File *file = entry ? file_with_id(files_, entry->getUniqueID()) : nullptr;
+    const File *file = entry ? files_.open(entry->getName().str()) : nullptr;
     if (!file)
       return;
     if (id == sources_.getMainFileID())
@@ -133,7 +132,7 @@ private:
 
   clang::Preprocessor &preprocessor_;
   const clang::SourceManager &sources_;
-  const FileSet &files_;
+  FileSet &files_;
   Trace &trace_;
   Locator &locator_;
   const Reporter &reporter_;
@@ -148,8 +147,8 @@ private:
 
 } // namespace
 
-void record_trace(clang::Preprocessor &preprocessor, const FileSet &files, Trace &trace,
-                  Locator &locator, const Reporter &reporter) {
+void record_trace(clang::Preprocessor &preprocessor, FileSet &files, Trace &trace, Locator &locator,
+                  const Reporter &reporter) {
   preprocessor.addPPCallbacks(
       std::make_unique<TraceRecorder>(preprocessor, files, trace, locator, reporter));
 }

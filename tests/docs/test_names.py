@@ -131,6 +131,12 @@ class Names(unittest.TestCase):
         found = ((page, name) for page in pages() for name in re.findall(pattern, page.code))
         self.expect_none((f"{p.name}: {name}" for p, name in found if not exists(name)), "unknown")
 
+    def test_paths_exist(self) -> None:
+        pattern = r"(?:src|runtime|templates|tests|cmake|samples)/[\w./-]+"
+        paths = {span for page in pages() for span in page.spans if re.fullmatch(pattern, span)}
+        self.assertIn("src/frontend", paths)
+        self.expect_none((path for path in paths if not (ROOT / path).exists()), "no such path")
+
     def test_members_of_the_reference_exist(self) -> None:
         known = {"bound", "what"}.union(*cpp_names().values())
         spans = read_page(ROOT / "docs/reference.md").spans

@@ -3,6 +3,9 @@
 #include <clang/Tooling/ArgumentsAdjusters.h>
 #include <clang/Tooling/JSONCompilationDatabase.h>
 #include <fmt/format.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/JSON.h>
+#include <llvm/Support/ScopedPrinter.h>
 
 #include <filesystem>
 #include <optional>
@@ -39,6 +42,32 @@ std::vector<std::string> flags_of(const tooling::CompileCommand &command, const 
   return flags;
 }
 
+/// Clang reads JSON as YAML, which takes a file that is cut short. It also refuses keys that it
+/// does not know, and does not split a command at tabs. So it gets a checked and tidied copy.
+std::unique_ptr<tooling::CompilationDatabase> load_json(const path &file, std::string &error) {
+  const auto bytes = llvm::MemoryBuffer::getFile(file.string());
+  auto json =
+      bytes ? llvm::json::parse((*bytes)->getBuffer()) : llvm::errorCodeToError(bytes.getError());
+  if (!json) {
+    error = llvm::toString(json.takeError());
+    return nullptr;
+  }
+  if (llvm::json::Array *entries = json->getAsArray())
+    for (llvm::json::Value &entry : *entries)
+      if (const llvm::json::Object *given = entry.getAsObject()) {
+        std::string command = given->getString("command").value_or("").str();
+        std::ranges::replace_if(command, llvm::isSpace, ' ');
+        llvm::json::Object tidy{{"directory", given->getString("directory").value_or("").str()},
+                                {"file", given->getString("file").value_or("").str()},
+                                {"command", std::move(command)}};
+        if (const llvm::json::Value *arguments = given->get("arguments"))
+          tidy["arguments"] = *arguments;
+        entry = std::move(tidy);
+      }
+  return tooling::JSONCompilationDatabase::loadFromBuffer(
+      llvm::to_string(*json), error, tooling::JSONCommandLineSyntax::AutoDetect);
+}
+
 /// Clang's own search is not used: it passes over a damaged database in silence, and makes up a
 /// command for a file that has none.
 std::optional<std::vector<std::string>> search_upwards(path folder, const path &file) {
@@ -47,8 +76,7 @@ std::optional<std::vector<std::string>> search_upwards(path folder, const path &
     std::error_code unreadable;
     std::string error;
     if (exists(json, unreadable)) {
-      const auto database = tooling::JSONCompilationDatabase::loadFromFile(
-          json.string(), error, tooling::JSONCommandLineSyntax::AutoDetect);
+      const auto database = load_json(json, error);
       if (!database)
         throw std::runtime_error(fmt::format("cannot read '{}': {}", json.string(), error));
       for (const tooling::CompileCommand &command : database->getAllCompileCommands())

@@ -39,6 +39,12 @@ cat - a.cl >b.cl <<<'#include <t.h>'
 metaCL -p build b.cl
 has b.h 'cl_uchar value'
 expect 1 "has a command for 'a.cl'" metaCL -p=build a.cl
+printf '%s' '[{"file": "../a.cl", "language": "c", "command": "clang -DA\t-DT=short ../a.cl"}' \
+  >build/compile_commands.json
+expect 1 "cannot read" metaCL -p build a.cl
+echo ']' >>build/compile_commands.json
+metaCL -p build a.cl
+has a.h 'cl_short value'
 echo '-DT=ulong' >compile_flags.txt
 metaCL a.cl
 has a.h 'cl_ulong value'

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/ConvertUTF.h>
 #include <llvm/Support/JSON.h>
 
 namespace kernelbind::support {
@@ -32,8 +33,11 @@ StringRef take_token(StringRef &text) {
   return std::exchange(text, text.substr(end)).take_front(end);
 }
 
-/// A byte that is not UTF-8 counts as its escape in a literal, and as Latin-1 elsewhere.
+/// A byte that is not UTF-8 counts as its escape in a literal, and as Windows-1252 elsewhere, since
+/// stored binaries hold digests that were made so.
 std::string as_utf8(StringRef code) {
+  static constexpr std::u16string_view from_0x80 = u"€\ufffd‚ƒ„…†‡ˆ‰Š‹Œ\ufffdŽ\ufffd"
+                                                   u"\ufffd‘’“”•–—˜™š›œ\ufffdžŸ";
   if (llvm::json::isUTF8(code))
     return code.str();
   std::string out;
@@ -43,8 +47,10 @@ std::string as_utf8(StringRef code) {
     for (std::size_t at = 0; !llvm::json::isUTF8(token, &at); token = token.substr(at + 1)) {
       const auto byte = static_cast<unsigned char>(token[at]);
       out += token.take_front(at);
-      out += escapes ? fmt::format("\\{:o}", byte)
-                     : std::string{char(0xc0 | byte >> 6), char(0x80 | (byte & 0x3f))};
+      const llvm::UTF16 character = byte < 0xa0 ? from_0x80[byte - 0x80] : byte;
+      std::string encoded;
+      llvm::convertUTF16ToUTF8String(llvm::ArrayRef(character), encoded);
+      out += escapes ? fmt::format("\\{:o}", byte) : encoded;
     }
     out += token;
   }

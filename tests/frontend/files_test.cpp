@@ -74,7 +74,14 @@ TEST_CASE("the text of stored digests stays the same") {
   CHECK(significant_text("#line 3 \"k.cl\"\n\n  %:de\\\nfine  A/**/\"//\" ?\?( // \xe9\n") ==
         "#define A \"//\" [\n");
   CHECK(significant_text("f(\"\xe9\");\n#error \xe9\n") == "f(\"\\351\");\n#error \xc3\xa9\n");
+  CHECK(significant_text("#error \x93\x80\x94\n") == "#error “€”\n");
   CHECK(significant_text("\n __LINE__ // \xe9\n") == "\n __LINE__ // \xc3\xa9\n");
+}
+
+TEST_CASE("Latin-1 outside comments and literals is an error that names the encoding") {
+  const std::string source = GENERATE("kernel void k(int gr\xf6sse) {}",
+                                      "kernel\xa0void k(void) {}", "#include \"caf\xe9.h\"");
+  CHECK_THAT(Snippet(source).errors(), contains("save the file as UTF-8") && !contains("-I"));
 }
 
 TEST_CASE("raw strings keep their lines") {

@@ -6,6 +6,7 @@
 #include <clang/Basic/DiagnosticSema.h>
 #include <clang/Basic/SourceManager.h>
 #include <llvm/ADT/SmallString.h>
+#include <llvm/Support/JSON.h>
 
 namespace kernelbind::frontend {
 namespace {
@@ -52,6 +53,13 @@ bool crosses_address_spaces(unsigned id) {
   return id == diag::err_typecheck_incompatible_address_space ||
          id == diag::err_typecheck_incompatible_nested_address_space ||
          id == diag::err_typecheck_op_on_nonoverlapping_address_space_pointers;
+}
+
+bool is_about_encoding(const clang::Diagnostic &diagnostic) {
+  const unsigned id = diagnostic.getID();
+  return id == diag::err_invalid_utf8 || id == diag::warn_bad_string_encoding ||
+         id == diag::warn_bad_character_encoding ||
+         (id == diag::err_pp_file_not_found && !llvm::json::isUTF8(diagnostic.getArgStdStr(0)));
 }
 
 /// The errors that an unknown name in a declaration leads to. Their ids differ between versions.
@@ -113,6 +121,8 @@ void Diagnostics::report(Severity severity, const clang::Diagnostic &diagnostic)
 void Diagnostics::advise(const clang::Diagnostic &diagnostic, bool is_in_body) {
   const Place place = locator_.place(diagnostic.getLocation());
   std::string cause = messages_.errors() == 1 ? advise_on_host_code(main_file_) : "";
+  if (cause.empty() && is_about_encoding(diagnostic))
+    cause = "this line has bytes of another encoding, such as Latin-1; save the file as UTF-8";
   if (cause.empty())
     cause = advise_on_text(place, context_);
   if (!cause.empty()) {

@@ -11,6 +11,7 @@
 #include <llvm/Support/ThreadPool.h>
 
 #include <future>
+#include <latch>
 
 namespace kernelbind::driver {
 namespace {
@@ -30,9 +31,15 @@ std::vector<frontend::Result> parse_all(const std::vector<frontend::Request> &re
   if (tasks.size() == 1) {
     tasks.front()();
   } else if (!tasks.empty()) {
+    // A parse caps the process's memory, so all threads must have their stacks before one begins.
+    std::latch submitted(1);
     ThreadPool pool; // It waits for the tasks as it is destroyed.
     for (auto &task : tasks)
-      pool.async([&task] { task(); });
+      pool.async([&] {
+        submitted.wait();
+        task();
+      });
+    submitted.count_down();
   }
   std::vector<frontend::Result> results;
   for (auto &task : tasks)

@@ -186,7 +186,7 @@ private:
     const bool has_value = definition.tokens.size() > 2;
     const bool may_be_predefined =
         starts("cl_") || starts("FP_FAST_") ||
-        (has_value &&
+        (has_value && !name->getName().ends_with("_F") && // Every device has M_PI_F and the like.
          std::ranges::any_of(std::array{"__", "CL_", "CLK_", "DBL_", "HALF_", "M_"}, starts));
     return depth_ == 0 && !conditional_.contains(name) && !is_function_(name) && !may_be_predefined;
   }

@@ -48,7 +48,7 @@ struct Loaded {
     for (const std::string &folder : folders) {
       std::set<fs::path> files;
       std::error_code absent;
-      for (const fs::directory_entry &file : fs::directory_iterator(folder, absent))
+      for (const fs::directory_entry &file : fs::directory_iterator(trimmed(folder), absent))
         if (file.path().extension() == os::library_extension)
           files.insert(file);
       for (const fs::path &file : files)

@@ -87,23 +87,23 @@ bool is_container(std::string_view name, std::string_view bytes) {
 
 Contents read_binary(std::string_view bytes, bool container) {
   if (bytes.empty())
-    throw Unfit("is damaged: it is empty");
+    throw UnusableBinary("is damaged: it is empty");
   if (!container)
     return {identify_foreign(bytes), bytes, true};
   if (bytes.size() < record_offset)
-    throw Unfit("is damaged: it is cut short");
+    throw UnusableBinary("is damaged: it is cut short");
   if (!bytes.starts_with(magic))
-    throw Unfit("is damaged: it does not begin as kernelbind's binaries do");
+    throw UnusableBinary("is damaged: it does not begin as kernelbind's binaries do");
   if (const std::uint64_t found = number_in(bytes.substr(8, 4)); found != format_version)
-    throw Unfit("has format version " + std::to_string(found) + ", and this kernelbind reads " +
-                std::to_string(format_version));
+    throw UnusableBinary("has format version " + std::to_string(found) +
+                         ", and this kernelbind reads " + std::to_string(format_version));
   const std::string_view body = bytes.substr(record_offset);
   const std::uint64_t record_size = number_in(bytes.substr(12, 4));
   const std::uint64_t payload_size = number_in(bytes.substr(16, 8));
   if (record_size > body.size() || payload_size > body.size() - record_size)
-    throw Unfit("is damaged: it is cut short");
+    throw UnusableBinary("is damaged: it is cut short");
   if (payload_size != body.size() - record_size)
-    throw Unfit("is damaged: it is longer than its header says");
+    throw UnusableBinary("is damaged: it is longer than its header says");
   return {read_record(body.substr(0, record_size)), body.substr(record_size), false};
 }
 
@@ -111,7 +111,7 @@ void verify_checksum(std::string_view bytes) {
   if (bytes.size() < record_offset ||
       checksum(bytes.substr(record_offset)) !=
           bytes.substr(checksum_offset, record_offset - checksum_offset))
-    throw Unfit("is damaged: its checksum is wrong");
+    throw UnusableBinary("is damaged: its checksum is wrong");
 }
 
 void verify_current(const Record &record, std::span<const KernelInterface> kernels,
@@ -130,10 +130,10 @@ void verify_current(const Record &record, std::span<const KernelInterface> kerne
       faults += "was built with other types behind its parameters, or other work-group attributes";
   }
   if (!faults.empty())
-    throw Unfit("is stale: " + faults);
+    throw UnusableBinary("is stale: " + faults);
   if (record.source_digest != source_digest)
-    throw Unfit("is stale: it was built from another version of " + record.file +
-                ", or with other options");
+    throw UnusableBinary("is stale: it was built from another version of " + record.file +
+                         ", or with other options");
 }
 
 void verify_inputs(const Record &record, std::string_view linked_digest,
@@ -141,10 +141,11 @@ void verify_inputs(const Record &record, std::string_view linked_digest,
   // `linked_digest` may list more than the record: objects for other programs and devices.
   for (std::string_view built = record.linked_digest; !built.empty() && !linked_digest.empty();)
     if (!contains(linked_digest, take_until(built, ',')))
-      throw Unfit("is stale: it was built with other objects or libraries of --link");
+      throw UnusableBinary("is stale: it was built with other objects or libraries of --link");
   if (!record.flags_digest.empty() && !flags_digest.empty() && record.flags_digest != flags_digest)
-    throw Unfit("is stale: it was built with another --target-flag, or another version of a file "
-                "that one names");
+    throw UnusableBinary(
+        "is stale: it was built with another --target-flag, or another version of a file "
+        "that one names");
 }
 
 } // namespace kernelbind::binary

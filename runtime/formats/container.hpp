@@ -28,18 +28,18 @@ std::string container_header(const Record &record, std::string_view payload);
 /// Whether the file is a container, or was one before it was damaged.
 bool is_container(std::string_view name, std::string_view bytes);
 
-/// Reads a container or a foreign binary, but not all of it. Throws Unfit.
+/// Reads a container or a foreign binary, but not all of it. Throws UnusableBinary.
 Contents read_binary(std::string_view bytes, bool container);
 
-/// Throws Unfit unless a container has its checksum.
+/// Throws UnusableBinary unless a container has its checksum.
 void verify_checksum(std::string_view bytes);
 
-/// Throws Unfit unless the record is of these kernels and this source.
+/// Throws UnusableBinary unless the record is of these kernels and this source.
 void verify_current(const Record &record, std::span<const KernelInterface> kernels,
                     std::string_view source_digest);
 
-/// Throws Unfit if the record is of other objects or flags. A digest that is empty on either side
-/// is not compared.
+/// Throws UnusableBinary if the record is of other objects or flags. A digest that is empty on
+/// either side is not compared.
 void verify_inputs(const Record &record, std::string_view linked_digest,
                    std::string_view flags_digest);
 

@@ -11,7 +11,7 @@ constexpr std::uint32_t spirv_function_end = 56;
 /// Of the length of the whole file, in XRT's struct axlf.
 constexpr std::size_t xclbin_length_offset = 304;
 
-[[noreturn]] void refuse_short() { throw Unfit("is damaged: it is cut short"); }
+[[noreturn]] void refuse_short() { throw UnusableBinary("is damaged: it is cut short"); }
 
 Record record_for(std::string_view kind, std::string_view platform = "") {
   Record record;

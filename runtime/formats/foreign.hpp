@@ -7,7 +7,8 @@
 
 namespace kernelbind::binary {
 
-/// The target is empty for a format that is not known. Throws Unfit if the format shows damage.
+/// The target is empty for a format that is not known. Throws UnusableBinary if the format shows
+/// damage.
 Record identify_foreign(std::string_view bytes);
 
 struct SpirvInstruction {
@@ -15,7 +16,7 @@ struct SpirvInstruction {
   std::string_view operands;
 };
 
-/// Throws Unfit if the module ends inside an instruction.
+/// Throws UnusableBinary if the module ends inside an instruction.
 std::vector<SpirvInstruction> spirv_instructions(std::string_view module);
 
 /// As a device lists it: "SPIR-V_1.0".

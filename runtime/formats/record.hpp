@@ -33,7 +33,7 @@ struct Record {
 };
 
 /// A binary that must not be used. The message follows its name: "is cut short".
-struct Unfit : std::runtime_error {
+struct UnusableBinary : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 

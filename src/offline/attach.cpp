@@ -52,9 +52,10 @@ Programs owners_by_name(const std::string &name, std::span<ir::Program *const> p
   std::vector<std::string> prefixes;
   for (const ir::Program *program : programs)
     prefixes.push_back('\'' + name_prefix(*program) + '\'');
-  throw binary::Unfit(fmt::format("is of none of the programs; a foreign binary's name must begin "
-                                  "as its program's does: {}",
-                                  fmt::join(prefixes, " or ")));
+  throw binary::UnusableBinary(
+      fmt::format("is of none of the programs; a foreign binary's name must begin "
+                  "as its program's does: {}",
+                  fmt::join(prefixes, " or ")));
 }
 
 void attach(const std::string &path, std::span<ir::Program *const> programs, bool embed,
@@ -73,7 +74,7 @@ void attach(const std::string &path, std::span<ir::Program *const> programs, boo
     }
   }
   if (record && record->is_object)
-    throw binary::Unfit("is an object, not a program; give it with --link");
+    throw binary::UnusableBinary("is an object, not a program; give it with --link");
   if (record && wanted_inputs) {
     const InputDigests wanted = wanted_inputs(record->target);
     binary::verify_inputs(*record, wanted.linked, wanted.flags);
@@ -107,8 +108,8 @@ void attach_binary(const std::string &path, std::span<ir::Program *const> progra
                    bool hides_source, const WantedInputs &wanted_inputs) {
   try {
     attach(path, programs, embed, hides_source, wanted_inputs);
-  } catch (const binary::Unfit &unfit) {
-    throw std::runtime_error(fmt::format("'{}' {}", path, unfit.what()));
+  } catch (const binary::UnusableBinary &error) {
+    throw std::runtime_error(fmt::format("'{}' {}", path, error.what()));
   }
 }
 
@@ -127,10 +128,11 @@ Object read_object(const std::string &path) {
     const binary::Record record = binary::read_binary(*object.bytes, true).record;
     binary::verify_checksum(*object.bytes);
     if (!record.is_object)
-      throw binary::Unfit("is a whole program, which cannot be linked; compile it with --object");
+      throw binary::UnusableBinary(
+          "is a whole program, which cannot be linked; compile it with --object");
     object.target = record.target;
-  } catch (const binary::Unfit &unfit) {
-    throw std::runtime_error(fmt::format("'{}' {}", path, unfit.what()));
+  } catch (const binary::UnusableBinary &error) {
+    throw std::runtime_error(fmt::format("'{}' {}", path, error.what()));
   }
   return object;
 }

@@ -16,8 +16,8 @@ Candidate candidate_of(const kb_binary &row, const DeviceFacts &device) {
   try {
     verify_meant_for(read_binary(bytes, candidate.is_container), device);
     candidate.bytes = copy_of(bytes);
-  } catch (const Unfit &unfit) {
-    candidate.mismatch = unfit.what();
+  } catch (const UnusableBinary &error) {
+    candidate.mismatch = error.what();
   }
   return candidate;
 }

@@ -21,8 +21,8 @@ Ref<cl_program> load_object(const Candidate &object, cl_context context,
     if (object.is_container)
       verify_checksum(object.bytes.view);
     return create_program(read_binary(object.bytes.view, object.is_container), context, device);
-  } catch (const Unfit &unfit) {
-    fail(CL_INVALID_BINARY, object.name, ' ', unfit.what());
+  } catch (const UnusableBinary &error) {
+    fail(CL_INVALID_BINARY, object.name, ' ', error.what());
   } catch (const Error &error) {
     throw error.about(object.name);
   }

@@ -8,7 +8,7 @@ namespace {
 
 void expect(bool met, const auto &...meant_for) {
   if (!met)
-    throw Unfit(concat("is for ", meant_for...));
+    throw UnusableBinary(concat("is for ", meant_for...));
 }
 
 void verify_spirv(std::string_view module, const DeviceFacts &device) {
@@ -16,11 +16,11 @@ void verify_spirv(std::string_view module, const DeviceFacts &device) {
   const std::string taken = may_ask ? info<std::string>(device.id, CL_DEVICE_IL_VERSION) : "";
   const size_t newest = taken.rfind("SPIR-V_");
   if (newest == std::string::npos)
-    throw Unfit("is SPIR-V, which the device does not take");
+    throw UnusableBinary("is SPIR-V, which the device does not take");
   // Some drivers list only their newest version.
   const std::string version = spirv_version(module);
   if (!contains(taken, version) && version > taken.substr(newest, version.size()))
-    throw Unfit(concat("is ", version, ", and the device takes ", taken));
+    throw UnusableBinary(concat("is ", version, ", and the device takes ", taken));
 }
 
 void verify_driver(const Record &record, const DeviceFacts &device) {
@@ -60,7 +60,7 @@ void verify_xilinx(const Record &record, const DeviceFacts &device) {
 void verify_meant_for(const Contents &binary, const DeviceFacts &device) {
   const Record &record = binary.record;
   if (record.is_object && record.target != target::device)
-    throw Unfit(concat("can be linked only into the target ", record.target));
+    throw UnusableBinary(concat("can be linked only into the target ", record.target));
   if (record.target == target::spirv)
     verify_spirv(binary.payload, device);
   else if (record.target == target::ptx)

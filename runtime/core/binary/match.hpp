@@ -6,7 +6,7 @@
 
 namespace kernelbind::binary {
 
-/// Throws Unfit, with what the binary is for, unless the device's driver may be given it.
+/// Throws UnusableBinary, with what the binary is for, unless the device's driver may be given it.
 void verify_meant_for(const Contents &binary, const DeviceFacts &device);
 
 /// Lower is better: the device's own code, then what its driver must still compile.

@@ -21,7 +21,7 @@ void add_once(std::vector<std::string> &folders, std::string folder) {
 }
 
 [[noreturn]] void refuse_unreadable() {
-  throw Unfit("cannot be read: " + os::last_error().message());
+  throw UnusableBinary("cannot be read: " + os::last_error().message());
 }
 
 } // namespace
@@ -50,7 +50,7 @@ Bytes map_file(const std::string &path) {
   if (!status)
     refuse_unreadable();
   if (!status->is_regular)
-    throw Unfit("is not a regular file");
+    throw UnusableBinary("is not a regular file");
   if (status->size == 0)
     return copy_of("");
   const auto mapped = file.map(status->size);

@@ -19,7 +19,8 @@ struct Bytes {
 
 Bytes copy_of(std::string_view bytes);
 
-/// Has no owner if there is no such file. Throws Unfit if there is one that cannot be read.
+/// Has no owner if there is no such file. Throws UnusableBinary if there is one that cannot be
+/// read.
 Bytes map_file(const std::string &path);
 
 } // namespace kernelbind::binary

@@ -34,8 +34,8 @@ public:
     for (const auto &[rank, match] : matches_) {
       try {
         return load(match);
-      } catch (const binary::Unfit &unfit) {
-        note(match.label, unfit.what());
+      } catch (const binary::UnusableBinary &error) {
+        note(match.label, error.what());
       } catch (const Error &error) {
         note(match.label,
              concat("was refused: ", error.what(), " (", kb_status_name(error.status()), ')',
@@ -82,8 +82,8 @@ private:
             bytes.view, candidate.is_container || binary::is_container(path, bytes.view));
         binary::verify_meant_for(contents, device_);
         add_match({path, std::move(bytes), std::move(contents), &candidate});
-      } catch (const binary::Unfit &unfit) {
-        note(path, unfit.what());
+      } catch (const binary::UnusableBinary &error) {
+        note(path, error.what());
       }
     }
     if (!searched.empty())
@@ -95,7 +95,7 @@ private:
     if (!contents.is_foreign) {
       binary::verify_checksum(match.bytes.view);
       if (contents.record.is_object)
-        throw binary::Unfit("is an object to link, not a program");
+        throw binary::UnusableBinary("is an object to link, not a program");
       binary::verify_current(contents.record, forms_.kernels, forms_.source_digest);
       binary::verify_inputs(contents.record, match.candidate->linked_digest,
                             match.candidate->flags_digest);
@@ -131,13 +131,14 @@ private:
       cl_int status = CL_SUCCESS;
       cl_kernel created = clCreateKernel(program, name.c_str(), &status);
       if (status == CL_INVALID_KERNEL_NAME)
-        throw binary::Unfit(concat("is stale: kernel '", name, "' is not in it"));
+        throw binary::UnusableBinary(concat("is stale: kernel '", name, "' is not in it"));
       check(status, "clCreateKernel");
       const auto kernel = Ref(created);
       const auto count = info<cl_uint>(kernel.get(), CL_KERNEL_NUM_ARGS);
       if (count != forms_.parameter_counts[index])
-        throw binary::Unfit(concat("is stale: kernel '", name, "' was built with ", count,
-                                   " parameters but takes ", forms_.parameter_counts[index]));
+        throw binary::UnusableBinary(concat("is stale: kernel '", name, "' was built with ", count,
+                                            " parameters but takes ",
+                                            forms_.parameter_counts[index]));
     }
   }
 

@@ -161,7 +161,7 @@ void clear_poison(Engine &engine, Region &region) {
       other->poisoned_by.reset();
 }
 
-void settle_result(Engine &engine, Task &task, std::shared_ptr<const TaskFailure> own) {
+void record_result(Engine &engine, Task &task, std::shared_ptr<const TaskFailure> own) {
   // Drivers differ in the status of a kernel behind a failed one, so its inputs decide.
   const std::shared_ptr<const TaskFailure> inherited = poisoned_input(engine, task);
   const std::shared_ptr<const TaskFailure> &failure = inherited ? inherited : own;
@@ -225,7 +225,7 @@ void mark_queued(Engine &engine, Task &task) {
 
 void finish(Engine &engine, Task &task, std::shared_ptr<const TaskFailure> failure) {
   if (!task.is_join)
-    settle_result(engine, task, std::move(failure));
+    record_result(engine, task, std::move(failure));
   const bool was_queued = task.stage == Stage::queued;
   leave_place(task);
   for (const auto [successor, can_chain] : task.successors) {

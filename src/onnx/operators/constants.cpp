@@ -169,14 +169,14 @@ Value lower_extreme(const NodeContext &op) {
 
 Value lower_mod(const NodeContext &op) {
   const bool follows_divisor = op.integer("fmod", 0) == 0;
-  const auto settle = [&](auto rest, auto b) {
+  const auto with_divisor_sign = [&](auto rest, auto b) {
     return follows_divisor && rest != 0 && (rest < 0) != (b < 0) ? rest + b : rest;
   };
   return fold_pairs(
       op.builder, known(op, 0), known(op, 1), op.input(0).type(),
-      [&](double a, double b) { return settle(std::fmod(a, b), b); },
+      [&](double a, double b) { return with_divisor_sign(std::fmod(a, b), b); },
       [&](std::int64_t a, std::int64_t b) {
-        return settle(a - integer_result(Arithmetic::Divide, a, b) * b, b);
+        return with_divisor_sign(a - integer_result(Arithmetic::Divide, a, b) * b, b);
       });
 }
 

@@ -16,7 +16,7 @@ Shape checked_sizes(const std::string &name, const Shape &values, std::size_t co
   return values;
 }
 
-void settle(Window::Axis &axis, const std::string &auto_pad, bool rounds_up) {
+void fit_window(Window::Axis &axis, const std::string &auto_pad, bool rounds_up) {
   if (auto_pad != "NOTSET")
     axis.before = axis.after = 0;
   if (auto_pad.starts_with("SAME")) {
@@ -55,7 +55,7 @@ Window::Window(const NodeContext &op, const Shape &input, const Shape &sizes) : 
     Axis &axis = index + 1 == count ? across : down;
     axis = {input[2 + index], sizes[index], strides[index],
             dilations[index], pads[index],  pads[count + index]};
-    settle(axis, op.text("auto_pad", "NOTSET"), op.integer("ceil_mode", 0));
+    fit_window(axis, op.text("auto_pad", "NOTSET"), op.integer("ceil_mode", 0));
   }
 }
 

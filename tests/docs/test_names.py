@@ -131,12 +131,6 @@ class Names(unittest.TestCase):
         found = ((page, name) for page in pages() for name in re.findall(pattern, page.code))
         self.expect_none((f"{p.name}: {name}" for p, name in found if not exists(name)), "unknown")
 
-    def test_paths_exist(self) -> None:
-        pattern = r"(?:src|runtime|templates|tests|cmake|samples)/[\w./-]+"
-        paths = {span for page in pages() for span in page.spans if re.fullmatch(pattern, span)}
-        self.assertIn("src/frontend", paths)
-        self.expect_none((path for path in paths if not (ROOT / path).exists()), "no such path")
-
     def test_members_of_the_reference_exist(self) -> None:
         known = {"bound", "what"}.union(*cpp_names().values())
         spans = read_page(ROOT / "docs/reference.md").spans
@@ -198,7 +192,7 @@ class Names(unittest.TestCase):
         self.expect_none(unknown, "no argument of add_opencl_wrappers")
 
     def test_paths_exist(self) -> None:
-        pattern = r"(?<![\w./-])(?:src|runtime|tests|samples|docs|cmake)/[\w./+-]*\w"
+        pattern = r"(?<![\w./-])(?:src|runtime|templates|tests|samples|docs|cmake)/[\w./+-]*\w"
         found = ((page, path) for page in pages() for path in re.findall(pattern, page.code))
         self.expect_none(
             (f"{p.name}: {at}" for p, at in found if not (ROOT / at).exists()), "absent"

@@ -16,7 +16,7 @@ struct DialectRules {
   /// Headers that come with its compiler, and that users' files may include. To the parse, each is
   /// the file of that name in headers/, or else empty.
   std::vector<std::string_view> driver_headers = {};
-  /// Tokens that show the dialect without --dialect.
+  /// Tokens that show the dialect without --dialect. A header is a name in <>, a literal in "".
   std::vector<std::string_view> marks = {};
 
   // These apply only when --dialect names it.

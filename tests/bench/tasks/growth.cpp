@@ -16,11 +16,17 @@ namespace {
 
 enum class Shape { slices, rows, columns, tiles, square_columns };
 
+/// `backlog` is host tasks of which none starts until all are submitted, with no limit on their
+/// number. That is the worst case for ordering them, and for the processor's caches.
+enum class Mode { host, backlog, device };
+constexpr const char *mode_names[] = {"host", "backlog", "device"};
+
 /// An array that is cut into blocks of 16 numbers, or a square matrix that is cut into columns.
 class Blocks {
 public:
-  Blocks(Shape shape, size_t count, bool on_device)
-      : shape_(shape), count_(count), on_device_(on_device),
+  Blocks(Shape shape, size_t count, Mode mode)
+      : shape_(shape), count_(count), on_device_(mode == Mode::device),
+        has_backlog_(mode == Mode::backlog),
         numbers_(count * (shape == Shape::square_columns ? count : 16)), graph_(options()),
         whole_(graph_.track(numbers_)), first_(graph_.track(&first_number_, 1)) {
     // Builds the kernels.
@@ -80,7 +86,8 @@ private:
     kb::graph_options chosen;
     chosen.devices = {{kb::default_device()}};
     chosen.host_threads = 1;
-    chosen.max_pending = 1'000'000;
+    if (has_backlog_)
+      chosen.max_pending = 1'000'000;
     return chosen;
   }
 
@@ -103,11 +110,11 @@ private:
     return held_;
   }
 
-  /// Keeps all later tasks pending, which is the worst case for ordering them. It also leaves out
-  /// how often the system happens to switch threads.
+  /// With a backlog, keeps all later tasks pending until the promise is set.
   std::promise<void> hold_up() {
     std::promise<void> gate;
-    graph_.submit([opened = gate.get_future().share()](cl_uint *) { opened.wait(); }, whole_);
+    if (has_backlog_)
+      graph_.submit([opened = gate.get_future().share()](cl_uint *) { opened.wait(); }, whole_);
     return gate;
   }
 
@@ -127,7 +134,7 @@ private:
 
   Shape shape_;
   size_t count_;
-  bool on_device_;
+  bool on_device_, has_backlog_;
   std::vector<cl_uint> numbers_;
   cl_uint first_number_ = 0;
   kb::graph graph_;
@@ -135,21 +142,20 @@ private:
   std::vector<kb::tracked<cl_uint>> held_;
 };
 
-void print_ratio(const char *name, Shape shape, size_t count, bool on_device,
-                 void (Blocks::*job)()) {
+void print_ratio(const char *name, Shape shape, size_t count, Mode mode, void (Blocks::*job)()) {
   // The smaller job is done ten times, so that both meet as much of the machine's other work.
   // Jobs that switch threads for each block take seconds, so they get one round.
-  const bool waits =
-      job == &Blocks::wait_after_each || (on_device && job == &Blocks::read_whole_after_each);
+  const bool waits = job == &Blocks::wait_after_each ||
+                     (mode == Mode::device && job == &Blocks::read_whole_after_each);
   double few = HUGE_VAL, many = HUGE_VAL;
   for (int round = 0; round < (waits ? 1 : 5); ++round) {
     double sum = 0;
     for (int repeat = 0; repeat < 10; ++repeat)
-      sum += Blocks(shape, count, on_device).cpu_seconds(job);
+      sum += Blocks(shape, count, mode).cpu_seconds(job);
     few = std::min(few, sum / 10);
-    many = std::min(many, Blocks(shape, 10 * count, on_device).cpu_seconds(job));
+    many = std::min(many, Blocks(shape, 10 * count, mode).cpu_seconds(job));
   }
-  std::printf("  %-15s %-6s %8.1f %8.1f ns; ratio %.2f\n", name, on_device ? "device" : "host",
+  std::printf("  %-15s %-7s %8.1f %8.1f ns; ratio %.2f\n", name, mode_names[static_cast<int>(mode)],
               1e9 * few, 1e9 * many, many / few);
 }
 
@@ -163,15 +169,17 @@ void print_growth(size_t blocks) {
         std::pair("held blocks, and a read of all after each task", &Blocks::read_whole_after_each),
         std::pair("held blocks, then as many reads of all", &Blocks::read_whole_after_all)}) {
     std::puts(title);
-    for (const bool on_device : {false, true}) {
-      print_ratio("slices", Shape::slices, blocks, on_device, job);
-      print_ratio("rows", Shape::rows, blocks, on_device, job);
-      print_ratio("columns", Shape::columns, blocks, on_device, job);
-      print_ratio("tiles", Shape::tiles, blocks, on_device, job);
+    for (const Mode mode : {Mode::host, Mode::backlog, Mode::device}) {
+      if (mode == Mode::backlog && job == &Blocks::wait_after_each)
+        continue;
+      print_ratio("slices", Shape::slices, blocks, mode, job);
+      print_ratio("rows", Shape::rows, blocks, mode, job);
+      print_ratio("columns", Shape::columns, blocks, mode, job);
+      print_ratio("tiles", Shape::tiles, blocks, mode, job);
     }
   }
   std::printf("a task for each column of a square matrix, with %zu and %zu\n", blocks / 5,
               2 * blocks);
-  for (const bool on_device : {false, true})
-    print_ratio("columns", Shape::square_columns, blocks / 5, on_device, &Blocks::update_each);
+  for (const Mode mode : {Mode::host, Mode::device})
+    print_ratio("columns", Shape::square_columns, blocks / 5, mode, &Blocks::update_each);
 }

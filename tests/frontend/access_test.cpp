@@ -251,7 +251,7 @@ TEST_CASE("a body that was not parsed is judged by its tokens") {
   CHECK(modes(Snippet(head + "{ *b = *a; }").signatures_only()) == "read read_write read");
   CHECK(modes(Snippet(head + "{ *(global int *)a = *b; }").signatures_only()) ==
         "read_write read_write read");
-  CHECK(of_body("*b = intel_sub_group_block_read(a);") == "read_write read_write");
+  CHECK(of_body("*b = intel_undeclared_read(a);") == "read_write read_write");
 }
 
 TEST_CASE("neither a device's macro nor a user's function passes for a standard one") {

@@ -8,6 +8,7 @@
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Attr.h>
 #include <clang/AST/Expr.h>
+#include <clang/AST/TypeOrdering.h>
 #include <fmt/format.h>
 
 namespace kernelbind::frontend {

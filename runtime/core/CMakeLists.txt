@@ -12,7 +12,8 @@ add_library(kernelbind_runtime SHARED
   memory/pinned.cpp memory/pipe.cpp memory/rect.cpp memory/region.cpp memory/stage.cpp
   memory/staging.cpp memory/svm.cpp memory/transfer.cpp
   program/build.cpp program/build_inputs.cpp program/cached_programs.cpp program/choice.cpp
-  program/module.cpp program/options.cpp program/shutdown.cpp program/source_build.cpp
+  program/literals.cpp program/module.cpp program/option_set.cpp program/options.cpp
+  program/shutdown.cpp program/source_build.cpp
   program/tables.cpp program/workers.cpp
   trace/file.cpp trace/json.cpp trace/session.cpp trace/summary.cpp trace/timeline.cpp
   trace/timing.cpp trace/trace.cpp)

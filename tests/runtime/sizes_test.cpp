@@ -53,7 +53,7 @@ TEST_CASE("bad sizes are named with the kernel") {
   how = over(kb_range{0, {1, 1, 1}});
   CHECK_FAILS(fill(), CL_INVALID_WORK_DIMENSION, "no global size");
   how = over(100);
-  how.reserved[3] = 1;
+  how.reserved[1] = 1;
   CHECK_FAILS(fill(), CL_INVALID_VALUE, "reserved");
   how = over(100);
   how.wait_count = 1;

@@ -94,6 +94,8 @@ Geometry GeometryRules::resolve(const kb_launch &how) const {
 
   if (local.dimensions != 0 && !is_populated(local))
     fail(CL_INVALID_WORK_GROUP_SIZE, "the local size ", text(local), " has a zero in it");
+  if (how.flags & KB_LAUNCH_ROUND_UP && !single)
+    round_up(geometry);
   if (single && item_count(global) != 1)
     fail(CL_INVALID_GLOBAL_WORK_SIZE, "it runs as a single work-item, but the global size is ",
          text(global));
@@ -112,6 +114,21 @@ Geometry GeometryRules::resolve(const kb_launch &how) const {
   else if (limits_.max_size[0] != 0 || limits_.max_items != 0)
     apply_maximum(geometry);
   return geometry;
+}
+
+void GeometryRules::round_up(Geometry &geometry) const {
+  const auto &group = geometry.local.dimensions != 0 ? geometry.local.size : limits_.required_size;
+  if (group[0] == 0)
+    fail(CL_INVALID_WORK_GROUP_SIZE,
+         "the launch rounds up, but it has no local size and the kernel requires none");
+  kb_range rounded = geometry.global;
+  for (cl_uint i = 0; i < rounded.dimensions; ++i) {
+    const size_t rest = rounded.size[i] % group[i];
+    if (rest != 0 && __builtin_add_overflow(rounded.size[i], group[i] - rest, &rounded.size[i]))
+      fail(CL_INVALID_GLOBAL_WORK_SIZE, "the global size ", text(geometry.global),
+           ", rounded up to a multiple of ", group[i], ", is more than a size_t holds");
+  }
+  geometry.global = rounded;
 }
 
 void GeometryRules::apply_required_size(Geometry &geometry) const {

@@ -28,10 +28,12 @@ public:
   /// Whether the kernel takes any sizes that the driver does.
   bool is_free() const { return free_; }
 
-  /// Fills in the defaults, and throws if the sizes are not allowed. The global size may be empty.
+  /// Fills in the defaults, rounds up if asked to, and throws if the sizes are not allowed. The
+  /// global size may be empty.
   Geometry resolve(const kb_launch &how) const;
 
 private:
+  void round_up(Geometry &geometry) const;
   void apply_required_size(Geometry &geometry) const;
   void apply_maximum(Geometry &geometry) const;
 

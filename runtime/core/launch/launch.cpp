@@ -2,19 +2,24 @@
 
 #include "core/device/fork.hpp"
 #include "core/launch/thread_launchers.hpp"
+#include "core/program/module.hpp"
+
+#include <algorithm>
 
 namespace kernelbind {
 namespace {
 
 std::optional<Submission> enqueue(const kb_kernel &kernel, const kb_launch &how,
                                   const kb_arg *args) {
+  if (how.options)
+    how.options->use();
   ThreadLaunchers &launchers = ThreadLaunchers::for_this_thread();
   if (const std::unique_lock lock(launchers, std::try_to_lock); lock)
-    if (Launcher *launcher = launchers.find(&kernel, how.queue))
+    if (Launcher *launcher = launchers.find(&kernel, how.queue, key_of(how.options)))
       return launcher->enqueue(how, args);
 
   // Made without the lock, so that other threads can drop stale launchers during a build.
-  auto entry = std::make_unique<ThreadLaunchers::Entry>(kernel, how.queue);
+  auto entry = std::make_unique<ThreadLaunchers::Entry>(kernel, how.queue, how.options);
   Launcher &launcher = entry->launcher;
   const std::unique_lock lock(launchers, std::try_to_lock);
   if (lock && !launcher.is_stale())
@@ -31,7 +36,28 @@ std::optional<Submission> enqueue(const kb_kernel &kernel, const kb_launch &how,
 
 } // namespace
 
+void check_members(const kb_kernel &kernel, const kb_launch &how) {
+  if (std::ranges::any_of(how.reserved, std::identity()))
+    fail(CL_INVALID_VALUE, "kb_launch.reserved must be zero: initialise the whole struct");
+  if (how.flags & ~uintptr_t{KB_LAUNCH_ROUND_UP | KB_LAUNCH_UNCHECKED})
+    fail(CL_INVALID_VALUE, "kb_launch.flags is ", how.flags,
+         ", which has unknown bits: initialise the whole struct");
+  if (!server_of(kernel))
+    return;
+  check_takes_options(kernel, how.options);
+  if (how.flags & KB_LAUNCH_ROUND_UP)
+    fail(CL_INVALID_VALUE, "the range of a built-in or a network cannot be rounded up");
+}
+
 void launch(const kb_kernel &kernel, const kb_launch &how, const kb_arg *args) {
+  check_members(kernel, how);
+  // Such a kernel may be freed at any time, so it gets no launcher of its own.
+  if (const kb_option_set *own = options_of(kernel)) {
+    const kb_option_set all(how.options, *own);
+    kb_launch with_all = how;
+    with_all.options = &all;
+    return launch(original_of(kernel), with_all, args);
+  }
   if (kernel.parameter_count != 0)
     require(args, "the list of arguments");
   // A served kernel never has a launcher, so the fast path need not look for a server.
@@ -54,7 +80,7 @@ cl_int kb_enqueue(const kb_kernel *kernel, const kb_launch *how, const kb_arg *a
   ThreadLaunchers *const launchers = ThreadLaunchers::if_made();
   if (!launchers || !how || !launchers->try_lock()) [[unlikely]]
     return enqueue_general(kernel, how, args);
-  Launcher *const launcher = launchers->find(kernel, how->queue);
+  Launcher *const launcher = launchers->find(kernel, how->queue, key_of(how->options));
   if (!launcher || !launcher->takes_fast_path(*how)) [[unlikely]] {
     launchers->unlock();
     return enqueue_general(kernel, how, args);

@@ -12,8 +12,9 @@
 namespace kernelbind {
 namespace {
 
-std::shared_ptr<Build> checked_build(const kb_kernel &kernel, const Queue &queue, bool debug) {
-  std::shared_ptr<Build> build = find_build(*kernel.module, kernel.program, queue);
+std::shared_ptr<Build> checked_build(const kb_kernel &kernel, const kb_option_set *options,
+                                     const Queue &queue, bool debug) {
+  std::shared_ptr<Build> build = find_build(kernel, options, queue);
   if (debug)
     debug::check_device(kernel, queue.device());
   return build;
@@ -36,10 +37,10 @@ const size_t *sizes_of(const kb_range &range) { return range.dimensions ? range.
 
 } // namespace
 
-Launcher::Launcher(const kb_kernel &kernel, cl_command_queue queue)
-    : kernel_(&kernel), given_queue_(queue), queue_(find_queue(queue)),
-      queue_handle_(queue_->handle()), debug_(debug::enabled()),
-      build_(checked_build(kernel, *queue_, debug_)),
+Launcher::Launcher(const kb_kernel &kernel, cl_command_queue queue, const kb_option_set *options)
+    : kernel_(&kernel), given_queue_(queue), options_(options ? options->use() : nullptr),
+      queue_(find_queue(queue)), queue_handle_(queue_->handle()), debug_(debug::enabled()),
+      build_(checked_build(kernel, options, *queue_, debug_)),
       handle_(build_->create_kernel(kernel, queue_handle_)),
       rules_(kernel, handle_.get(), queue_->device().id,
              build_->program(queue_handle_).form != KB_FORM_SOURCE),
@@ -58,8 +59,6 @@ bool Launcher::is_stale() const {
 }
 
 std::optional<Submission> Launcher::enqueue(const kb_launch &how, const kb_arg *args) {
-  if (std::ranges::any_of(how.reserved, std::identity()))
-    fail(CL_INVALID_VALUE, "kb_launch.reserved must be zero: initialise the whole struct");
   const Ordering ordering = ordering_of(how, has_partners_);
   const Geometry geometry = rules_.resolve(how);
   std::optional<Submission> submission;

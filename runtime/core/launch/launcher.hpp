@@ -1,24 +1,30 @@
-// A kernel made ready for one queue. It has a cl_kernel of its own, so one thread uses it at a
-// time.
+// A kernel made ready for one queue and one set of options. It has a cl_kernel of its own, so one
+// thread uses it at a time.
 #pragma once
 
 #include "core/launch/arguments.hpp"
 #include "core/launch/geometry.hpp"
 #include "core/launch/submit.hpp"
 #include "core/program/build.hpp"
+#include "core/program/option_set.hpp"
 
 namespace kernelbind {
 
 class Launcher {
 public:
-  /// Builds the kernel's program if need be. A null `queue` is the default one.
-  Launcher(const kb_kernel &kernel, cl_command_queue queue);
+  /// Builds the kernel's program if need be. A null `queue` is the default one, and `options` may
+  /// be null.
+  Launcher(const kb_kernel &kernel, cl_command_queue queue, const kb_option_set *options);
 
-  bool is_for(const kb_kernel *kernel, cl_command_queue queue) const {
-    return kernel == kernel_ && queue == given_queue_;
+  bool is_for(const kb_kernel *kernel, cl_command_queue queue, OptionsKey options) const {
+    return kernel == kernel_ && queue == given_queue_ && options == options_key();
   }
   const kb_kernel *kernel() const { return kernel_; }
   cl_command_queue given_queue() const { return given_queue_; }
+  OptionsKey options_key() const { return options_.get(); }
+
+  /// The module's run-time options followed by the launch's, as its build has them.
+  const Options &run_time_options() const { return build_->run_time_options(); }
 
   /// Whether its build or its queue is no longer the one that a launch should get.
   bool is_stale() const;
@@ -27,7 +33,7 @@ public:
   [[gnu::always_inline]] bool takes_fast_path(const kb_launch &how) const {
     const uintptr_t extras = (how.wait_count | how.blocking | how.indirect_count |
                               how.offset.dimensions | needs_general_path_) |
-                             how.reserved[0] | how.reserved[1] | how.reserved[2] | how.reserved[3];
+                             how.flags | how.reserved[0] | how.reserved[1];
     return extras == 0 && !trace::on() && is_populated(how.global) &&
            (how.local.dimensions == 0 ||
             (how.local.dimensions == how.global.dimensions && is_populated(how.local)));
@@ -41,7 +47,8 @@ public:
       fail_fast_path(status, how, end);
   }
 
-  /// Any launch. What is left to do is the submission's finish(), which may wait for long.
+  /// Any launch that passes check_members(). What is left to do is the submission's finish(), which
+  /// may wait for long.
   std::optional<Submission> enqueue(const kb_launch &how, const kb_arg *args);
 
 private:
@@ -61,6 +68,7 @@ private:
 
   const kb_kernel *kernel_;
   cl_command_queue given_queue_;
+  SharedOptions options_;
   std::shared_ptr<Queue> queue_;
   cl_command_queue queue_handle_;
   bool debug_;

@@ -47,13 +47,18 @@ void note_resident(const Queue &queue, const std::shared_ptr<Build> &build,
 } // namespace kernelbind
 
 cl_int kb_would_reconfigure(const kb_kernel *kernel, cl_command_queue queue, cl_bool *would) {
+  return kb_would_reconfigure_with(kernel, nullptr, queue, would);
+}
+
+cl_int kb_would_reconfigure_with(const kb_kernel *kernel, const kb_option_set *options,
+                                 cl_command_queue queue, cl_bool *would) {
   using namespace kernelbind;
   return guard_kernel(kernel, [&] {
     require(would, "the place for the answer");
     const auto state = find_queue(queue);
     *would = CL_FALSE;
     if (is_reconfigurable(state->device())) {
-      const auto build = find_build(*kernel->module, kernel->program, *state);
+      const auto build = find_build(*kernel, options, *state);
       *would = !(*Locked<Residents>())[state->device().id].is(build);
     }
   });

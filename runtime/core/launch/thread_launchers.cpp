@@ -64,7 +64,9 @@ void ThreadLaunchers::add(std::unique_ptr<Entry> entry) {
 }
 
 void ThreadLaunchers::link(std::unique_ptr<Entry> entry) noexcept {
-  auto &bucket = buckets_[bucket_of(entry->launcher.kernel(), entry->launcher.given_queue())];
+  const Launcher &launcher = entry->launcher;
+  auto &bucket =
+      buckets_[bucket_of(launcher.kernel(), launcher.given_queue(), launcher.options_key())];
   entry->next = std::move(bucket);
   bucket = std::move(entry);
 }

@@ -27,15 +27,17 @@ public:
       sweep_and_unlock();
   }
 
-  Launcher *find(const kb_kernel *kernel, cl_command_queue queue) const {
-    for (Entry *entry = buckets_[bucket_of(kernel, queue)].get(); entry; entry = entry->next.get())
-      if (entry->launcher.is_for(kernel, queue)) [[likely]]
+  Launcher *find(const kb_kernel *kernel, cl_command_queue queue, OptionsKey options) const {
+    for (Entry *entry = buckets_[bucket_of(kernel, queue, options)].get(); entry;
+         entry = entry->next.get())
+      if (entry->launcher.is_for(kernel, queue, options)) [[likely]]
         return &entry->launcher;
     return nullptr;
   }
 
   struct Entry {
-    Entry(const kb_kernel &kernel, cl_command_queue queue) : launcher(kernel, queue) {}
+    Entry(const kb_kernel &kernel, cl_command_queue queue, const kb_option_set *options)
+        : launcher(kernel, queue, options) {}
     Launcher launcher;
     std::unique_ptr<Entry> next;
   };
@@ -48,9 +50,10 @@ public:
 private:
   enum : unsigned { taken = 1, needs_sweep = 2 };
 
-  size_t bucket_of(const kb_kernel *kernel, cl_command_queue queue) const {
+  size_t bucket_of(const kb_kernel *kernel, cl_command_queue queue, OptionsKey options) const {
     const auto key = static_cast<uint32_t>(reinterpret_cast<uintptr_t>(kernel) ^
-                                           reinterpret_cast<uintptr_t>(queue));
+                                           reinterpret_cast<uintptr_t>(queue) ^
+                                           reinterpret_cast<uintptr_t>(options));
     return key * 0x9E3779B1U >> shift_;
   }
 

@@ -78,6 +78,8 @@ private:
     how.global = stage.global;
     how.local = stage.local;
     how.offset = stage.offset;
+    how.options = stage.options ? stage.options : how_.options;
+    how.flags |= stage.flags;
     how.blocking = CL_FALSE;
     name_in_errors(kernel, [&] { validate(kernel, how); });
     members_.push_back({stage.bound, how, {}});
@@ -85,9 +87,10 @@ private:
 
   /// Finds the likely errors before anything is enqueued, since drivers cancel commands badly.
   void validate(const kb_kernel &kernel, const kb_launch &how) const {
+    check_members(kernel, how);
     if (server_of(kernel))
       return;
-    const auto build = find_build(*kernel.module, kernel.program, *queue_);
+    const auto build = find_build(kernel, how.options, *queue_);
     const Ref<cl_kernel> created = build->create_kernel(kernel, queue_->handle());
     const bool offline = build->program(nullptr).form != KB_FORM_SOURCE;
     GeometryRules(kernel, created.get(), queue_->device().id, offline).resolve(how);

@@ -85,7 +85,7 @@ void warm_up(const kb_launch &how, const kb_bound &bound) {
     const bool is_pipe = parameter.kind == KB_PARAMETER_PIPE;
     cl_mem original = memory_at(bound, index);
     if (!original || original != memory_at(trial, index) ||
-        !(is_pipe || access_of(kernel, index) & KB_ACCESS_WRITE))
+        !(is_pipe || access_of(kernel, how.options, index) & KB_ACCESS_WRITE))
       continue;
     if (is_pipe || bound.args()[index].identity == KB_IDENTITY_SVM)
       fail(CL_INVALID_OPERATION, "a warm-up cannot copy ", describe_argument(kernel, index),

@@ -17,10 +17,11 @@ namespace {
 
 } // namespace
 
-Build::Build(BuildInputs inputs, const Queue &queue)
+Build::Build(const kb_program &program, Options run_time_options, const Queue &queue)
     : context_(queue.shared_context()), device_(queue.device()),
       device_reference_(retain(device_.version >= 120 ? device_.id : nullptr)),
-      inputs_(std::move(inputs)) {}
+      run_time_options_(std::move(run_time_options)),
+      inputs_(std::in_place, program, run_time_options_, device_) {}
 
 const Program &Build::program(cl_command_queue waiting) {
   const std::lock_guard lock(mutex_);

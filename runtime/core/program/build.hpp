@@ -9,7 +9,7 @@ namespace kernelbind {
 
 class Build {
 public:
-  Build(BuildInputs inputs, const Queue &queue);
+  Build(const kb_program &program, Options run_time_options, const Queue &queue);
 
   /// The first call makes it: from a binary, else from the cache, else from source. Other callers
   /// wait for that, and after a failure the next one tries again. `waiting` is the caller's queue,
@@ -22,6 +22,8 @@ public:
   /// Throws if the program, which must be built, would ignore this global offset.
   void check_offset(const kb_range &offset) const;
 
+  /// The module's, followed by the launch's.
+  const Options &run_time_options() const { return run_time_options_; }
   const DeviceFacts &device() const { return device_; }
   const Context &context() const { return *context_; }
 
@@ -33,6 +35,7 @@ private:
   DeviceFacts device_;
   /// Keeps the handle of a sub-device from being reused.
   Ref<cl_device_id> device_reference_;
+  Options run_time_options_;
   std::mutex mutex_;
   std::optional<BuildInputs> inputs_; ///< until it is built
   Program program_;

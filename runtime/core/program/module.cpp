@@ -8,7 +8,6 @@
 #include <algorithm>
 #include <cstring>
 #include <list>
-#include <tuple>
 
 namespace kernelbind {
 namespace {
@@ -17,25 +16,36 @@ using Builds = std::vector<std::shared_ptr<Build>>;
 
 constexpr char no_options[] = "";
 
+struct BuildKey {
+  SharedOptions options; ///< a launch's
+  uint32_t program;
+  const Context *context;
+  cl_device_id device;
+  auto operator<=>(const BuildKey &) const = default;
+};
+
 struct ModuleState {
   Options options;
   /// For reading without the lock.
   std::atomic<bool> has_options = false;
   std::atomic<const char *> options_text = no_options;
-  std::map<std::tuple<uint32_t, const Context *, cl_device_id>, std::shared_ptr<Build>> builds;
+  std::map<BuildKey, std::shared_ptr<Build>> builds;
 
-  /// Moves builds to `retired`, so that they are released outside the lock. With `only_in`, it
-  /// moves those of that retired context alone.
-  void retire(Builds &retired, cl_context only_in = nullptr) {
+  /// Moves builds to `retired`, so that they are released outside the lock. It moves those for
+  /// which `is_chosen(key)` holds.
+  void retire(Builds &retired, auto is_chosen) {
     retired.reserve(retired.size() + builds.size());
     std::erase_if(builds, [&](const auto &entry) {
-      if (const Context &context = entry.second->context();
-          only_in && (context.handle() != only_in || !context.retired))
+      if (!is_chosen(entry.first))
         return false;
       entry.second->retired = true;
       retired.push_back(entry.second);
       return true;
     });
+  }
+
+  void retire(Builds &retired) {
+    retire(retired, [](const BuildKey &) { return true; });
   }
 };
 
@@ -60,24 +70,23 @@ const kb_module &checked(const kb_module *module) {
   return *module;
 }
 
-void check_options(const kb_module &module, const Options &options) {
-  for (const kb_program &program : std::span(module.programs, module.program_count)) {
-    const Options before = Options::generated_for(program);
-    const Options after = before.followed_by(options);
-    if (!program.source && after != before)
-      fail(CL_INVALID_BUILD_OPTIONS, "the module holds no source of ", program.file,
-           ", and options cannot change a binary: generate the code again with them");
-    for (const char *macro : strings_of(program.fixed_macros))
-      if (before.definition_of(macro) != after.definition_of(macro))
-        fail(CL_INVALID_BUILD_OPTIONS, "macro ", macro, " chose a file that ", program.file,
-             " includes, so it cannot be changed at run time: generate the code again with "
-             "that -D");
-  }
+void check_options(const kb_program &program, const Options &options) {
+  const Options before = Options::generated_for(program);
+  const Options after = before.followed_by(options);
+  if (!program.source && after != before)
+    fail(CL_INVALID_BUILD_OPTIONS, "the module holds no source of ", program.file,
+         ", and options cannot change a binary: generate the code again with them");
+  for (const char *macro : strings_of(program.fixed_macros))
+    if (before.definition_of(macro) != after.definition_of(macro))
+      fail(CL_INVALID_BUILD_OPTIONS, "macro ", macro, " chose a file that ", program.file,
+           " includes, so it cannot be changed at run time: generate the code again with "
+           "that -D");
 }
 
 void set_options(const kb_module &module, const char *text) {
   Options options = Options::parse(text);
-  check_options(module, options);
+  for (const kb_program &program : std::span(module.programs, module.program_count))
+    check_options(program, options);
   Builds retired;
   with_state(module, [&](ModuleState &state) {
     const char *kept = *text ? intern(text) : no_options;
@@ -99,12 +108,12 @@ Builds release_module(const kb_module &module) {
 }
 
 /// The builds of the programs that have ordinary kernels, by index.
-std::map<uint32_t, std::shared_ptr<Build>> find_builds(const kb_module &module,
-                                                       const Queue &queue) {
+std::map<uint32_t, std::shared_ptr<Build>>
+find_builds(const kb_module &module, const kb_option_set *options, const Queue &queue) {
   std::map<uint32_t, std::shared_ptr<Build>> builds;
   for (const kb_kernel &kernel : std::span(module.kernels, module.kernel_count))
     if (!server_of(kernel) && !builds.contains(kernel.program))
-      builds.emplace(kernel.program, find_build(module, kernel.program, queue));
+      builds.emplace(kernel.program, find_build(kernel, options, queue));
   return builds;
 }
 
@@ -118,8 +127,22 @@ void build_in_background(const std::shared_ptr<Build> &build) {
   });
 }
 
-void build_module(const kb_module &module, const Queue &queue) {
-  const auto builds = find_builds(module, queue);
+/// Options that could reach no kernel of the module are refused.
+void check_module_takes_options(const kb_module &module, const kb_option_set *options) {
+  const std::span kernels(module.kernels, module.kernel_count);
+  if (!kernels.empty() && std::ranges::all_of(kernels, server_of))
+    name_in_errors(kernels[0], [&] { check_takes_options(kernels[0], options); });
+}
+
+void start_build(const kb_module &module, const kb_option_set *options, const Queue &queue) {
+  check_module_takes_options(module, options);
+  for (const auto &[index, build] : find_builds(module, options, queue))
+    build_in_background(build);
+}
+
+void build_module(const kb_module &module, const kb_option_set *options, const Queue &queue) {
+  check_module_takes_options(module, options);
+  const auto builds = find_builds(module, options, queue);
   // The workers start from the last program, and this thread from the first.
   for (auto entry = builds.rbegin(); entry != builds.rend(); ++entry)
     if (std::next(entry) != builds.rend())
@@ -134,8 +157,9 @@ void build_module(const kb_module &module, const Queue &queue) {
   }
 }
 
-std::shared_ptr<Build> build_of(const kb_kernel &kernel, cl_command_queue queue) {
-  return find_build(*kernel.module, kernel.program, *find_queue(queue));
+std::shared_ptr<Build> build_of(const kb_kernel &kernel, const kb_option_set *options,
+                                cl_command_queue queue) {
+  return find_build(kernel, options, *find_queue(queue));
 }
 
 bool is_served(const kb_module &module, uint32_t program) {
@@ -148,34 +172,65 @@ bool is_served(const kb_module &module, uint32_t program) {
   hooks.release_builds = [](cl_context context) {
     Builds retired;
     for (const Locked<Modules> modules; ModuleState & state : *modules)
-      state.retire(retired, context);
+      state.retire(retired, [&](const BuildKey &key) {
+        return !context || (key.context->handle() == context && key.context->retired);
+      });
+  };
+  release_builds_with = [](const SharedOptions &options) {
+    Builds retired;
+    for (const Locked<Modules> modules; ModuleState & state : *modules)
+      state.retire(retired, [&](const BuildKey &key) { return key.options == options; });
+    hooks.drop_stale_launchers();
   };
 }
 
 } // namespace
 
-std::shared_ptr<Build> find_build(const kb_module &module, uint32_t program, const Queue &queue) {
-  return with_state(module, [&](ModuleState &state) {
-    const std::tuple key(program, &queue.context(), queue.device().id);
+void check_takes_options(const kb_kernel &kernel, const kb_option_set *options) {
+  if (server_of(kernel) && *kb_options_text(options))
+    fail(CL_INVALID_BUILD_OPTIONS,
+         "a built-in or a network takes no build options, but it was given: ",
+         kb_options_text(options));
+}
+
+std::shared_ptr<Build> find_build(const kb_kernel &kernel, const kb_option_set *options,
+                                  const Queue &queue) {
+  if (const kb_option_set *own = options_of(kernel)) {
+    const kb_option_set all(options, *own);
+    return find_build(original_of(kernel), &all, queue);
+  }
+  check_takes_options(kernel, options);
+  const kb_module &module = *kernel.module;
+  const BuildKey key{options ? options->use() : nullptr, kernel.program, &queue.context(),
+                     queue.device().id};
+  std::shared_ptr<Build> result = with_state(module, [&](ModuleState &state) {
     if (const auto found = state.builds.find(key); found != state.builds.end())
       return found->second;
-    const Options options = is_served(module, program) ? Options() : state.options;
-    auto build = std::make_shared<Build>(
-        BuildInputs(module.programs[program], options, queue.device()), queue);
+    const kb_program &program = module.programs[kernel.program];
+    Options all = is_served(module, kernel.program) ? Options() : state.options;
+    if (key.options) {
+      all = all.followed_by(key.options->value);
+      check_options(program, all);
+    }
+    auto build = std::make_shared<Build>(program, std::move(all), queue);
     if (queue.context().retired)
       build->retired = true;
     else
       state.builds.emplace(key, build);
     return build;
   });
+  if (key.options)
+    note_build(key.options);
+  return result;
 }
 
-cl_uint access_of(const kb_kernel &kernel, cl_uint index) {
+cl_uint access_of(const kb_kernel &kernel, const kb_option_set *options, cl_uint index) {
   const kb_parameter &parameter = kernel.parameters[index];
   const ModuleState *state = state_if_used(*kernel.module);
   // An option may turn on code that the generator did not see.
-  return state && state->has_options ? parameter.access | parameter.declared_access
-                                     : parameter.access;
+  const bool has_options =
+      (state && state->has_options) || *kb_options_text(options) || options_of(kernel);
+  return has_options ? parameter.access | parameter.declared_access : parameter.access;
 }
 
 } // namespace kernelbind
@@ -194,14 +249,21 @@ const char *kb_options(const kb_module *module) {
 }
 
 cl_int kb_build(const kb_module *module, cl_command_queue queue) {
-  return guard(__func__, [&] { build_module(checked(module), *find_queue(queue)); });
+  return guard(__func__, [&] { build_module(checked(module), nullptr, *find_queue(queue)); });
+}
+
+cl_int kb_build_with(const kb_module *module, const kb_option_set *options,
+                     cl_command_queue queue) {
+  return guard(__func__, [&] { build_module(checked(module), options, *find_queue(queue)); });
 }
 
 cl_int kb_start_build(const kb_module *module, cl_command_queue queue) {
-  return guard(__func__, [&] {
-    for (const auto &[index, build] : find_builds(checked(module), *find_queue(queue)))
-      build_in_background(build);
-  });
+  return guard(__func__, [&] { start_build(checked(module), nullptr, *find_queue(queue)); });
+}
+
+cl_int kb_start_build_with(const kb_module *module, const kb_option_set *options,
+                           cl_command_queue queue) {
+  return guard(__func__, [&] { start_build(checked(module), options, *find_queue(queue)); });
 }
 
 cl_int kb_release_module(const kb_module *module) {
@@ -255,29 +317,44 @@ const kb_kernel *kb_find_kernel(const kb_module *module, const char *name) {
 }
 
 cl_int kb_get_program(const kb_kernel *kernel, cl_command_queue queue, cl_program *program) {
+  return kb_get_program_with(kernel, nullptr, queue, program);
+}
+
+cl_int kb_get_program_with(const kb_kernel *kernel, const kb_option_set *options,
+                           cl_command_queue queue, cl_program *program) {
   if (program)
     *program = nullptr;
   return guard_kernel(kernel, [&] {
     require(program, "the place for the program");
-    *program = retain(build_of(*kernel, queue)->program(queue).handle.get()).detach();
+    *program = retain(build_of(*kernel, options, queue)->program(queue).handle.get()).detach();
   });
 }
 
 cl_int kb_create_kernel(const kb_kernel *kernel, cl_command_queue queue, cl_kernel *created) {
+  return kb_create_kernel_with(kernel, nullptr, queue, created);
+}
+
+cl_int kb_create_kernel_with(const kb_kernel *kernel, const kb_option_set *options,
+                             cl_command_queue queue, cl_kernel *created) {
   if (created)
     *created = nullptr;
   return guard_kernel(kernel, [&] {
     require(created, "the place for the cl_kernel");
-    *created = build_of(*kernel, queue)->create_kernel(*kernel, queue).detach();
+    *created = build_of(*kernel, options, queue)->create_kernel(*kernel, queue).detach();
   });
 }
 
 cl_int kb_get_form(const kb_kernel *kernel, cl_command_queue queue, cl_uint *form,
                    const char **why) {
+  return kb_get_form_with(kernel, nullptr, queue, form, why);
+}
+
+cl_int kb_get_form_with(const kb_kernel *kernel, const kb_option_set *options,
+                        cl_command_queue queue, cl_uint *form, const char **why) {
   if (why)
     *why = "";
   return guard_kernel(kernel, [&] {
-    const auto build = build_of(*kernel, queue);
+    const auto build = build_of(*kernel, options, queue);
     const Program &program = build->program(queue);
     if (form)
       *form = program.form;
@@ -290,11 +367,16 @@ cl_int kb_get_form(const kb_kernel *kernel, cl_command_queue queue, cl_uint *for
 }
 
 cl_int kb_get_access(const kb_kernel *kernel, cl_uint index, cl_uint *access) {
+  return kb_get_access_with(kernel, nullptr, index, access);
+}
+
+cl_int kb_get_access_with(const kb_kernel *kernel, const kb_option_set *options, cl_uint index,
+                          cl_uint *access) {
   return guard_kernel(kernel, [&] {
     require(access, "the place for the access");
     if (index >= kernel->parameter_count)
       fail(CL_INVALID_ARG_INDEX, "it has ", kernel->parameter_count,
            " parameters, so none has index ", index);
-    *access = access_of(*kernel, index);
+    *access = access_of(*kernel, options, index);
   });
 }

@@ -2,13 +2,19 @@
 #pragma once
 
 #include "core/program/build.hpp"
+#include "core/program/option_set.hpp"
 
 namespace kernelbind {
 
-/// The build of a module's program for a queue's context and device. It may not be built yet.
-std::shared_ptr<Build> find_build(const kb_module &module, uint32_t program, const Queue &queue);
+/// The build of a kernel's program for a queue's context and device, under a launch's options,
+/// which may be null. It may not be built yet.
+std::shared_ptr<Build> find_build(const kb_kernel &kernel, const kb_option_set *options,
+                                  const Queue &queue);
 
-/// As kb_get_access().
-cl_uint access_of(const kb_kernel &kernel, cl_uint index);
+/// Throws if a served kernel is given options.
+void check_takes_options(const kb_kernel &kernel, const kb_option_set *options);
+
+/// As kb_get_access_with().
+cl_uint access_of(const kb_kernel &kernel, const kb_option_set *options, cl_uint index);
 
 } // namespace kernelbind

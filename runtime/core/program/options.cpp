@@ -1,5 +1,6 @@
 #include "core/program/options.hpp"
 
+#include "support/digest.hpp"
 #include "support/error.hpp"
 
 #include <algorithm>
@@ -61,9 +62,36 @@ bool continues_on_next_line(std::string_view text) {
          std::ranges::count(text.substr(0, comment), '"') % 2 == 0;
 }
 
+/// The inverse of split_words(), for one word.
+std::string quoted_word(std::string_view word) {
+  if (word.find_first_of(" \t\n\r\v\f\"'\\") == std::string_view::npos)
+    return std::string(word);
+  std::string text = "'";
+  for (const char c : word)
+    text += c == '\'' ? std::string_view("'\\''") : std::string_view(&c, 1);
+  return text + '\'';
+}
+
+/// How text() starts the word for an included file.
+constexpr std::string_view include_marker = "<include ";
+
 } // namespace
 
 Options Options::parse(std::string_view text) { return Options(split_words(text)); }
+
+Options Options::parse_strictly(std::string_view text) {
+  const std::vector<std::string> words = split_words(text);
+  Options options(words);
+  for (std::string_view before; const std::string_view word : words) {
+    const bool is_whole =
+        before.size() > 2 &&
+        (before.starts_with("-D") || before.starts_with("-U") || before.starts_with("-cl-"));
+    if (!word.empty() && !word.starts_with('-') && (is_whole || !before.starts_with('-')))
+      fail(CL_INVALID_BUILD_OPTIONS, '\'', word, "' is not an option, in: ", text);
+    before = word;
+  }
+  return options;
+}
 
 Options Options::generated_for(const kb_program &program) {
   const auto words = strings_of(program.options);
@@ -74,6 +102,9 @@ Options::Options(const std::vector<std::string> &words) {
   for (size_t i = 0; i < words.size(); ++i) {
     const std::string_view word = words[i];
     const std::string_view flag = word.substr(0, 2);
+    if (word.starts_with(include_marker))
+      fail(CL_INVALID_BUILD_OPTIONS,
+           "an included file cannot be given as text, and belongs to a launch's options: ", word);
     if (flag != "-D" && flag != "-U") {
       if (!word.empty())
         add(words[i]);
@@ -95,10 +126,33 @@ Options::Macro Options::read_macro(std::string_view flag, std::string_view text)
   if (text.find_first_of("\n\r") != std::string_view::npos || continues_on_next_line(text))
     fail(CL_INVALID_BUILD_OPTIONS, "the value of macro ", name, " must end on the line it starts");
   if (!defines)
-    return {name, ""};
+    return {name, "", "-U" + name};
   const size_t equals = text.find('=');
   const std::string_view value = equals == std::string_view::npos ? "1" : text.substr(equals + 1);
-  return {name, concat("#define ", text.substr(0, equals), ' ', value, '\n')};
+  const std::string_view head = text.substr(0, equals);
+  return {name, concat("#define ", head, ' ', value, '\n'),
+          quoted_word(concat("-D", head, '=', value))};
+}
+
+void Options::define(std::string_view name, std::string_view value) {
+  if (contains(name, "=") || (contains(name, "(") && name.find(')') != name.size() - 1))
+    fail(CL_INVALID_BUILD_OPTIONS, '\'', name, "' does not name a macro");
+  add(read_macro("-D", concat(name, '=', value)));
+}
+
+void Options::include(std::string_view name, std::string_view text) {
+  if (name.empty() || name.find_first_of("\"<>\n\r") != std::string_view::npos)
+    fail(CL_INVALID_BUILD_OPTIONS, '\'', name, "' does not name an included file");
+  add(Include{std::string(name), std::make_shared<const std::string>(text),
+              to_hex(Hasher().add(text.data(), text.size()).digest())});
+}
+
+void Options::add(Include file) {
+  const auto place = std::ranges::lower_bound(includes_, file.name, {}, &Include::name);
+  if (place != includes_.end() && place->name == file.name)
+    *place = std::move(file);
+  else
+    includes_.insert(place, std::move(file));
 }
 
 void Options::add(Macro macro) {
@@ -119,6 +173,8 @@ Options Options::followed_by(const Options &later) const {
     merged.add(macro);
   for (const std::string &flag : later.flags_)
     merged.add(flag);
+  for (const Include &file : later.includes_)
+    merged.add(file);
   return merged;
 }
 
@@ -141,6 +197,33 @@ std::string Options::flags() const {
 std::string_view Options::definition_of(std::string_view name) const {
   const auto found = std::ranges::find(macros_, name, &Macro::name);
   return found == macros_.end() ? std::string_view() : found->definition;
+}
+
+std::vector<std::string_view> Options::macro_names() const {
+  std::vector<std::string_view> names;
+  names.reserve(macros_.size());
+  for (const Macro &macro : macros_)
+    names.emplace_back(macro.name);
+  return names;
+}
+
+std::string Options::text() const {
+  std::string text;
+  const auto append = [&](std::string_view word) {
+    text.append(text.empty() ? "" : " ").append(word);
+  };
+  for (const std::string &flag : flags_)
+    append(quoted_word(flag));
+  std::vector<const Macro *> sorted;
+  sorted.reserve(macros_.size());
+  for (const Macro &macro : macros_)
+    sorted.push_back(&macro);
+  std::ranges::sort(sorted, {}, &Macro::name);
+  for (const Macro *macro : sorted)
+    append(macro->word);
+  for (const Include &file : includes_)
+    append(quoted_word(concat(include_marker, file.name, ' ', file.digest, '>')));
+  return text;
 }
 
 } // namespace kernelbind

@@ -11,6 +11,18 @@ inline const kb_server *server_of(const kb_kernel &kernel) {
   return extension ? extension->server : nullptr;
 }
 
+/// The options of a kernel that stands for another with options, as a tuner's winner does, or null.
+inline const kb_option_set *options_of(const kb_kernel &kernel) {
+  const auto *extension = static_cast<const kb_kernel_extension *>(kernel.extension);
+  const bool has_options = extension && extension->version >= 2 && !extension->server;
+  return has_options ? static_cast<const kb_option_set *>(extension->data) : nullptr;
+}
+
+/// The kernel that such a one stands for.
+inline const kb_kernel &original_of(const kb_kernel &kernel) {
+  return kernel.module->kernels[kernel.index];
+}
+
 /// How an error names a kernel: "kernel 'saxpy' (blas.cl:12)".
 std::string describe(const kb_kernel &kernel);
 

@@ -25,14 +25,24 @@ KB_API cl_int kb_add_binary_dir(const char *folder);
  *  launch was of another program, or there has been none. Loads nothing. */
 KB_API cl_int kb_would_reconfigure(const kb_kernel *kernel, cl_command_queue queue, cl_bool *would);
 
+/** The same functions for launches that have `options`, which may be null. */
+KB_API cl_int kb_get_form_with(const kb_kernel *kernel, const kb_option_set *options,
+                               cl_command_queue queue, cl_uint *form, const char **why);
+KB_API cl_int kb_would_reconfigure_with(const kb_kernel *kernel, const kb_option_set *options,
+                                        cl_command_queue queue, cl_bool *would);
+
 /** One of the kernels of kb_launch_together(). The sizes are as in kb_launch. */
 typedef struct kb_stage {
   const kb_bound *bound;
   kb_range global;
   kb_range local;
   kb_range offset;
+  /** Default: those of the whole launch. */
+  const kb_option_set *options;
+  /** KB_LAUNCH_ bits, besides those of the whole launch. */
+  uintptr_t flags;
   /** Must be zero. */
-  uintptr_t reserved[4];
+  uintptr_t reserved[2];
 } kb_stage;
 
 /** Runs kernels at the same time, each on a queue of its own, as those joined by channels or pipes

@@ -45,22 +45,51 @@ inline bool would_reconfigure(detail::any<const kb_kernel *> which,
   return would != CL_FALSE;
 }
 
+// The same functions for launches that have the options `with`.
+
+inline form_choice get_form_with(detail::any<const kb_kernel *> which, const options &with,
+                                 detail::any<cl_command_queue> target = {}) {
+  cl_uint chosen = KB_FORM_SOURCE;
+  const char *why = "";
+  detail::check(kb_get_form_with(which.raw, with.raw().handle(), target.raw, &chosen, &why));
+  return {static_cast<form>(chosen), why};
+}
+
+inline bool would_reconfigure_with(detail::any<const kb_kernel *> which, const options &with,
+                                   detail::any<cl_command_queue> target = {}) {
+  cl_bool would = CL_FALSE;
+  detail::check(kb_would_reconfigure_with(which.raw, with.raw().handle(), target.raw, &would));
+  return would != CL_FALSE;
+}
+
 /// One of the kernels of launch_together(). A single-work-item kernel needs no sizes.
 class stage {
 public:
   stage(bound kernel) : kernel_(std::move(kernel)) { raw_.bound = kernel_.handle(); }
 
-  /// `sizes` holds sizes alone: the queue and the events are those of the whole group.
+  /// `sizes` holds sizes and options alone: the queue and the events are those of the whole group.
   stage(const launch &sizes, bound kernel) : stage(std::move(kernel)) {
     const kb_launch how = sizes.raw();
     if (how.queue || how.wait_count != 0 || how.blocking || how.indirect_count != 0)
-      detail::fail(
-          CL_INVALID_VALUE,
-          "kb::stage: its launch may hold only sizes: give the rest to kb::launch_together");
+      detail::fail(CL_INVALID_VALUE, "kb::stage: its launch may hold only sizes and options: give "
+                                     "the rest to kb::launch_together");
     raw_.global = how.global;
     raw_.local = how.local;
     raw_.offset = how.offset;
+    raw_.options = detail::retained(how.options);
+    raw_.flags = how.flags;
   }
+
+  // raw_ owns a reference to its options, so that the class keeps the size that it had without.
+  stage(const stage &other) : kernel_(other.kernel_), raw_(other.raw_) {
+    kb_retain_options(raw_.options);
+  }
+  stage &operator=(stage other) noexcept {
+    std::swap(kernel_, other.kernel_);
+    std::swap(raw_, other.raw_);
+    return *this;
+  }
+  ~stage() { kb_release_options(raw_.options); }
 
   const kb_stage &raw() const noexcept { return raw_; }
 

@@ -12,6 +12,7 @@
 #include <kernelbind/launch.h>
 #include <kernelbind/memory.h>
 #include <kernelbind/module.h>
+#include <kernelbind/options.h>
 #include <kernelbind/trace.h>
 
 #endif

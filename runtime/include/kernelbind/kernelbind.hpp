@@ -15,6 +15,7 @@
 #include <kernelbind/launch.hpp>
 #include <kernelbind/mapping.hpp>
 #include <kernelbind/module.hpp>
+#include <kernelbind/options.hpp>
 #include <kernelbind/pinned.hpp>
 #include <kernelbind/pipe.hpp>
 #include <kernelbind/queue.hpp>

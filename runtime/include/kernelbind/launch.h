@@ -3,6 +3,7 @@
 #define KERNELBIND_LAUNCH_H
 
 #include <kernelbind/base.h>
+#include <kernelbind/options.h>
 
 KB_BEGIN_C
 
@@ -27,6 +28,15 @@ static inline kb_range kb_range3(size_t x, size_t y, size_t z) {
   return range;
 }
 
+/** kb_launch.flags: a set of bits. */
+enum {
+  /** Rounds the global size up to a multiple of the local size, or else of the kernel's required
+   *  size. The kernel must then test its ids. */
+  KB_LAUNCH_ROUND_UP = 1 << 0,
+  /** Does not check the buffers' sizes against what the kernel reaches. */
+  KB_LAUNCH_UNCHECKED = 1 << 1
+};
+
 /** Zero is the default of every member. */
 typedef struct kb_launch {
   /** Default: kb_default_queue(). */
@@ -47,8 +57,12 @@ typedef struct kb_launch {
   /** Shared virtual memory that the kernel reaches through pointers stored in memory. */
   void *const *indirect;
   cl_uint indirect_count;
+  /** Build options, which follow the module's own. */
+  const kb_option_set *options;
+  /** KB_LAUNCH_ bits. */
+  uintptr_t flags;
   /** Must be zero. */
-  uintptr_t reserved[4];
+  uintptr_t reserved[2];
 } kb_launch;
 
 /** A kernel with its arguments, from a generated NAME_KERNEL_bind(). It holds a copy of each value

@@ -5,6 +5,7 @@
 #include <kernelbind/detail/command.hpp>
 #include <kernelbind/detail/sizes.hpp>
 #include <kernelbind/launch.h>
+#include <kernelbind/options.hpp>
 
 #include <cstring>
 #include <vector>
@@ -13,7 +14,7 @@ namespace kb {
 
 /// kb::launch(w, h).local(16, 16).on(queue).after(done)
 ///
-/// It keeps its queue and events alive, so it may be stored and used many times.
+/// It keeps its queue, events and options alive, so it may be stored and used many times.
 class launch : public detail::command<launch> {
   using count = detail::count;
 
@@ -60,6 +61,22 @@ public:
     return std::move(indirect(memory...));
   }
 
+  /// Build options, in place of any given before. They follow the module's own.
+  launch &options(const kb::options &value) & {
+    options_ = value.raw();
+    return *this;
+  }
+  launch options(const kb::options &value) && { return std::move(options(value)); }
+
+  /// Rounds the global size up to a multiple of the local size, or else of the kernel's required
+  /// size. The kernel must then test its ids.
+  launch &round_up(bool wanted = true) & { return set_flag(KB_LAUNCH_ROUND_UP, wanted); }
+  launch round_up(bool wanted = true) && { return std::move(round_up(wanted)); }
+
+  /// Does not check the buffers' sizes against what the kernel reaches.
+  launch &unchecked(bool wanted = true) & { return set_flag(KB_LAUNCH_UNCHECKED, wanted); }
+  launch unchecked(bool wanted = true) && { return std::move(unchecked(wanted)); }
+
   /// The C form, with a null `event`. It points into this object.
   kb_launch raw() const noexcept {
     kb_launch how;
@@ -70,6 +87,8 @@ public:
     how.event = nullptr;
     how.indirect = indirect_.data();
     how.indirect_count = static_cast<cl_uint>(indirect_.size());
+    how.options = options_.handle();
+    how.flags = flags_;
     std::memcpy(how.reserved, reserved_, sizeof reserved_);
     return how;
   }
@@ -80,10 +99,17 @@ private:
       indirect_.push_back(const_cast<void *>(pointer));
   }
 
+  launch &set_flag(std::uintptr_t flag, bool wanted) noexcept {
+    flags_ = wanted ? flags_ | flag : flags_ & ~flag;
+    return *this;
+  }
+
   kb_range global_{}, local_{}, offset_{};
   std::vector<void *> indirect_;
+  detail::object<const kb_option_set *> options_;
+  std::uintptr_t flags_ = 0;
   // The tasks library takes this class, so it cannot grow when kb_launch gains a member.
-  std::uintptr_t reserved_[4] = {};
+  std::uintptr_t reserved_[2] = {};
 };
 
 } // namespace kb

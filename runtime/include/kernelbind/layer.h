@@ -16,9 +16,13 @@ typedef struct kb_server {
   uintptr_t reserved[4];
 } kb_server;
 
-/** What kb_kernel.extension points to. Run-time options do not apply to a served kernel. */
+/** What kb_kernel.extension points to. A module's run-time options do not apply to a served kernel,
+ *  and a launch of one that has options or rounds up is refused.
+ *
+ *  In version 2 there may be no server. The kb_kernel is then a copy of one of its module's, and
+ *  stands for that kernel with the kb_option_set in `data`, which follows a launch's. */
 typedef struct kb_kernel_extension {
-  uint32_t version; /* 1 */
+  uint32_t version; /* 1 or 2 */
   const kb_server *server;
   const void *data; /* the server's own */
 } kb_kernel_extension;

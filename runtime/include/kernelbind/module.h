@@ -5,6 +5,7 @@
 #define KERNELBIND_MODULE_H
 
 #include <kernelbind/base.h>
+#include <kernelbind/options.h>
 
 KB_BEGIN_C
 
@@ -47,6 +48,18 @@ KB_API cl_int kb_create_kernel(const kb_kernel *kernel, cl_command_queue queue, 
 
 /** What the kernel may do to its parameter `index` under the module's present options. */
 KB_API cl_int kb_get_access(const kb_kernel *kernel, cl_uint index, cl_uint *access);
+
+/** The same functions for launches that have `options`, which may be null. */
+KB_API cl_int kb_build_with(const kb_module *module, const kb_option_set *options,
+                            cl_command_queue queue);
+KB_API cl_int kb_start_build_with(const kb_module *module, const kb_option_set *options,
+                                  cl_command_queue queue);
+KB_API cl_int kb_get_program_with(const kb_kernel *kernel, const kb_option_set *options,
+                                  cl_command_queue queue, cl_program *program);
+KB_API cl_int kb_create_kernel_with(const kb_kernel *kernel, const kb_option_set *options,
+                                    cl_command_queue queue, cl_kernel *created);
+KB_API cl_int kb_get_access_with(const kb_kernel *kernel, const kb_option_set *options,
+                                 cl_uint index, cl_uint *access);
 
 KB_END_C
 

@@ -5,6 +5,7 @@
 
 #include <kernelbind/detail/handle.hpp>
 #include <kernelbind/module.h>
+#include <kernelbind/options.hpp>
 
 #include <string>
 
@@ -22,14 +23,10 @@ enum class access : cl_uint {
   read_write = KB_ACCESS_READ_WRITE
 };
 
-/// Sets the module's run-time build options, in place of any set before.
+/// Sets the module's run-time build options, in place of any set before. kb::options(which) gives
+/// them back.
 inline void set_options(const kb_module *which, const std::string &text) {
   detail::check(kb_set_options(which, text.c_str()));
-}
-
-/// The text last given to set_options(), or "".
-inline std::string options(const kb_module *which) {
-  return detail::check_result(kb_options(which));
 }
 
 /// Builds the module's programs now, for the context and device of the queue `target`.
@@ -70,6 +67,39 @@ inline kernel_handle create_kernel(detail::any<const kb_kernel *> which,
 inline access get_access(detail::any<const kb_kernel *> which, cl_uint index) {
   cl_uint bits = KB_ACCESS_NONE;
   detail::check(kb_get_access(which.raw, index, &bits));
+  return static_cast<access>(bits);
+}
+
+// The same functions for launches that have the options `with`.
+
+inline void build_with(const kb_module *which, const options &with,
+                       detail::any<cl_command_queue> target = {}) {
+  detail::check(kb_build_with(which, with.raw().handle(), target.raw));
+}
+
+inline void start_build_with(const kb_module *which, const options &with,
+                             detail::any<cl_command_queue> target = {}) {
+  detail::check(kb_start_build_with(which, with.raw().handle(), target.raw));
+}
+
+inline program_handle get_program_with(detail::any<const kb_kernel *> which, const options &with,
+                                       detail::any<cl_command_queue> target = {}) {
+  cl_program built = nullptr;
+  detail::check(kb_get_program_with(which.raw, with.raw().handle(), target.raw, &built));
+  return program_handle(built);
+}
+
+inline kernel_handle create_kernel_with(detail::any<const kb_kernel *> which, const options &with,
+                                        detail::any<cl_command_queue> target = {}) {
+  cl_kernel made = nullptr;
+  detail::check(kb_create_kernel_with(which.raw, with.raw().handle(), target.raw, &made));
+  return kernel_handle(made);
+}
+
+inline access get_access_with(detail::any<const kb_kernel *> which, const options &with,
+                              cl_uint index) {
+  cl_uint bits = KB_ACCESS_NONE;
+  detail::check(kb_get_access_with(which.raw, with.raw().handle(), index, &bits));
   return static_cast<access>(bits);
 }
 

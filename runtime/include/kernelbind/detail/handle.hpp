@@ -22,6 +22,10 @@ inline cl_int retain(cl_kernel handle) { return clRetainKernel(handle); }
 inline cl_int retain(cl_mem handle) { return clRetainMemObject(handle); }
 inline cl_int retain(cl_program handle) { return clRetainProgram(handle); }
 inline cl_int retain(cl_sampler handle) { return clRetainSampler(handle); }
+inline cl_int retain(const kb_option_set *handle) {
+  kb_retain_options(handle);
+  return CL_SUCCESS;
+}
 
 inline void release(cl_context handle) { clReleaseContext(handle); }
 inline void release(cl_command_queue handle) { clReleaseCommandQueue(handle); }
@@ -31,6 +35,7 @@ inline void release(cl_kernel handle) { clReleaseKernel(handle); }
 inline void release(cl_mem handle) { clReleaseMemObject(handle); }
 inline void release(cl_program handle) { clReleaseProgram(handle); }
 inline void release(cl_sampler handle) { clReleaseSampler(handle); }
+inline void release(const kb_option_set *handle) { kb_release_options(handle); }
 
 template <class Handle>
 Handle retained(Handle handle) {

@@ -26,7 +26,7 @@ public:
   std::optional<Program> from_binaries() {
     if (inputs_.has_other_options) {
       if (!forms_.binaries.empty())
-        note("no binary", "was built with the options that kb_set_options gave");
+        note("no binary", "was built with the options given at run time");
       return std::nullopt;
     }
     for (const binary::Candidate &candidate : forms_.binaries)

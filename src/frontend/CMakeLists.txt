@@ -2,7 +2,7 @@
 add_library(kernelbind_frontend_text STATIC
   input/doc_comment.cpp input/files.cpp input/flags.cpp input/lexer.cpp input/outline.cpp
   flatten/flatten.cpp advice/advice.cpp advice/hidden_kernels.cpp
-  dialects/adapter.cpp dialects/rewrite.cpp dialects/table.cpp)
+  dialects/adapter.cpp dialects/rewrite.cpp dialects/table.cpp dialects/vendors.cpp)
 target_link_libraries(kernelbind_frontend_text
   PUBLIC kernelbind_ir kernelbind_support PRIVATE kernelbind_clang fmt::fmt)
 file(GLOB headers CONFIGURE_DEPENDS dialects/headers/*.h)
@@ -10,7 +10,7 @@ kernelbind_embed_files(kernelbind_frontend_text headers.inc
   "${KERNELBIND_CLANG_HEADERS}/opencl-c-base.h" ${headers})
 
 add_library(kernelbind_frontend STATIC
-  parser/declarations.cpp parser/diagnostics.cpp parser/limits.cpp
+  parser/assembly.cpp parser/declarations.cpp parser/diagnostics.cpp parser/limits.cpp
   parser/sema.cpp parser/tool.cpp parser/trace_recorder.cpp
   import/kernels.cpp import/parameters.cpp import/types.cpp
   access/access.cpp access/all_tokens.cpp access/branches.cpp access/flow_graph.cpp

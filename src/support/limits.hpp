@@ -46,5 +46,7 @@ constexpr std::size_t processor_seconds = 10;
 /// Messages past these counts are not shown.
 constexpr unsigned errors = 20;
 constexpr unsigned warnings = 100;
+/// A parse that a vendor's macros may mend goes on, unseen, to this many errors.
+constexpr unsigned counted_errors = 10'000;
 
 } // namespace kernelbind::limits

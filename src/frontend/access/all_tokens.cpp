@@ -268,7 +268,7 @@ private:
     if (kind == tok::semi || kind == tok::l_brace)
       return IsCode | Declares;
     // Its left neighbour may be an empty argument.
-    if ((kind == tok::comma && depth == 0) || kind == tok::kw_asm ||
+    if ((kind == tok::comma && depth == 0) || token.may_start_assembly() ||
         (kind == tok::amp && (&token)[1].kind != tok::numeric_constant))
       return IsCode | Ambiguous;
     const bool is_value = kind == tok::identifier || is_qualifier(kind) ||

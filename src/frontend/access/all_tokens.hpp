@@ -39,6 +39,11 @@ struct RawToken {
   clang::tok::TokenKind kind = clang::tok::unknown;
   /// A conditional that ends just before it, or one branch of it, is not made of whole statements.
   bool follows_split = false;
+
+  /// `asm` is a keyword to some drivers and a name to others, so it counts as both.
+  bool may_start_assembly() const {
+    return kind == clang::tok::kw_asm || (name && name->isStr("asm"));
+  }
 };
 
 struct AllTokens {

@@ -203,7 +203,7 @@ void Branches::read_body(Tokens body, bool is_parsed, VaryingCode &varying) cons
 
 bool Branches::may_take_address(const RawToken &token) const {
   if (token.kind != tok::amp)
-    return token.kind == tok::kw_asm;
+    return false;
   const RawToken &left = (&token)[-1];
   const RawToken &right = (&token)[1];
   const bool follows_operand = left.kind == tok::numeric_constant || left.kind == tok::r_square ||
@@ -230,6 +230,8 @@ void Branches::read_statements(Tokens tokens, VaryingCode &varying) const {
   };
   // By depth. A call that a directive interrupts is forgotten.
   std::map<unsigned, Call> calls;
+  // The keyword of the assembly that is being read, which may take any operand's address.
+  const RawToken *assembly = nullptr;
   for (const RawToken &token : tokens.subspan(tokens.front().kind == tok::l_brace)) {
     const RawToken &left = (&token)[-1];
     const RawToken &right = (&token)[1];
@@ -237,6 +239,11 @@ void Branches::read_statements(Tokens tokens, VaryingCode &varying) const {
     const tok::TokenKind after = right.branch == token.branch ? right.kind : tok::unknown;
     if (left.branch != token.branch)
       calls.clear();
+    if (!assembly && token.may_start_assembly())
+      assembly = &token;
+    else if (assembly && token.kind == tok::semi && token.branch == assembly->branch &&
+             token.depth <= assembly->depth)
+      assembly = nullptr;
     if (token.kind == tok::l_paren || token.kind == tok::l_square || token.kind == tok::l_brace) {
       const bool is_call = token.kind == tok::l_paren && before == tok::identifier &&
                            !(all_.traits.lookup(left.name) & IsMacro);
@@ -251,7 +258,7 @@ void Branches::read_statements(Tokens tokens, VaryingCode &varying) const {
       const bool is_declared =
           before == tok::star && ((outer.name && outer.kind != tok::kw_return) ||
                                   (outer.kind == tok::comma && !call.function));
-      const bool is_plain = !is_ambiguous && !is_declared;
+      const bool is_plain = !is_ambiguous && !is_declared && !assembly;
       if (is_plain && (before == tok::star || after == tok::l_square || after == tok::arrow))
         mention.is_element = true;
       else if (is_plain && call.function && (before == tok::l_paren || before == tok::comma))

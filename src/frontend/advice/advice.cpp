@@ -159,6 +159,11 @@ std::string advise_on_name(std::string_view name, bool is_misspelt, const Advice
     return fmt::format(
         "OpenCL C has no '{}'; add a typedef{}", name,
         context.takes_dialect ? ", or pass --dialect ti if the kernel is for a TI DSP" : "");
+  if (matches("^(char|uchar|short|ushort|half|float)32$", name))
+    return fmt::format(
+        "OpenCL C has no '{}'; add a typedef, or for Qualcomm's vector of 32 "
+        "elements add '#pragma OPENCL EXTENSION cl_qcom_extra_vector_types : enable'",
+        name);
   if (matches("^__(global|device|shared)__$", name))
     return fmt::format("'{}' is part of CUDA; kernelbind reads OpenCL C", name);
   if (!context.is_cpp && matches("^(template|namespace|class|using|constexpr)$", name))

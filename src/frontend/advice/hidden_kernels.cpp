@@ -190,4 +190,22 @@ std::vector<HiddenKernel> find_hidden_kernels(const Trace &trace, const Flattene
   return kernels;
 }
 
+std::string advise_on_hidden_macro(std::string_view name, const Trace &trace,
+                                   const AdviceContext &context) {
+  for (const Visit &visit : trace.visits)
+    for (const Span span : visit.skipped) {
+      const auto lines = directives_in(*visit.file, span);
+      const auto definition = std::ranges::find_if(lines, [&](const Directive &line) {
+        return line.kind == Directive::Define && line.macro() == name;
+      });
+      if (definition == lines.end() || is_dead(*visit.file, span))
+        continue;
+      return fmt::format("{} defines '{}' under '{}', in a branch that is off{}",
+                         file_name(visit.file->path), name,
+                         describe_condition(*visit.file, definition->span.begin),
+                         context.takes_flags ? "; pass the -D or -U that turns it on" : "");
+    }
+  return {};
+}
+
 } // namespace kernelbind::frontend

@@ -1,6 +1,7 @@
-// The kernels in branches that were off, which get no wrappers.
+// What is in branches that were off: kernels, which get no wrappers, and macros.
 #pragma once
 
+#include "frontend/advice/advice.hpp"
 #include "frontend/flatten/flatten.hpp"
 
 #include <optional>
@@ -23,5 +24,9 @@ struct HiddenKernel {
 };
 
 std::vector<HiddenKernel> find_hidden_kernels(const Trace &trace, const Flattened &flattened);
+
+/// For a name that nothing declares, if a branch that was off defines it. Otherwise empty.
+std::string advise_on_hidden_macro(std::string_view name, const Trace &trace,
+                                   const AdviceContext &context);
 
 } // namespace kernelbind::frontend

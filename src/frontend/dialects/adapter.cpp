@@ -54,6 +54,40 @@ DialectAdapter::DialectAdapter(FileSet &files, const std::string &path, const Fl
                           std::max(flags.language_version, 120));
   for (const std::string &macro : flags.undefined)
     prelude_ += fmt::format("#undef {}\n", macro);
+  common_prelude_size_ = prelude_.size();
+  for (const llvm::StringRef flag : flags.for_parser)
+    if (flag.starts_with("-D") || flag.starts_with("-U"))
+      given_macros_.emplace(flag.slice(2, flag.find_first_of("=(")));
+}
+
+std::vector<VendorMacros> DialectAdapter::tested_vendors() const {
+  std::vector<const File *> files;
+  for (const auto &[file, text] : scanned_)
+    files.push_back(file);
+  return tested_vendor_macros(files, given_macros_);
+}
+
+void DialectAdapter::assume(const VendorMacros &vendor) {
+  prelude_.resize(common_prelude_size_);
+  vendor_types_.clear();
+  for (const std::string &macro : vendor.macros)
+    prelude_ += fmt::format("#ifndef {0}\n#define {0} 1\n#endif\n", macro);
+}
+
+bool DialectAdapter::asks_for_types() const {
+  return llvm::any_of(scanned_,
+                      [](const auto &file) { return asks_for_wide_vectors(*file.first); });
+}
+
+bool DialectAdapter::declare_types(const std::set<std::string> &undeclared) {
+  if (!asks_for_types())
+    return false;
+  const std::size_t before = vendor_types_.size();
+  for (const std::string &name : undeclared)
+    if (const std::string text = wide_vector_typedef(name);
+        !text.empty() && vendor_types_.insert(name).second)
+      prelude_ += text;
+  return vendor_types_.size() > before;
 }
 
 void DialectAdapter::scan_includes(FileSet &files, std::vector<std::string> paths) {

@@ -5,6 +5,7 @@
 
 #include "frontend/dialects/rewrite.hpp"
 #include "frontend/dialects/table.hpp"
+#include "frontend/dialects/vendors.hpp"
 #include "frontend/flatten/flatten.hpp"
 #include "frontend/input/flags.hpp"
 
@@ -33,7 +34,19 @@ public:
   /// The dialect that was asked for, or else the one that shows in the branches that were on.
   ir::Dialect dialect(const Trace &trace) const;
 
+  /// The vendors whose macros the files so far test, and that no flag defines or undefines.
+  std::vector<VendorMacros> tested_vendors() const;
+  /// Whether a parse with a vendor's macros or types could differ from one without.
+  bool may_need_vendor() const { return asks_for_types() || !tested_vendors().empty(); }
+  /// The next parse has these macros, and no vendor's types.
+  void assume(const VendorMacros &vendor);
+  /// Gives the next parse the vendor's types among these names, if a file asks for them. Returns
+  /// whether any is new. None is declared unasked, since users have types of the same names.
+  bool declare_types(const std::set<std::string> &undeclared);
+  bool has_wide_vectors() const { return !vendor_types_.empty(); }
+
 private:
+  bool asks_for_types() const;
   const DialectText &scan(const File &file);
   void scan_includes(FileSet &files, std::vector<std::string> paths);
 
@@ -41,6 +54,9 @@ private:
   const DialectRules &rules_;
   std::map<const File *, DialectText> scanned_;
   std::string prelude_;
+  std::size_t common_prelude_size_ = 0; ///< A vendor's macros and types come after that.
+  std::set<std::string> given_macros_;
+  std::set<std::string> vendor_types_;
   std::vector<std::string_view> driver_headers_{"opencl-c.h", "opencl-c-base.h"};
 };
 

@@ -32,7 +32,7 @@ void record_trace(clang::Preprocessor &preprocessor, FileSet &files, Trace &trac
                   const Reporter &reporter);
 
 /// Enforces the limits on tokens, macros, nesting and memory. Clang allows one callback for tokens,
-/// so this one also calls declare_built_in().
+/// so this one also calls declare_built_in() and an AssemblyRewriter.
 void enforce_limits(clang::CompilerInstance &compiler, const Reporter &reporter);
 
 } // namespace kernelbind::frontend

@@ -1,12 +1,14 @@
 #include "frontend/parser/diagnostics.hpp"
 
-#include "frontend/dialects/adapter.hpp"
+#include "frontend/advice/hidden_kernels.hpp"
 
 #include <clang/Basic/DiagnosticLex.h>
 #include <clang/Basic/DiagnosticSema.h>
 #include <clang/Basic/SourceManager.h>
 #include <llvm/ADT/SmallString.h>
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/JSON.h>
+#include <llvm/Support/Regex.h>
 
 namespace kernelbind::frontend {
 namespace {
@@ -43,10 +45,18 @@ bool is_call(const clang::Diagnostic &diagnostic, StringRef name) {
   return text.consume_front(name) && text.ltrim().starts_with("(");
 }
 
-/// Drivers declare these and Clang does not.
-bool is_vendor_function(StringRef name) {
-  return name.starts_with("intel_") || name.starts_with("amd_") || name.starts_with("arm_") ||
-         name.starts_with("qcom_") || name.starts_with("__builtin_") || name.contains("sub_group");
+/// As `v.sg` is, on a vector of 32 elements.
+bool names_high_lane(const clang::Diagnostic &diagnostic) {
+  if (diagnostic.getID() != diag::err_ext_vector_component_name_illegal ||
+      diagnostic.getNumRanges() == 0)
+    return false;
+  const StringRef rest =
+      diagnostic.getSourceManager().getCharacterData(diagnostic.getRange(0).getBegin());
+  return llvm::Regex("^s[0-9a-v]+$", llvm::Regex::IgnoreCase).match(rest.take_while(llvm::isAlnum));
+}
+
+bool is_wide_vector_function(StringRef name) {
+  return llvm::Regex("^(as_|convert_|vload|vstore)[a-z_]*32").match(name);
 }
 
 bool crosses_address_spaces(unsigned id) {
@@ -73,9 +83,12 @@ bool is_syntax_error(const clang::Diagnostic &diagnostic) {
 
 bool Diagnostics::is_vendor_code(const clang::Diagnostic &diagnostic) const {
   const std::string name = undeclared_name(diagnostic);
+  if (adapter_.has_wide_vectors() && (names_high_lane(diagnostic) || is_wide_vector_function(name)))
+    return true;
+  const bool calls_c = adapter_.rules().calls_c;
   if (name.empty())
-    return dialect_.calls_c && crosses_address_spaces(diagnostic.getID());
-  return is_vendor_function(name) || (dialect_.calls_c && is_call(diagnostic, name));
+    return calls_c && crosses_address_spaces(diagnostic.getID());
+  return is_vendor_name(name) || (calls_c && is_call(diagnostic, name));
 }
 
 void Diagnostics::HandleDiagnostic(Level level, const clang::Diagnostic &diagnostic) noexcept {
@@ -87,7 +100,7 @@ void Diagnostics::HandleDiagnostic(Level level, const clang::Diagnostic &diagnos
     return;
   }
   if (level < Level::Error) {
-    hides_notes_ = ++warnings_ > limits::warnings;
+    hides_notes_ = ++warnings_ > limits::warnings || errors > limits::errors;
     if (!hides_notes_)
       report(Severity::Warning, diagnostic);
     return;
@@ -95,14 +108,24 @@ void Diagnostics::HandleDiagnostic(Level level, const clang::Diagnostic &diagnos
 
   const clang::Decl *function = current_function ? current_function() : nullptr;
   hides_notes_ = function && is_vendor_code(diagnostic);
-  if (hides_notes_) {
+  if (hides_notes_)
     incomplete_functions.insert(function);
-  } else if (messages_.errors() == limits::errors) {
-    reporter_.stop({}, "further errors are not shown", Severity::Note);
-  } else {
+  else
+    add_error(diagnostic, function != nullptr);
+}
+
+void Diagnostics::add_error(const clang::Diagnostic &diagnostic, bool is_in_body) {
+  if (std::string name = undeclared_name(diagnostic); !name.empty())
+    undeclared_names.insert(std::move(name));
+  if (++errors <= limits::errors) {
     report(Severity::Error, diagnostic);
-    advise(diagnostic, function != nullptr);
+    return advise(diagnostic, is_in_body);
   }
+  hides_notes_ = true;
+  // Stopping gives up the thread, and with it any parse that a vendor's macros or types may mend.
+  if (errors == limits::counted_errors ||
+      (errors == limits::errors + 1 && !adapter_.may_need_vendor()))
+    reporter_.stop({}, further_errors, Severity::Note);
 }
 
 void Diagnostics::report(Severity severity, const clang::Diagnostic &diagnostic) {
@@ -133,12 +156,14 @@ void Diagnostics::advise(const clang::Diagnostic &diagnostic, bool is_in_body) {
   const unsigned id = diagnostic.getID();
   const bool has_suggestion =
       id == diag::err_undeclared_var_use_suggest || id == diag::err_unknown_typename_suggest;
-  if (const std::string name = undeclared_name(diagnostic); !name.empty())
-    advise_once(advise_on_name(name, has_suggestion, context_));
-  else if (id == diag::err_pp_file_not_found)
+  if (const std::string name = undeclared_name(diagnostic); !name.empty()) {
+    const std::string branch = advise_on_hidden_macro(name, trace_, context_);
+    advise_once(branch.empty() ? advise_on_name(name, has_suggestion, context_) : branch);
+  } else if (id == diag::err_pp_file_not_found) {
     advise_once(advise_on_header(first_quoted(diagnostic), context_));
-  else if (!is_in_body && diagnostic.getLocation().isFileID() && is_syntax_error(diagnostic))
+  } else if (!is_in_body && diagnostic.getLocation().isFileID() && is_syntax_error(diagnostic)) {
     advise_once(advise_on_syntax(place, context_));
+  }
   // --signatures-only cannot hide the preprocessor's errors.
   const bool is_preprocessors = id >= diag::DIAG_START_LEX && id < diag::DIAG_START_PARSE;
   if (is_in_body && !is_preprocessors && context_.takes_signatures_only)

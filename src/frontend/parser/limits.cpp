@@ -1,3 +1,4 @@
+#include "frontend/parser/assembly.hpp"
 #include "frontend/parser/callbacks.hpp"
 #include "frontend/parser/sema.hpp"
 
@@ -29,6 +30,8 @@ public:
     tokens_ = preprocessor_.getTokenCount();
     if (tokens_ > limits::tokens)
       stop(fmt::format("the source expands to more than the limit of {} tokens", limits::tokens));
+    // The preprocessor shows the very token that it is about to return, which is not const.
+    assembly_.rewrite(const_cast<clang::Token &>(token), compiler_.getSema());
     if (name_ && token.is(tok::l_paren))
       declare_built_in(compiler_.getSema(), *name_);
     name_ = token.is(tok::identifier) ? token.getIdentifierInfo() : nullptr;
@@ -177,6 +180,7 @@ private:
   tok::TokenKind previous_ = tok::unknown;
   clang::IdentifierInfo *name_ = nullptr; ///< The last token, if it was a name.
   bool is_enum_next_ = false;
+  AssemblyRewriter assembly_;
 };
 
 } // namespace

@@ -10,6 +10,7 @@
 #include <clang/Lex/Preprocessor.h>
 #include <clang/Tooling/CompilationDatabase.h>
 #include <clang/Tooling/Tooling.h>
+#include <fmt/ranges.h>
 #include <llvm/Support/VirtualFileSystem.h>
 
 namespace kernelbind::frontend {
@@ -166,18 +167,21 @@ struct ActionFactory : tooling::FrontendActionFactory, Steps {
   }
 };
 
-} // namespace
+struct Attempt {
+  std::optional<ir::Program> program;
+  unsigned errors = 0; ///< Clang's alone.
+  std::set<std::string> undeclared_names;
+};
 
-std::optional<ir::Program> run_clang(const ParseOptions &options, FileSet &files,
-                                     DialectAdapter &adapter, Messages &messages,
-                                     os::Worker &worker, ProgramReader read) {
+Attempt parse_once(const ParseOptions &options, FileSet &files, DialectAdapter &adapter,
+                   Messages &messages, os::Worker &worker, ProgramReader read) {
   Trace trace;
   for (const llvm::StringRef flag : options.flags.for_driver)
     if (flag.starts_with("-D"))
       trace.final_macros.emplace(flag.slice(2, flag.find_first_of("=(")));
   Locator locator;
   const Reporter reporter{messages, locator, worker};
-  Diagnostics diagnostics(reporter, *files.open(options.path), adapter.rules(), options.advice);
+  Diagnostics diagnostics(reporter, *files.open(options.path), adapter, trace, options.advice);
   const auto before = [&](clang::CompilerInstance &compiler) {
     compiler.getFrontendOpts().SkipFunctionBodies = options.skips_bodies;
     locator.attach(compiler.getSourceManager());
@@ -213,11 +217,53 @@ std::optional<ir::Program> run_clang(const ParseOptions &options, FileSet &files
   tool.run(&factory);
   if (exception)
     std::rethrow_exception(exception);
+  if (diagnostics.errors > limits::errors)
+    messages.add(Severity::Note, {}, further_errors);
   if (messages.errors() > 0)
-    return std::nullopt;
+    return {std::nullopt, diagnostics.errors, std::move(diagnostics.undeclared_names)};
   if (!program)
     messages.add(Severity::Error, {}, "Clang could not be started with these flags");
-  return program;
+  return {std::move(program), 0, {}};
+}
+
+} // namespace
+
+std::optional<ir::Program> run_clang(const ParseOptions &options, FileSet &files,
+                                     DialectAdapter &adapter, Messages &messages,
+                                     os::Worker &worker, ProgramReader read) {
+  // Each parse writes to `messages` itself, as one that meets a limit does not return.
+  const Messages earlier = messages;
+  const auto parse_with_types = [&] {
+    Attempt attempt;
+    do {
+      messages = earlier;
+      attempt = parse_once(options, files, adapter, messages, worker, read);
+    } while (attempt.errors > 0 && adapter.declare_types(attempt.undeclared_names));
+    return attempt;
+  };
+  Attempt best = parse_with_types();
+  if (best.errors == 0)
+    return std::move(best.program);
+
+  // The parse with the fewest errors is the likeliest to show only the user's own.
+  Messages best_messages = messages;
+  for (const VendorMacros &vendor : adapter.tested_vendors()) {
+    adapter.assume(vendor);
+    Attempt attempt = parse_with_types();
+    if (attempt.errors >= best.errors)
+      continue;
+    if (!attempt.program || !options.flags.hides_warnings)
+      messages.add(attempt.program ? Severity::Warning : Severity::Note, {},
+                   fmt::format("the file needs a vendor's branch, so it was parsed as for {}'s "
+                               "devices, with {} defined",
+                               vendor.vendor, fmt::join(vendor.macros, ", ")));
+    if (attempt.errors == 0)
+      return std::move(attempt.program);
+    best = std::move(attempt);
+    best_messages = messages;
+  }
+  messages = best_messages;
+  return std::nullopt;
 }
 
 } // namespace kernelbind::frontend

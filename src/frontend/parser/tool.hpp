@@ -36,6 +36,9 @@ using ProgramReader = llvm::function_ref<std::optional<ir::Program>(const Parsed
 /// Returns what `read` makes of the syntax tree, which lives only for that call, and throws what it
 /// throws. After an error it does not call `read`. Past a limit it abandons `worker`, and so does
 /// not return. In both cases the reason is in `messages`.
+///
+/// A file with errors is parsed again with the vendor's types that it asks for, and then with the
+/// macros of each vendor that it tests for, until one parse has none.
 std::optional<ir::Program> run_clang(const ParseOptions &options, FileSet &files,
                                      DialectAdapter &adapter, Messages &messages,
                                      os::Worker &worker, ProgramReader read);

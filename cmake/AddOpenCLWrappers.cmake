@@ -1,7 +1,7 @@
 # add_opencl_wrappers(<target> SOURCES <file>...
 #                     [MODULE <name>] [NAMESPACE <outer>] [DEFINES <X[=V]>...] [INCLUDES <dir>...]
 #                     [TARGETS <target>...] [BINARIES <file>...] [LINK <file>...]
-#                     [NO_SOURCE] [NO_EMBED]
+#                     [NO_SOURCE] [NO_EMBED] [CONCATENATE]
 #                     [VARIANTS <NAME:X=V[,Y=W]>...] [BUILTINS <name or glob>...]
 #                     [REGISTRIES <dir>...] [DIMENSIONS <NAME=SIZE>...] [MEMORY_BUDGET <bytes>]
 #                     [OPTIONS <option of the command>...])
@@ -252,7 +252,8 @@ function(_kernelbind_binary_arguments target)
 endfunction()
 
 function(add_opencl_wrappers target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "NO_SOURCE;NO_EMBED" "MODULE;NAMESPACE;MEMORY_BUDGET"
+  cmake_parse_arguments(PARSE_ARGV 1 arg "NO_SOURCE;NO_EMBED;CONCATENATE"
+    "MODULE;NAMESPACE;MEMORY_BUDGET"
     "SOURCES;DEFINES;INCLUDES;OPTIONS;VARIANTS;TARGETS;BINARIES;LINK;BUILTINS;REGISTRIES;DIMENSIONS")
   _kernelbind_check_target(${target})
   if(DEFINED arg_UNPARSED_ARGUMENTS)
@@ -271,6 +272,12 @@ function(add_opencl_wrappers target)
   _kernelbind_append_flags(flags -I ${arg_INCLUDES})
   _kernelbind_append_flags(flags --variant= ${arg_VARIANTS})
   _kernelbind_append_flags(flags --namespace= ${arg_NAMESPACE})
+  if(arg_CONCATENATE)
+    if(NOT DEFINED arg_MODULE)
+      message(FATAL_ERROR "add_opencl_wrappers: CONCATENATE needs MODULE, to name the one module.")
+    endif()
+    list(APPEND flags --concatenate)
+  endif()
   _kernelbind_binary_arguments(${target})
   list(APPEND flags ${arg_OPTIONS}) # Last, as they may hold "--".
 

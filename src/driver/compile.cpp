@@ -34,7 +34,7 @@ std::vector<Output> compile(const CompileRequest &request) {
   const ReadSettings reading =
       request.makes_object ? request.reading.without_kernels() : request.reading;
   std::vector<ir::Program> programs =
-      link_sources(read_programs({request.file}, reading), wanted.links, reading);
+      link_sources(read_programs(request.files, reading), wanted.links, reading);
   ir::Program &program = programs.front();
   refuse_unknown_names(wanted.settings, std::array{&program});
   const std::vector<offline::Object> objects = read_objects(wanted.links);

@@ -36,9 +36,9 @@ struct GenerateRequest {
 std::vector<Output> generate(const GenerateRequest &request);
 
 struct CompileRequest {
-  std::string file;
-  ReadSettings reading;    ///< With at most one variant.
-  BinarySettings binaries; ///< With one target.
+  std::vector<std::string> files; ///< One, unless they are concatenated.
+  ReadSettings reading;           ///< With at most one variant.
+  BinarySettings binaries;        ///< With one target.
   bool makes_object = false;
   bool raw = false; ///< The compiler's own file, without a record.
   std::string output;

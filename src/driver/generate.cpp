@@ -79,7 +79,11 @@ bool is_generated_depfile(std::string_view text) {
 std::vector<ir::Module> read_modules(const GenerateRequest &request) {
   std::vector<ir::Program> programs = read_programs(request.kernel_files, request.reading);
   programs = link_sources(std::move(programs), request.binaries.links, request.reading);
-  std::vector<ir::Module> modules = module_for_each_file(request.kernel_files, std::move(programs));
+  std::vector<ir::Module> modules;
+  if (request.modules.name)
+    modules.push_back({*request.modules.name, std::move(programs)});
+  else
+    modules = module_for_each_file(request.kernel_files, std::move(programs));
   if (!request.builtins.empty())
     modules.push_back(builtins_module(request.builtins, registry::Registry(request.registries)));
   if (!request.model_files.empty())
@@ -93,6 +97,8 @@ std::vector<ir::Module> read_modules(const GenerateRequest &request) {
 } // namespace
 
 std::vector<Output> generate(const GenerateRequest &request) {
+  if (request.reading.concatenates && !request.modules.name)
+    throw UsageError("--concatenate needs --module, to name the one module");
   std::vector<std::string> files = request.kernel_files;
   llvm::append_range(files, request.model_files);
   check_module_names(files, request.modules.name.has_value(), !request.builtins.empty());

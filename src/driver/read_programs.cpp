@@ -84,10 +84,12 @@ std::vector<ir::Program> read_programs(const std::vector<std::string> &files,
   const bool colour = llvm::sys::Process::StandardErrIsDisplayed() &&
                       llvm::sys::Process::StandardErrHasColors() && !std::getenv("NO_COLOR");
   std::vector<frontend::Request> requests;
-  for (const std::string &file : files)
+  const std::size_t earlier = settings.concatenates && !files.empty() ? files.size() - 1 : 0;
+  for (const std::string &file : llvm::drop_begin(files, earlier))
     for (const Variant &variant : variants) {
       frontend::Request &request = requests.emplace_back(settings.common);
       request.path = file;
+      request.earlier_paths = llvm::ArrayRef(files).take_front(earlier);
       request.colour = colour;
       for (const std::string &macro : variant.macros)
         request.flags.push_back("-D" + macro);
@@ -124,7 +126,9 @@ std::vector<ir::Program> link_sources(std::vector<ir::Program> programs,
                                       std::vector<std::string> links,
                                       const ReadSettings &settings) {
   std::erase_if(links, std::not_fn(is_source_file));
-  for (const ir::Program &source : read_programs(links, settings.without_kernels()))
+  ReadSettings each_alone = settings.without_kernels();
+  each_alone.concatenates = false;
+  for (const ir::Program &source : read_programs(links, each_alone))
     for (ir::Program &program : programs)
       if (source.variant == program.variant) {
         program.linked_sources.push_back({source.file, source.source, source.language});

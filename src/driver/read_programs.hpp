@@ -14,12 +14,13 @@ struct Variant {
 struct ReadSettings {
   frontend::Request common; ///< For all files, so without a path.
   std::vector<Variant> variants;
+  bool concatenates = false; ///< The files are one program, which is named after the last.
 
   /// The same for files that hold only functions.
   ReadSettings without_kernels() const;
 };
 
-/// A program for each file and variant, file by file.
+/// A program for each file and variant, file by file. Concatenated files count as one.
 std::vector<ir::Program> read_programs(const std::vector<std::string> &files,
                                        const ReadSettings &settings);
 

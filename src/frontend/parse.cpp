@@ -14,15 +14,27 @@
 #include "frontend/import/kernels.hpp"
 #include "frontend/input/lexer.hpp"
 
+#include <fmt/format.h>
 #include <llvm/Support/Path.h>
 
 namespace kernelbind::frontend {
 namespace {
 
-/// A .clcpp file is C++ for OpenCL, whichever version of OpenCL C its neighbours are given.
-std::vector<std::string> flags_with_language(const Request &request) {
+std::vector<std::string> all_paths(const Request &request) {
+  std::vector<std::string> paths = request.earlier_paths;
+  paths.push_back(request.path);
+  return paths;
+}
+
+/// Clang reads the earlier files as it does those of -include. A .clcpp file is C++ for OpenCL,
+/// whichever version of OpenCL C its neighbours are given.
+std::vector<std::string> flags_of(const Request &request) {
   std::vector<std::string> flags = request.flags;
-  if (!llvm::sys::path::extension(request.path).equals_insensitive(".clcpp"))
+  for (const std::string &path : request.earlier_paths)
+    flags.insert(flags.end(), {"-include", path});
+  if (std::ranges::none_of(all_paths(request), [](const std::string &path) {
+        return llvm::sys::path::extension(path).equals_insensitive(".clcpp");
+      }))
     return flags;
   std::erase_if(flags, [](const std::string &flag) {
     return flag.starts_with("-cl-std=") && flag.find("++") == flag.npos;
@@ -50,7 +62,8 @@ std::optional<ir::Program> read_tree(const Request &request, const Flags &flags,
                                      const DialectAdapter &adapter, const ParsedFile &parsed,
                                      Messages &messages) {
   const Trace &trace = parsed.trace;
-  Flattened flattened = flatten(files, trace, adapter.driver_headers());
+  Flattened flattened =
+      flatten(files, trace, adapter.driver_headers(), short_names(all_paths(request)));
   if (!flattened.problem.empty())
     return refuse_file(messages, flattened.problem);
   const Declarations declarations = find_declarations(parsed.context);
@@ -80,13 +93,22 @@ std::optional<ir::Program> read_tree(const Request &request, const Flags &flags,
 
 std::optional<ir::Program> read_file(const Request &request, Messages &messages,
                                      os::Worker &worker) {
-  const Flags flags = sort_flags(flags_with_language(request));
+  const Flags flags = sort_flags(flags_of(request));
   if (!flags.problem.empty())
     return refuse_file(messages, flags.problem);
   FileSet files(request.memory_files, flags.search_path);
   if (const File *file = files.open(request.path); !file || !file->problem.empty())
     return refuse_file(messages,
                        "cannot read the file: " + (file ? file->problem : "there is no such file"));
+  for (const std::string &path : request.earlier_paths) {
+    if (const File *file = files.open(path); !file || !file->problem.empty())
+      return refuse_file(messages, fmt::format("cannot read '{}', which comes before it: {}", path,
+                                               file ? file->problem : "there is no such file"));
+    if (path.find_first_of("\"\n\r") != path.npos) // Clang writes it in an #include.
+      return refuse_file(messages, fmt::format("cannot concatenate '{}': its path has a quotation "
+                                               "mark or a line break",
+                                               path));
+  }
   DialectAdapter adapter(files, request.path, flags, request.dialect);
   return run_clang({request.path, flags, advice_context(request, flags), request.signatures_only},
                    files, adapter, messages, worker, [&](const ParsedFile &parsed) {

@@ -1,4 +1,4 @@
-// The frontend: one kernel file in, one ir::Program out.
+// The frontend: the files of one program in, one ir::Program out.
 #pragma once
 
 #include "ir/module.hpp"
@@ -16,6 +16,8 @@ enum class Caller { Kernelbind, MetaCl, Registry };
 
 struct Request {
   std::string path;
+  /// Files that come before `path` in the same program, in their order.
+  std::vector<std::string> earlier_paths;
   /// Compiler flags in the user's order, as Clang spells them, joined or in two words: -D, -U, -I,
   /// -include, -cl-* and any other.
   std::vector<std::string> flags;

@@ -5,7 +5,8 @@ add_executable(limited_work limited_work.cpp)
 target_link_libraries(limited_work PRIVATE kernelbind_support)
 
 kernelbind_add_test(tool
-  SOURCES command_line.cpp depfiles.cpp generated_code.cpp limits.cpp outputs.cpp wrong_calls.cpp
+  SOURCES command_line.cpp concatenate.cpp depfiles.cpp generated_code.cpp limits.cpp outputs.cpp
+          wrong_calls.cpp
   LIBRARIES kernelbind_llvm kernelbind_support)
 target_compile_definitions(test_tool PRIVATE
   GENERATOR="$<TARGET_FILE:kernelbind>"

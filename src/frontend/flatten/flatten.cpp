@@ -59,9 +59,11 @@ public:
   Flattener(FileSet &files, const Trace &trace, const std::vector<std::string_view> &driver_headers)
       : files_(files), trace_(trace), driver_headers_(driver_headers) {}
 
-  Flattened run() {
-    for (const Visit::Include &root : trace_.roots)
-      embed(root, file_name(root.path));
+  Flattened run(const std::vector<std::string> &names) {
+    for (std::size_t left = trace_.roots.size(); const Visit::Include &root : trace_.roots) {
+      embed(root, left <= names.size() ? names[names.size() - left] : file_name(root.path));
+      --left;
+    }
     return std::move(result_);
   }
 
@@ -372,8 +374,9 @@ private:
 } // namespace
 
 Flattened flatten(FileSet &files, const Trace &trace,
-                  const std::vector<std::string_view> &driver_headers) {
-  return Flattener(files, trace, driver_headers).run();
+                  const std::vector<std::string_view> &driver_headers,
+                  const std::vector<std::string> &names) {
+  return Flattener(files, trace, driver_headers).run(names);
 }
 
 Flattened flatten_unparsed(FileSet &files, const std::string &path, const std::string &name) {

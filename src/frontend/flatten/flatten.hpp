@@ -34,7 +34,7 @@ struct Visit {
 /// What the preprocessor did. It answers what the text alone cannot, such as `#include MACRO`.
 struct Trace {
   std::deque<Visit> visits;
-  /// The files of -include, and then the main file.
+  /// The files of -include, and then the program's own.
   std::vector<Visit::Include> roots;
   /// The user's macros that are defined at the end.
   std::set<std::string, std::less<>> final_macros;
@@ -56,8 +56,10 @@ struct Flattened {
 };
 
 /// `driver_headers` are left for the driver to include, unless the user has files of those names.
+/// `names` are those of the last roots. Any other root is called by its file's name.
 Flattened flatten(FileSet &files, const Trace &trace,
-                  const std::vector<std::string_view> &driver_headers);
+                  const std::vector<std::string_view> &driver_headers,
+                  const std::vector<std::string> &names = {});
 
 /// For a file that is not parsed, as in a registry. Puts each `#include "header"` in place whatever
 /// #if it is under, and changes no other line. #line calls the file itself `name`.

@@ -9,6 +9,8 @@
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Path.h>
 
+#include <set>
+
 namespace kernelbind::frontend {
 namespace {
 
@@ -211,6 +213,31 @@ std::string normal_path(std::string_view path) {
 
 std::string file_name(std::string_view path) {
   return std::string(path.substr(path.rfind('/') + 1));
+}
+
+std::vector<std::string> short_names(const std::vector<std::string> &paths) {
+  std::vector<std::string> whole, names(paths.size());
+  for (const std::string &path : paths) {
+    llvm::SmallString<128> absolute(path);
+    std::ignore = fs::make_absolute(absolute); // Without a working folder it stays relative.
+    whole.push_back(normal_path(absolute.str()));
+  }
+  const std::string home = beside(whole.front(), "");
+  for (std::size_t index = 0; index < paths.size(); ++index)
+    if (whole[index].starts_with(home))
+      names[index] = whole[index].substr(home.size());
+  std::set<std::string> taken(names.begin(), names.end());
+  for (std::size_t index = 0; index < paths.size(); ++index) {
+    if (!names[index].empty())
+      continue;
+    const std::string &path = whole[index];
+    std::size_t slash = path.size();
+    do {
+      slash = path.rfind('/', slash - 1);
+      names[index] = path.substr(slash + 1);
+    } while (!taken.insert(names[index]).second && slash != 0 && slash != path.npos);
+  }
+  return names;
 }
 
 } // namespace kernelbind::frontend

@@ -77,5 +77,8 @@ std::string beside(std::string_view file, std::string_view name);
 /// Without `.` and `x/..`.
 std::string normal_path(std::string_view path);
 std::string file_name(std::string_view path);
+/// A name for each of a program's files that does not depend on where they are: its path from the
+/// first file's folder if it is in there, and else as few of its last parts as make it unique.
+std::vector<std::string> short_names(const std::vector<std::string> &paths);
 
 } // namespace kernelbind::frontend

@@ -36,8 +36,9 @@ void check_binary_options(const Options &options) {
 void check_compile_options(const Options &options) {
   if (options.files.empty())
     throw UsageError("no kernel file is given");
-  if (options.files.size() > 1 && !options.makes_object)
-    throw UsageError("compile takes one kernel file; give the others with --link");
+  if (options.files.size() > 1 && !options.makes_object && !options.reading.concatenates)
+    throw UsageError(
+        "compile takes one kernel file; give the others with --link, or pass --concatenate");
   if (options.binaries.targets.size() != 1)
     throw UsageError("compile takes one --target");
   if (options.reading.variants.size() > 1)
@@ -82,10 +83,16 @@ int run_inspect(const Options &options) {
 int run_compile(const Options &options) {
   check_compile_options(options);
   driver::BinarySettings binaries = options.binaries;
-  binaries.links.insert(binaries.links.begin(), options.files.begin() + 1, options.files.end());
-  driver::write_outputs(
-      driver::compile({options.files.front(), options.reading, binaries, options.makes_object,
-                       options.raw, *options.output, options.depfile}));
+  const auto linked =
+      options.reading.concatenates ? options.files.end() : options.files.begin() + 1;
+  binaries.links.insert(binaries.links.begin(), linked, options.files.end());
+  driver::write_outputs(driver::compile({{options.files.begin(), linked},
+                                         options.reading,
+                                         binaries,
+                                         options.makes_object,
+                                         options.raw,
+                                         *options.output,
+                                         options.depfile}));
   return 0;
 }
 

@@ -190,6 +190,8 @@ const Option option_table[] = {
      [](Options &o, Value value) { set_once(o.output, "-o", value); }},
     {"--module", "NAME", makes_modules, "Put all files in one module, not a module a file",
      [](Options &o, Value value) { set_once(o.modules.name, "--module", value); }},
+    {"--concatenate", "", reads_kernels, "Make the files one program, in the order given",
+     [](Options &o, Value) { o.reading.concatenates = true; }},
     {"--namespace", "OUTER", makes_modules, "Nest the C++ names in this namespace", set_namespace},
     {"--owner", "NAME", makes_modules, "Name the library or program, to keep its modules apart",
      [](Options &o, Value value) { o.modules.owner = value; }},

@@ -79,6 +79,14 @@ TEST_CASE("partners that would wait for each other are reported") {
   kb_finish(nullptr);
   const kb::queue other(kb::queue_options::in_order);
 
+  // Another build would have other channels.
+  const auto needs_same_options =
+      contains("need the same options, but they have '-DOTHER=1' and ''");
+  CHECK_THROWS_WITH(kb::launch_together(kb::launch(), {pipeline::load.bind(in, count),
+                                                       {kb::launch().options("-DOTHER"),
+                                                        pipeline::store.bind(out, count)}}),
+                    needs_same_options);
+
   const kb::event loaded = pipeline::load(kb::launch(), in, count);
   CHECK_THROWS_WITH(pipeline::store(kb::launch(), out, count), contains("kernel 'store'") &&
                                                                    contains("kernel 'load'") &&

@@ -12,7 +12,7 @@
 namespace kernelbind::test::spy {
 
 std::atomic<int> arguments_set, launches, builds, flushes;
-thread_local int allocations, next_launch_status;
+thread_local int allocations, next_launch_status, next_build_status;
 std::string_view hidden_extension;
 bool hides_logs;
 thread_local void (*inside_next_launch)();
@@ -58,6 +58,8 @@ cl_int clBuildProgram(cl_program program, cl_uint num_devices, const cl_device_i
                       void *user_data) {
   static const auto real = REAL(clBuildProgram);
   ++spy::builds;
+  if (const cl_int status = std::exchange(spy::next_build_status, 0))
+    return status;
   return real(program, num_devices, device_list, options, pfn_notify, user_data);
 }
 

@@ -18,8 +18,9 @@ extern bool hides_logs;
 /// Runs once, inside this thread's next clEnqueueNDRangeKernel, as a driver's callback may.
 extern thread_local void (*inside_next_launch)();
 
-/// Unless zero, this thread's next clEnqueueNDRangeKernel fails with it.
-extern thread_local int next_launch_status;
+/// Unless zero, this thread's next clEnqueueNDRangeKernel fails with it, and likewise
+/// clBuildProgram.
+extern thread_local int next_launch_status, next_build_status;
 
 /// How much `counter` grows during `action`.
 template <class Counter, class Action>

@@ -118,9 +118,9 @@ Geometry GeometryRules::resolve(const kb_launch &how) const {
 
 void GeometryRules::round_up(Geometry &geometry) const {
   const auto &group = geometry.local.dimensions != 0 ? geometry.local.size : limits_.required_size;
+  // The size that is then chosen divides the range.
   if (group[0] == 0)
-    fail(CL_INVALID_WORK_GROUP_SIZE,
-         "the launch rounds up, but it has no local size and the kernel requires none");
+    return;
   kb_range rounded = geometry.global;
   for (cl_uint i = 0; i < rounded.dimensions; ++i) {
     const size_t rest = rounded.size[i] % group[i];

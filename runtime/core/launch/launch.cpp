@@ -22,7 +22,8 @@ std::optional<Submission> enqueue(const kb_kernel &kernel, const kb_launch &how,
   auto entry = std::make_unique<ThreadLaunchers::Entry>(kernel, how.queue, how.options);
   Launcher &launcher = entry->launcher;
   const std::unique_lock lock(launchers, std::try_to_lock);
-  if (lock && !launcher.is_stale())
+  // The first search may have met another thread's sweep, and so missed a launcher that is there.
+  if (lock && !launcher.is_stale() && !launchers.find(&kernel, how.queue, key_of(how.options)))
     launchers.add(std::move(entry));
   return launcher.enqueue(how, args);
 }
@@ -53,9 +54,9 @@ void launch(const kb_kernel &kernel, const kb_launch &how, const kb_arg *args) {
   check_members(kernel, how);
   // Such a kernel may be freed at any time, so it gets no launcher of its own.
   if (const kb_option_set *own = options_of(kernel)) {
-    const kb_option_set all(how.options, *own);
+    std::optional<kb_option_set> both;
     kb_launch with_all = how;
-    with_all.options = &all;
+    with_all.options = how.options ? &both.emplace(how.options, *own) : own;
     return launch(original_of(kernel), with_all, args);
   }
   if (kernel.parameter_count != 0)

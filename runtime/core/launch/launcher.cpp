@@ -90,13 +90,14 @@ std::optional<Submission> Launcher::enqueue(const kb_launch &how, const kb_arg *
           submission->wait(), submission->event()))
     fail_enqueue(status, geometry, args);
   if (has_partners_)
-    note_launch(*kernel_, *queue_, submission->made_event());
+    note_launch(*kernel_, *queue_, how, submission->made_event());
   if (reconfigures_)
     note_resident(*queue_, build_, *kernel_);
   if (submission->is_traced())
     submission->record({.kind = trace::Kind::kernel,
                         .name = kernel_->wrapper_name,
                         .module = kernel_->module->name,
+                        .options = kb_options_text(how.options),
                         .global = geometry.global,
                         .local = geometry.local,
                         .offset = geometry.offset});

@@ -12,6 +12,7 @@ struct History {
   uint64_t launches = 0;
   Ref<cl_event> latest;
   cl_command_queue queue = nullptr; ///< of the latest
+  std::string options;              ///< of the latest
 };
 
 using Histories = std::map<std::pair<cl_device_id, const kb_kernel *>, History>;
@@ -25,6 +26,18 @@ std::span<const kb_partners> pairs_in_program_of(const kb_kernel &kernel) {
 
 bool has_partners(const kb_kernel &kernel) {
   return std::ranges::count(pairs_in_program_of(kernel), kernel.index, &kb_partners::kernel) != 0;
+}
+
+void check_same_options(const kb_kernel &kernel, const kb_launch &how, const kb_kernel &other,
+                        std::string_view its_options) {
+  const auto joins_them = [&](const kb_partners &pair) {
+    return pair.kernel == kernel.index && pair.partner == other.index;
+  };
+  if (its_options != kb_options_text(how.options) && other.module == kernel.module &&
+      std::ranges::any_of(pairs_in_program_of(kernel), joins_them))
+    fail(CL_INVALID_BUILD_OPTIONS, "it is joined by a channel to ", describe(other),
+         ", so both need the same options, but they have '", kb_options_text(how.options),
+         "' and '", its_options, '\'');
 }
 
 void refuse_deadlock(const kb_kernel &kernel, const Queue &queue, const kb_launch &how) {
@@ -42,10 +55,15 @@ void refuse_deadlock(const kb_kernel &kernel, const Queue &queue, const kb_launc
     // Each of the partner's launches so far is paired with an earlier launch of this kernel.
     if (history.launches <= own_launches)
       continue;
+    const auto is_waiting = [&] {
+      return info<cl_int>(history.latest.get(), CL_EVENT_COMMAND_EXECUTION_STATUS) > CL_COMPLETE;
+    };
+    if (history.options != kb_options_text(how.options) && is_waiting())
+      check_same_options(kernel, how, partner, history.options);
     const bool is_queued_behind = in_order && history.queue == queue.handle();
     if (!is_queued_behind && std::ranges::find(wait, history.latest.get()) == wait.end())
       continue;
-    if (info<cl_int>(history.latest.get(), CL_EVENT_COMMAND_EXECUTION_STATUS) > CL_COMPLETE)
+    if (is_waiting())
       throw Error(
           CL_INVALID_OPERATION,
           concat("it is joined by a channel to ", describe(partner), ", ",
@@ -57,11 +75,12 @@ void refuse_deadlock(const kb_kernel &kernel, const Queue &queue, const kb_launc
   }
 }
 
-void note_launch(const kb_kernel &kernel, const Queue &queue, cl_event event) {
+void note_launch(const kb_kernel &kernel, const Queue &queue, const kb_launch &how,
+                 cl_event event) {
   Ref<cl_event> held = retain(event);
   const auto histories = queue.context().attachment<Histories>();
   History &history = (*histories)[{queue.device().id, &kernel}];
-  history = {history.launches + 1, std::move(held), queue.handle()};
+  history = {history.launches + 1, std::move(held), queue.handle(), kb_options_text(how.options)};
 }
 
 } // namespace kernelbind

@@ -3,6 +3,7 @@
 #include "core/launch/bound.hpp"
 #include "core/launch/geometry.hpp"
 #include "core/launch/launch.hpp"
+#include "core/launch/partners.hpp"
 #include "core/launch/submit.hpp"
 #include "core/program/build.hpp"
 #include "core/program/module.hpp"
@@ -63,6 +64,7 @@ private:
   struct Member {
     const kb_bound *bound;
     kb_launch how;
+    std::unique_ptr<kb_option_set> options; ///< if the stage adds any
     Ref<cl_event> done;
   };
 
@@ -78,11 +80,15 @@ private:
     how.global = stage.global;
     how.local = stage.local;
     how.offset = stage.offset;
-    how.options = stage.options ? stage.options : how_.options;
+    std::unique_ptr<kb_option_set> options;
+    if (stage.options) {
+      options = std::make_unique<kb_option_set>(how_.options, *stage.options);
+      how.options = options.get();
+    }
     how.flags |= stage.flags;
     how.blocking = CL_FALSE;
     name_in_errors(kernel, [&] { validate(kernel, how); });
-    members_.push_back({stage.bound, how, {}});
+    members_.push_back({stage.bound, how, std::move(options), {}});
   }
 
   /// Finds the likely errors before anything is enqueued, since drivers cancel commands badly.
@@ -90,6 +96,8 @@ private:
     check_members(kernel, how);
     if (server_of(kernel))
       return;
+    for (const Member &other : members_)
+      check_same_options(kernel, how, other.bound->kernel(), kb_options_text(other.how.options));
     const auto build = find_build(kernel, how.options, *queue_);
     const Ref<cl_kernel> created = build->create_kernel(kernel, queue_->handle());
     const bool offline = build->program(nullptr).form != KB_FORM_SOURCE;

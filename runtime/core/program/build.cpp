@@ -8,8 +8,14 @@
 namespace kernelbind {
 namespace {
 
-[[noreturn]] void fail_definition(const std::string &message, const std::string &log = {}) {
-  throw Error(CL_INVALID_KERNEL_DEFINITION, message,
+/// The end of a message. With many builds of one program, it says which one failed.
+std::string naming(const Options &options) {
+  return options.empty() ? "" : ", under the options " + options.text();
+}
+
+[[noreturn]] void fail_definition(const Options &options, const std::string &message,
+                                  const std::string &log = {}) {
+  throw Error(CL_INVALID_KERNEL_DEFINITION, message + naming(options),
               concat("A run-time option or one of the device's own macros can do that. For other "
                      "types or kernels, generate the code again with that -D.",
                      log.empty() ? "" : "\n", log));
@@ -28,8 +34,12 @@ const Program &Build::program(cl_command_queue waiting) {
   if (inputs_) {
     cl_context context = context_->handle();
     const auto from_source = [&] { return load_or_build(*inputs_, context, device_, waiting); };
-    program_ = inputs_->forms ? choose_form(*inputs_, context, device_, waiting, from_source)
-                              : from_source();
+    try {
+      program_ = inputs_->forms ? choose_form(*inputs_, context, device_, waiting, from_source)
+                                : from_source();
+    } catch (const Error &error) {
+      throw Error(error.status(), error.what() + naming(run_time_options_), error.details());
+    }
     protect_exit();
     inputs_.reset();
   }
@@ -43,17 +53,20 @@ Ref<cl_kernel> Build::create_kernel(const kb_kernel &kernel, cl_command_queue wa
   cl_int status = CL_SUCCESS;
   cl_kernel handle = clCreateKernel(built.handle.get(), kernel.name, &status);
   if (status == CL_INVALID_KERNEL_NAME)
-    fail_definition(concat("it is missing from ", table.file, " as built for ", device_.name));
+    fail_definition(run_time_options_,
+                    concat("it is missing from ", table.file, " as built for ", device_.name));
   check(status, "clCreateKernel");
   auto created = Ref(handle);
 
   for (const uint32_t index : std::span(kernel.checks, kernel.check_count))
     if (const auto failed = built.failed_checks.find(index); failed != built.failed_checks.end())
-      fail_definition(concat("the wrapper and the program built for ", device_.name,
+      fail_definition(run_time_options_,
+                      concat("the wrapper and the program built for ", device_.name,
                              " disagree on ", table.checks[index].subject),
                       failed->second);
   if (const auto count = info<cl_uint>(handle, CL_KERNEL_NUM_ARGS); count != kernel.parameter_count)
-    fail_definition(concat("its wrapper has ", kernel.parameter_count,
+    fail_definition(run_time_options_,
+                    concat("its wrapper has ", kernel.parameter_count,
                            " parameters, but as built for ", device_.name, " it has ", count));
   return created;
 }

@@ -8,7 +8,7 @@ std::string describe(const kb_program &program) {
 
 BuildInputs::BuildInputs(const kb_program &program, const Options &run_time_options,
                          const DeviceFacts &device)
-    : name(describe(program)) {
+    : name(describe(program)), options_text(run_time_options.text()) {
   const Options generated = Options::generated_for(program);
   const Options options = generated.followed_by(run_time_options);
   has_other_options = options != generated;

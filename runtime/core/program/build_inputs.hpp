@@ -26,8 +26,9 @@ struct BuildInputs {
     return forms && (forms->is_library || !forms->sources.empty() || !forms->objects.empty());
   }
 
-  std::string name;   ///< for people: "blas.cl", or "blas.cl (f32)"
-  std::string source; ///< with the macros ahead of it
+  std::string name;         ///< for people: "blas.cl", or "blas.cl (f32)"
+  std::string options_text; ///< the run-time options, for people
+  std::string source;       ///< with the macros ahead of it
   std::string flags;
   std::vector<std::string> checks;    ///< the text of each kb_check
   std::optional<binary::Forms> forms; ///< unless there is only the source

@@ -188,6 +188,8 @@ Program load_or_build(const BuildInputs &inputs, cl_context context, const Devic
                       cl_command_queue waiting) {
   trace::Span span("build", inputs.name, waiting);
   span.note("device", device.name);
+  if (!inputs.options_text.empty())
+    span.note("options", inputs.options_text);
   const auto build = [&] {
     span.note("from", "source");
     return build_from_source(inputs, context, device);

@@ -107,6 +107,12 @@ Builds release_module(const kb_module &module) {
   return retired;
 }
 
+void release_in_background(Builds builds) {
+  for (std::shared_ptr<Build> &build : builds)
+    if (build->device().thread_safe)
+      run_in_background([released_there = std::move(build)] {});
+}
+
 /// The builds of the programs that have ordinary kernels, by index.
 std::map<uint32_t, std::shared_ptr<Build>>
 find_builds(const kb_module &module, const kb_option_set *options, const Queue &queue) {
@@ -176,11 +182,13 @@ bool is_served(const kb_module &module, uint32_t program) {
         return !context || (key.context->handle() == context && key.context->retired);
       });
   };
-  release_builds_with = [](const SharedOptions &options) {
+  release_builds_with = [](const SharedOptions &options, bool in_background) {
     Builds retired;
     for (const Locked<Modules> modules; ModuleState & state : *modules)
       state.retire(retired, [&](const BuildKey &key) { return key.options == options; });
     hooks.drop_stale_launchers();
+    if (in_background)
+      release_in_background(std::move(retired));
   };
 }
 
@@ -282,9 +290,7 @@ void kb_unregister_module(const kb_module *module) {
   guard(__func__, [&] {
     // Released on another thread: this one holds the dynamic loader's lock, and a driver's thread
     // may be waiting for that while it holds a lock that the release needs.
-    for (std::shared_ptr<Build> &build : release_module(*module))
-      if (build->device().thread_safe)
-        run_in_background([released_there = std::move(build)] {});
+    release_in_background(release_module(*module));
     const Locked<Modules> modules;
     const void *state = std::atomic_ref(*module->state).exchange(nullptr);
     modules->remove_if([&](const ModuleState &each) { return &each == state; });
@@ -374,6 +380,7 @@ cl_int kb_get_access_with(const kb_kernel *kernel, const kb_option_set *options,
                           cl_uint *access) {
   return guard_kernel(kernel, [&] {
     require(access, "the place for the access");
+    check_takes_options(*kernel, options);
     if (index >= kernel->parameter_count)
       fail(CL_INVALID_ARG_INDEX, "it has ", kernel->parameter_count,
            " parameters, so none has index ", index);

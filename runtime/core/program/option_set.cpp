@@ -41,10 +41,10 @@ struct OptionsTable {
   }
 
   /// Options whose builds are beyond a limit, or null.
-  SharedOptions take_excess() noexcept {
-    if (idle.size() <= most_idle_options && held.size() <= most_held_options)
+  SharedOptions take_excess(size_t most_idle) noexcept {
+    if (idle.size() <= most_idle && held.size() <= most_held_options)
       return nullptr;
-    std::list<SharedOptions> &list = idle.size() > most_idle_options ? idle : held;
+    std::list<SharedOptions> &list = idle.size() > most_idle ? idle : held;
     SharedOptions oldest = std::move(list.front());
     list.pop_front();
     oldest->has_builds = false;
@@ -54,13 +54,13 @@ struct OptionsTable {
   }
 };
 
-void release_excess_builds() {
+void release_excess_builds(size_t most_idle, bool in_background) {
   // At exit, drivers may be gone.
   while (!has_exit_begun()) {
-    const SharedOptions excess = Locked<OptionsTable>()->take_excess();
+    const SharedOptions excess = Locked<OptionsTable>()->take_excess(most_idle);
     if (!excess)
       return;
-    release_builds_with(excess);
+    release_builds_with(excess, in_background);
   }
 }
 
@@ -95,11 +95,16 @@ cl_int create_set(const char *function, kb_option_set **made, auto value) {
 } // namespace
 
 void note_build(const SharedOptions &options) {
-  if (const Locked<OptionsTable> table; !options->has_builds) {
+  {
+    const Locked<OptionsTable> table;
+    if (options->has_builds)
+      return;
     options->place = table->held.insert(table->held.end(), options);
     options->has_builds = true;
   }
-  release_excess_builds();
+  // Room for these options is made now and on this thread, so that a program which goes through
+  // many cannot make builds faster than they are released.
+  release_excess_builds(most_idle_options - 1, false);
 }
 
 } // namespace kernelbind
@@ -109,15 +114,15 @@ using namespace kernelbind;
 kb_option_set::kb_option_set(Options value) : value_(std::move(value)), text_(value_.text()) {}
 
 kb_option_set::kb_option_set(const kb_option_set *first, const kb_option_set &second)
-    : kb_option_set(first && first->text_ != second.text_ ? first->value_.followed_by(second.value_)
-                                                          : second.value_) {}
+    : kb_option_set(first ? first->value_.followed_by(second.value_) : second.value_) {}
 
 kb_option_set::~kb_option_set() {
   if (!unique_)
     return;
   Locked<OptionsTable>()->let_go(*unique_);
   try {
-    release_excess_builds();
+    // A release may store a program in the cache, which takes long, and the caller may hold a lock.
+    release_excess_builds(most_idle_options, true);
   } catch (const std::exception &) {
     // They stay until their module or context is released.
   }
@@ -174,6 +179,13 @@ cl_int kb_add_options(kb_option_set *options, const char *text) {
   return add_to_set(__func__, options, [&](Options &all) {
     require(text, "the text");
     all = all.followed_by(Options::parse_strictly(text));
+  });
+}
+
+cl_int kb_merge_options(kb_option_set *options, const kb_option_set *more) {
+  return add_to_set(__func__, options, [&](Options &all) {
+    if (more)
+      all = all.followed_by(more->value());
   });
 }
 

@@ -30,8 +30,9 @@ struct UniqueOptions {
 /// Call after finding a build that has these options. It may release the builds of others.
 void note_build(const SharedOptions &options);
 
-/// Releases the builds that have these options. Set once, by the part that keeps builds.
-inline void (*release_builds_with)(const SharedOptions &options) = nullptr;
+/// Releases the builds that have these options: on other threads, if `in_background` and the driver
+/// allows it. Set once, by the part that keeps builds.
+inline void (*release_builds_with)(const SharedOptions &options, bool in_background) = nullptr;
 
 } // namespace kernelbind
 

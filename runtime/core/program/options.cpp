@@ -72,6 +72,14 @@ std::string quoted_word(std::string_view word) {
   return text + '\'';
 }
 
+/// Whether the next word may be this one's value. Drivers have flags of their own that take one.
+bool may_take_value(std::string_view word) {
+  if (word.size() == 2)
+    return word[0] == '-' && !is_one_of(word[1], "wgO");
+  return word.size() > 2 && word[0] == '-' && !is_one_of(word[1], "DUIWO") &&
+         !word.starts_with("-cl-") && !contains(word, "=");
+}
+
 /// How text() starts the word for an included file.
 constexpr std::string_view include_marker = "<include ";
 
@@ -83,13 +91,13 @@ Options Options::parse_strictly(std::string_view text) {
   const std::vector<std::string> words = split_words(text);
   Options options(words);
   for (std::string_view before; const std::string_view word : words) {
-    const bool is_whole =
-        before.size() > 2 &&
-        (before.starts_with("-D") || before.starts_with("-U") || before.starts_with("-cl-"));
-    if (!word.empty() && !word.starts_with('-') && (is_whole || !before.starts_with('-')))
+    if (word == "-" || (!word.empty() && !word.starts_with('-') && !may_take_value(before)))
       fail(CL_INVALID_BUILD_OPTIONS, '\'', word, "' is not an option, in: ", text);
     before = word;
   }
+  // The driver would take whatever follows for the value.
+  if (!words.empty() && (words.back() == "-I" || words.back() == "-include"))
+    fail(CL_INVALID_BUILD_OPTIONS, "the options end in ", words.back(), " without a path");
   return options;
 }
 
@@ -109,35 +117,38 @@ Options::Options(const std::vector<std::string> &words) {
       if (!word.empty())
         add(words[i]);
     } else if (word != flag) {
-      add(read_macro(flag, word.substr(2)));
+      add_macro(flag, word.substr(2));
     } else if (++i < words.size()) {
-      add(read_macro(flag, words[i]));
+      add_macro(flag, words[i]);
     } else {
       fail(CL_INVALID_BUILD_OPTIONS, "the options end in ", flag, " without a macro's name");
     }
   }
 }
 
-Options::Macro Options::read_macro(std::string_view flag, std::string_view text) {
+void Options::add_macro(std::string_view flag, std::string_view text) {
   const bool defines = flag == "-D";
   const std::string name(defines ? text.substr(0, text.find_first_of("=(")) : text);
   if (!is_identifier(name))
     fail(CL_INVALID_BUILD_OPTIONS, '\'', flag, text, "' does not name a macro");
   if (text.find_first_of("\n\r") != std::string_view::npos || continues_on_next_line(text))
     fail(CL_INVALID_BUILD_OPTIONS, "the value of macro ", name, " must end on the line it starts");
-  if (!defines)
-    return {name, "", "-U" + name};
+  if (!defines) {
+    macros_[name] = {"", "-U" + name};
+    return;
+  }
   const size_t equals = text.find('=');
   const std::string_view value = equals == std::string_view::npos ? "1" : text.substr(equals + 1);
   const std::string_view head = text.substr(0, equals);
-  return {name, concat("#define ", head, ' ', value, '\n'),
-          quoted_word(concat("-D", head, '=', value))};
+  macros_[name] = {concat("#define ", head, ' ', value, '\n'),
+                   quoted_word(concat("-D", head, '=', value))};
 }
 
 void Options::define(std::string_view name, std::string_view value) {
-  if (contains(name, "=") || (contains(name, "(") && name.find(')') != name.size() - 1))
+  if (!is_identifier(name.substr(0, name.find('('))) || contains(name, "=") ||
+      (contains(name, "(") && name.find(')') != name.size() - 1))
     fail(CL_INVALID_BUILD_OPTIONS, '\'', name, "' does not name a macro");
-  add(read_macro("-D", concat(name, '=', value)));
+  add_macro("-D", concat(name, '=', value));
 }
 
 void Options::include(std::string_view name, std::string_view text) {
@@ -155,11 +166,6 @@ void Options::add(Include file) {
     includes_.insert(place, std::move(file));
 }
 
-void Options::add(Macro macro) {
-  std::erase_if(macros_, [&](const Macro &earlier) { return earlier.name == macro.name; });
-  macros_.push_back(std::move(macro));
-}
-
 void Options::add(std::string flag) {
   const auto is_standard = [](const std::string &word) { return word.starts_with("-cl-std="); };
   if (is_standard(flag))
@@ -169,8 +175,10 @@ void Options::add(std::string flag) {
 
 Options Options::followed_by(const Options &later) const {
   Options merged = *this;
-  for (const Macro &macro : later.macros_)
-    merged.add(macro);
+  for (const auto &[name, macro] : later.macros_)
+    merged.macros_[name] = macro;
+  if (!std::ranges::search(later.flags_, flags_).empty())
+    merged.flags_.clear();
   for (const std::string &flag : later.flags_)
     merged.add(flag);
   for (const Include &file : later.includes_)
@@ -180,8 +188,8 @@ Options Options::followed_by(const Options &later) const {
 
 std::string Options::prologue() const {
   std::string text;
-  for (const Macro &macro : macros_)
-    text += concat("#undef ", macro.name, '\n', macro.definition);
+  for (const auto &[name, macro] : macros_)
+    text += concat("#undef ", name, '\n', macro.definition);
   return text;
 }
 
@@ -195,15 +203,15 @@ std::string Options::flags() const {
 }
 
 std::string_view Options::definition_of(std::string_view name) const {
-  const auto found = std::ranges::find(macros_, name, &Macro::name);
-  return found == macros_.end() ? std::string_view() : found->definition;
+  const auto found = macros_.find(name);
+  return found == macros_.end() ? std::string_view() : found->second.definition;
 }
 
 std::vector<std::string_view> Options::macro_names() const {
   std::vector<std::string_view> names;
   names.reserve(macros_.size());
-  for (const Macro &macro : macros_)
-    names.emplace_back(macro.name);
+  for (const auto &[name, macro] : macros_)
+    names.emplace_back(name);
   return names;
 }
 
@@ -214,13 +222,8 @@ std::string Options::text() const {
   };
   for (const std::string &flag : flags_)
     append(quoted_word(flag));
-  std::vector<const Macro *> sorted;
-  sorted.reserve(macros_.size());
-  for (const Macro &macro : macros_)
-    sorted.push_back(&macro);
-  std::ranges::sort(sorted, {}, &Macro::name);
-  for (const Macro *macro : sorted)
-    append(macro->word);
+  for (const auto &[name, macro] : macros_)
+    append(macro.word);
   for (const Include &file : includes_)
     append(quoted_word(concat(include_marker, file.name, ' ', file.digest, '>')));
   return text;

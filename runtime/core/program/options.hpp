@@ -3,6 +3,7 @@
 
 #include <kernelbind/abi.h>
 
+#include <map>
 #include <memory>
 #include <span>
 #include <string>
@@ -30,7 +31,8 @@ public:
   static Options parse_strictly(std::string_view text);
   static Options generated_for(const kb_program &program);
 
-  /// These options with `later` after them. Its macros, files and -cl-std replace ours.
+  /// These options with `later` after them. Its macros, files and -cl-std replace ours. If it was
+  /// made by adding to these, their flags are not repeated.
   Options followed_by(const Options &later) const;
 
   /// `name` may have parameters, as in "TWICE(x)".
@@ -48,7 +50,7 @@ public:
   /// In order of name.
   std::span<const Include> includes() const { return includes_; }
 
-  /// As kb_options_text(). It does not depend on the order of the macros.
+  /// As kb_options_text().
   std::string text() const;
 
   bool empty() const { return macros_.empty() && flags_.empty() && includes_.empty(); }
@@ -56,19 +58,18 @@ public:
 
 private:
   struct Macro {
-    std::string name;
     std::string definition; ///< empty for -U
     std::string word;       ///< for text()
     bool operator==(const Macro &) const = default;
   };
 
   explicit Options(const std::vector<std::string> &words);
-  static Macro read_macro(std::string_view flag, std::string_view text);
-  void add(Macro macro);
+  void add_macro(std::string_view flag, std::string_view text);
   void add(std::string flag);
   void add(Include file);
 
-  std::vector<Macro> macros_;
+  /// By name, so that their order changes neither equality nor the cache's key.
+  std::map<std::string, Macro, std::less<>> macros_;
   std::vector<std::string> flags_;
   std::vector<Include> includes_;
 };

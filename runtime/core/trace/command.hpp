@@ -23,8 +23,9 @@ enum class Kind : std::uint8_t { kernel, transfer, marker };
 /// A command that was enqueued. Nothing in it need outlive record().
 struct Command {
   Kind kind = Kind::marker;
-  std::string_view name = {};   ///< a kernel's wrapper name, or "write", "read", "copy"...
-  std::string_view module = {}; ///< kernels only
+  std::string_view name = {};    ///< a kernel's wrapper name, or "write", "read", "copy"...
+  std::string_view module = {};  ///< kernels only
+  std::string_view options = {}; ///< a launch's
   cl_command_queue queue = nullptr;
   cl_event event = nullptr;            ///< required; the trace takes a reference of its own
   std::span<const cl_event> wait = {}; ///< as the caller gave it, events of other contexts too

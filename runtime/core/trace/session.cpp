@@ -19,6 +19,8 @@ Slice describe(const Command &command) {
   Slice slice = {categories[static_cast<int>(command.kind)], std::string(command.name)};
   if (!command.module.empty())
     slice.details.text("module", command.module);
+  if (!command.options.empty())
+    slice.details.text("options", command.options);
   for (const auto &[key, range] :
        {std::pair("global", &command.global), std::pair("local", &command.local),
         std::pair("offset", &command.offset)})

@@ -37,7 +37,7 @@ typedef struct kb_stage {
   kb_range global;
   kb_range local;
   kb_range offset;
-  /** Default: those of the whole launch. */
+  /** They follow those of the whole launch. */
   const kb_option_set *options;
   /** KB_LAUNCH_ bits, besides those of the whole launch. */
   uintptr_t flags;

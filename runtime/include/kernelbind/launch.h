@@ -31,7 +31,7 @@ static inline kb_range kb_range3(size_t x, size_t y, size_t z) {
 /** kb_launch.flags: a set of bits. */
 enum {
   /** Rounds the global size up to a multiple of the local size, or else of the kernel's required
-   *  size. The kernel must then test its ids. */
+   *  size, if it has one. The kernel must then test its ids. */
   KB_LAUNCH_ROUND_UP = 1 << 0,
   /** Does not check the buffers' sizes against what the kernel reaches. */
   KB_LAUNCH_UNCHECKED = 1 << 1

@@ -69,7 +69,7 @@ public:
   launch options(const kb::options &value) && { return std::move(options(value)); }
 
   /// Rounds the global size up to a multiple of the local size, or else of the kernel's required
-  /// size. The kernel must then test its ids.
+  /// size, if it has one. The kernel must then test its ids.
   launch &round_up(bool wanted = true) & { return set_flag(KB_LAUNCH_ROUND_UP, wanted); }
   launch round_up(bool wanted = true) && { return std::move(round_up(wanted)); }
 

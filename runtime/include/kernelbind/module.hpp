@@ -26,7 +26,7 @@ enum class access : cl_uint {
 /// Sets the module's run-time build options, in place of any set before. kb::options(which) gives
 /// them back.
 inline void set_options(const kb_module *which, const std::string &text) {
-  detail::check(kb_set_options(which, text.c_str()));
+  detail::check(kb_set_options(which, detail::whole_text(text, "the options")));
 }
 
 /// Builds the module's programs now, for the context and device of the queue `target`.

@@ -26,6 +26,9 @@ KB_API void kb_release_options(const kb_option_set *options);
 /** Adds text, as kb_create_options() takes it. */
 KB_API cl_int kb_add_options(kb_option_set *options, const char *text);
 
+/** Adds all that is in `more`, which may be null. */
+KB_API cl_int kb_merge_options(kb_option_set *options, const kb_option_set *more);
+
 /** Defines a macro as `value`, which needs no quoting. Null stands for "1". */
 KB_API cl_int kb_define(kb_option_set *options, const char *name, const char *value);
 

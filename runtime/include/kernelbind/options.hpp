@@ -20,21 +20,29 @@ namespace kb {
 /// kb::options(module) as one.
 class options : public std::string {
   using reference = detail::object<const kb_option_set *>;
+  template <class Text>
+  using if_text = detail::require<std::is_convertible_v<const Text &, std::string> &&
+                                  !std::is_base_of_v<options, Text>>;
 
 public:
   options() = default;
   /// `text` is split as a shell would split it.
-  options(const std::string &text) { add(text); }
-  options(const char *text) { add(text ? text : ""); }
+  explicit options(const std::string &text) : options(parse(text)) {}
+  explicit options(const char *text) : options(parse(text ? text : "")) {}
   /// The text last given to set_options(), or "".
   explicit options(const kb_module *which) : std::string(detail::check_result(kb_options(which))) {}
+  explicit options(std::nullptr_t) : options(static_cast<const kb_module *>(nullptr)) {}
+
+  /// Text that is converted or assigned is kept as it is, and checked when the value is used. So
+  /// `shown ? kb::options(module) : "none"` is that text, as it would be with a plain string.
+  template <class Text, if_text<Text> = 0>
+  options(const Text &text) : std::string(text) {}
 
   /// Shares a C set, which cannot be added to afterwards.
   static options borrow(const kb_option_set *set) {
     return options(reference(detail::retained(set)));
   }
 
-  /// Text that is assigned is kept as it is, and checked when the value is used.
   template <class Text, detail::require<std::is_assignable_v<std::string &, const Text &> &&
                                         !std::is_base_of_v<options, Text>> = 0>
   options &operator=(const Text &text) {
@@ -42,15 +50,13 @@ public:
     return *this;
   }
 
-  /// Adds more text.
-  options &add(const std::string &text) & {
-    return change([&](kb_option_set *set) {
-      return kb_add_options(set, detail::whole_text(text, "the options"));
-    });
+  /// Adds other options, or more text.
+  options &add(const options &other) & {
+    return change([&](kb_option_set *set) { return kb_merge_options(set, other.raw().handle()); });
   }
-  [[nodiscard]] options add(const std::string &text) const & {
+  [[nodiscard]] options add(const options &other) const & {
     options more = *this;
-    more.add(text);
+    more.add(other);
     return more;
   }
 
@@ -102,13 +108,17 @@ public:
       return {};
     if (compare(kb_options_text(set_.handle())) == 0)
       return set_;
-    // The text is a module's, or has been changed as a string.
-    kb_option_set *parsed = nullptr;
-    detail::check(kb_create_options(detail::whole_text(*this, "the options"), &parsed));
-    return reference(parsed);
+    // The text is a module's, or has been given as a string.
+    return parse(*this);
   }
 
 private:
+  static reference parse(const std::string &text) {
+    kb_option_set *parsed = nullptr;
+    detail::check(kb_create_options(detail::whole_text(text, "the options"), &parsed));
+    return reference(parsed);
+  }
+
   explicit options(reference set)
       : std::string(kb_options_text(set.handle())), set_(std::move(set)) {}
 
@@ -125,5 +135,8 @@ private:
 };
 
 } // namespace kb
+
+template <>
+struct std::hash<kb::options> : std::hash<std::string> {};
 
 #endif

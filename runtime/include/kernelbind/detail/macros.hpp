@@ -12,8 +12,7 @@ namespace kb::detail {
 /// The C functions would take a null character for the end.
 inline const char *whole_text(const std::string &text, const char *what) {
   if (std::strlen(text.c_str()) != text.size())
-    fail(CL_INVALID_BUILD_OPTIONS,
-         std::string("kb::options: there is a null character in ") + what);
+    fail(CL_INVALID_BUILD_OPTIONS, std::string("there is a null character in ") + what);
   return text.c_str();
 }
 

@@ -20,7 +20,6 @@ add_library(kernelbind_tasks SHARED
   tuner/outputs.cpp
   tuner/record.cpp
   tuner/search.cpp
-  tuner/specialised.cpp
   tuner/tuner.cpp)
 add_library(kernelbind::tasks ALIAS kernelbind_tasks)
 

@@ -3,7 +3,8 @@
 
 #include "support/strings.hpp"
 
-#include <kernelbind/detail/handle.hpp>
+#include <kernelbind/layer.h>
+#include <kernelbind/options.hpp>
 
 #include <algorithm>
 #include <span>
@@ -31,7 +32,21 @@ inline bool has_partner(const kb_kernel &kernel) {
                                     &kb_partners::kernel) > 0;
 }
 
-/// A built-in may take several commands, and its event then has only the times of the last.
-inline bool may_take_many_commands(const kb_kernel &kernel) { return kernel.extension != nullptr; }
+/// Whether a layer takes its launches, as for a built-in. It then has no options. It may take
+/// several commands, and its event has only the times of the last.
+inline bool is_served(const kb_kernel &kernel) {
+  const auto *extension = static_cast<const kb_kernel_extension *>(kernel.extension);
+  return extension && extension->server;
+}
+
+/// A reference to a launch's options, or none.
+using HeldOptions = kb::detail::object<const kb_option_set *>;
+
+/// `first` followed by `second`. Either may be null.
+inline HeldOptions merged(const kb_option_set *first, const kb_option_set *second) {
+  if (!first || !second)
+    return HeldOptions(kb::detail::retained(first ? first : second));
+  return kb::options::borrow(first).add(kb::options::borrow(second)).raw();
+}
 
 } // namespace kernelbind::tasks

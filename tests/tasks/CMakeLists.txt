@@ -1,10 +1,11 @@
 kernelbind_add_test(tasks ON_DEVICES
   SOURCES agreement_test.cpp extent_test.cpp failure_test.cpp faults.cpp graph_test.cpp
-          placement_test.cpp random_test.cpp tuner_test.cpp
+          options_test.cpp placement_test.cpp random_test.cpp tuner_test.cpp
           "${PROJECT_SOURCE_DIR}/runtime/tasks/graph/extent.cpp"
   LIBRARIES kernelbind::tasks ${CMAKE_DL_LIBS})
 target_include_directories(test_tasks PRIVATE "${PROJECT_SOURCE_DIR}/runtime")
-add_opencl_wrappers(test_tasks SOURCES jobs.cl other.cl broken.cl tuned.cl typed.cl)
+add_opencl_wrappers(test_tasks SOURCES jobs.cl broken.cl tuned.cl typed.cl)
+add_opencl_wrappers(test_tasks SOURCES other.cl DEFINES SPOIL=)
 add_opencl_wrappers(test_tasks SOURCES twins.cl VARIANTS i32:T=int u32:T=uint)
 add_opencl_wrappers(test_tasks SOURCES joined.cl OPTIONS --dialect intel)
 target_sources(test_tasks PRIVATE fork_test.cpp)

@@ -25,6 +25,20 @@ TEST_CASE("built-ins are tasks like any kernel", "[vendors]") {
   CHECK_THROWS_AS(graph.wait(), kb::task_error);
 }
 
+TEST_CASE("a built-in refuses options and rounding up") {
+  const kb::buffer<float> x(std::vector<float>{1, 2});
+  const kb::options options("-DN=2");
+  const auto names_them = contains("takes no build options, but it was given: -DN=2");
+  CHECK_THROWS_WITH(nn::pocl_arith_add_f32(kb::launch(2).options(options), x, x, x), names_them);
+  CHECK_THROWS_WITH(kb::build_with(nn::module(), options), names_them);
+  CHECK_THROWS_WITH(nn::pocl_arith_add_f32(kb::launch(2).round_up(), x, x, x),
+                    contains("cannot be rounded up"));
+  kb::graph graph(one_device());
+  CHECK_THROWS_WITH(graph.submit(nn::pocl_arith_add_f32, kb::launch(2).options(options), x, x, x),
+                    contains("cannot submit") && contains("takes no options"));
+  CHECK(x.read() == std::vector<float>{1, 2});
+}
+
 TEST_CASE("a cancelled task writes nothing to its stream") {
   std::vector<cl_char> from(4, 'a'), to(4);
   std::atomic<size_t> written = 0;

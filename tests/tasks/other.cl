@@ -5,3 +5,5 @@ kernel void blend(uint count, global const uint *from, uint from_count, global u
 }
 
 kernel void mark(global uint *to) { to[get_global_id(0)] = 100 + get_global_size(0); }
+
+kernel void take(global uint *from, global uint *to) { to[0] = from[0] SPOIL; }

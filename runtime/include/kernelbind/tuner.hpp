@@ -104,7 +104,11 @@ public:
 
   /// With its -D values. It lasts as long as any copy of this object.
   KB_API const kb_kernel *kernel() const;
+  /// As it was added.
   KB_API const kb::launch &launch() const;
+  /// The same with all of the winner's options, for a call or a task of its kernel.
+  KB_API const kb::launch &launch_with_options() const;
+  /// What options() and define() gave it.
   KB_API const std::string &options() const;
 
   /// Launches the winner as it was added.
@@ -143,7 +147,7 @@ public:
   class candidates {
   public:
     KB_API candidates named(std::string name) const;
-    /// Build options, which follow the module's own.
+    /// Build options, which follow the module's and the launch's.
     KB_API candidates options(std::string text) const;
     /// A candidate for each value of a macro.
     KB_API candidates define(std::string macro, std::vector<long long> values) const;

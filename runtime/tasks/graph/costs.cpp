@@ -7,6 +7,8 @@
 namespace kernelbind::tasks {
 namespace {
 
+constexpr size_t most_works_by_options = 1024;
+
 /// The exponent and two bits of the fraction, which gives four classes for each doubling.
 std::uint64_t size_class(double size) { return std::bit_cast<std::uint64_t>(size) >> 50; }
 
@@ -33,16 +35,20 @@ double guessed_seconds(const Work &work, const Place &place) {
 } // namespace
 
 Work &work_of(Engine &engine, const Task &task) {
-  std::uint64_t key = 0;
+  std::uint64_t key = 0, options = 0;
   for (const Implementation &each : task.implementations) {
     mix(key, reinterpret_cast<std::uintptr_t>(each.kernel));
-    mix(key, reinterpret_cast<std::uintptr_t>(each.options));
+    mix(key, reinterpret_cast<std::uintptr_t>(each.module_options));
+    mix(options, each.options_hash);
   }
   if (task.function)
     mix(key, reinterpret_cast<std::uintptr_t>(task.function->identity));
   const double items = items_of(task);
   mix(key, size_class(items));
   mix(key, size_class(static_cast<double>(bytes_of(task))));
+  // Options that are new each time would fill the table, so beyond a limit they share an entry.
+  if (engine.works.size() < most_works_by_options || engine.works.contains(key ^ options))
+    key ^= options;
   Work &work = engine.works[key];
   if (work.timings.empty()) {
     work.timings.resize(engine.places.size());
@@ -85,7 +91,7 @@ Cost cost_of(const Engine &engine, const Task &task, const Place &place) {
       cost.write_back -= region.owner->down.seconds(bytes);
   }
   if (place.reconfigures && place.last_planned &&
-      place.last_planned != configuration_of(*task.implementation_on(place.index)->kernel))
+      place.last_planned != configuration_of(*task.implementation_on(place.index)))
     cost.reconfigure = place.reconfiguration.value();
   return cost;
 }

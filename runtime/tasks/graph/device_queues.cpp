@@ -43,7 +43,7 @@ std::exception_ptr device_failure(cl_int status, const Command &command) {
 }
 
 void check_options(const Implementation &implementation) {
-  if (kb_options(implementation.kernel->module) != implementation.options)
+  if (kb_options(implementation.kernel->module) != implementation.module_options)
     throw_error(CL_INVALID_BUILD_OPTIONS,
                 "its module's options changed while it was pending: wait before setting them");
 }
@@ -147,6 +147,8 @@ void DeviceQueues::launch(Task &task, std::span<Task *const> behind, size_t inst
   how.global = implementation.global;
   how.local = implementation.local;
   how.offset = implementation.offset;
+  how.options = implementation.options.handle();
+  how.flags = implementation.flags;
   how.wait = wait_.empty() ? nullptr : wait_.data();
   how.wait_count = static_cast<cl_uint>(wait_.size());
   how.event = &task.event;
@@ -189,8 +191,7 @@ void DeviceQueues::time(Queue &queue, Command &command) const {
   if (!command.task || !is_known)
     return;
   const cl_ulong lane_free = std::exchange(queue.last_kernel_end, *end);
-  const bool is_many =
-      may_take_many_commands(*command.task->implementation_on(place_.index)->kernel);
+  const bool is_many = is_served(*command.task->implementation_on(place_.index)->kernel);
   if (!is_many && command.reconfiguration_seconds < 0)
     return;
   const cl_ulong due =

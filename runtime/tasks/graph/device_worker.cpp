@@ -13,7 +13,7 @@ using std::chrono::microseconds;
 /// CL_KERNEL_COMPUTE_UNIT_COUNT of Xilinx's runtime.
 constexpr cl_kernel_info kernel_compute_unit_count = 0x1300;
 
-constexpr size_t launches_between_polls = 64;
+constexpr size_t launches_between_polls = 64, most_remembered_builds = 1024;
 constexpr microseconds shortest_pause{20};
 
 class DeviceWorker {
@@ -38,6 +38,9 @@ public:
 
 private:
   enum class Next { work, sleep, stop };
+
+  /// A kernel, its module's options and its launch's.
+  using BuildName = std::tuple<const kb_kernel *, const char *, std::string>;
 
   struct Launch {
     Task *task;
@@ -151,16 +154,23 @@ private:
 
   std::exception_ptr try_to_start(Launch &launch) {
     const Implementation &implementation = *launch.task->implementation_on(place_.index);
-    const std::pair build(implementation.kernel, implementation.options);
-    if (const auto known = failed_builds_.find(build); known != failed_builds_.end())
-      return known->second;
+    const auto build = [&] {
+      return BuildName(implementation.kernel, implementation.module_options,
+                       kb_options_text(implementation.options.handle()));
+    };
+    if (!failed_builds_.empty())
+      if (const auto known = failed_builds_.find(build()); known != failed_builds_.end())
+        return known->second;
     try {
       start(launch);
       return nullptr;
     } catch (const kb::error &error) {
       if (error.status() == CL_BUILD_PROGRAM_FAILURE &&
-          kb_options(implementation.kernel->module) == implementation.options)
-        failed_builds_.emplace(build, std::current_exception());
+          kb_options(implementation.kernel->module) == implementation.module_options) {
+        if (failed_builds_.size() == most_remembered_builds)
+          failed_builds_.clear();
+        failed_builds_.emplace(build(), std::current_exception());
+      }
       return std::current_exception();
     } catch (...) {
       return std::current_exception();
@@ -168,18 +178,24 @@ private:
   }
 
   void start(Launch &launch) {
-    const kb_kernel &kernel = *launch.task->implementation_on(place_.index)->kernel;
-    const Configuration wanted = place_.reconfigures ? configuration_of(kernel) : nullptr;
+    const Implementation &implementation = *launch.task->implementation_on(place_.index);
+    const kb_kernel &kernel = *implementation.kernel;
+    const auto options = [&] { return kb::options::borrow(implementation.options.handle()); };
+    const Configuration wanted = place_.reconfigures ? configuration_of(implementation) : 0;
     // The core also knows of launches from outside the graph.
     const bool switches =
         loaded_ &&
-        (place_.kind == "fpga" ? kb::would_reconfigure(&kernel, place_.queue) : loaded_ != wanted);
+        (place_.kind == "fpga" ? kb::would_reconfigure_with(&kernel, options(), place_.queue)
+                               : loaded_ != wanted);
     // A kernel's first launch also builds it, so its time says nothing of a reconfiguration.
-    const bool is_new =
-        (place_.reconfigures || place_.counts_kernel_instances) && launched_.insert(&kernel).second;
+    if (launched_.size() == most_remembered_builds)
+      launched_.clear();
+    const bool is_new = (place_.reconfigures || place_.counts_kernel_instances) &&
+                        launched_.emplace(&kernel, wanted).second;
     if (is_new && place_.counts_kernel_instances)
-      clGetKernelInfo(kb::create_kernel(&kernel, place_.queue).handle(), kernel_compute_unit_count,
-                      sizeof launch.kernel_instances, &launch.kernel_instances, nullptr);
+      clGetKernelInfo(kb::create_kernel_with(&kernel, options(), place_.queue).handle(),
+                      kernel_compute_unit_count, sizeof launch.kernel_instances,
+                      &launch.kernel_instances, nullptr);
     queues_.launch(*launch.task,
                    std::span(behind_).subspan(launch.first_behind, launch.behind_count),
                    launch.instances, switches && !is_new);
@@ -223,10 +239,10 @@ private:
   /// Ended commands: to report, waiting for a predecessor, and to release outside the lock.
   std::vector<Command> ended_, held_, retired_;
 
-  /// By kernel and options. The core would build again for each of a thousand tasks.
-  std::map<std::pair<const kb_kernel *, const char *>, std::exception_ptr> failed_builds_;
-  std::set<const kb_kernel *> launched_;
-  Configuration loaded_ = nullptr;
+  /// The core would build again for each of a thousand tasks.
+  std::map<BuildName, std::exception_ptr> failed_builds_;
+  std::set<std::pair<const kb_kernel *, Configuration>> launched_;
+  Configuration loaded_ = 0;
   size_t unpolled_ = 0, peak_lanes_ = 0;
   const microseconds longest_pause_{place_.kind == "gpu" ? 100 : 5000};
   microseconds pause_ = longest_pause_;

@@ -28,8 +28,10 @@ size_t group_count(const Implementation &launch, size_t cap) {
 
 } // namespace
 
-Configuration configuration_of(const kb_kernel &kernel) {
-  return &kernel.module->programs[kernel.program];
+Configuration configuration_of(const Implementation &implementation) {
+  const kb_kernel &kernel = *implementation.kernel;
+  return reinterpret_cast<Configuration>(&kernel.module->programs[kernel.program]) ^
+         implementation.options_hash;
 }
 
 Place::Place(size_t thread_count) : fixed_instances(thread_count) { statistics.name = "host"; }
@@ -71,7 +73,7 @@ size_t Place::instances(const Implementation *implementation) const {
   if (fixed_instances || !implementation)
     return fixed_instances;
   // A built-in's work-groups cannot be told from the launch's sizes.
-  if (may_take_many_commands(*implementation->kernel))
+  if (is_served(*implementation->kernel))
     return 1;
   if (counts_kernel_instances) {
     const auto known = kernel_instances.find(implementation->kernel);

@@ -18,9 +18,9 @@ struct Transfer {
   Task *requester;
 };
 
-/// Identifies the image that an FPGA must have loaded to run a kernel.
-using Configuration = const void *;
-Configuration configuration_of(const kb_kernel &kernel);
+/// Identifies the image that an FPGA must have loaded to run a kernel. Zero is none.
+using Configuration = std::uintptr_t;
+Configuration configuration_of(const Implementation &implementation);
 
 struct Place {
   /// The host.
@@ -53,7 +53,7 @@ struct Place {
   double planned_load = 0, admitted_load = 0;
   /// When a task last finished, or the first was admitted.
   double last_advance = 0;
-  Configuration last_planned = nullptr;
+  Configuration last_planned = 0;
 
   Link up, down;
   Average reconfiguration;

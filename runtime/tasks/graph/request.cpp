@@ -31,15 +31,35 @@ Places places_of(const Engine &engine, const kb::device_choice &choice) {
 void add_implementation(Task &task, const kb_kernel &kernel, Places places, const kb_launch &how) {
   for (Implementation &earlier : task.implementations)
     earlier.places &= ~places;
-  task.implementations.push_back({&kernel, places, how.global, how.local, how.offset,
+  const std::string_view options = how.options ? kb_options_text(how.options) : "";
+  task.implementations.push_back({&kernel, places, how.global, how.local, how.offset, how.flags,
+                                  HeldOptions(kb::detail::retained(how.options)),
+                                  options.empty() ? 0 : std::hash<std::string_view>()(options),
                                   kb::detail::check_result(kb_options(kernel.module))});
   if (has_partner(kernel))
     refuse(task, CL_INVALID_OPERATION,
            "channels join it to a kernel that must run at the same time: launch them together");
+  if (is_served(kernel) && (!options.empty() || how.flags & KB_LAUNCH_ROUND_UP))
+    refuse(task, CL_INVALID_VALUE, '\'', kernel.wrapper_name,
+           "' is a built-in or a network, which takes no options and cannot round up");
   if (how.queue || how.wait_count || how.blocking || how.indirect_count)
     refuse(task, CL_INVALID_VALUE,
-           "a task's launch has only sizes and an offset. The graph chooses its queue and what it "
+           "a task's launch has only sizes, an offset and options. The graph chooses its queue and "
+           "what it "
            "waits for; kb::task(kernel).on(device) pins it");
+}
+
+/// The submitted options apply to it too, or the result would depend on where the task runs.
+void add_alternative(Task &task, const Description::Alternative &other, Places places,
+                     const kb_launch &submitted) {
+  if (!other.rule)
+    return add_implementation(task, *other.kernel, places, submitted);
+  const kb::launch own = other.rule(submitted.global);
+  kb_launch how = own.raw();
+  const HeldOptions options =
+      merged(is_served(*other.kernel) ? nullptr : submitted.options, how.options);
+  how.options = options.handle();
+  add_implementation(task, *other.kernel, places, how);
 }
 
 void add_implementations(const Engine &engine, Task &task, const Description *description,
@@ -58,8 +78,7 @@ void add_implementations(const Engine &engine, Task &task, const Description *de
            "give a block of the data, or pass the offset as an argument");
   for (const Description::Alternative &other : description->alternatives)
     if (const Places places = places_of(engine, other.devices))
-      add_implementation(task, *other.kernel, places,
-                         other.rule ? other.rule(how.global).raw() : how);
+      add_alternative(task, other, places, how);
   task.function = description->function;
   if (task.function && engine.places.front()->fixed_instances > 0)
     task.places |= the_host;
@@ -133,7 +152,8 @@ cl_uint kernel_access(const Task &task, size_t index, bool counts_unproved = tru
   for (const Implementation &each : task.implementations) {
     cl_uint access = KB_ACCESS_NONE;
     if (each.places & task.places)
-      kb::detail::check(kb_get_access(each.kernel, static_cast<cl_uint>(index), &access));
+      kb::detail::check(kb_get_access_with(each.kernel, each.options.handle(),
+                                           static_cast<cl_uint>(index), &access));
     if (!counts_unproved && each.kernel->flags & KB_KERNEL_CONST_UNPROVED)
       access &= each.kernel->parameters[index].declared_access;
     all |= access;

@@ -100,7 +100,7 @@ void plan(const Engine &engine, Task &task, Choice choice) {
   place.planned_load += task.load;
   place.movable += task.is_movable;
   if (place.reconfigures)
-    place.last_planned = configuration_of(*implementation->kernel);
+    place.last_planned = configuration_of(*implementation);
 }
 
 void take_from_plan(Place &place, const std::deque<Task *>::iterator &entry) {

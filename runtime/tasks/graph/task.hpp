@@ -2,6 +2,7 @@
 #pragma once
 
 #include "support/parameter_kinds.hpp"
+#include "tasks/common.hpp"
 #include "tasks/graph/region.hpp"
 
 #include <kernelbind/task.hpp>
@@ -72,8 +73,12 @@ struct Implementation {
   const kb_kernel *kernel;
   Places places;
   kb_range global, local, offset;
+  uintptr_t flags;
+  HeldOptions options;
+  /// Of the options' text, or zero if there are none.
+  size_t options_hash;
   /// Its module's build options when it was submitted.
-  const char *options;
+  const char *module_options;
 };
 
 enum class Stage {

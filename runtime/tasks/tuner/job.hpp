@@ -3,7 +3,6 @@
 
 #include "support/parameter_kinds.hpp"
 #include "tasks/common.hpp"
-#include "tasks/tuner/specialised.hpp"
 
 #include <kernelbind/tuner.hpp>
 
@@ -26,17 +25,36 @@ struct Candidate {
   const kb_kernel *original;
   kb::launch how;
   std::vector<HeldArgument> arguments;
+  /// Its own, which follow those of `how`.
   std::string options;
-  /// Set before it is launched, if it has options.
-  std::shared_ptr<const SpecialisedModule> module;
+  /// All that it is launched with. Set by read_options().
+  HeldOptions all_options;
 
-  const kb_kernel &kernel() const { return module ? module->counterpart(*original) : *original; }
+  /// Throws if its own are malformed. They keep the module's present options with them, so that a
+  /// winner stays as it was checked.
+  void read_options() {
+    if (all_options)
+      return;
+    all_options = merged(how.raw().options, nullptr);
+    if (!options.empty() && !is_served(*original))
+      all_options = kb::options(original->module)
+                        .add(kb::options::borrow(all_options.handle()))
+                        .add(options)
+                        .raw();
+  }
 
   /// What it may do to an argument.
   cl_uint access(size_t index) const {
     const kb_parameter &parameter = original->parameters[index];
-    const bool has_options = !options.empty() || *kb_options(original->module);
-    return parameter.access | (has_options ? parameter.declared_access : 0U);
+    cl_uint access = KB_ACCESS_NONE;
+    kb::detail::check(kb_get_access(original, static_cast<cl_uint>(index), &access));
+    const bool has_options = !options.empty() || how.raw().options;
+    return access | (has_options ? parameter.declared_access : 0U);
+  }
+
+  /// `where`, with all of the candidate's options.
+  kb::launch with_options(kb::launch where) const {
+    return std::move(where).options(kb::options::borrow(all_options.handle()));
   }
 
   kb::event launch(const kb::launch &where) const {
@@ -44,7 +62,7 @@ struct Candidate {
     raw.reserve(arguments.size());
     for (const HeldArgument &argument : arguments)
       raw.push_back({argument.bytes.data(), argument.identity});
-    return kb::detail::enqueue(&kernel(), where, raw.data());
+    return kb::detail::enqueue(original, where, raw.data());
   }
 };
 
@@ -70,9 +88,6 @@ struct Job {
 inline std::string text_of(const kb_range &range) {
   return joined(std::span(range.size, std::min(range.dimensions, 3U)), "x");
 }
-
-/// Gives a candidate its module, unless it has it or needs none. Shares another's where it can.
-void specialise(Candidate &candidate, const std::vector<Candidate> &others);
 
 /// Checks and times the candidates on `queue`, which has profiling.
 std::vector<kb::tuning_trial> search(const Job &job, std::vector<Candidate> &candidates,

@@ -90,6 +90,11 @@ void add_candidate(Hash &hash, const Job &job, const Candidate &candidate) {
   const kb_launch how = candidate.how.raw();
   for (const kb_range &range : {how.global, how.local, how.offset})
     hash.add(text_of(range));
+  // Only if given, so that other candidates have the keys that their stored records have.
+  if (how.options)
+    hash.add(concat("options ", kb_options_text(how.options)));
+  if (how.flags & KB_LAUNCH_ROUND_UP)
+    hash.add("rounded up");
   for (size_t index = 0; index < candidate.arguments.size(); ++index)
     add_argument(hash, job, candidate, index);
 }

@@ -63,8 +63,9 @@ private:
     const kb_launch added = candidate.how.raw();
     kb::launch how(added.global);
     how.local(added.local).offset(added.offset).on(queue_);
-    const kb::event_times times = candidate.launch(how).times();
-    const bool is_many = may_take_many_commands(candidate.kernel());
+    how.round_up(added.flags & KB_LAUNCH_ROUND_UP).unchecked(added.flags & KB_LAUNCH_UNCHECKED);
+    const kb::event_times times = candidate.launch(candidate.with_options(how)).times();
+    const bool is_many = is_served(*candidate.original);
     return static_cast<double>(times.ended - (is_many ? times.queued : times.started)) * 1e-9;
   }
 
@@ -83,7 +84,7 @@ private:
   /// Nothing if it failed, and was dropped.
   std::optional<double> try_launch(size_t index) {
     try {
-      specialise(candidates_[index], candidates_);
+      candidates_[index].read_options();
       return launch(candidates_[index]);
     } catch (const kb::error &error) {
       if (index == 0)
@@ -165,18 +166,6 @@ private:
 };
 
 } // namespace
-
-void specialise(Candidate &candidate, const std::vector<Candidate> &others) {
-  if (candidate.module || candidate.options.empty())
-    return;
-  const auto same = std::ranges::find_if(others, [&](const Candidate &other) {
-    return other.module && other.options == candidate.options &&
-           other.original->module == candidate.original->module;
-  });
-  candidate.module = same != others.end() ? same->module
-                                          : std::make_shared<const SpecialisedModule>(
-                                                *candidate.original->module, candidate.options);
-}
 
 std::vector<kb::tuning_trial> search(const Job &job, std::vector<Candidate> &candidates,
                                      const kb::queue &queue) {

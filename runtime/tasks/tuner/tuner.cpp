@@ -33,9 +33,11 @@ void add_options(Candidate &candidate, const std::string &text) {
 void expand(const Family &family, std::vector<Candidate> &all) {
   std::vector<Candidate> members{family.base};
   if (members[0].name.empty()) {
-    const kb_range local = family.base.how.raw().local;
+    const kb_launch how = family.base.how.raw();
+    const kb_range &local = how.local;
     members[0].name =
         family.base.original->wrapper_name +
+        (how.options ? concat(' ', kb_options_text(how.options)) : "") +
         (family.base.options.empty() ? "" : ' ' + family.base.options) +
         (local.dimensions && family.local_sizes.empty() ? " local " + text_of(local) : "");
   }
@@ -162,9 +164,21 @@ struct tuner::state {
 };
 
 struct tuning::state {
+  state(Winner best, Candidate chosen, std::vector<tuning_trial> all)
+      : winner(best), candidate(std::move(chosen)), trials(std::move(all)),
+        how(candidate.with_options(candidate.how)),
+        extension{2, nullptr, candidate.all_options.handle()}, kernel(*candidate.original) {
+    kernel.extension = &extension;
+  }
+  state(const state &) = delete;
+
   Winner winner;
   Candidate candidate;
   std::vector<tuning_trial> trials;
+  kb::launch how;
+  /// The kernel with its options, as layer.h describes.
+  kb_kernel_extension extension;
+  kb_kernel kernel;
 };
 
 void print_tuning_progress(const std::string &line) { std::fprintf(stderr, "%s\n", line.c_str()); }
@@ -191,7 +205,7 @@ tuner::state &tuner::checked_state() const {
 tuner::candidates tuner::add_raw(const kb_kernel *kernel, const launch &how,
                                  const detail::tuner_argument *arguments) {
   std::vector<Family> &families = checked_state().families;
-  Candidate added{"", kernel, how, {}, "", nullptr};
+  Candidate added{"", kernel, how, {}, "", {}};
   for (cl_uint index = 0; index < kernel->parameter_count; ++index)
     added.arguments.push_back(hold(kernel->parameters[index], arguments[index]));
   families.push_back({std::move(added)});
@@ -255,9 +269,9 @@ tuning tuner::run() const {
     job.report("the fastest is " + all[winner->index].name + ", " + duration_text(winner->seconds));
     remember(job, record, *winner);
   }
-  specialise(all[winner->index], all);
-  return tuning(std::make_shared<const tuning::state>(
-      tuning::state{*winner, std::move(all[winner->index]), std::move(trials)}));
+  all[winner->index].read_options();
+  return tuning(std::make_shared<const tuning::state>(*winner, std::move(all[winner->index]),
+                                                      std::move(trials)));
 }
 
 size_t tuning::index() const { return state_->winner.index; }
@@ -265,14 +279,17 @@ const std::string &tuning::name() const { return state_->candidate.name; }
 double tuning::seconds() const { return state_->winner.seconds; }
 bool tuning::is_remembered() const { return state_->trials.empty(); }
 const std::vector<tuning_trial> &tuning::trials() const { return state_->trials; }
-const kb_kernel *tuning::kernel() const { return &state_->candidate.kernel(); }
+const kb_kernel *tuning::kernel() const {
+  return state_->candidate.all_options ? &state_->kernel : state_->candidate.original;
+}
 const kb::launch &tuning::launch() const { return state_->candidate.how; }
+const kb::launch &tuning::launch_with_options() const { return state_->how; }
 const std::string &tuning::options() const { return state_->candidate.options; }
 
-event tuning::operator()() const { return state_->candidate.launch(launch()); }
+event tuning::operator()() const { return state_->candidate.launch(state_->how); }
 
 event tuning::call(const kb_kernel *like, const detail::tuner_argument *arguments) const {
-  const kb_kernel &winner = *kernel();
+  const kb_kernel &winner = *state_->candidate.original;
   if (!is_alike(state_->candidate, *like, arguments))
     throw_error(CL_INVALID_KERNEL_ARGS, "the winner, '", name(),
                 "', has other parameter types than '", like->wrapper_name, '\'');
@@ -280,7 +297,7 @@ event tuning::call(const kb_kernel *like, const detail::tuner_argument *argument
   raw.reserve(winner.parameter_count);
   for (cl_uint index = 0; index < winner.parameter_count; ++index)
     raw.push_back(arguments[index].raw);
-  return detail::enqueue(&winner, launch(), raw.data());
+  return detail::enqueue(&winner, state_->how, raw.data());
 }
 
 } // namespace kb

@@ -7,10 +7,12 @@ add_library(kernelbind_runtime SHARED
   device/last_error.cpp device/watch.cpp
   launch/arguments.cpp launch/bound.cpp launch/debug.cpp launch/geometry.cpp launch/launch.cpp
   launch/launcher.cpp launch/local_memory.cpp launch/partners.cpp launch/residence.cpp
-  launch/submit.cpp launch/thread_launchers.cpp launch/together.cpp launch/warm_up.cpp
+  launch/submit.cpp launch/thread_launchers.cpp launch/together.cpp launch/uses.cpp
+  launch/warm_up.cpp
   memory/buffer.cpp memory/copy.cpp memory/fill.cpp memory/image.cpp memory/image_transfer.cpp
   memory/pinned.cpp memory/pipe.cpp memory/rect.cpp memory/region.cpp memory/stage.cpp
   memory/staging.cpp memory/svm.cpp memory/transfer.cpp
+  order/command.cpp order/history.cpp order/probe.cpp order/use.cpp
   program/build.cpp program/build_inputs.cpp program/cached_programs.cpp program/choice.cpp
   program/literals.cpp program/module.cpp program/option_set.cpp program/options.cpp
   program/shutdown.cpp program/source_build.cpp

@@ -11,7 +11,7 @@
 
 namespace kernelbind::test::spy {
 
-std::atomic<int> arguments_set, launches, builds, flushes;
+std::atomic<int> arguments_set, launches, builds, flushes, markers;
 thread_local int allocations, next_launch_status, next_build_status;
 std::string_view hidden_extension;
 bool hides_logs;
@@ -51,6 +51,13 @@ cl_int clFlush(cl_command_queue command_queue) {
   static const auto real = REAL(clFlush);
   ++spy::flushes;
   return real(command_queue);
+}
+
+cl_int clEnqueueMarkerWithWaitList(cl_command_queue command_queue, cl_uint num_events_in_wait_list,
+                                   const cl_event *event_wait_list, cl_event *event) {
+  static const auto real = REAL(clEnqueueMarkerWithWaitList);
+  ++spy::markers;
+  return real(command_queue, num_events_in_wait_list, event_wait_list, event);
 }
 
 cl_int clBuildProgram(cl_program program, cl_uint num_devices, const cl_device_id *device_list,

@@ -6,7 +6,7 @@
 
 namespace kernelbind::test::spy {
 
-extern std::atomic<int> arguments_set, launches, builds, flushes;
+extern std::atomic<int> arguments_set, launches, builds, flushes, markers;
 extern thread_local int allocations;
 
 /// An extension to leave out of what devices report, or "".

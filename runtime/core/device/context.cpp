@@ -231,11 +231,18 @@ void release_context(cl_context handle) {
 
 } // namespace
 
+bool is_debug_set() {
+  const char *value = std::getenv("KERNELBIND_DEBUG");
+  return value && *value && std::string_view(value) != "0";
+}
+
 Queue::Queue(cl_command_queue handle, std::shared_ptr<Context> context)
     : context_(std::move(context)), handle_(retain(handle)),
       device_(describe_device(info<cl_device_id>(handle, CL_QUEUE_DEVICE))),
       properties_(info<cl_command_queue_properties>(handle, CL_QUEUE_PROPERTIES)) {
   note_queue(device_);
+  if (is_debugged_)
+    has_debugged_queues = true;
 }
 
 std::shared_ptr<Context> find_context(cl_context handle) {

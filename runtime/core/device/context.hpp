@@ -45,6 +45,12 @@ private:
   std::map<std::type_index, std::shared_ptr<void>> attachments_;
 };
 
+/// Whether KERNELBIND_DEBUG is set.
+bool is_debug_set();
+
+/// Whether any queue has been is_debugged().
+inline constinit std::atomic<bool> has_debugged_queues = false;
+
 class Queue {
 public:
   Queue(cl_command_queue handle, std::shared_ptr<Context> context);
@@ -54,6 +60,8 @@ public:
   const std::shared_ptr<Context> &shared_context() const { return context_; }
   const DeviceFacts &device() const { return device_; }
   cl_command_queue_properties properties() const { return properties_; }
+  /// Whether KERNELBIND_DEBUG was set when the runtime first saw the queue.
+  bool is_debugged() const { return is_debugged_; }
 
   /// Set when the runtime has let go of the queue: whoever caches this object should too.
   std::atomic<bool> retired = false;
@@ -65,6 +73,7 @@ private:
   Ref<cl_command_queue> handle_;
   DeviceFacts device_;
   cl_command_queue_properties properties_;
+  bool is_debugged_ = is_debug_set();
 };
 
 /// The state of a context, made at first use. Null is the default context.

@@ -4,8 +4,6 @@
 #include "core/program/tables.hpp"
 #include "support/info.hpp"
 
-#include <cstdlib>
-
 namespace kernelbind::debug {
 namespace {
 
@@ -18,9 +16,7 @@ std::string fault_in(cl_mem memory, const kb_kernel &kernel, const kb_parameter 
     return "is not a buffer";
 
   const auto flags = info<cl_mem_flags>(memory, CL_MEM_FLAGS);
-  const bool trusts_const =
-      kernel.flags & KB_KERNEL_CONST_UNPROVED && parameter.declared_access == KB_ACCESS_READ;
-  if (flags & CL_MEM_READ_ONLY && parameter.access & KB_ACCESS_WRITE && !trusts_const)
+  if (flags & CL_MEM_READ_ONLY && may_write(kernel, parameter))
     return "is CL_MEM_READ_ONLY, but the kernel may write it";
   if (flags & CL_MEM_WRITE_ONLY && parameter.access & KB_ACCESS_READ)
     return "is CL_MEM_WRITE_ONLY, but the kernel may read it";
@@ -57,9 +53,12 @@ std::string fault_in_device(const kb_kernel &kernel, const DeviceFacts &device) 
 
 } // namespace
 
-bool enabled() {
-  const char *value = std::getenv("KERNELBIND_DEBUG");
-  return value && *value && std::string_view(value) != "0";
+bool enabled() { return is_debug_set(); }
+
+bool may_write(const kb_kernel &kernel, const kb_parameter &parameter) {
+  const bool trusts_const =
+      kernel.flags & KB_KERNEL_CONST_UNPROVED && parameter.declared_access == KB_ACCESS_READ;
+  return parameter.access & KB_ACCESS_WRITE && !trusts_const;
 }
 
 void check_device(const kb_kernel &kernel, const DeviceFacts &device) {

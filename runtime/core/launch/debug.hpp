@@ -10,6 +10,9 @@ namespace kernelbind::debug {
 
 bool enabled();
 
+/// As the access mode says, but a const pointer is trusted unless a store through it was found.
+bool may_write(const kb_kernel &kernel, const kb_parameter &parameter);
+
 /// Before the kernel is built.
 void check_device(const kb_kernel &kernel, const DeviceFacts &device);
 

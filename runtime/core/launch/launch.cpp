@@ -2,6 +2,7 @@
 
 #include "core/device/fork.hpp"
 #include "core/launch/thread_launchers.hpp"
+#include "core/launch/uses.hpp"
 #include "core/program/module.hpp"
 
 #include <algorithm>
@@ -66,6 +67,8 @@ void launch(const kb_kernel &kernel, const kb_launch &how, const kb_arg *args) {
     // A server may call the driver itself, and so would not notice a fork.
     if (is_forked())
       refuse_after_fork(how.queue ? how.queue : find_queue(nullptr)->handle());
+    if (has_debugged_queues.load(std::memory_order_relaxed))
+      return debug::serve_checked(kernel, how, args);
     return check(server->enqueue(&kernel, &how, args));
   }
   // `event` may point into the wait list, so it is written last.

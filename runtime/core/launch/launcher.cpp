@@ -4,6 +4,7 @@
 #include "core/launch/local_memory.hpp"
 #include "core/launch/partners.hpp"
 #include "core/launch/residence.hpp"
+#include "core/launch/uses.hpp"
 #include "core/program/module.hpp"
 #include "support/info.hpp"
 
@@ -72,8 +73,10 @@ std::optional<Submission> Launcher::enqueue(const kb_launch &how, const kb_arg *
     refuse_deadlock(*kernel_, *queue_, how);
   if (geometry.offset.dimensions != 0)
     build_->check_offset(geometry.offset);
-  if (debug_)
+  if (debug_) {
     debug::check_arguments(*kernel_, args, *queue_);
+    debug::check_uses(*kernel_, how, args, submission->order());
+  }
   // The last launch's indirect memory may have been freed, and drivers refuse an empty list of it,
   // so only a new cl_kernel forgets it.
   if (has_indirect_svm_ && how.indirect_count == 0)
@@ -89,6 +92,7 @@ std::optional<Submission> Launcher::enqueue(const kb_launch &how, const kb_arg *
           geometry.global.size, sizes_of(geometry.local), submission->wait_count(),
           submission->wait(), submission->event()))
     fail_enqueue(status, geometry, args);
+  submission->note_order();
   if (has_partners_)
     note_launch(*kernel_, *queue_, how, submission->made_event());
   if (reconfigures_)

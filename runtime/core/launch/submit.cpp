@@ -4,9 +4,11 @@ namespace kernelbind {
 
 Submission::Submission(const Queue &queue, const Ordering &ordering)
     : queue_(queue.handle()), ordering_(ordering), traced_(trace::on()),
-      needs_event_(ordering.event || ordering.blocking || ordering.keeps_event || traced_),
+      needs_event_(ordering.event || ordering.blocking || ordering.keeps_event || traced_ ||
+                   order::is_checked(queue)),
       began_(traced_ ? trace::begin_command() : 0),
-      wait_(queue, event_list(ordering.wait, ordering.wait_count)) {}
+      wait_(queue, event_list(ordering.wait, ordering.wait_count)),
+      order_(order::begin_command(queue, {ordering.wait, ordering.wait_count})) {}
 
 void Submission::record(trace::Command command) const {
   if (!traced_)
@@ -24,6 +26,8 @@ void Submission::finish() {
     cl_event event = event_.get();
     wait_for({&event, 1});
     wait_for({ordering_.wait, ordering_.wait_count});
+    if (order_)
+      order_->forget_finished();
   }
   if (ordering_.event)
     *ordering_.event = event_.detach();

@@ -3,6 +3,7 @@
 
 #include "core/device/context.hpp"
 #include "core/device/events.hpp"
+#include "core/order/command.hpp"
 #include "core/trace/trace.hpp"
 
 namespace kernelbind {
@@ -34,6 +35,15 @@ public:
   /// After the enqueue, if anyone needed one.
   cl_event made_event() const { return event_.get(); }
 
+  /// Null without KERNELBIND_DEBUG. Tell it of the command's memory before the enqueue.
+  order::Command *order() const { return order_.get(); }
+
+  /// Call straight after the enqueue.
+  void note_order() const {
+    if (order_) [[unlikely]]
+      order_->note(event_.get());
+  }
+
   bool is_traced() const { return traced_; }
 
   /// Call straight after the enqueue. The queue, events and time are filled in here.
@@ -50,6 +60,7 @@ private:
   trace::Time began_;
   WaitList wait_;
   Ref<cl_event> event_;
+  std::unique_ptr<order::Command> order_;
 };
 
 /// Calls `enqueue(wait_count, wait, event)`, which enqueues without blocking and throws on failure.
@@ -60,6 +71,7 @@ void submit(const Queue &queue, const Ordering &ordering, const trace::Command &
             auto &&enqueue) {
   Submission submission(queue, ordering);
   enqueue(submission.wait_count(), submission.wait(), submission.event());
+  submission.note_order();
   submission.record(command);
   submission.finish();
 }

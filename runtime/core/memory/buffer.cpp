@@ -107,12 +107,20 @@ void *map_buffer(const Transfer &transfer, cl_mem buffer, size_t offset, size_t 
     transfer.check_host_access(buffer, "the buffer", Direction::write);
   void *mapped = nullptr;
   try {
-    transfer.run("map", size, [&](auto... rest) {
+    Submission submission(*transfer.queue, transfer.ordering);
+    order::Command *const command = submission.order();
+    order::Use use = use_of_bytes(Direction::read, buffer, offset, size);
+    if (command)
+      command->declare("a map", {&use, 1});
+    transfer.run(submission, "map", size, [&](auto... rest) {
       cl_int status = CL_SUCCESS;
       void *const result = clEnqueueMapBuffer(transfer.handle(), buffer, CL_FALSE, flags, offset,
                                               size, rest..., &status);
       check(status, "clEnqueueMapBuffer");
       mapped = result;
+      use.writes = flags != CL_MAP_READ;
+      if (command)
+        command->note_mapping(submission.made_event(), use, mapped);
     });
   } catch (...) {
     if (mapped)
@@ -183,7 +191,11 @@ cl_int kb_copy_buffer(const kb_transfer *how, cl_mem from, size_t from_offset, c
     check_range(to, "the destination", to_offset, size);
     if (size > 0)
       check_disjoint(locate(from, from_offset), locate(to, to_offset), size);
-    run_copy(transfer, {from, to, size,
+    run_copy(transfer, {from,
+                        to,
+                        {from_offset, size},
+                        {to_offset, size},
+                        size,
                         [&](const Queue &queue, auto... rest) {
                           check(clEnqueueCopyBuffer(queue.handle(), from, to, from_offset,
                                                     to_offset, size, rest...),
@@ -216,7 +228,10 @@ cl_int kb_unmap_buffer(const kb_transfer *how, cl_mem buffer, void *data) {
       return transfer.skip("unmap");
     require(buffer, "the buffer", CL_INVALID_MEM_OBJECT);
     transfer.check_context(buffer, "the buffer");
-    transfer.run("unmap", 0, [&](auto... rest) {
+    Submission submission(*transfer.queue, transfer.ordering);
+    if (order::Command *command = submission.order())
+      command->declare_unmap(buffer, data);
+    transfer.run(submission, "unmap", 0, [&](auto... rest) {
       check(clEnqueueUnmapMemObject(transfer.handle(), buffer, data, rest...),
             "clEnqueueUnmapMemObject");
     });

@@ -36,7 +36,10 @@ void copy_through_host(const Transfer &transfer, std::shared_ptr<Queue> source,
 void copy_on(const Transfer &transfer, const DeviceCopy &copy) {
   if (!copy.direct)
     return copy_through_host(transfer, transfer.queue, transfer.queue, copy);
-  transfer.run("copy", copy.size, [&](auto... rest) { copy.direct(*transfer.queue, rest...); });
+  transfer.run("copy", copy.size,
+               {{copy.from, false, "the source", copy.from_runs},
+                {copy.to, true, "the destination", copy.to_runs}},
+               [&](auto... rest) { copy.direct(*transfer.queue, rest...); });
 }
 
 /// Copies on `queue`, at a point in the order of `other` too.

@@ -11,6 +11,8 @@ using CopyHalf = std::function<void(const Transfer &, void *packed)>;
 struct DeviceCopy {
   cl_mem from;
   cl_mem to;
+  order::Runs from_runs;
+  order::Runs to_runs;
   size_t size;
   /// Enqueues the copy within one context. Without it, that too goes by way of the host.
   std::function<void(const Queue &, cl_uint count, const cl_event *wait, cl_event *event)> direct;

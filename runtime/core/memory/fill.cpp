@@ -49,8 +49,9 @@ private:
 
 /// `extend(to, size, ...)` copies the first `size` bytes to the offset `to`.
 void fill_by_doubling(const Transfer &transfer, size_t size, size_t seed_size,
-                      const Enqueue &place_seed, auto extend) {
-  transfer.run("fill", size, [&](cl_uint count, const cl_event *wait, cl_event *event) {
+                      std::initializer_list<order::Use> uses, const Enqueue &place_seed,
+                      auto extend) {
+  transfer.run("fill", size, uses, [&](cl_uint count, const cl_event *wait, cl_event *event) {
     Ref<cl_event> last;
     place_seed(count, wait, last.out());
     for (size_t filled = seed_size; filled < size;) {
@@ -76,7 +77,7 @@ void fill_buffer(const Transfer &transfer, cl_mem buffer, size_t offset, size_t 
           "clEnqueueCopyBuffer");
   };
   fill_by_doubling(
-      transfer, size, bytes.size(),
+      transfer, size, bytes.size(), {use_of_bytes(Direction::write, buffer, offset, size)},
       [&](auto... rest) { copy(seed.get(), 0, 0, bytes.size(), rest...); },
       [&](auto... rest) { copy(buffer, offset, rest...); });
 }
@@ -89,7 +90,7 @@ void fill_svm(const Transfer &transfer, void *data, size_t size, const Pattern &
           "clEnqueueSVMMemcpy");
   };
   fill_by_doubling(
-      transfer, size, seed->size(),
+      transfer, size, seed->size(), {},
       [&](cl_uint count, const cl_event *wait, cl_event *event) {
         copy(seed->data(), 0, seed->size(), count, wait, event);
         keep_until(*event, seed);
@@ -114,10 +115,12 @@ cl_int kb_fill_buffer(const kb_transfer *how, cl_mem buffer, size_t offset, size
     const size_t period = checked.native_size(offset);
     if (period == 0)
       return fill_buffer(transfer, buffer, offset, size, checked);
-    transfer.run("fill", size, [&](auto... rest) {
-      check(clEnqueueFillBuffer(transfer.handle(), buffer, pattern, period, offset, size, rest...),
-            "clEnqueueFillBuffer");
-    });
+    transfer.run("fill", size, {use_of_bytes(Direction::write, buffer, offset, size)},
+                 [&](auto... rest) {
+                   check(clEnqueueFillBuffer(transfer.handle(), buffer, pattern, period, offset,
+                                             size, rest...),
+                         "clEnqueueFillBuffer");
+                 });
   });
 }
 

@@ -27,6 +27,20 @@ struct Pixels {
   const size_t *origin() const { return box.origin.data(); }
   const size_t *size() const { return box.size.data(); }
 
+  order::Runs runs() const {
+    const size_t row = box.grid[0], slice = row * box.grid[1];
+    return {box.origin[0] + box.origin[1] * row + box.origin[2] * slice,
+            box.size[0],
+            box.size[1],
+            row,
+            box.size[2],
+            slice};
+  }
+
+  order::Use use(Direction direction) const {
+    return {image, direction == Direction::write, "the image", runs()};
+  }
+
   void check_packed_in(size_t given, const char *what) const {
     check_packed_size(box.given_size, facts.pixel_size, given, what);
   }
@@ -36,7 +50,7 @@ struct Pixels {
       return transfer.skip(name_of(direction));
     require(data, "data");
     transfer.check_host_access(image, "the image", direction);
-    transfer.run(name_of(direction), bytes(), [&](auto... rest) {
+    transfer.run(name_of(direction), bytes(), {use(direction)}, [&](auto... rest) {
       const auto call = [&](auto function) {
         return function(transfer.handle(), image, transfer.driver_blocks(), origin(), size(), 0, 0,
                         data, rest...);
@@ -81,6 +95,10 @@ struct Side {
 
   cl_mem memory() const { return pixels ? pixels->image : buffer; }
 
+  order::Runs runs(size_t size) const {
+    return pixels ? pixels->runs() : order::Runs{offset, size};
+  }
+
   CopyHalf half(Direction direction, size_t size) const {
     if (!pixels)
       return buffer_half(direction, buffer, offset, size);
@@ -111,6 +129,8 @@ void enqueue_copy(Side from, Side to, size_t size, cl_command_queue queue, auto.
 void copy_pixels(const Transfer &transfer, Side from, Side to, size_t size) {
   DeviceCopy copy{from.memory(),
                   to.memory(),
+                  from.runs(size),
+                  to.runs(size),
                   size,
                   [&](const Queue &queue, auto... rest) {
                     enqueue_copy(from.usable_on(queue.device()), to.usable_on(queue.device()), size,
@@ -268,7 +288,7 @@ cl_int kb_fill_image(const kb_transfer *how, cl_mem image, const kb_region *regi
     if (pixels.bytes() == 0)
       return transfer.skip("fill");
     transfer.check_context(image, "the image");
-    transfer.run("fill", pixels.bytes(),
+    transfer.run("fill", pixels.bytes(), {pixels.use(Direction::write)},
                  [&](auto... rest) { enqueue_fill(*transfer.queue, pixels, converted, rest...); });
   });
 }

@@ -19,6 +19,15 @@ struct Rect {
 
   size_t bytes() const { return size[0] * size[1] * size[2]; }
 
+  order::Runs runs() const {
+    return {origin[0] + origin[1] * row_pitch + origin[2] * slice_pitch,
+            size[0],
+            size[1],
+            row_pitch,
+            size[2],
+            slice_pitch};
+  }
+
   Triple size;
   Triple origin;
   size_t row_pitch;
@@ -54,7 +63,8 @@ void move_rect(const Transfer &transfer, Direction direction, cl_mem buffer, con
     return transfer.skip(name_of(direction));
   require(data, "data");
   transfer.check_host_access(buffer, "the buffer", direction);
-  transfer.run(name_of(direction), rect.bytes(), [&](auto... rest) {
+  const order::Use use{buffer, direction == Direction::write, "the buffer", rect.runs()};
+  transfer.run(name_of(direction), rect.bytes(), {use}, [&](auto... rest) {
     const auto call = [&](auto function) {
       return function(transfer.handle(), buffer, transfer.driver_blocks(), rect.origin.data(),
                       host.origin.data(), rect.size.data(), rect.row_pitch, rect.slice_pitch,
@@ -118,7 +128,7 @@ cl_int kb_copy_rect(const kb_transfer *how, cl_mem from, const kb_region *from_r
     const Rect target = rect_in(to, "the destination", to_box, element_size);
     const Rect packed(packed_box(from_box), element_size);
     run_copy(transfer,
-             {from, to, source.bytes(),
+             {from, to, source.runs(), target.runs(), source.bytes(),
               [&](const Queue &queue, auto... rest) {
                 check(clEnqueueCopyBufferRect(queue.handle(), from, to, source.origin.data(),
                                               target.origin.data(), source.size.data(),

@@ -106,9 +106,16 @@ void run_when_ready(Ref<cl_event> ready, const std::shared_ptr<Job> &job) {
   });
 }
 
+order::Use use_of(const HostCopy &copy) {
+  return use_of_bytes(copy.direction, copy.buffer, copy.offset, copy.size);
+}
+
 void submit_staged(const Transfer &transfer, std::shared_ptr<Stage> stage, const HostCopy &copy) {
   const bool traced = trace::on();
   const trace::Time began = traced ? trace::begin_command() : 0;
+  const auto command = order::begin_command(*transfer.queue, transfer.wait());
+  if (const order::Use use = use_of(copy); command)
+    command->declare(concat("a ", name_of(copy.direction)), {&use, 1});
   Ref<cl_event> ready = mark_start(transfer, copy.buffer);
   Ref<cl_event> done =
       create("clCreateUserEvent", clCreateUserEvent, transfer.queue->context().handle());
@@ -128,6 +135,8 @@ void submit_staged(const Transfer &transfer, std::shared_ptr<Stage> stage, const
       job->run();
       job->end(CL_COMPLETE);
     } else {
+      if (command)
+        command->note(done.get());
       job->hold_back(*transfer.queue);
       run_when_ready(std::move(ready), job);
     }
@@ -177,7 +186,7 @@ std::shared_ptr<Stage> worthwhile_stage(const Queue &queue, const HostCopy &copy
 void route_copy(const Transfer &transfer, const HostCopy &copy) {
   if (auto stage = choose_stage(transfer, copy))
     return submit_staged(transfer, std::move(stage), copy);
-  transfer.run(name_of(copy.direction), copy.size, [&](auto... rest) {
+  transfer.run(name_of(copy.direction), copy.size, {use_of(copy)}, [&](auto... rest) {
     copy.enqueue(transfer.handle(), transfer.driver_blocks(), rest...);
   });
 }

@@ -5,6 +5,19 @@
 #include <algorithm>
 
 namespace kernelbind {
+namespace {
+
+/// `list` is made of `wait`.
+Ref<cl_event> enqueue_noted_marker(const Queue &queue, std::span<const cl_event> wait,
+                                   const WaitList &list) {
+  const auto command = order::begin_command(queue, wait);
+  Ref<cl_event> marker = enqueue_marker(queue, list.size(), list.data());
+  if (command)
+    command->note(marker.get());
+  return marker;
+}
+
+} // namespace
 
 Transfer::Transfer(const kb_transfer *how) {
   const kb_transfer given = how ? *how : kb_transfer{};
@@ -29,11 +42,20 @@ cl_bool Transfer::driver_blocks() const {
          !queue->device().is_pocl;
 }
 
-void Transfer::run(std::string_view name, size_t bytes, const Enqueue &enqueue) const {
+void Transfer::run(std::string_view name, size_t bytes, std::initializer_list<order::Use> uses,
+                   const Enqueue &enqueue) const {
   Submission submission(*queue, ordering);
+  if (order::Command *command = submission.order())
+    command->declare(concat("a ", name), uses);
+  run(submission, name, bytes, enqueue);
+}
+
+void Transfer::run(Submission &submission, std::string_view name, size_t bytes,
+                   const Enqueue &enqueue) const {
   cl_event *const slot = submission.event();
   enqueue(submission.wait_count(), submission.wait(), slot);
   cl_event event = slot ? *slot : nullptr;
+  submission.note_order();
   submission.record({.kind = trace::Kind::transfer, .name = name, .bytes = bytes});
   try {
     submission.finish();
@@ -67,14 +89,14 @@ void Transfer::check_host_access(cl_mem memory, const char *what, Direction dire
 
 Ref<cl_event> mark_ready(const Queue &queue, std::span<const cl_event> wait) {
   const WaitList list(queue, wait);
-  Ref<cl_event> ready = enqueue_marker(queue, list.size(), list.data());
+  Ref<cl_event> ready = enqueue_noted_marker(queue, wait, list);
   check(clFlush(queue.handle()), "clFlush");
   return ready;
 }
 
 Ref<cl_event> hold_until(const Queue &queue, cl_event event) {
   const WaitList list(queue, {&event, 1});
-  return list.size() > 0 ? enqueue_marker(queue, list.size(), list.data()) : Ref<cl_event>();
+  return list.size() > 0 ? enqueue_noted_marker(queue, {&event, 1}, list) : Ref<cl_event>();
 }
 
 void check_range(cl_mem buffer, const char *what, size_t offset, size_t size) {

@@ -17,6 +17,11 @@ inline const char *name_of(Direction direction) {
   return direction == Direction::read ? "read" : "write";
 }
 
+inline order::Use use_of_bytes(Direction direction, cl_mem buffer, size_t offset, size_t size,
+                               std::string_view name = "the buffer") {
+  return {buffer, direction == Direction::write, name, order::Runs{offset, size}};
+}
+
 /// Enqueues, given the last three arguments of a clEnqueue function.
 using Enqueue = std::function<void(cl_uint count, const cl_event *wait, cl_event *event)>;
 
@@ -34,7 +39,15 @@ struct Transfer {
   cl_bool driver_blocks() const;
 
   /// As submit(). A blocking transfer has left host memory alone when this returns or throws.
-  void run(std::string_view name, size_t bytes, const Enqueue &enqueue) const;
+  void run(std::string_view name, size_t bytes, std::initializer_list<order::Use> uses,
+           const Enqueue &enqueue) const;
+  void run(std::string_view name, size_t bytes, const Enqueue &enqueue) const {
+    run(name, bytes, {}, enqueue);
+  }
+
+  /// The same, for a caller that has more to tell the submission's order().
+  void run(Submission &submission, std::string_view name, size_t bytes,
+           const Enqueue &enqueue) const;
 
   /// For a transfer of nothing, which some drivers refuse.
   void skip(std::string_view name) const { submit_nothing(*queue, ordering, name); }

@@ -26,7 +26,7 @@ enum {
 
 typedef struct kb_parameter {
   const char *name;
-  const char *type; /* as the kernel spells it */
+  const char *type; /* as the kernel spells it, with `restrict` even if a typedef hides that */
   size_t size;      /* of the value, element or packet; 1 for void, 0 for images and samplers */
   uint8_t kind;
   uint8_t declared_access;       /* what the qualifiers allow */

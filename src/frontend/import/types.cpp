@@ -350,6 +350,9 @@ std::string TypeImporter::written(QualType type) const {
     if (const std::size_t at = text.find("__" + word); at < text.find('*'))
       text = word + text.erase(at, word.size() + 2);
   replace_all(text, "__global", "global");
+  // The runtime reads this word, so a typedef must not hide it.
+  if (type.isRestrictQualified() && !type.isLocalRestrictQualified())
+    text += " restrict";
   return text;
 }
 

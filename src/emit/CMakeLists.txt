@@ -1,6 +1,7 @@
 add_library(kernelbind_emit STATIC
   binding/binding.cpp binding/host_types.cpp binding/names.cpp
-  headers/c_header.cpp headers/cpp_header.cpp headers/macro_guard.cpp headers/variant_keys.cpp
+  headers/c_header.cpp headers/cpp_header.cpp headers/macro_guard.cpp headers/type_names.cpp
+  headers/variant_keys.cpp
   inspect/json.cpp inspect/table.cpp
   tables/c_source.cpp tables/checks.cpp tables/description.cpp tables/loaded.cpp
   tables/networks.cpp tables/partners.cpp tables/types.cpp

@@ -36,7 +36,7 @@ def build_scripts() -> str:
 
 @cache
 def product_words() -> set[str]:
-    scripts = text_of("dev", ".ci/*", "tests/support/*", "tests/tool/*")
+    scripts = text_of("dev", ".ci/*", "tests/support/*", "tests/tool/**/*")
     text = text_of("runtime/**/*", "src/**/*") + scripts + build_scripts()
     return set(re.findall(r"\w+", text))
 
@@ -123,6 +123,8 @@ class Names(unittest.TestCase):
                 return name.removeprefix("-D") in product_words()
             if scope == "kernelbind":
                 return mentions(build_scripts(), name)
+            if "kb::kernel_type" in (name, scope):  # Generated code declares these.
+                return mentions(text_of("templates/cpp/*"), "kb::kernel_type")
             if name in cpp_names() or name in scopes or last in cpp_names().get(scope, ()):
                 return True
             return last in words_of_absent_layers()

@@ -5,7 +5,8 @@ if(intel-cpu IN_LIST KERNELBIND_TEST_PLATFORMS)
   kernelbind_add_device_test(memory_vendors PLATFORMS all COMMAND test_memory "[contexts]")
 endif()
 
-kernelbind_add_test(borrow PLATFORMS pocl SOURCES borrow_test.cpp LIBRARIES kernelbind::runtime)
+kernelbind_add_test(borrow PLATFORMS pocl SOURCES borrow_test.cpp)
+add_opencl_wrappers(test_borrow SOURCES accumulate.cl)
 
 # The oldest standard that the headers promise.
 set_target_properties(test_memory test_borrow PROPERTIES CXX_STANDARD 17)

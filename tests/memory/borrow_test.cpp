@@ -7,7 +7,7 @@
 
 #include "support/catch.hpp"
 
-#include <kernelbind/kernelbind.hpp>
+#include "accumulate.kb.hpp"
 
 using Ints = std::vector<int>;
 
@@ -38,6 +38,28 @@ TEST_CASE("objects of opencl.hpp are borrowed") {
   kb::release_context(context);
 }
 
+TEST_CASE("a kernel takes a cl::Buffer as it is") {
+  const cl::Context context{cl::Device(kb_default_device(), true)};
+  const cl::CommandQueue queue(context);
+  const auto buffer_of = [&](Ints values) {
+    return cl::Buffer(queue, values.begin(), values.end(), false);
+  };
+  const kb::launch how = kb::launch(2).on(queue);
+  const cl::Buffer sum = buffer_of({0, 0});
+  // A driver may give each of these the handle of the one before.
+  for (int i = 1; i <= 3; ++i)
+    accumulate::add(how, buffer_of({i, 0}), sum).wait();
+
+  accumulate::add_args named;
+  named.x = buffer_of({0, 10});
+  named.sum = sum;
+  const kb::bound bound = accumulate::add.bind(buffer_of({100, 200}), sum);
+  accumulate::add.with(how, named);
+  bound(how);
+  CHECK(kb::borrow<int>(sum, queue).read() == Ints{106, 210});
+  kb::release_context(context);
+}
+
 TEST_CASE("objects of Boost.Compute are borrowed") {
   namespace compute = boost::compute;
   const compute::device device(kb_default_device());
@@ -49,8 +71,9 @@ TEST_CASE("objects of Boost.Compute are borrowed") {
     const compute::buffer theirs(context, 3 * sizeof(int));
     kb::wait(queue.enqueue_write_buffer_async(theirs, 0, theirs.size(), values.data()));
     ours = kb::borrow<int>(theirs, queue);
+    accumulate::add(kb::launch(2).on(queue), theirs, theirs);
   }
-  CHECK(ours.read() == values);
+  CHECK(ours.read() == Ints{2, 4, 3});
   CHECK(ours.queue().handle() == queue.get());
   kb::release_context(context);
 }

@@ -114,6 +114,26 @@ TEST_CASE("a kernel name that two files of a module define takes the file's name
   here.expect_clean(gcc_c, {"use.c"});
 }
 
+TEST_CASE("a header shares its types with one from release 0.1, under the same symbols") {
+  const Workspace here;
+  const std::string release = FIXTURES "/../promises/golden/0.1";
+  for (const char *module : {"one", "two"})
+    here.generate({release + "/programs/world.cl", "-DSPEED=2", "--module", module});
+  here.write("use.cpp", R"(
+    #include "one.kb.hpp"
+    #include "world.kb.hpp"
+    #include "two.kb.hpp"
+    void step(kb::launch how, kb::buffer<world::Body> bodies, one::Body leader, two::State) {
+      two::advance(how, bodies, {}, leader);
+    })");
+  const Outcome outcome =
+      here.compile(gcc_cpp, {"-I", release + "/generated", "-S", "-o-", "use.cpp"});
+  INFO(outcome.err);
+  REQUIRE(outcome.status == 0);
+  CHECK(outcome.out.find("_Z4stepN2kb6launchENS_6bufferI16kb_Body_c1cb952aEES2_"
+                         "N23kb_State_c642b541_scope17kb_State_c642b541E") != std::string::npos);
+}
+
 TEST_CASE("a header does not link with the tables of another interface") {
   const Workspace here;
   here.write("use.c", "#include \"old/a.kb.h\"\nint main(void) { return a_k(0, 1); }\n");

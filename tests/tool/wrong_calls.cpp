@@ -15,6 +15,7 @@ constexpr std::string_view kernels = R"(
   typedef enum { ON, OFF } Mode;
   kernel void saxpy(float a, global const float *x, global float *y) {}
   kernel void shapes(A a, global B *b, Mode mode, float4 v) {}
+  kernel void gather(global const A *a, global Mode *modes) {}
   kernel void draw(read_only image2d_t in, write_only image2d_t out, sampler_t s) {}
   kernel void flags(global bool *b) {}
   kernel void small(half h) {}
@@ -142,8 +143,16 @@ TEST_CASE("wrong C++ calls do not compile") {
        {"m::saxpy.with(how, {.a = 2, .x = x})", "explicit constructor"},
        {"m::count.with(how, {.n = 1.5, .room = 64})", fraction},
        {"m::shapes(how, b, bs, m::ON, cl_float4{})", "from 'm::B'"},
-       {"m::shapes(how, a, as, m::ON, cl_float4{})", "to 'kb::arg::buffer<"},
-       {"m::shapes(how, a, bs, 1, cl_float4{})", "'m_Mode'", 4, 2},
+       {"m::shapes(how, a, as, m::ON, cl_float4{})", "kb_buffer_of::B'"},
+       {"m::gather(how, bs, nullptr)", "kb_buffer_of_const::A'"},
+       {"m::gather(how, as, ints)", "kb_buffer_of::Mode'"},
+       {"m::gather(how, m::ON, nullptr)", "m::Mode'"},
+       {"m::shapes(how, 1, bs, m::ON, cl_float4{})", "m::A"},
+       {"m::shapes(how, a, bs, 1, cl_float4{})", "m::Mode'", 4, 2},
+       {"m::gather.with(how, {.a = bs, .modes = nullptr})",
+        "<kb::arg::buffer<const kb::kernel_type::A>, kb::buffer<kb::kernel_type::B>"},
+       {"m::shapes.with(how, {.a = b, .b = bs, .mode = m::ON, .v = cl_float4{}})",
+        "<kb::kernel_type::A, kb::kernel_type::B,"},
        {"m::shapes(how, a, bs, m::ON, cl_int4{})", "from 'cl_int4' to 'const cl_float4"},
        {"m::draw(how, x, picture, s)", "from 'kb::buffer<float>' to 'kb::arg::image<"},
        {"m::draw(how, volume, picture, s)", "from 'kb::image3d'"},
@@ -154,6 +163,27 @@ TEST_CASE("wrong C++ calls do not compile") {
        {"m::small(how, 2)", "from 'int' to 'kb::arg::half'"},
        {"m::drain(how, float_pipe)", "from 'kb::pipe<float>'"},
        {"m::drain(how, ints)", "to 'kb::arg::pipe<"}});
+}
+
+TEST_CASE("of opencl.hpp's objects, only buffers pass, and only for buffers") {
+  expect_errors(GENERATE(gcc_cpp20, clang_cpp20), mere_warnings, R"(
+    #define CL_HPP_TARGET_OPENCL_VERSION 300
+    #include <CL/opencl.hpp>
+    #include "m.kb.hpp"
+    void f(kb::launch how, const cl::Buffer x, cl::BufferGL shared, cl::Memory memory,
+           cl::Image2D picture, cl::Image1DBuffer row, cl::Pipe pipe, kb::sampler s) {)",
+                {"m::saxpy(how, 2, x, shared)", "m::gather(how, x, cl::Buffer())",
+                 "m::saxpy.with(how, {.a = 2, .x = x, .y = x})"},
+                {{"m::saxpy(how, 2, picture, x)", "from 'cl::Image2D'"},
+                 {"m::saxpy(how, 2, row, x)", "from 'cl::Image1DBuffer'"},
+                 {"m::saxpy(how, 2, pipe, x)", "from 'cl::Pipe'"},
+                 {"m::saxpy(how, 2, memory, x)", "from 'cl::Memory'"},
+                 {"m::saxpy(how, 2, &x, x)", "from 'const cl::Buffer"},
+                 {"m::saxpy(how, x, x, x)", "to 'cl_float'"},
+                 {"m::count(how, 1, x)", "to 'kb::arg::integer<"},
+                 {"m::draw(how, x, x, s)", "to 'kb::arg::image<"},
+                 {"m::drain(how, x)", "to 'kb::arg::pipe<"},
+                 {"m::saxpy.with(how, {.a = 2, .x = picture, .y = x})", wrong_type}});
 }
 
 // A compiler reports each mismatch of two types at one position once, so no two here are alike.
@@ -187,6 +217,8 @@ TEST_CASE("wrong tasks and candidates do not compile") {
        {"g.submit(m::saxpy, 2, X, X)", "a kb::launch must follow"},
        {"g.submit(m::count, how, 1.5, 64)", fraction},
        {"g.submit(m::shapes, how, b, bs, m::ON, cl_float4{})", wrong_type},
+       {"g.submit(m::gather, how, kb::tracked<m::B>(), nullptr)",
+        "<kb::arg::buffer<const kb::kernel_type::A>, kb::tracked<kb::kernel_type::B>"},
        {"g.submit(m::draw, how, X, X, X)", wrong_type},
        {"g.submit(task, how, 2, X, Doubles)", wrong_elements},
        {"g.submit(task, 2, X, X)", "a kb::launch must follow"},
@@ -218,6 +250,8 @@ TEST_CASE("wrong C calls do not compile") {
                  {"m_saxpy_with(how, &(m_saxpy_args){.x = host})", "'float *'"},
                  {"m_count(how, *host, 64)", "conversion"},
                  {"m_shapes(how, b, x, m_ON, v)", "'m_B'"},
+                 {"m_shapes(how, x, x, m_ON, v)", "'m_A'"},
+                 {"m_shapes(how, a, x, b, v)", "'m_Mode'"},
                  {"m_shapes(how, a, x, m_ON, 1.0f)", "'cl_float4'"},
                  {"m_draw(how, x, x, x)", "'cl_sampler'"}});
 }

@@ -35,6 +35,20 @@ private:
   std::uint64_t identity_;
 };
 
+template <class T>
+auto makes_sub_buffers(T &theirs) -> decltype(void(theirs.createSubBuffer(0, 0, nullptr)));
+template <class T>
+auto makes_sub_buffers(T &theirs) -> decltype(void(theirs.create_subbuffer(0, 0, 0)));
+
+/// Whether T is a buffer of opencl.hpp or Boost.Compute. Their images and pipes hold a cl_mem too,
+/// but have no sub-buffers. Naming the classes would need their headers.
+template <class T, class = void>
+inline constexpr bool is_foreign_buffer = false;
+template <class T>
+inline constexpr bool
+    is_foreign_buffer<T, decltype(detail::makes_sub_buffers(std::declval<T &>()))> =
+        holds<T, cl_mem>::value;
+
 /// Rounds to the nearest half, ties to even.
 inline cl_half half_bits(double value) noexcept {
   std::uint64_t bits = 0;
@@ -74,9 +88,12 @@ public:
   template <class U, detail::require<detail::suits<U, T>> = 0>
   buffer(const svm<U> &memory) noexcept : buffer(memory.ptr()) {}
 
-  /// A template, so that a literal 0 in the wrong place is not taken for a null pointer.
-  template <class Null, detail::require<std::is_null_pointer_v<Null>> = 0>
-  buffer(Null) noexcept : object_argument(nullptr, KB_IDENTITY_UNKNOWN) {}
+  /// What has no element type: a cl::Buffer, a Boost.Compute buffer, or nullptr. A literal 0 in the
+  /// wrong place is not taken for a null pointer.
+  template <class Untyped, detail::require<detail::is_foreign_buffer<Untyped> ||
+                                           std::is_null_pointer_v<Untyped>> = 0>
+  buffer(const Untyped &memory) noexcept
+      : object_argument(detail::any<cl_mem>(memory).raw, KB_IDENTITY_UNKNOWN) {}
 
 private:
   static const void *erased(const void *pointer) noexcept { return pointer; }
@@ -205,7 +222,7 @@ public:
   /// Without this, GCC would say only that it cannot convert the braces.
   template <class Given, detail::require<!std::is_convertible_v<const Given &, Parameter>> = 0>
   named(const Given &) : named() {
-    detail::argument<Parameter, Given, detail::reason<Parameter, Given>>();
+    typename detail::wrong_argument<Parameter, Given, detail::reason<Parameter, Given>>::type();
   }
 
   /// The value is null while it is not set, which the launch reports by name.

@@ -19,12 +19,14 @@ typedef void *kb_address;
 typedef cl_ulong kb_address;
 #endif
 
-/* Names and packing are the kernel's, so warnings about them are of no use to the host. */
+/* Names and packing are the kernel's, so warnings about them are of no use to the host. Nor are
+ * those about unused names, which clangd 14 gives for a header that is opened by itself. */
 #ifdef __clang__
 #define KB_IGNORE_COMPILER_WARNINGS                                                                \
   _Pragma("clang diagnostic ignored \"-Wunknown-warning-option\"")                                 \
       _Pragma("clang diagnostic ignored \"-Wstring-concatenation\"")                               \
-          _Pragma("clang diagnostic ignored \"-Wnested-anon-types\"")
+          _Pragma("clang diagnostic ignored \"-Wnested-anon-types\"")                              \
+              _Pragma("clang diagnostic ignored \"-Wunused\"")
 #else
 #define KB_IGNORE_COMPILER_WARNINGS _Pragma("GCC diagnostic ignored \"-Wpacked-not-aligned\"")
 #endif

@@ -154,7 +154,8 @@ public:
             fill("c/record.h.in", "name"_a = name, "origin"_a = origin(),
                  "extension"_a = is_all_anonymous || nests_empty_array ? "__extension__ " : "",
                  "head"_a = head, "tag"_a = tag, "body"_a = writer.body(), "size"_a = type_.size,
-                 "alignment"_a = type_.alignment, "offsets"_a = writer.offset_assertions(name))};
+                 "alignment"_a = type_.alignment, "offsets"_a = writer.offset_assertions(name)),
+            plain_name()};
   }
 
   HostType operator()(const ir::Enum &type) const {
@@ -172,7 +173,8 @@ public:
     return {name,
             {},
             fill("c/enum.h.in", "name"_a = name, "origin"_a = origin(), "underlying"_a = underlying,
-                 "body"_a = body)};
+                 "body"_a = body),
+            plain_name()};
   }
 
 private:
@@ -181,6 +183,10 @@ private:
   std::string shared_name(const std::string &definition) const {
     return fmt::format("kb_{}_{}", type_.name.empty() ? "unnamed" : identifier(type_.name),
                        digest(type_.name + definition));
+  }
+
+  std::string plain_name() const {
+    return type_.name.empty() ? "" : Scope(Place::Namespace).claim(identifier(type_.name));
   }
 
   std::string origin() const {

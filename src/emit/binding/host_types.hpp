@@ -16,6 +16,8 @@ struct HostType {
   std::string extents; ///< `[4][3]`
   /// Records and enums: the definition, under its own include guard.
   std::string definition;
+  /// Records and enums: the kernel's own name for the type as a name of C++, if it has one.
+  std::string plain_name = {};
 
   std::string spelling() const { return base + extents; }
   std::string declare(std::string_view name) const;

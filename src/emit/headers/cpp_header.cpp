@@ -1,6 +1,7 @@
 // NAME.kb.hpp: the module's kernel objects.
 #include "emit/headers/headers.hpp"
 #include "emit/headers/macro_guard.hpp"
+#include "emit/headers/type_names.hpp"
 #include "emit/text/literals.hpp"
 #include "emit/text/templates.hpp"
 #include "ir/spelling.hpp"
@@ -19,28 +20,31 @@ struct Passing {
   bool by_reference = false;
 };
 
-Passing passing(const ir::Program &program, const Argument &argument) {
+Passing passing(const ir::Program &program, const Argument &argument, TypeNames &names) {
   const ir::Parameter &parameter = *argument.parameter;
+  const std::string type = names.qualified(argument.type);
   if (parameter.kind != ir::ParameterKind::Value)
-    return {substitute(ir::info_of(parameter.kind).cpp_type, "element"_a = argument.type,
-                       "const"_a = parameter.declared_access == ir::Access::Read ? "const " : "",
-                       "image"_a = ir::spelling(ir::storage_kind(parameter.image)),
-                       "access"_a = ir::spelling(parameter.declared_access))};
+    return {names.alias(
+        argument,
+        substitute(ir::info_of(parameter.kind).cpp_type, "element"_a = type,
+                   "const"_a = parameter.declared_access == ir::Access::Read ? "const " : "",
+                   "image"_a = ir::spelling(ir::storage_kind(parameter.image)),
+                   "access"_a = ir::spelling(parameter.declared_access)))};
   if (argument.type == "cl_half")
     return {"kb::arg::half"};
   const auto &shape = program.types[parameter.type].shape;
   if (const auto *scalar = std::get_if<ir::Scalar>(&shape);
       scalar && *scalar != ir::Scalar::Float && *scalar != ir::Scalar::Double)
     return {concat("kb::arg::integer<", argument.type, ">")};
-  return {argument.type, true,
+  return {type, true,
           std::holds_alternative<ir::Record>(shape) || std::holds_alternative<ir::Vector>(shape)};
 }
 
-std::string render_object(const Binding &binding, const Wrapper &wrapper) {
+std::string render_object(const Binding &binding, const Wrapper &wrapper, TypeNames &names) {
   std::vector<std::string> parameters{"const kb::launch &kb_how"}, values, named_values;
   std::string members;
   for (const Argument &argument : wrapper.arguments) {
-    const Passing how = passing(binding.module->programs[wrapper.program], argument);
+    const Passing how = passing(binding.module->programs[wrapper.program], argument, names);
     parameters.push_back(how.by_reference ? concat("const ", how.type, " &", argument.name)
                                           : concat(how.type, " ", argument.name));
     members += concat("  kb::arg::named<", how.type, "> ", argument.name, ";\n");
@@ -61,17 +65,19 @@ std::string render_object(const Binding &binding, const Wrapper &wrapper) {
 }
 
 std::string render_declarations(const Binding &binding, const Variant &variant) {
+  TypeNames names(binding, variant);
   std::string text = variant.types.empty() && variant.constants.empty() ? "" : "\n";
   for (const TypeName &type : variant.types)
     text +=
         fill("cpp/type.hpp.in", "name"_a = type.name.cpp, "scope"_a = "", "target"_a = type.name.c);
   for (const Constant &constant : variant.constants)
     text += fill("cpp/constant.hpp.in", "name"_a = constant.name.cpp, "target"_a = constant.name.c,
-                 "tables"_a = binding.tables);
+                 "type"_a = names.qualified(constant.type), "tables"_a = binding.tables);
+  std::string objects;
   for (const Wrapper &wrapper : variant.wrappers)
     if (wrapper.is_declared())
-      text += render_object(binding, wrapper);
-  return text;
+      objects += render_object(binding, wrapper, names);
+  return text + names.aliases() + objects;
 }
 
 std::string render_selection(const Binding &binding, const Variant &variant,
@@ -118,7 +124,7 @@ std::vector<std::string_view> plain_names(const Binding &binding) {
   for (const Variant &variant : binding.variants) {
     names.emplace_back(variant.cpp_namespace);
     for (const TypeName &type : variant.types)
-      names.emplace_back(type.name.cpp);
+      names.insert(names.end(), {type.name.cpp, type.type.plain_name});
     for (const Constant &constant : variant.constants)
       names.emplace_back(constant.name.cpp);
     for (const Wrapper &wrapper : variant.wrappers)
@@ -137,7 +143,7 @@ std::string render_cpp_header(const Binding &binding) {
   return fill("cpp/module.hpp.in", "suspend_macros"_a = macros.begin,
               "restore_macros"_a = macros.end, "sources"_a = source_names(binding),
               "name"_a = binding.name, "namespace"_a = binding.cpp_namespace,
-              "tables"_a = binding.tables,
+              "kernel_names"_a = render_kernel_names(binding), "tables"_a = binding.tables,
               "declarations"_a = first.name.empty() ? render_declarations(binding, first)
                                                     : render_variants(binding));
 }

@@ -11,6 +11,9 @@ namespace kernelbind::emit {
 
 /// Preprocessor lines that suspend any macro of these names, and lines that bring them back. A
 /// macro cannot be avoided by renaming, as no list could hold those of every library.
+///
+/// Some code must come before `begin`. clangd compiles a file's leading directives apart from the
+/// rest, and forgets the macros that they pushed.
 struct MacroGuard {
   explicit MacroGuard(std::vector<std::string_view> names);
 

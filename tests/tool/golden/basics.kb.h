@@ -8,6 +8,7 @@
 #error "basics.kb.h does not suit this kernelbind runtime: generate it again"
 #endif
 
+KB_BEGIN_GENERATED
 #pragma push_macro("a")
 #undef a
 #pragma push_macro("x")
@@ -22,7 +23,6 @@
 #undef edges
 #pragma push_macro("tile")
 #undef tile
-KB_BEGIN_GENERATED
 
 KB_BEGIN_C
 KB_API extern const kb_module kb_basics_25acde17df7bd1aa_module;
@@ -99,7 +99,6 @@ static inline cl_int basics_nothing_bind(kb_bound **kb_result) {
   return kb_bind(&kb_basics_25acde17df7bd1aa_kernels[2], kb_result, KB_NULL);
 }
 
-KB_END_GENERATED
 #pragma pop_macro("tile")
 #pragma pop_macro("edges")
 #pragma pop_macro("out")
@@ -107,5 +106,6 @@ KB_END_GENERATED
 #pragma pop_macro("y")
 #pragma pop_macro("x")
 #pragma pop_macro("a")
+KB_END_GENERATED
 
 #endif

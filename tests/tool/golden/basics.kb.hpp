@@ -6,6 +6,7 @@
 
 #include "basics.kb.h"
 
+KB_BEGIN_GENERATED
 #pragma push_macro("basics")
 #undef basics
 #pragma push_macro("saxpy")
@@ -28,7 +29,7 @@
 #undef edges
 #pragma push_macro("tile")
 #undef tile
-KB_BEGIN_GENERATED
+
 namespace basics {
 
 /** The module, for kb::set_options and kb::build. */
@@ -120,7 +121,6 @@ struct KB_TAG(kb_basics_25acde17df7bd1aa) nothing_kernel {
 inline constexpr nothing_kernel nothing{};
 
 } // namespace basics
-KB_END_GENERATED
 #pragma pop_macro("tile")
 #pragma pop_macro("edges")
 #pragma pop_macro("out")
@@ -132,5 +132,6 @@ KB_END_GENERATED
 #pragma pop_macro("blur")
 #pragma pop_macro("saxpy")
 #pragma pop_macro("basics")
+KB_END_GENERATED
 
 #endif

@@ -8,6 +8,7 @@
 #error "types.kb.h does not suit this kernelbind runtime: generate it again"
 #endif
 
+KB_BEGIN_GENERATED
 #pragma push_macro("one")
 #undef one
 #pragma push_macro("all")
@@ -40,7 +41,6 @@
 #undef pair
 #pragma push_macro("colour")
 #undef colour
-KB_BEGIN_GENERATED
 
 /* types.cl:14 */
 #ifndef KB_TYPE_kb_unnamed_564de389
@@ -157,7 +157,6 @@ static inline cl_int types_advance_with(const kb_launch *kb_how, const types_adv
   return kb_enqueue_named(&kb_types_1943baaffae83e28_kernels[0], kb_how, kb_args);
 }
 
-KB_END_GENERATED
 #pragma pop_macro("colour")
 #pragma pop_macro("pair")
 #pragma pop_macro("weights")
@@ -174,5 +173,6 @@ KB_END_GENERATED
 #pragma pop_macro("rows")
 #pragma pop_macro("all")
 #pragma pop_macro("one")
+KB_END_GENERATED
 
 #endif

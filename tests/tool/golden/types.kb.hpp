@@ -6,6 +6,7 @@
 
 #include "types.kb.h"
 
+KB_BEGIN_GENERATED
 #pragma push_macro("gpu")
 #undef gpu
 #pragma push_macro("types")
@@ -36,7 +37,19 @@
 #undef alive
 #pragma push_macro("bytes")
 #undef bytes
-KB_BEGIN_GENERATED
+
+#ifndef KB_NAME_kb_Colour_a81c4338
+#define KB_NAME_kb_Colour_a81c4338
+namespace kb::kernel_type { struct Colour; }
+namespace kb::detail { type_tag<kernel_type::Colour> kernel_name(type_tag<::kb_Colour_a81c4338>); }
+#endif
+
+#ifndef KB_NAME_kb_Particle_4414615a
+#define KB_NAME_kb_Particle_4414615a
+namespace kb::kernel_type { struct Particle; }
+namespace kb::detail { type_tag<kernel_type::Particle> kernel_name(type_tag<::kb_Particle_4414615a>); }
+#endif
+
 namespace gpu::types {
 
 /** The module, for kb::set_options and kb::build. */
@@ -48,13 +61,14 @@ using real = ::types_real;
 using Particle_pair = ::types_Particle_pair;
 using Colour = ::types_Colour;
 using Particle = ::types_Particle;
-KB_TAG(kb_types_1943baaffae83e28) inline constexpr auto RED = ::types_RED;
-KB_TAG(kb_types_1943baaffae83e28) inline constexpr auto GREEN = ::types_GREEN;
-KB_TAG(kb_types_1943baaffae83e28) inline constexpr auto LAST = ::types_LAST;
+KB_TAG(kb_types_1943baaffae83e28) inline constexpr ::gpu::types::Colour RED = ::types_RED;
+KB_TAG(kb_types_1943baaffae83e28) inline constexpr ::gpu::types::Colour GREEN = ::types_GREEN;
+KB_TAG(kb_types_1943baaffae83e28) inline constexpr ::gpu::types::Colour LAST = ::types_LAST;
+namespace kb_buffer_of { using Particle = kb::arg::buffer<::gpu::types::Particle>; }
 
 struct KB_TAG(kb_types_1943baaffae83e28) advance_args {
-  kb::arg::named<types_Particle> one;
-  kb::arg::named<kb::arg::buffer<types_Particle>> all;
+  kb::arg::named<::gpu::types::Particle> one;
+  kb::arg::named<kb_buffer_of::Particle> all;
   kb::arg::named<kb::arg::buffer<const cl_float[4]>> rows;
   kb::arg::named<kb::arg::buffer<kb_bool>> alive;
   kb::arg::named<kb::arg::buffer<void>> bytes;
@@ -63,8 +77,8 @@ struct KB_TAG(kb_types_1943baaffae83e28) advance_kernel {
   static constexpr const kb_kernel *handle() { return &kb_types_1943baaffae83e28_kernels[0]; }
   kb::event operator()(
       const kb::launch &kb_how,
-      const types_Particle &one,
-      kb::arg::buffer<types_Particle> all,
+      const ::gpu::types::Particle &one,
+      kb_buffer_of::Particle all,
       kb::arg::buffer<const cl_float[4]> rows,
       kb::arg::buffer<kb_bool> alive,
       kb::arg::buffer<void> bytes) const {
@@ -72,8 +86,8 @@ struct KB_TAG(kb_types_1943baaffae83e28) advance_kernel {
     return kb::detail::enqueue(&kb_types_1943baaffae83e28_kernels[0], kb_how, kb_args);
   }
   kb::bound bind(
-      const types_Particle &one,
-      kb::arg::buffer<types_Particle> all,
+      const ::gpu::types::Particle &one,
+      kb_buffer_of::Particle all,
       kb::arg::buffer<const cl_float[4]> rows,
       kb::arg::buffer<kb_bool> alive,
       kb::arg::buffer<void> bytes) const {
@@ -99,7 +113,6 @@ struct KB_TAG(kb_types_1943baaffae83e28) advance_kernel {
 inline constexpr advance_kernel advance{};
 
 } // namespace gpu::types
-KB_END_GENERATED
 #pragma pop_macro("bytes")
 #pragma pop_macro("alive")
 #pragma pop_macro("rows")
@@ -115,5 +128,6 @@ KB_END_GENERATED
 #pragma pop_macro("real")
 #pragma pop_macro("types")
 #pragma pop_macro("gpu")
+KB_END_GENERATED
 
 #endif

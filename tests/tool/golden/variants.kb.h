@@ -8,11 +8,11 @@
 #error "variants.kb.h does not suit this kernelbind runtime: generate it again"
 #endif
 
+KB_BEGIN_GENERATED
 #pragma push_macro("factor")
 #undef factor
 #pragma push_macro("values")
 #undef values
-KB_BEGIN_GENERATED
 
 KB_BEGIN_C
 KB_API extern const kb_module kb_variants_cfebbafcef80af5f_module;
@@ -58,8 +58,8 @@ static inline cl_int variants_i64_scale_with(const kb_launch *kb_how, const vari
   return kb_enqueue_named(&kb_variants_cfebbafcef80af5f_kernels[1], kb_how, kb_args);
 }
 
-KB_END_GENERATED
 #pragma pop_macro("values")
 #pragma pop_macro("factor")
+KB_END_GENERATED
 
 #endif

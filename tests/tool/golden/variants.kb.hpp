@@ -6,6 +6,7 @@
 
 #include "variants.kb.h"
 
+KB_BEGIN_GENERATED
 #pragma push_macro("variants")
 #undef variants
 #pragma push_macro("f32")
@@ -18,7 +19,7 @@
 #undef factor
 #pragma push_macro("values")
 #undef values
-KB_BEGIN_GENERATED
+
 namespace variants {
 
 /** The module, for kb::set_options and kb::build. */
@@ -100,12 +101,12 @@ template <> struct variant<cl_long> {
 } // namespace kb_variants_cfebbafcef80af5f
 
 } // namespace variants
-KB_END_GENERATED
 #pragma pop_macro("values")
 #pragma pop_macro("factor")
 #pragma pop_macro("i64")
 #pragma pop_macro("scale")
 #pragma pop_macro("f32")
 #pragma pop_macro("variants")
+KB_END_GENERATED
 
 #endif

@@ -95,6 +95,36 @@ struct argument {
   static_assert(Found != mismatch::type, "wrong type of argument for this parameter");
 };
 
+template <class T>
+struct type_tag {
+  using type = T;
+};
+
+/// A kernel's struct or enum has a digest in its real name, which is what compilers print in a
+/// template's arguments. A generated header overloads this for each, to give a class of
+/// kb::kernel_type that has just the kernel's name for it.
+template <class T>
+type_tag<T> kernel_name(type_tag<T>);
+
+/// T as a message should show it.
+template <class T>
+struct shown : decltype(kernel_name(type_tag<T>())){};
+template <class T>
+using shown_t = typename shown<T>::type;
+template <class T>
+struct shown<const T> : type_tag<const shown_t<T>> {};
+template <class T, std::size_t N>
+struct shown<T[N]> : type_tag<shown_t<T>[N]> {};
+template <class T, std::size_t N>
+struct shown<const T[N]> : type_tag<const shown_t<T>[N]> {};
+template <template <class> class Holder, class T>
+struct shown<Holder<T>> : type_tag<Holder<shown_t<T>>> {};
+
+/// Its `type` fails to compile when it is instantiated.
+template <class Parameter, class Given, mismatch Found, std::size_t... Position>
+struct wrong_argument : type_tag<argument<shown_t<Parameter>, shown_t<Given>, Found, Position...>> {
+};
+
 } // namespace detail
 } // namespace kb
 

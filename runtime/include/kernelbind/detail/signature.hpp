@@ -66,8 +66,8 @@ template <template <class, class> class Rule, class Parameter, class... Paramete
 struct find_fault<Rule, type_list<Parameter, Parameters...>, type_list<First, Given...>, Position> {
   static constexpr mismatch found = Rule<Parameter, First>::value;
   using rest = find_fault<Rule, type_list<Parameters...>, type_list<Given...>, Position + 1>;
-  using type = std::conditional_t<found == mismatch::none, typename rest::type,
-                                  argument<Parameter, std::decay_t<First>, found, Position>>;
+  using wrong = wrong_argument<Parameter, std::decay_t<First>, found, Position>;
+  using type = typename std::conditional_t<found == mismatch::none, rest, wrong>::type;
 };
 
 /// Void for a right call. Else a type that says what is wrong when it is instantiated. The function

@@ -7,7 +7,8 @@
 #                     [OPTIONS <option of the command>...])
 #
 # Generates a module for each file, or one for all, compiles it into <target>, and gives <target>
-# and all that link it the headers and the runtime.
+# and all that link it the headers and the runtime. The target kernelbind_headers generates the
+# headers of every module, and builds nothing else.
 
 include_guard(GLOBAL)
 cmake_policy(PUSH)
@@ -113,6 +114,37 @@ function(_kernelbind_add_rule folder script)
     ${terminal} COMMAND_EXPAND_LISTS VERBATIM)
 endfunction()
 
+# Has the target kernelbind_headers write the module's headers into <folder>. It shares no rule with
+# the caller's target: that would make device binaries too, and would no longer wait for the
+# target's dependencies.
+function(_kernelbind_add_headers_target folder)
+  _kernelbind_generator(generator)
+  set(program "${generator}")
+  if(KERNELBIND_GENERATOR_LAUNCHER AND TARGET "${generator}")
+    set(program "$<TARGET_FILE:${generator}>")
+  endif()
+  set(arg_COPIES "")
+  list(PREPEND arg_ARGUMENTS --headers-only)
+  _kernelbind_commands(commands "${folder}" "${program}")
+  add_custom_target(${target}.${name}.kb.h ${commands} DEPENDS ${arg_SOURCES}
+                    COMMENT "Generating the OpenCL headers of ${name}" COMMAND_EXPAND_LISTS VERBATIM)
+  if(NOT TARGET kernelbind_headers)
+    add_custom_target(kernelbind_headers)
+  endif()
+  add_dependencies(kernelbind_headers ${target}.${name}.kb.h)
+endfunction()
+
+# CMake leaves out -std where the compiler's default is C++17 already, and a clangd or clang-tidy
+# before version 16 then reads the headers as C++14. This puts that default first among a folder's
+# flags, where any other -std overrides it.
+function(_kernelbind_state_standard)
+  if(CMAKE_EXPORT_COMPILE_COMMANDS AND CMAKE_CXX_STANDARD_DEFAULT EQUAL 17
+     AND CMAKE_CXX_COMPILER_ID MATCHES "^(GNU|Clang)$" AND NOT CMAKE_CXX_STANDARD_REQUIRED
+     AND NOT "${CMAKE_CXX_COMPILER_ARG1} ${CMAKE_CXX_FLAGS}" MATCHES "-std[= ]|-ansi")
+    set(CMAKE_CXX_FLAGS "-std=gnu++17 ${CMAKE_CXX_FLAGS}" PARENT_SCOPE)
+  endif()
+endfunction()
+
 # Says how to compile the tables in <folder>, which has no generator expression.
 function(_kernelbind_describe_source folder)
   set(stem "${folder}/${name}.kb")
@@ -201,6 +233,7 @@ function(_kernelbind_add_module target name folder)
     _kernelbind_add_rule("${folder}" "")
     _kernelbind_describe_source("${folder}")
   endif()
+  _kernelbind_add_headers_target("${folder}")
   target_sources(${target} PRIVATE "${folder}/${name}.kb.c")
   target_include_directories(${target} PUBLIC "$<BUILD_INTERFACE:${folder}>")
 
@@ -329,6 +362,8 @@ function(add_opencl_wrappers target)
     _kernelbind_link(${target} kernelbind::builtins)
   endif()
   _kernelbind_link(${target} kernelbind::runtime)
+  cmake_language(DEFER CALL _kernelbind_state_standard) # When the folder's flags are known.
+  cmake_language(DEFER DIRECTORY "${CMAKE_BINARY_DIR}" CALL _kernelbind_state_standard)
 endfunction()
 
 cmake_policy(POP)

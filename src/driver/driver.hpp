@@ -17,6 +17,7 @@ struct ModuleSettings {
   std::optional<std::string> name; ///< Of one module for everything. Else each file is a module.
   std::optional<std::string> outer_namespace;
   std::string owner;
+  bool headers_only = false; ///< No tables, binaries or depfile.
 };
 
 struct GenerateRequest {
@@ -34,6 +35,10 @@ struct GenerateRequest {
 /// The files of each module, the binaries that are not embedded, and the depfile. A dry run has
 /// none.
 std::vector<Output> generate(const GenerateRequest &request);
+
+/// For when only `headers` will be written. Removes NAME.kb.c where one of them is about to change,
+/// so that no build takes the old tables to be up to date.
+void remove_outdated_tables(const std::vector<Output> &headers);
 
 struct CompileRequest {
   std::vector<std::string> files; ///< One, unless they are concatenated.

@@ -103,7 +103,10 @@ std::vector<Output> generate(const GenerateRequest &request) {
   llvm::append_range(files, request.model_files);
   check_module_names(files, request.modules.name.has_value(), !request.builtins.empty());
   const std::filesystem::path &folder = request.folder;
-  auto [modules, outputs] = add_binaries(read_modules(request), request.binaries, folder);
+  const bool headers_only = request.modules.headers_only;
+  auto [modules, outputs] = headers_only
+                                ? WithBinaries{read_modules(request), {}}
+                                : add_binaries(read_modules(request), request.binaries, folder);
   if (request.binaries.settings.dry_run)
     return {};
 
@@ -113,6 +116,8 @@ std::vector<Output> generate(const GenerateRequest &request) {
     const emit::Naming naming{request.modules.outer_namespace.value_or(""), request.modules.owner,
                               text_if_any(folder / (emit::identifier(module.name) + ".kb.h"))};
     for (emit::File &file : emit::render(module, naming)) {
+      if (headers_only && !file.name.ends_with(".h") && !file.name.ends_with(".hpp"))
+        continue;
       const bool is_source = !file.name.ends_with(".bin"); // NAME.kb.c.N.bin is ours by its name.
       outputs.push_back(
           {folder / file.name, std::move(file.text), is_source ? is_generated_source : always});
@@ -122,10 +127,20 @@ std::vector<Output> generate(const GenerateRequest &request) {
     for (const ir::Program &program : module.programs)
       llvm::append_range(inputs, program.dependencies);
   }
-  if (request.depfile)
+  if (request.depfile && !headers_only)
     outputs.push_back(
         {*request.depfile, depfile_text(*request.depfile, targets, inputs), is_generated_depfile});
   return std::move(outputs);
+}
+
+void remove_outdated_tables(const std::vector<Output> &headers) {
+  for (const Output &header : headers) {
+    const auto tables = std::filesystem::path(header.path).replace_extension(".c");
+    const std::string present = text_if_any(header.path);
+    if (present != header.content && (present.empty() || header.is_ours(present)) &&
+        is_generated_source(text_if_any(tables)))
+      std::filesystem::remove(tables);
+  }
 }
 
 std::string inspect(const std::vector<std::string> &files, const ReadSettings &reading,

@@ -34,6 +34,29 @@ TEST_CASE("each file is a module, and only what changed is written") {
   CHECK(fs::last_write_time(here / (stem + ".hpp")) == past);
 }
 
+TEST_CASE("--headers-only writes the same headers, and nothing else") {
+  const Workspace here;
+  here.write("m.cl", saxpy);
+  here.generate({"m.cl", "--owner=app", "--headers-only", "--depfile=m.d", "--target=spirv",
+                 "--binary=absent.kbin", "--no-embed"});
+  CHECK(here.listing() == Words{"m.cl", "m.kb.h", "m.kb.hpp"});
+  const auto past = age(here);
+  here.generate({"m.cl", "--owner=app"});
+  CHECK(fs::last_write_time(here / "m.kb.h") == past);
+  CHECK(fs::last_write_time(here / "m.kb.hpp") == past);
+
+  const std::string tables = here.read("m.kb.c");
+  here.write("m.cl", saxpy + "int helper(void) { return 1; }\n");
+  here.generate({"m.cl", "--owner=app", "--headers-only"});
+  CHECK(here.read("m.kb.c") == tables);
+  here.generate({"m.cl", "--owner=app", "--headers-only", "-DOTHER"});
+  CHECK(!fs::exists(here / "m.kb.c"));
+
+  here.write("m.kb.c", "// Mine.");
+  here.generate({"m.cl", "--owner=app", "--headers-only"});
+  CHECK(here.read("m.kb.c") == "// Mine.");
+}
+
 TEST_CASE("output does not depend on where the files are") {
   const Workspace first, second;
   for (const Workspace *here : {&first, &second}) {

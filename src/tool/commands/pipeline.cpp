@@ -54,9 +54,12 @@ void check_compile_options(const Options &options) {
 int write_modules(const Options &options, const std::vector<std::string> &kernel_files,
                   const std::vector<std::string> &models) {
   check_binary_options(options);
-  driver::write_outputs(driver::generate(
+  const std::vector<driver::Output> outputs = driver::generate(
       {kernel_files, models, options.builtins, options.registries, options.reading, options.models,
-       options.binaries, options.modules, options.output.value_or(""), options.depfile}));
+       options.binaries, options.modules, options.output.value_or(""), options.depfile});
+  if (options.modules.headers_only)
+    driver::remove_outdated_tables(outputs);
+  driver::write_outputs(outputs);
   return 0;
 }
 

@@ -197,6 +197,8 @@ const Option option_table[] = {
      [](Options &o, Value value) { o.modules.owner = value; }},
     {"--depfile", "FILE", makes_binaries, "List the files that were read, for Make or Ninja",
      [](Options &o, Value value) { set_once(o.depfile, "--depfile", value); }},
+    {"--headers-only", "", makes_modules, "Write just the headers, for editors and linters",
+     [](Options &o, Value) { o.modules.headers_only = true; }},
     {"-D", "X[=V]", reads_kernels, "Define a macro, here and at run time",
      [](Options &o, Value value) { add_flags(o, {"-D" + value}); }},
     {"-U", "X", reads_kernels, "Undefine a macro",

@@ -36,6 +36,37 @@ std::optional<Submission> enqueue(const kb_kernel &kernel, const kb_launch &how,
       how, guard_kernel(kernel, [&] { launch(*kernel, how ? *how : defaults, args); }));
 }
 
+/// Calls `otherwise` unless the launch can take the fast path. The two instances keep a launch
+/// without options from paying for them.
+template <bool has_options>
+[[gnu::always_inline]] inline cl_int enqueue_fast(const kb_kernel *kernel, const kb_launch *how,
+                                                  const kb_arg *args, auto &otherwise) {
+  ThreadLaunchers *const launchers = ThreadLaunchers::if_made();
+  if (!launchers || !how || !launchers->try_lock()) [[unlikely]]
+    return otherwise(kernel, how, args);
+  Launcher *const launcher =
+      launchers->find(kernel, how->queue, has_options ? how->options->key() : nullptr);
+  if (!launcher || !launcher->takes_fast_path(*how, has_options)) [[unlikely]] {
+    launchers->unlock();
+    return otherwise(kernel, how, args);
+  }
+  try {
+    launcher->enqueue_fast(*how, args);
+  } catch (...) {
+    const cl_int status = record_exception_about(launcher->kernel());
+    launchers->unlock();
+    return clear_event_on_failure(how, status);
+  }
+  launchers->unlock();
+  return CL_SUCCESS;
+}
+
+[[gnu::noinline]] cl_int enqueue_other(const kb_kernel *kernel, const kb_launch *how,
+                                       const kb_arg *args) {
+  return how && how->options ? enqueue_fast<true>(kernel, how, args, enqueue_general)
+                             : enqueue_general(kernel, how, args);
+}
+
 } // namespace
 
 void check_members(const kb_kernel &kernel, const kb_launch &how) {
@@ -81,23 +112,7 @@ void launch(const kb_kernel &kernel, const kb_launch &how, const kb_arg *args) {
 using namespace kernelbind;
 
 cl_int kb_enqueue(const kb_kernel *kernel, const kb_launch *how, const kb_arg *args) {
-  ThreadLaunchers *const launchers = ThreadLaunchers::if_made();
-  if (!launchers || !how || !launchers->try_lock()) [[unlikely]]
-    return enqueue_general(kernel, how, args);
-  Launcher *const launcher = launchers->find(kernel, how->queue, key_of(how->options));
-  if (!launcher || !launcher->takes_fast_path(*how)) [[unlikely]] {
-    launchers->unlock();
-    return enqueue_general(kernel, how, args);
-  }
-  try {
-    launcher->enqueue_fast(*how, args);
-  } catch (...) {
-    const cl_int status = record_exception_about(launcher->kernel());
-    launchers->unlock();
-    return clear_event_on_failure(how, status);
-  }
-  launchers->unlock();
-  return CL_SUCCESS;
+  return enqueue_fast<false>(kernel, how, args, enqueue_other);
 }
 
 cl_int kb_enqueue_named(const kb_kernel *kernel, const kb_launch *how, const kb_arg *args) {

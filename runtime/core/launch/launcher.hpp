@@ -17,7 +17,8 @@ public:
   Launcher(const kb_kernel &kernel, cl_command_queue queue, const kb_option_set *options);
 
   bool is_for(const kb_kernel *kernel, cl_command_queue queue, OptionsKey options) const {
-    return kernel == kernel_ && queue == given_queue_ && options == options_key();
+    return key_ == (options ? options : kernel) && queue == given_queue_ &&
+           (!options || kernel == kernel_);
   }
   const kb_kernel *kernel() const { return kernel_; }
   cl_command_queue given_queue() const { return given_queue_; }
@@ -29,11 +30,13 @@ public:
   /// Whether its build or its queue is no longer the one that a launch should get.
   bool is_stale() const;
 
-  /// Whether enqueue_fast() does all that `how` needs.
-  [[gnu::always_inline]] bool takes_fast_path(const kb_launch &how) const {
+  /// Whether enqueue_fast() does all that `how` needs. Unless this launcher was found by the
+  /// launch's options, there must be none.
+  [[gnu::always_inline]] bool takes_fast_path(const kb_launch &how, bool is_by_options) const {
+    const uintptr_t options = is_by_options ? 0 : reinterpret_cast<uintptr_t>(how.options);
     const uintptr_t extras = (how.wait_count | how.blocking | how.indirect_count |
                               how.offset.dimensions | needs_general_path_) |
-                             how.flags | how.reserved[0] | how.reserved[1];
+                             options | how.flags | how.reserved[0] | how.reserved[1];
     return extras == 0 && !trace::on() && is_populated(how.global) &&
            (how.local.dimensions == 0 ||
             (how.local.dimensions == how.global.dimensions && is_populated(how.local)));
@@ -69,6 +72,8 @@ private:
   const kb_kernel *kernel_;
   cl_command_queue given_queue_;
   SharedOptions options_;
+  /// Its options, or else its kernel, so that a launch with none has one comparison fewer.
+  const void *key_ = options_ ? options_key() : kernel_;
   std::shared_ptr<Queue> queue_;
   cl_command_queue queue_handle_;
   bool debug_;

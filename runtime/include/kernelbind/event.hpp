@@ -114,7 +114,9 @@ public:
     }
   }
 
-  const cl_event *data() const noexcept { return size_ > few ? many_ : size_ ? few_ : nullptr; }
+  const cl_event *data() const noexcept {
+    return size_ == 0 ? nullptr : size_ > few ? many_ : few_;
+  }
   cl_uint size() const noexcept { return size_; }
 
 private:

@@ -2,7 +2,7 @@
 #ifndef CONTEST_H
 #define CONTEST_H
 
-#include <kernelbind/base.h>
+#include <kernelbind/options.h>
 
 KB_BEGIN_C
 
@@ -24,9 +24,17 @@ typedef struct contest {
   b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], n, i, i, i, i, f, f,   \
       f, f, l, l, l, l
 
+/* Launches that alternate between two sets of options take their numbers in the order 0, 2, 1, 3.
+ * Otherwise each set's cl_kernel would always get the same buffers, and could skip them. */
+#define ALTERNATING_NUMBER(count) (((count) & ~3) | ((count) & 1) << 1 | ((count) >> 1 & 1))
+#define FIRST_OPTIONS "-DBONUS=1"
+#define SECOND_OPTIONS "-DBONUS=3"
+enum { mean_bonus = 2 };
+
 /* Each returns the first failure. */
 cl_int launch_raw(const contest *c);
 cl_int launch_c_wrapper(const contest *c);
+cl_int launch_c_alternating(const contest *c, const kb_option_set *const options[2]);
 
 KB_END_C
 
@@ -40,6 +48,9 @@ using Runner = std::function<void()>;
 Runner kernel_functor(const contest &c);
 Runner boost_compute(const contest &c);
 Runner cpp_wrapper(const contest &c, bool with_event);
+Runner cpp_alternating(const contest &c);
+/// Makes the kb::launch for each call too.
+Runner cpp_new_launches(const contest &c, bool alternates);
 
 /// The contest's buffers in a library's own class.
 template <class Buffer>

@@ -58,3 +58,17 @@ cl_int launch_c_wrapper(const contest *c) {
   }
   return CL_SUCCESS;
 }
+
+cl_int launch_c_alternating(const contest *c, const kb_option_set *const options[2]) {
+  kb_launch how = {.queue = c->queue, .global = kb_range1(1)};
+  for (cl_int count = 0; count < c->launches; ++count) {
+    const cl_int n = ALTERNATING_NUMBER(count), i = n & c->changing;
+    const cl_mem *b = c->buffers[i & 1];
+    how.options = options[count & 1];
+    if (c->many)
+      TRY(calls_many(&how, MANY_ARGUMENTS(b, n, i, (cl_float)i, i)));
+    else
+      TRY(calls_few(&how, FEW_ARGUMENTS(b, n)));
+  }
+  return CL_SUCCESS;
+}

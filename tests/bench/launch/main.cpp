@@ -2,6 +2,8 @@
 // bulk.
 //
 //   bench_launch [time] [instructions] [threads] [memory]     the default is all four
+//   bench_launch sets                                         10,000 sets of options in turn
+//   bench_launch compiled-sets                                500 that each change the code
 #include "calls.kb.h"
 #include "contest.h"
 #include "soak.hpp"
@@ -16,16 +18,28 @@
 
 namespace {
 
-Runner from_c(cl_int (*launch)(const contest *), const contest &c) {
+Runner from_c(auto launch, const contest &c) {
   return [=] {
     if (const cl_int status = launch(&c))
       throw std::runtime_error(std::string(kb_status_name(status)) + ' ' + kb_last_error());
   };
 }
 
+Runner c_alternating(const contest &c) {
+  const auto first = kb::options(FIRST_OPTIONS).raw(), second = kb::options(SECOND_OPTIONS).raw();
+  return from_c(
+      [=](const contest *own) {
+        const kb_option_set *const options[] = {first.handle(), second.handle()};
+        return launch_c_alternating(own, options);
+      },
+      c);
+}
+
 struct Contestant {
   const char *name;
   Runner (*prepare)(const contest &);
+  /// If it alternates between two sets of options: the row that does the same with none.
+  size_t without_options = 0;
 };
 
 constexpr Contestant contestants[] = {
@@ -34,7 +48,11 @@ constexpr Contestant contestants[] = {
     {"C++ wrapper, no event", [](const contest &c) { return cpp_wrapper(c, false); }},
     {"C++ wrapper", [](const contest &c) { return cpp_wrapper(c, true); }},
     {"cl::KernelFunctor", kernel_functor},
-    {"Boost.Compute", boost_compute}};
+    {"Boost.Compute", boost_compute},
+    {"C++, new launches", [](const contest &c) { return cpp_new_launches(c, false); }},
+    {"C wrapper", c_alternating, 1},
+    {"C++ wrapper", cpp_alternating, 3},
+    {"C++, new launches", [](const contest &c) { return cpp_new_launches(c, true); }, 6}};
 
 /// For each contest, a figure for each contestant.
 using Table = std::vector<std::vector<double>>;
@@ -62,14 +80,14 @@ public:
   }
 
   /// Microseconds a launch, until the last has finished. Throws if the result is wrong.
-  double time(const contest &c, const Runner &run) const {
+  double time(const contest &c, const Contestant &who, const Runner &run) const {
     const cl_long before = total();
     const auto start = std::chrono::steady_clock::now();
     run();
     kb::finish();
     const std::chrono::duration<double, std::micro> taken =
         std::chrono::steady_clock::now() - start;
-    cl_long wanted = 0;
+    cl_long wanted = who.without_options ? cl_long{mean_bonus} * c.launches : 0;
     for (cl_int n = 0; n < c.launches; ++n) {
       const cl_int i = n & c.changing, term = (i & 1) + 1;
       wanted += n + (c.many ? 11 * term + 12 * i : term);
@@ -92,9 +110,12 @@ void print(const char *title, const Table &table, int decimals) {
   std::printf("\n%-24s%18s%18s%18s%18s\n", title, "3, all change", "3, one changes",
               "25, all change", "25, one changes");
   for (size_t who = 0; who < std::size(contestants); ++who) {
+    const size_t peer = contestants[who].without_options;
+    if (peer != 0 && contestants[who - 1].without_options == 0)
+      std::printf("Alternating between two sets of options, beside the same with none:\n");
     std::printf("%-24s", contestants[who].name);
     for (const std::vector<double> &column : table)
-      std::printf("%10.*f %6.3fx", decimals, column[who], column[who] / column[0]);
+      std::printf("%10.*f %6.3fx", decimals, column[who], column[who] / column[peer]);
     std::printf("\n");
   }
 }
@@ -110,13 +131,13 @@ void compare_times() {
     std::vector<size_t> order;
     for (const Contestant &contestant : contestants) {
       order.push_back(runners.size());
-      arena.time(c, runners.emplace_back(contestant.prepare(c)));
+      arena.time(c, contestant, runners.emplace_back(contestant.prepare(c)));
     }
     Table samples(runners.size());
     for (size_t round = 0; round < rounds; ++round) {
       std::ranges::shuffle(order, random);
       for (const size_t who : order)
-        samples[who].push_back(arena.time(c, runners[who]));
+        samples[who].push_back(arena.time(c, contestants[who], runners[who]));
     }
     table.emplace_back();
     for (std::vector<double> &times : samples) {
@@ -143,6 +164,8 @@ namespace {
 /// threads have got.
 [[noreturn]] void be_counted() {
   const Arena arena(counted_launches);
+  for (const char *options : {FIRST_OPTIONS, SECOND_OPTIONS})
+    kb::build_with(calls_module(), options);
   cl_event never = clCreateUserEvent(kb_default_context(), nullptr);
   clEnqueueBarrierWithWaitList(kb_default_queue(), 1, &never, nullptr);
   // Uses up the heap's free blocks, which would make the first contests cheaper or dearer.
@@ -196,6 +219,10 @@ int main(int argc, char **argv) try {
       launch_from_threads();
     else if (part == "memory")
       watch_memory();
+    else if (part == "sets")
+      watch_option_sets(10'000, false);
+    else if (part == "compiled-sets")
+      watch_option_sets(500, true);
     else
       throw std::runtime_error("there is no part named " + part);
     std::fflush(stdout);

@@ -26,13 +26,13 @@ void count_up(const kb::queue &queue, cl_int term, cl_long launches) {
     throw std::runtime_error("a total is wrong");
 }
 
+} // namespace
+
 long resident_kib() {
   long size = 0, resident = 0;
   std::ifstream("/proc/self/statm") >> size >> resident;
   return resident * (sysconf(_SC_PAGESIZE) / 1024);
 }
-
-} // namespace
 
 void launch_from_threads() {
   std::printf("\n");

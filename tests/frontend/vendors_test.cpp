@@ -43,7 +43,7 @@ TEST_CASE("assembly parses with any keyword, constraint and clobber") {
   const std::string language = GENERATE("-cl-std=CL1.2", "-cl-std=CL3.0");
   CAPTURE(code, language);
   CHECK(access_of(beside_copy(code, "", {language})) == "read read write");
-  CHECK(beside_copy(code, "", {"-cl-std=CLC++2021"}).program().kernels.size() == 1);
+  CHECK(access_of(beside_copy(code, "", {"-cl-std=CLC++2021"})) == "read read read_write");
 }
 
 TEST_CASE("macros may make any part of assembly") {
@@ -68,6 +68,23 @@ TEST_CASE("assembly may write through what it names, and nothing else") {
   CHECK(access_of(beside_copy(code, before)) == "read_write read write");
   CHECK(access_of(beside_copy("#ifdef __NV_CL_C_VERSION\n" + code + "\n#endif", before)) ==
         "read_write read write");
+  CHECK(access_of(beside_copy(code, before, {"-cl-std=CLC++2021"})).starts_with("read_write"));
+}
+
+TEST_CASE("a stored pointer stays const beside assembly that can get no address") {
+  const auto after_storing = [](const std::string &code) {
+    return access_of(beside_copy("global const int *both[] = {p, p};" + code,
+                                 "ulong number(global const int *q) { return (ulong)q; }"));
+  };
+  CHECK(after_storing(R"(asm("bar.sync 0;" ::: "memory");)") == "read read write");
+  CHECK(after_storing(R"(asm("" : "+l"(wide) : "r"(both[1][0]));)") == "read read write");
+  const std::string code = GENERATE(
+      R"(asm("" :: "l"(both[1]));)", R"(asm("" : "+l"(both[1]));)", R"(asm("" :: "l"(both));)",
+      R"(asm("" :: "m"(*both[1]));)", R"(y = number(both[1]); asm("" : "+r"(y));)",
+      R"(asm("" :: "v"(as_uint2(both[1]).x));)",
+      R"(asm("" :: "l"(both[1] - (global const int *)0));)", R"(asm("" :: "l"(*(ulong *)both));)");
+  CAPTURE(code);
+  CHECK(after_storing(code) == "read_write read write");
 }
 
 TEST_CASE("assembly in a function that is judged by its tokens") {

@@ -22,14 +22,15 @@ bool drops_const(const clang::ExplicitCastExpr &cast) {
   return !from->isPointerType() || from->getPointeeType().isConstQualified() || to->isPointerType();
 }
 
+using StatementTest = bool (*)(const clang::Stmt &);
+
 /// It keeps a list of its own, so that a deep expression costs no stack.
-AST_MATCHER(clang::Stmt, mayDropConst) {
+AST_MATCHER_P(clang::Stmt, hasPart, StatementTest, test) {
   for (llvm::SmallVector<const clang::Stmt *> pending{&Node}; !pending.empty();) {
     const clang::Stmt *statement = pending.pop_back_val();
     if (!statement)
       continue;
-    const auto *cast = llvm::dyn_cast<clang::ExplicitCastExpr>(statement);
-    if ((cast && drops_const(*cast)) || may_make_pointer(*statement))
+    if (test(*statement))
       return true;
     llvm::append_range(pending, statement->children());
   }
@@ -49,17 +50,32 @@ AST_MATCHER(clang::FunctionDecl, runsBodyFromElsewhere) {
 
 AST_MATCHER(clang::Decl, isTemplated) { return Node.isTemplated(); }
 
-/// Whether any C++ code may give a way to write to what is const. A template counts by its
-/// instances.
+/// A template counts by its instances.
+bool any_declaration(clang::ASTContext &context, const DeclarationMatcher &matcher) {
+  return !match(decl(unless(isTemplated()), matcher), context).empty();
+}
+
+bool any_statement(clang::ASTContext &context, StatementTest test) {
+  const auto value = expr(hasPart(test));
+  return any_declaration(
+      context, anyOf(functionDecl(hasBody(hasPart(test))),
+                     cxxConstructorDecl(hasAnyConstructorInitializer(withInitializer(value))),
+                     varDecl(hasInitializer(value)), fieldDecl(hasInClassInitializer(value))));
+}
+
+bool may_make_writable_pointer(const clang::Stmt &statement) {
+  const auto *cast = llvm::dyn_cast<clang::ExplicitCastExpr>(&statement);
+  return (cast && drops_const(*cast)) || may_make_pointer(statement);
+}
+
+bool is_assembly(const clang::Stmt &statement) { return llvm::isa<clang::AsmStmt>(statement); }
+
+/// Whether any C++ code may give a way to write to what is const.
 bool may_write_to_const(clang::ASTContext &context) {
-  const auto way = decl(
-      unless(isTemplated()),
-      anyOf(functionDecl(anyOf(hasBody(mayDropConst()), runsBodyFromElsewhere())),
-            cxxConstructorDecl(hasAnyConstructorInitializer(withInitializer(expr(mayDropConst())))),
-            varDecl(hasInitializer(expr(mayDropConst()))),
-            fieldDecl(
-                anyOf(hasInClassInitializer(expr(mayDropConst())), isMutableOrOverlaysPointer()))));
-  return !match(way, context).empty();
+  return any_declaration(context, anyOf(functionDecl(runsBodyFromElsewhere()),
+                                        fieldDecl(isMutableOrOverlaysPointer()))) ||
+         any_statement(context, may_make_writable_pointer) ||
+         (any_statement(context, is_assembly) && any_statement(context, exposes_address));
 }
 
 } // namespace const_matchers

@@ -28,8 +28,15 @@ enum : unsigned {
   Escapes = 4,    ///< It goes where it is not followed.
   DropsConst = 8, ///< Of a function: it may write through a const pointer that has escaped.
   UsesDouble = 16,
-  CallsOutside = 32 ///< Of a function: it calls one that only a linked file can define.
+  CallsOutside = 32, ///< Of a function: it calls one that only a linked file can define.
+  HasAssembly = 64,
+  ExposesAddress = 128 ///< Of a function: it makes a number out of a pointer.
 };
+
+/// Assembly whose operands are numbers can reach memory only if one of them may be an address.
+bool may_write_through_escaped(unsigned facts) {
+  return facts & DropsConst || (facts & HasAssembly && facts & (ExposesAddress | CallsOutside));
+}
 
 bool is_followed(const VarDecl &variable) {
   const QualType type = variable.getType();
@@ -243,6 +250,8 @@ void FlowGraph::read_later(const clang::Stmt *statement, Node use) {
 void FlowGraph::read(const clang::Stmt &statement, Node use) {
   if (may_make_pointer(statement))
     add_facts(current_->node, DropsConst);
+  if (exposes_address(statement))
+    add_facts(current_->node, ExposesAddress);
   if (const auto *cast = dyn_cast<clang::CastExpr>(&statement))
     return read_cast(*cast, use);
   if (const auto *operation = dyn_cast<clang::BinaryOperator>(&statement))
@@ -284,6 +293,7 @@ void FlowGraph::read(const clang::Stmt &statement, Node use) {
       add_facts(node_of(*capture.getVariable()), Escapes);
     read_later(block->getBody(), Unused);
   } else if (isa<clang::AsmStmt>(statement)) {
+    add_facts(current_->node, HasAssembly);
     inner = Escapes;
   }
   for (const clang::Stmt *child : statement.children())
@@ -450,7 +460,7 @@ std::set<std::string> FlowGraph::const_safe(const std::vector<const FunctionDecl
   std::set<std::string> safe;
   for (const FunctionDecl *function : functions)
     if (definition_of(*function) == function &&
-        !(facts_of(*function) & (DropsConst | CallsOutside)) &&
+        !(facts_of(*function) & (DropsConst | CallsOutside | HasAssembly)) &&
         llvm::none_of(function->parameters(), writes_to_const))
       safe.insert(signature_of(*function));
   return safe;
@@ -470,7 +480,8 @@ void FlowGraph::apply(const FunctionDecl &function, ir::Kernel &kernel) {
     const bool is_const_buffer = parameter.kind == ir::ParameterKind::Global &&
                                  parameter.declared_access == ir::Access::Read;
     const Facts facts = nodes_[variables_.lookup(function.getParamDecl(i))].facts;
-    const bool is_exposed = facts & Written || (facts & Escapes && overall & DropsConst);
+    const bool is_exposed =
+        facts & Written || (facts & Escapes && may_write_through_escaped(overall));
     kernel.stores_through_const |= is_const_buffer && facts & Written;
     parameter.awaits_links =
         is_const_buffer && !is_exposed && facts & Escapes && overall & CallsOutside;

@@ -3,6 +3,8 @@
 #include <clang/AST/DeclCXX.h>
 #include <llvm/ADT/SmallPtrSet.h>
 
+#include <functional>
+
 namespace kernelbind::frontend {
 namespace {
 
@@ -66,9 +68,15 @@ bool holds_pointer(QualType type) {
 bool may_make_pointer(const clang::Stmt &statement) {
   if (isa<clang::AsTypeExpr, clang::VAArgExpr>(statement))
     return holds_pointer(llvm::cast<Expr>(statement).getType());
+  if (const auto *assembly = dyn_cast<clang::AsmStmt>(&statement)) {
+    const auto is_pointer = [](const Expr *operand) { return holds_pointer(operand->getType()); };
+    return llvm::any_of(assembly->outputs(), is_pointer) ||
+           llvm::any_of(assembly->inputs(), is_pointer) ||
+           llvm::any_of(assembly->inputs(), std::mem_fn(&Expr::isGLValue));
+  }
   const auto *cast = dyn_cast<clang::CastExpr>(&statement);
   if (!cast)
-    return isa<clang::AsmStmt>(statement);
+    return false;
   if (llvm::is_contained({clang::CK_LValueToRValueBitCast, clang::CK_LValueBitCast},
                          cast->getCastKind()))
     return holds_pointer(cast->getType());
@@ -81,6 +89,20 @@ bool may_make_pointer(const clang::Stmt &statement) {
     return cast->getCastKind() == clang::CK_IntegralToPointer && holds_pointer(to);
   return from.getCanonicalType().getTypePtr() != to.getCanonicalType().getTypePtr() &&
          (holds_pointer(from) || holds_pointer(to));
+}
+
+bool exposes_address(const clang::Stmt &statement) {
+  if (const auto *bits = dyn_cast<clang::AsTypeExpr>(&statement))
+    return holds_pointer(bits->getSrcExpr()->getType());
+  if (const auto *operation = dyn_cast<clang::BinaryOperator>(&statement))
+    return operation->getOpcode() == clang::BO_Sub &&
+           operation->getRHS()->getType()->isPointerType();
+  const auto *cast = dyn_cast<clang::CastExpr>(&statement);
+  return cast &&
+         llvm::is_contained({clang::CK_PointerToIntegral, clang::CK_LValueToRValueBitCast,
+                             clang::CK_LValueBitCast},
+                            cast->getCastKind()) &&
+         holds_pointer(cast->getSubExpr()->getType());
 }
 
 } // namespace kernelbind::frontend

@@ -18,6 +18,10 @@ bool may_drop_const(const clang::CastExpr &cast);
 bool holds_pointer(clang::QualType type);
 
 /// Whether the statement itself may make a pointer out of bytes, whatever they were before.
+/// Assembly counts if an operand holds a pointer or is an input in memory.
 bool may_make_pointer(const clang::Stmt &statement);
+
+/// Whether the statement itself makes a number out of a pointer, which any assembly may then get.
+bool exposes_address(const clang::Stmt &statement);
 
 } // namespace kernelbind::frontend

@@ -2,8 +2,7 @@
 // bulk.
 //
 //   bench_launch [time] [instructions] [threads] [memory]     the default is all four
-//   bench_launch sets                                         10,000 sets of options in turn
-//   bench_launch compiled-sets                                500 that each change the code
+//   bench_launch [sets=N] [raw-sets=N] [reused-sets=N]        N sets of options in turn
 #include "calls.kb.h"
 #include "contest.h"
 #include "soak.hpp"
@@ -209,6 +208,7 @@ int main(int argc, char **argv) try {
     parts = {"time", "instructions", "threads", "memory"};
   std::printf("Device: %s\n", kb::default_device().name().c_str());
   for (const std::string &part : parts) {
+    const auto count = [&] { return std::stoi(part.substr(part.find('=') + 1)); };
     if (part == "time")
       compare_times();
     else if (part == "instructions")
@@ -219,10 +219,12 @@ int main(int argc, char **argv) try {
       launch_from_threads();
     else if (part == "memory")
       watch_memory();
-    else if (part == "sets")
-      watch_option_sets(10'000, false);
-    else if (part == "compiled-sets")
-      watch_option_sets(500, true);
+    else if (part.starts_with("sets="))
+      watch_option_sets(count(), Builds::real);
+    else if (part.starts_with("raw-sets="))
+      watch_option_sets(count(), Builds::raw);
+    else if (part.starts_with("reused-sets="))
+      watch_option_sets(count(), Builds::reused);
     else
       throw std::runtime_error("there is no part named " + part);
     std::fflush(stdout);

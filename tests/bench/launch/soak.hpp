@@ -10,6 +10,11 @@ void launch_from_threads();
 /// The process's size over a million launches.
 void watch_memory();
 
-/// The process's size as it launches once with each of `count` sets of options. The driver builds
-/// each. Unless `changes_code`, only two differ after preprocessing, which spares PoCL most work.
-void watch_option_sets(int count, bool changes_code);
+enum class Builds {
+  real,
+  raw,   ///< Plain OpenCL makes the same builds and launches, to show the driver's own growth.
+  reused ///< Each build gets the same program, to show the runtime's own growth.
+};
+
+/// The process's size as it launches once with each of `count` sets of options.
+void watch_option_sets(int count, Builds builds);

@@ -93,6 +93,8 @@ TEST_CASE("partners that would wait for each other are reported") {
                                                                    contains("same in-order queue"));
   CHECK_THROWS_WITH(pipeline::store(kb::launch().on(other).after(loaded), out, count),
                     contains("whose event it waits for"));
+  CHECK_THROWS_WITH(pipeline::store(kb::launch().on(other).options("-DOTHER"), out, count),
+                    needs_same_options);
   clFlush(kb_default_queue());
   const kb::event stored = pipeline::store(kb::launch().on(other), out, count);
 

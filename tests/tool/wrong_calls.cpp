@@ -12,6 +12,8 @@ constexpr std::string_view kernels = R"(
   #pragma OPENCL EXTENSION cl_khr_fp16 : enable
   typedef struct { int x; } A;
   typedef struct { int x; } B;
+  typedef A Cell;
+  kernel void cells(A a, Cell cell, global Cell *all) {}
   typedef enum { ON, OFF } Mode;
   kernel void saxpy(float a, global const float *x, global float *y) {}
   kernel void shapes(A a, global B *b, Mode mode, float4 v) {}
@@ -145,6 +147,7 @@ TEST_CASE("wrong C++ calls do not compile") {
        {"m::shapes(how, b, bs, m::ON, cl_float4{})", "from 'm::B'"},
        {"m::shapes(how, a, as, m::ON, cl_float4{})", "kb_buffer_of::B'"},
        {"m::gather(how, bs, nullptr)", "kb_buffer_of_const::A'"},
+       {"m::cells(how, a, a, bs)", "kb_buffer_of::Cell'"},
        {"m::gather(how, as, ints)", "kb_buffer_of::Mode'"},
        {"m::gather(how, m::ON, nullptr)", "m::Mode'"},
        {"m::shapes(how, 1, bs, m::ON, cl_float4{})", "m::A"},
@@ -251,6 +254,7 @@ TEST_CASE("wrong C calls do not compile") {
                  {"m_count(how, *host, 64)", "conversion"},
                  {"m_shapes(how, b, x, m_ON, v)", "'m_B'"},
                  {"m_shapes(how, x, x, m_ON, v)", "'m_A'"},
+                 {"m_cells(how, a, b, x)", "'m_Cell'"},
                  {"m_shapes(how, a, x, b, v)", "'m_Mode'"},
                  {"m_shapes(how, a, x, m_ON, 1.0f)", "'cl_float4'"},
                  {"m_draw(how, x, x, x)", "'cl_sampler'"}});

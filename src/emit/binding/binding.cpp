@@ -171,8 +171,10 @@ private:
       variant_.types.push_back({wanted(entry.name), std::move(entry.value)});
     claim(variant_.types);
     for (const TypeName &type : variant_.types)
-      if (!type.type.definition.empty())
+      if (!type.type.definition.empty()) {
         own_names_.emplace(type.type.base, type.name.c);
+        written_names_.emplace(std::pair(type.type.base, type.name.cpp), type.name.c);
+      }
 
     for (auto &entry : merge(std::move(constants_), module_))
       variant_.constants.push_back(
@@ -196,7 +198,7 @@ private:
       wrapper.arguments.push_back(
           {&parameter,
            parameter.name.empty() ? fmt::format("arg{}", wrapper.arguments.size()) : parameter.name,
-           own_name(type.base) + type.extents});
+           written_name(type.base, parameter) + type.extents});
     }
     std::vector<std::string *> names;
     names.reserve(wrapper.arguments.size());
@@ -210,6 +212,19 @@ private:
     return found == own_names_.end() ? shared_name : found->second;
   }
 
+  /// A type may have several names. This takes the one in the parameter's declaration.
+  std::string written_name(const std::string &shared_name, const ir::Parameter &parameter) const {
+    if (!own_names_.contains(shared_name))
+      return shared_name;
+    llvm::SmallVector<llvm::StringRef> words;
+    llvm::SplitString(parameter.written_type, words, " *(");
+    for (const llvm::StringRef word : words)
+      if (const auto found = written_names_.find({shared_name, word.str()});
+          found != written_names_.end())
+        return found->second;
+    return own_name(shared_name);
+  }
+
   const Binding &binding_;
   const ir::Module &module_;
   Variant &variant_;
@@ -220,6 +235,8 @@ private:
   std::vector<Declared<HostType>> types_;
   std::vector<Declared<Constant>> constants_;
   std::map<std::string, std::string> own_names_;
+  /// By the shared name and the name in C++, which is the kernel's unless that was taken.
+  std::map<std::pair<std::string, std::string>, std::string> written_names_;
 };
 
 std::string nested_namespace(std::string_view outer, const std::string &name) {

@@ -4,6 +4,8 @@
 #                     [NO_SOURCE] [NO_EMBED] [CONCATENATE]
 #                     [VARIANTS <NAME:X=V[,Y=W]>...] [BUILTINS <name or glob>...]
 #                     [REGISTRIES <dir>...] [DIMENSIONS <NAME=SIZE>...] [MEMORY_BUDGET <bytes>]
+#                     [REQUIRES <NAME=SAMPLE>...] [OPTIONS_FOR <SELECTOR=FLAGS>...]
+#                     [EXPORT <glob>...]
 #                     [OPTIONS <option of the command>...])
 #
 # Generates a module for each file, or one for all, compiles it into <target>, and gives <target>
@@ -287,7 +289,8 @@ endfunction()
 function(add_opencl_wrappers target)
   cmake_parse_arguments(PARSE_ARGV 1 arg "NO_SOURCE;NO_EMBED;CONCATENATE"
     "MODULE;NAMESPACE;MEMORY_BUDGET"
-    "SOURCES;DEFINES;INCLUDES;OPTIONS;VARIANTS;TARGETS;BINARIES;LINK;BUILTINS;REGISTRIES;DIMENSIONS")
+    "SOURCES;DEFINES;INCLUDES;OPTIONS;VARIANTS;TARGETS;BINARIES;LINK;BUILTINS;REGISTRIES;DIMENSIONS;\
+REQUIRES;OPTIONS_FOR;EXPORT")
   _kernelbind_check_target(${target})
   if(DEFINED arg_UNPARSED_ARGUMENTS)
     message(FATAL_ERROR "add_opencl_wrappers: unexpected ${arg_UNPARSED_ARGUMENTS}. "
@@ -304,6 +307,9 @@ function(add_opencl_wrappers target)
   _kernelbind_append_flags(flags -D ${arg_DEFINES})
   _kernelbind_append_flags(flags -I ${arg_INCLUDES})
   _kernelbind_append_flags(flags --variant= ${arg_VARIANTS})
+  _kernelbind_append_flags(flags --require= ${arg_REQUIRES})
+  _kernelbind_append_flags(flags --options-for= ${arg_OPTIONS_FOR})
+  _kernelbind_append_flags(flags --export= ${arg_EXPORT})
   _kernelbind_append_flags(flags --namespace= ${arg_NAMESPACE})
   if(arg_CONCATENATE)
     if(NOT DEFINED arg_MODULE)
@@ -341,6 +347,9 @@ function(add_opencl_wrappers target)
     if(arg_BINARIES AND (count GREATER 1 OR arg_BUILTINS))
       message(FATAL_ERROR "add_opencl_wrappers: BINARIES belong to one module. "
                           "Add MODULE, or make a call for each source.")
+    endif()
+    if((DEFINED arg_REQUIRES OR DEFINED arg_EXPORT) AND (count GREATER 1 OR arg_BUILTINS))
+      list(PREPEND flags --allow-unused) # Each run sees one file, and the name may be in another.
     endif()
     if(arg_BUILTINS)
       _kernelbind_add_module(${target} builtins "${folder}" ARGUMENTS ${builtins} ${flags})

@@ -14,6 +14,7 @@ add_library(kernelbind_runtime SHARED
   memory/staging.cpp memory/svm.cpp memory/transfer.cpp
   order/command.cpp order/history.cpp order/probe.cpp order/use.cpp
   program/build.cpp program/build_inputs.cpp program/cached_programs.cpp program/choice.cpp
+  program/device_options.cpp
   program/literals.cpp program/module.cpp program/option_set.cpp program/options.cpp
   program/shutdown.cpp program/source_build.cpp
   program/tables.cpp program/workers.cpp

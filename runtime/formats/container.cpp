@@ -22,7 +22,8 @@ constexpr std::pair<std::string_view, std::string Record::*> text_fields[] = {
     {"device", &Record::device},        {"driver", &Record::driver},
     {"board", &Record::board},          {"file", &Record::file},
     {"variant", &Record::variant},      {"source", &Record::source_digest},
-    {"linked", &Record::linked_digest}, {"flags", &Record::flags_digest}};
+    {"linked", &Record::linked_digest}, {"flags", &Record::flags_digest},
+    {"selectors", &Record::selectors}};
 constexpr std::pair<std::string_view, bool Record::*> switches[] = {
     {"object", &Record::is_object}, {"emulation", &Record::is_emulation}};
 

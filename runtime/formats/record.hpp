@@ -29,6 +29,8 @@ struct Record {
   /// Of each object that was linked in, with commas between, and of the user's flags for the
   /// compiler.
   std::string linked_digest, flags_digest;
+  /// Those of --options-for whose macros or language it was built with. Empty means none.
+  std::string selectors;
   std::vector<KernelInterface> kernels;
 };
 

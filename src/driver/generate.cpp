@@ -79,6 +79,7 @@ bool is_generated_depfile(std::string_view text) {
 std::vector<ir::Module> read_modules(const GenerateRequest &request) {
   std::vector<ir::Program> programs = read_programs(request.kernel_files, request.reading);
   programs = link_sources(std::move(programs), request.binaries.links, request.reading);
+  check_names_are_used(programs, request.reading);
   std::vector<ir::Module> modules;
   if (request.modules.name)
     modules.push_back({*request.modules.name, std::move(programs)});

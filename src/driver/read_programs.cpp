@@ -2,6 +2,8 @@
 
 #include "driver/errors.hpp"
 #include "emit/text/templates.hpp"
+#include "support/globs.hpp"
+#include "support/printable.hpp"
 
 #include <fmt/format.h>
 #include <llvm/ADT/STLExtras.h>
@@ -74,6 +76,7 @@ void trust_const_safe_functions(const ir::Program &linked, ir::Program &program)
 ReadSettings ReadSettings::without_kernels() const {
   ReadSettings changed = *this;
   changed.common.expects_kernels = false;
+  changed.common.exports.clear();
   changed.common.flags.emplace_back("-w");
   return changed;
 }
@@ -122,6 +125,28 @@ bool is_source_file(const std::string &path) {
   return ending == ".cl" || ending == ".clcpp" || ending == ".c" || ending == ".ocl";
 }
 
+void check_names_are_used(const std::vector<ir::Program> &programs, const ReadSettings &settings) {
+  if (settings.allows_unused)
+    return;
+  for (const std::string &glob : settings.common.exports) {
+    const support::Globs wanted({&glob, 1});
+    const auto matches = [&](const ir::Export &number) { return wanted.match(number.name); };
+    if (std::ranges::none_of(programs, [&](const ir::Program &program) {
+          return std::ranges::any_of(program.exports, matches);
+        }))
+      throw std::runtime_error(
+          fmt::format("--export '{}' matches no macro, constant or enumerator whose value is a "
+                      "number at generation",
+                      support::printable(glob)));
+  }
+  for (const std::string &sample : settings.common.samples)
+    if (const std::string name = sample.substr(0, sample.find_first_of("=("));
+        std::ranges::none_of(programs, [&](const ir::Program &program) {
+          return program.required_macros.contains(name);
+        }))
+      throw std::runtime_error(fmt::format("--require names macro {}, which no file uses", name));
+}
+
 std::vector<ir::Program> link_sources(std::vector<ir::Program> programs,
                                       std::vector<std::string> links,
                                       const ReadSettings &settings) {
@@ -134,6 +159,8 @@ std::vector<ir::Program> link_sources(std::vector<ir::Program> programs,
         program.linked_sources.push_back({source.file, source.source, source.language});
         llvm::append_range(program.dependencies, source.dependencies);
         llvm::append_range(program.fixed_macros, source.fixed_macros);
+        program.required_macros.insert(source.required_macros.begin(),
+                                       source.required_macros.end());
         trust_const_safe_functions(source, program);
       }
   return programs;

@@ -15,6 +15,8 @@ struct ReadSettings {
   frontend::Request common; ///< For all files, so without a path.
   std::vector<Variant> variants;
   bool concatenates = false; ///< The files are one program, which is named after the last.
+  /// For a build system that gives the same --export and --require to each file in turn.
+  bool allows_unused = false;
 
   /// The same for files that hold only functions.
   ReadSettings without_kernels() const;
@@ -23,6 +25,9 @@ struct ReadSettings {
 /// A program for each file and variant, file by file. Concatenated files count as one.
 std::vector<ir::Program> read_programs(const std::vector<std::string> &files,
                                        const ReadSettings &settings);
+
+/// Throws for an --export or a --require that has no effect on any of the programs.
+void check_names_are_used(const std::vector<ir::Program> &programs, const ReadSettings &settings);
 
 /// By its ending, as opposed to an object or a library.
 bool is_source_file(const std::string &path);

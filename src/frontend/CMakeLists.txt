@@ -1,7 +1,7 @@
 # The stages that work on text alone. Of Clang they use only the lexer.
 add_library(kernelbind_frontend_text STATIC
   input/doc_comment.cpp input/files.cpp input/flags.cpp input/lexer.cpp input/outline.cpp
-  flatten/flatten.cpp advice/advice.cpp advice/hidden_kernels.cpp
+  input/late_macros.cpp flatten/flatten.cpp advice/advice.cpp advice/hidden_kernels.cpp
   dialects/adapter.cpp dialects/rewrite.cpp dialects/table.cpp dialects/vendors.cpp)
 target_link_libraries(kernelbind_frontend_text
   PUBLIC kernelbind_ir kernelbind_support PRIVATE kernelbind_clang fmt::fmt)
@@ -12,7 +12,8 @@ kernelbind_embed_files(kernelbind_frontend_text headers.inc
 add_library(kernelbind_frontend STATIC
   parser/assembly.cpp parser/declarations.cpp parser/diagnostics.cpp parser/limits.cpp
   parser/sema.cpp parser/tool.cpp parser/trace_recorder.cpp
-  import/kernels.cpp import/parameters.cpp import/types.cpp
+  import/exports.cpp import/kernels.cpp import/name_graph.cpp import/parameters.cpp
+  import/types.cpp import/widths.cpp
   access/access.cpp access/all_tokens.cpp access/branches.cpp access/flow_graph.cpp
   access/pointers.cpp
   compile_database.cpp parse.cpp)

@@ -11,7 +11,10 @@
 #include "frontend/parse.hpp"
 
 #include "frontend/access/access.hpp"
+#include "frontend/import/exports.hpp"
 #include "frontend/import/kernels.hpp"
+#include "frontend/import/widths.hpp"
+#include "frontend/input/late_macros.hpp"
 #include "frontend/input/lexer.hpp"
 
 #include <fmt/format.h>
@@ -80,20 +83,29 @@ std::optional<ir::Program> read_tree(const Request &request, const Flags &flags,
   if (program.dialect == ir::Dialect::Standard || request.dialect)
     program.dialect = adapter.dialect(trace);
   program.options = flags.for_driver;
+  program.device_options = request.device_options;
+  for (const std::string &macro : late_macros(flags, request.device_options))
+    if (trace.fixed_macros.contains(macro))
+      return refuse_file(messages, "macro " + macro +
+                                       " chooses a file to include, so --require and --options-for "
+                                       "cannot leave its value to run time");
   program.fixed_macros.assign(trace.fixed_macros.begin(), trace.fixed_macros.end());
   program.final_macros.assign(trace.final_macros.begin(), trace.final_macros.end());
   for (const auto &[file, name] : flattened.names)
     program.dependencies.push_back(file->path);
-  program = with_access(std::move(program), parsed, declarations, flattened);
+  find_changeable_widths(parsed, declarations, program);
+  program = with_access(std::move(program), parsed, declarations, flattened,
+                        macro_directives(flags, request.device_options));
   program.source = std::move(flattened.text);
   for (const std::string &macro : flags.undefined)
     program.source.insert(0, "#undef " + macro + '\n');
+  program.required_macros = required_macros(flags, program);
   return program;
 }
 
 std::optional<ir::Program> read_file(const Request &request, Messages &messages,
                                      os::Worker &worker) {
-  const Flags flags = sort_flags(flags_of(request));
+  const Flags flags = sort_flags(flags_of(request), request.samples);
   if (!flags.problem.empty())
     return refuse_file(messages, flags.problem);
   FileSet files(request.memory_files, flags.search_path);
@@ -110,10 +122,18 @@ std::optional<ir::Program> read_file(const Request &request, Messages &messages,
                                                path));
   }
   DialectAdapter adapter(files, request.path, flags, request.dialect);
-  return run_clang({request.path, flags, advice_context(request, flags), request.signatures_only},
-                   files, adapter, messages, worker, [&](const ParsedFile &parsed) {
-                     return read_tree(request, flags, files, adapter, parsed, messages);
-                   });
+  const ParseOptions options{request.path, flags, advice_context(request, flags),
+                             request.signatures_only};
+  std::optional<ir::Program> program =
+      run_clang(options, files, adapter, messages, worker, [&](const ParsedFile &parsed) {
+        return read_tree(request, flags, files, adapter, parsed, messages);
+      });
+  if (program && !request.exports.empty())
+    program->exports = find_exports(
+        *program,
+        {options, request.dialect, request.exports, late_macros(flags, request.device_options)},
+        messages, worker);
+  return messages.errors() == 0 ? std::move(program) : std::nullopt;
 }
 
 } // namespace

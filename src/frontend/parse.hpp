@@ -21,6 +21,11 @@ struct Request {
   /// Compiler flags in the user's order, as Clang spells them, joined or in two words: -D, -U, -I,
   /// -include, -cl-* and any other.
   std::vector<std::string> flags;
+  /// Macros that each build must be given, with the values to parse them with: `TILE=16`.
+  std::vector<std::string> samples;
+  std::vector<ir::DeviceOptions> device_options;
+  /// Globs for the numbers that the host gets too.
+  std::vector<std::string> exports;
   /// Detected from the source when absent.
   std::optional<ir::Dialect> dialect;
   /// Passes over function bodies and their errors.

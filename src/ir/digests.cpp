@@ -76,6 +76,9 @@ std::string source_digest(const Program &program) {
   for (const std::string &option : options)
     if (option != "-w" && option != "-Werror")
       parts += '\n' + option;
+  for (const DeviceOptions &device : program.device_options)
+    for (const std::string &option : device.options)
+      parts += '\n' + device.selector + '=' + option;
   return digest_of(parts);
 }
 

@@ -67,6 +67,8 @@ struct Parameter {
   Access access = Access::None;
   /// A const buffer that is Read once all of Program::outside_functions are known to respect const.
   bool awaits_links = false;
+  /// A buffer of numbers whose type a macro may choose, and so give another vector width.
+  bool may_change_width = false;
   /// Intel FPGA: the most bytes that a local pointer may be given.
   std::optional<std::uint64_t> local_mem_size;
   /// Intel FPGA: the memory that the buffer should live in.
@@ -132,6 +134,20 @@ struct LinkedSource {
   Language language = Language::C;
 };
 
+/// Flags for the devices that match a selector.
+struct DeviceOptions {
+  std::string selector;
+  std::vector<std::string> options; ///< Each whole, as in Program::options, but -U may be there.
+};
+
+/// A macro, constant or enumerator that the host gets too.
+struct Export {
+  std::string name;
+  Scalar type = Scalar::Int; ///< Never Bool or Half.
+  /// An integer as in Enumerator. A `double` holds any `float` exactly.
+  std::variant<std::int64_t, double> value;
+};
+
 /// One source file under one set of macros: what becomes a cl_program.
 struct Program {
   std::string file;    ///< The file's name, without folders.
@@ -145,6 +161,10 @@ struct Program {
   std::string source;
   /// The flags that the driver must see again, each whole: `-DT=unsigned int`, `-cl-std=CL2.0`.
   std::vector<std::string> options;
+  /// They follow `options` on the devices that they are for.
+  std::vector<DeviceOptions> device_options;
+  /// Macros that each build must be given. The parse saw samples of them, which are not kept.
+  std::set<std::string> required_macros;
   /// Macros that chose the file of an #include, and so cannot be changed at run time.
   std::vector<std::string> fixed_macros;
   /// The user's macros that are still defined at the end of the source.
@@ -157,6 +177,7 @@ struct Program {
   std::vector<Kernel> kernels;
   /// Numbers for the headers, such as the sizes of a network's tensors. Each fits an `int`.
   std::vector<Enumerator> sizes;
+  std::vector<Export> exports;
 
   /// The names and types of the functions that the kernels call and the source does not define.
   std::set<std::string> outside_functions;

@@ -45,14 +45,17 @@ std::string_view spelling(Dialect dialect) {
 }
 
 std::string declaration(const Parameter &parameter) {
-  std::string text = parameter.written_type;
-  if (parameter.name.empty())
-    return text;
+  return declaration(parameter.written_type, parameter.name);
+}
+
+std::string declaration(std::string type, const std::string &name) {
+  if (name.empty())
+    return type;
   // The name of a pointer to an array stands inside the brackets: `float (*rows)[4]`.
-  const std::size_t brackets = text.find(")[");
-  const std::size_t place = brackets == std::string::npos ? text.size() : brackets;
-  const bool follows_star = place > 0 && text[place - 1] == '*';
-  return text.insert(place, (follows_star ? "" : " ") + parameter.name);
+  const std::size_t brackets = type.find(")[");
+  const std::size_t place = brackets == std::string::npos ? type.size() : brackets;
+  const bool follows_star = place > 0 && type[place - 1] == '*';
+  return type.insert(place, (follows_star ? "" : " ") + name);
 }
 
 } // namespace kernelbind::ir

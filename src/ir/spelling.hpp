@@ -18,5 +18,7 @@ bool is_number_type(std::string_view word);
 
 /// The parameter as the user wrote it: `global const real *x`.
 std::string declaration(const Parameter &parameter);
+/// `name` may be empty.
+std::string declaration(std::string type, const std::string &name);
 
 } // namespace kernelbind::ir

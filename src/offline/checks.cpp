@@ -95,6 +95,24 @@ void refuse_other_interfaces(const Job &job) {
   }
 }
 
+void refuse_changes_by_options(const Job &job) {
+  const frontend::Result seen = parse_under(job.program, "");
+  if (!seen.program)
+    throw std::runtime_error(fmt::format("{} cannot be read with the --options-for of the target "
+                                         "{}:\n{}",
+                                         job.program.file, job.target.kind,
+                                         llvm::StringRef(seen.messages).rtrim().str()));
+  const std::vector<ir::Interface> theirs = ir::interfaces_of(*seen.program);
+  for (const ir::Interface &wrapped : ir::interfaces_of(job.program))
+    if (const auto built = std::ranges::find(theirs, wrapped.name, &ir::Interface::name);
+        built == theirs.end() || built->digest != wrapped.digest)
+      throw std::runtime_error(fmt::format(
+          "--options-for changes the parameters or the work-group size of kernel '{}' in {}, which "
+          "a binary for the target {} must share with its wrapper; give -D or the sample of "
+          "--require the same values",
+          wrapped.name, job.program.file, job.target.kind));
+}
+
 void refuse_source_within(const ir::Program &program, std::string_view payload,
                           std::string_view subject) {
   const auto search = [&](const auto &unit) {

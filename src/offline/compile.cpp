@@ -2,6 +2,7 @@
 
 #include "ir/digests.hpp"
 #include "offline/checks.hpp"
+#include "offline/device_options.hpp"
 #include "offline/plan/execute.hpp"
 #include "offline/plan/inputs.hpp"
 #include "offline/targets/targets.hpp"
@@ -24,20 +25,27 @@ binary::Record record_of(const Job &job) {
   return record;
 }
 
-Compiled run_compiler(const Job &job, const std::filesystem::path &work_folder) {
-  Compiled compiled{record_of(job), {}, {}};
-  const TargetKind &kind = *find_target_kind(job.target.kind);
+Compiled run_compiler(const Job &given, const std::filesystem::path &work_folder) {
+  Compiled compiled{record_of(given), {}, {}};
+  const TargetKind &kind = *find_target_kind(given.target.kind);
   if (kind.complete_record)
-    kind.complete_record(job, compiled.record);
+    kind.complete_record(given, compiled.record);
   if (!kind.plan) {
-    if (job.settings.dry_run)
-      fmt::print("# {} is built by the driver of the device '{}'\n", job.program.file,
-                 job.target.selector);
+    if (given.settings.dry_run)
+      fmt::print("# {} is built by the driver of the device '{}'\n", given.program.file,
+                 given.target.selector);
     else
-      compiled.payload = build_with_driver(job, compiled.record);
+      compiled.payload = build_with_driver(given, compiled.record);
     return compiled;
   }
 
+  const TargetDevices devices{std::string(kind.device_kind), compiled.record.board,
+                              std::string(kind.platform)};
+  compiled.record.selectors = selectors_for(given.program, devices);
+  const ir::Program program = with_options_for(given.program, devices, kind.name);
+  const Job job{program, given.target, given.settings, given.objects, given.makes_object};
+  if (!compiled.record.selectors.empty() && !job.makes_object)
+    refuse_changes_by_options(job);
   const Plan plan = kind.plan(job);
   for (const Step &step : plan.steps)
     for (const std::string &input : step.inputs)

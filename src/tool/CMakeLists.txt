@@ -1,6 +1,7 @@
 add_executable(kernelbind
   commands/builtins.cpp commands/devices.cpp commands/pipeline.cpp
   options/completion.cpp options/help.cpp options/option_table.cpp options/options.cpp
+  options/specialising.cpp
   main.cpp)
 add_executable(kernelbind::generator ALIAS kernelbind)
 set_target_properties(kernelbind PROPERTIES EXPORT_NAME generator)

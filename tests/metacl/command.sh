@@ -70,7 +70,7 @@ expect 1 "would both be named 'p'" metaCL p.cl sub/p.cl --unified-output-file=t 
 
 expect 2 "no kernel file" metaCL
 expect 2 "unknown option '--split'" metaCL a.cl --split
-expect 2 "'-O3'; it is no flag for OpenCL kernels" metaCL a.cl -O3
+expect 2 "'-fPIC'; it is no flag for OpenCL kernels" metaCL a.cl -fPIC
 expect 2 "go after '--'" metaCL a.cl -DT=int
 expect 1 "pass -D T=... after '--'" metaCL a.cl --
 expect 2 "true or false, not 'maybe'" metaCL a.cl --cuda-grid-block=maybe

@@ -213,5 +213,25 @@ TEST_CASE("options that nothing would use are refused") {
   CHECK_THAT(shop.fail({"compile", "k.cl", "--target", "ptx"}, 2), contains("needs -o"));
 }
 
+TEST_CASE("PTX is built with the macros for NVIDIA's GPUs") {
+  const Workshop shop;
+  shop.write("k.cl", "__attribute__((reqd_work_group_size(TILE, 1, 1)))\n"
+                     "kernel void tile(global int *out) { *out = GAIN * TILE; }\n");
+  const Words compile{"compile",
+                      "k.cl",
+                      "--target=ptx",
+                      "--raw",
+                      "-o",
+                      "k.ptx",
+                      "-DTILE=1",
+                      "--require=GAIN=1",
+                      "--options-for=nvidia=-DGAIN=424242 -cl-nv-verbose -O3",
+                      "--options-for=cpu=-DGAIN=7"};
+  shop.succeed(compile);
+  CHECK_THAT(shop.read("k.ptx"), contains("424242"));
+  CHECK_THAT(shop.fail(compile + Words{"--options-for=gpu=-DTILE=2"}),
+             contains("changes the parameters or the work-group size of kernel 'tile'"));
+}
+
 } // namespace
 } // namespace kernelbind::test

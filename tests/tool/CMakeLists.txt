@@ -6,7 +6,7 @@ target_link_libraries(limited_work PRIVATE kernelbind_support)
 
 kernelbind_add_test(tool
   SOURCES command_line.cpp concatenate.cpp depfiles.cpp generated_code.cpp limits.cpp outputs.cpp
-          wrong_calls.cpp
+          specialising.cpp wrong_calls.cpp
   LIBRARIES kernelbind_llvm kernelbind_support)
 target_compile_definitions(test_tool PRIVATE
   GENERATOR="$<TARGET_FILE:kernelbind>"

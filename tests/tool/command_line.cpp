@@ -20,7 +20,7 @@ TEST_CASE("bad usage exits 2, names the cause and writes nothing") {
       {Words{"a.cl", "--modle", "m"}, "did you mean '--module'"},
       {Words{"a.cl", "-Wall"}, "go after '--'"},
       {Words{"a.cl", "-isystem", "x"}, "go after '--'"},
-      {Words{"a.cl", "-O3"}, "'-O3'; it is no flag for OpenCL kernels either"},
+      {Words{"a.cl", "-fPIC"}, "'-fPIC'; it is no flag for OpenCL kernels either"},
       {Words{"a.cl", "--jsn"}, "unknown option '--jsn'\n"},
       {Words{"devices", "-Wall"}, "unknown option '-Wall'\n"},
       {Words{"a.cl", "-o"}, "-o needs a value"},

@@ -44,7 +44,7 @@ Launcher::Launcher(const kb_kernel &kernel, cl_command_queue queue, const kb_opt
       build_(checked_build(kernel, options, *queue_, debug_)),
       handle_(build_->create_kernel(kernel, queue_handle_)),
       rules_(kernel, handle_.get(), queue_->device().id,
-             build_->program(queue_handle_).form != KB_FORM_SOURCE),
+             build_->program(queue_handle_).has_generated_sizes),
       arguments_(kernel, handle_.get(), queue_->device()),
       own_local_bytes_(own_local_bytes(kernel, handle_.get(), queue_->device())),
       local_room_(local_room(kernel, own_local_bytes_, queue_->device(), debug_)),

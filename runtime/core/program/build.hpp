@@ -24,6 +24,9 @@ public:
 
   /// The module's, followed by the launch's.
   const Options &run_time_options() const { return run_time_options_; }
+  /// Whether the compiler may see other macros or files than the generator's parse did, so that
+  /// what the parse proved of a kernel's body may not hold.
+  bool has_other_macros() const { return has_other_macros_; }
   const DeviceFacts &device() const { return device_; }
   const Context &context() const { return *context_; }
 
@@ -38,6 +41,7 @@ private:
   Options run_time_options_;
   std::mutex mutex_;
   std::optional<BuildInputs> inputs_; ///< until it is built
+  bool has_other_macros_ = inputs_->has_other_macros;
   Program program_;
 };
 

@@ -1,5 +1,7 @@
 #include "core/program/build_inputs.hpp"
 
+#include "core/program/device_options.hpp"
+
 namespace kernelbind {
 
 std::string describe(const kb_program &program) {
@@ -9,9 +11,11 @@ std::string describe(const kb_program &program) {
 BuildInputs::BuildInputs(const kb_program &program, const Options &run_time_options,
                          const DeviceFacts &device)
     : name(describe(program)), options_text(run_time_options.text()) {
-  const Options generated = Options::generated_for(program);
-  const Options options = generated.followed_by(run_time_options);
-  has_other_options = options != generated;
+  const DeviceOptions on_device(program, run_time_options, device);
+  const Options &options = on_device.all;
+  has_other_options = on_device.has_other_options;
+  has_other_macros = on_device.has_other_macros;
+  selectors = on_device.selectors;
   if (program.extension)
     forms.emplace(program, options.prologue(), device);
   source = options.prologue() + joined(strings_of(program.source), "");
@@ -21,7 +25,8 @@ BuildInputs::BuildInputs(const kb_program &program, const Options &run_time_opti
         0, "#ifdef __clang__\n#pragma clang diagnostic ignored \"-Wunknown-attributes\"\n#endif\n");
   flags = options.flags();
   for (const kb_check &check : std::span(program.checks, program.check_count))
-    checks.push_back(joined(strings_of(check.text), ""));
+    checks.push_back((has_other_macros ? "#define KB_OTHER_MACROS\n" : "") +
+                     joined(strings_of(check.text), ""));
 }
 
 } // namespace kernelbind

@@ -33,6 +33,8 @@ struct BuildInputs {
   std::vector<std::string> checks;    ///< the text of each kb_check
   std::optional<binary::Forms> forms; ///< unless there is only the source
   bool has_other_options;             ///< than those that the binaries were built with
+  bool has_other_macros;              ///< than the generator parsed with
+  std::string selectors;              ///< as in binary::Record
 };
 
 /// The checks that a device's compiler refused, by index, with what it said.
@@ -47,6 +49,8 @@ struct Program {
   std::string why = {};           ///< as kb_get_form() gives it; empty if there was no choice
   bool ignores_offset = false;    ///< its code would take a global offset for zero
   bool has_narrow_offset = false; ///< its code would drop a global offset's upper 32 bits
+  /// A binary whose kernels have the required group sizes of the tables.
+  bool has_generated_sizes = false;
 };
 
 } // namespace kernelbind

@@ -99,6 +99,7 @@ private:
       binary::verify_current(contents.record, forms_.kernels, forms_.source_digest);
       binary::verify_inputs(contents.record, match.candidate->linked_digest,
                             match.candidate->flags_digest);
+      verify_selectors(contents.record);
     }
     const bool is_spirv = contents.record.target == binary::target::spirv;
     trace::Span span("build", inputs_.name, waiting_);
@@ -116,6 +117,9 @@ private:
       verify_kernels(program.handle.get());
 
     program.form = is_spirv ? KB_FORM_SPIRV : KB_FORM_BINARY;
+    // Only a driver's own binary can have been built with macros that change a group's size.
+    program.has_generated_sizes =
+        contents.record.selectors.empty() || contents.record.target != binary::target::device;
     program.why = concat(match.label, is_spirv ? " is SPIR-V that " : " is a binary that ",
                          device_.name, " takes", notes_);
     // NVIDIA's driver passes the offset in registers that libclc alone does not read.
@@ -123,6 +127,15 @@ private:
                              !contains(contents.payload, "%envreg");
     program.has_narrow_offset = contents.record.target == binary::target::ptx;
     return program;
+  }
+
+  void verify_selectors(const binary::Record &record) const {
+    const auto describe = [](const std::string &selectors) {
+      return selectors.empty() ? "no --options-for" : "--options-for " + selectors;
+    };
+    if (record.selectors != inputs_.selectors)
+      throw binary::UnusableBinary(concat("was built with ", describe(record.selectors), ", but ",
+                                          device_.name, " takes ", describe(inputs_.selectors)));
   }
 
   void verify_kernels(cl_program program) const {

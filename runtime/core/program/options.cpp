@@ -1,5 +1,6 @@
 #include "core/program/options.hpp"
 
+#include "formats/option_words.hpp"
 #include "support/digest.hpp"
 #include "support/error.hpp"
 
@@ -102,8 +103,11 @@ Options Options::parse_strictly(std::string_view text) {
 }
 
 Options Options::generated_for(const kb_program &program) {
-  const auto words = strings_of(program.options);
-  return Options({words.begin(), words.end()});
+  std::vector<std::string> words;
+  for (const std::string_view word : strings_of(program.options))
+    if (!word.starts_with(require_prefix) && !word.starts_with(options_for_prefix))
+      words.emplace_back(word);
+  return Options(words);
 }
 
 Options::Options(const std::vector<std::string> &words) {
@@ -184,6 +188,12 @@ Options Options::followed_by(const Options &later) const {
   for (const Include &file : later.includes_)
     merged.add(file);
   return merged;
+}
+
+Options Options::without_flags(const std::function<bool(std::string_view)> &is_dropped) const {
+  Options kept = *this;
+  std::erase_if(kept.flags_, is_dropped);
+  return kept;
 }
 
 std::string Options::prologue() const {

@@ -3,6 +3,7 @@
 
 #include <kernelbind/abi.h>
 
+#include <functional>
 #include <map>
 #include <memory>
 #include <span>
@@ -25,15 +26,19 @@ public:
   };
 
   Options() = default;
+  explicit Options(const std::vector<std::string> &words);
   /// Splits `text` as a shell would: at white space, with quotes and backslashes.
   static Options parse(std::string_view text);
   /// The same, but it also refuses a word that is neither a flag nor a flag's value.
   static Options parse_strictly(std::string_view text);
+  /// Those for all devices. DeviceOptions adds the rest.
   static Options generated_for(const kb_program &program);
 
   /// These options with `later` after them. Its macros, files and -cl-std replace ours. If it was
   /// made by adding to these, their flags are not repeated.
   Options followed_by(const Options &later) const;
+  /// Macros and files stay.
+  Options without_flags(const std::function<bool(std::string_view)> &is_dropped) const;
 
   /// `name` may have parameters, as in "TWICE(x)".
   void define(std::string_view name, std::string_view value);
@@ -63,7 +68,6 @@ private:
     bool operator==(const Macro &) const = default;
   };
 
-  explicit Options(const std::vector<std::string> &words);
   void add_macro(std::string_view flag, std::string_view text);
   void add(std::string flag);
   void add(Include file);

@@ -37,7 +37,8 @@ typedef struct kb_parameter {
 
 /* OpenCL C to append to a program's source. It compiles only if the device agrees with the host on
  * one kernel's signature or one type's layout, and it defines no code or data. Each check stands
- * alone. */
+ * alone. The runtime defines KB_OTHER_MACROS for it if the build's macros may differ from those
+ * that the generator parsed with. */
 typedef struct kb_check {
   const char *subject;     /* "the parameters of kernel 'saxpy'", "the layout of 'struct Grid'" */
   const char *const *text; /* pieces to join, up to a null */
@@ -98,7 +99,8 @@ typedef struct kb_program_extension {
   uint32_t partner_count;
 } kb_program_extension;
 
-/* Each list of strings ends with a null. */
+/* Each list of strings ends with a null. Two kinds of word in `options` are for the runtime:
+ * "--require=MACRO", which each build must define, and "--options-for=SELECTOR=FLAG". */
 typedef struct kb_program {
   const char *file;
   const char *variant; /* "" for none */

@@ -1,5 +1,6 @@
 #include "emit/binding/binding.hpp"
 
+#include "emit/binding/exports.hpp"
 #include "emit/binding/names.hpp"
 #include "emit/text/literals.hpp"
 #include "ir/spelling.hpp"
@@ -7,6 +8,7 @@
 #include "support/strings.hpp"
 
 #include <fmt/format.h>
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringMap.h>
 #include <llvm/ADT/StringSet.h>
@@ -101,6 +103,7 @@ public:
     bind_types();
     for (Wrapper &wrapper : variant_.wrappers)
       bind_companions(wrapper);
+    bind_exports();
     for (Wrapper &wrapper : variant_.wrappers)
       bind_arguments(wrapper);
   }
@@ -129,6 +132,22 @@ private:
           constants_.push_back({index, enumerator.name, host[id].base,
                                 Constant{{}, host[id].base, enumerator_value(*type, enumerator)}});
     }
+  }
+
+  /// They choose their names last, so that --export renames nothing.
+  void bind_exports() {
+    std::vector<Constant> constants;
+    for (const ir::Export *number : exports_of(module_, variant_.name)) {
+      const Name name = wanted(number->name);
+      if (c_scope_.is_taken(name.c) || cpp_scope_.is_taken(name.cpp))
+        throw std::runtime_error(fmt::format(
+            "cannot export '{}': module '{}' has a kernel, a type or another declaration of that "
+            "name; rename one, or narrow the --export",
+            number->name, binding_.name));
+      constants.push_back({name, "", number_literal(*number)});
+    }
+    claim(constants);
+    llvm::append_range(variant_.constants, constants);
   }
 
   Name wanted(const std::string &name) const {
@@ -250,10 +269,16 @@ std::string nested_namespace(std::string_view outer, const std::string &name) {
 
 std::string module_id(const Binding &binding, const Naming &naming) {
   std::string text = fmt::format("{}\n{}\n", naming.owner, binding.cpp_namespace);
-  for (const ir::Program &program : binding.module->programs)
+  for (const ir::Program &program : binding.module->programs) {
     for (const std::string &option : program.options)
       if (option != "-w" && option != "-Werror")
         text.append(option).push_back('\n');
+    for (const ir::DeviceOptions &device : program.device_options)
+      text += concat(device.selector, '=', joined(device.options), '\n');
+    text += joined(program.required_macros);
+    for (const ir::Export &number : program.exports)
+      text += concat(number.name, '=', number_literal(number), '\n');
+  }
   for (const Variant &variant : binding.variants)
     for (const Wrapper &wrapper : variant.wrappers) {
       text += wrapper.lookup_name + '(';

@@ -38,8 +38,11 @@ struct TypeName {
 
 struct Constant {
   Name name;
-  std::string type;
+  std::string type; ///< Empty for an export, whose value has its type.
   std::string value;
+
+  /// C has no other way to make a constant expression of any number.
+  bool is_macro() const { return type.empty(); }
 };
 
 struct Argument {

@@ -36,9 +36,9 @@ public:
   /// name even if there is a `class` too.
   void claim_all(const std::vector<std::string *> &names);
 
-private:
   bool is_taken(const std::string &name) const;
 
+private:
   Place place_;
   const Scope *outer_;
   std::unordered_set<std::string> taken_;

@@ -58,8 +58,9 @@ std::string render_c_header(const Binding &binding) {
     for (const TypeName &type : variant.types)
       declarations += fill("c/typedef.h.in", "declaration"_a = type.type.declare(type.name.c));
     for (const Constant &constant : variant.constants)
-      declarations += fill("c/constant.h.in", "type"_a = constant.type, "name"_a = constant.name.c,
-                           "value"_a = constant.value);
+      declarations +=
+          fill(constant.is_macro() ? "c/export.h.in" : "c/constant.h.in", "type"_a = constant.type,
+               "name"_a = constant.name.c, "value"_a = constant.value);
     for (const Wrapper &wrapper : variant.wrappers)
       if (wrapper.is_declared())
         declarations += render_wrapper(binding, wrapper);

@@ -71,7 +71,8 @@ std::string render_declarations(const Binding &binding, const Variant &variant) 
     text +=
         fill("cpp/type.hpp.in", "name"_a = type.name.cpp, "scope"_a = "", "target"_a = type.name.c);
   for (const Constant &constant : variant.constants)
-    text += fill("cpp/constant.hpp.in", "name"_a = constant.name.cpp, "target"_a = constant.name.c,
+    text += fill(constant.is_macro() ? "cpp/export.hpp.in" : "cpp/constant.hpp.in",
+                 "name"_a = constant.name.cpp, "target"_a = constant.name.c,
                  "type"_a = names.qualified(constant.type), "tables"_a = binding.tables);
   std::string objects;
   for (const Wrapper &wrapper : variant.wrappers)

@@ -62,6 +62,8 @@ private:
       for (const ir::Parameter &parameter : kernel.parameters)
         json_.object([&] { write_parameter(program, parameter); });
     });
+    if (!program.required_macros.empty())
+      list("required_macros", program.required_macros);
     if (kernel.required_group_size)
       list("required_group_size", *kernel.required_group_size);
     if (kernel.max_group_size)

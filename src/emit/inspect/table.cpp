@@ -58,6 +58,9 @@ std::string describe(const ir::Program &program, const ir::Kernel &kernel) {
   if (!kernel.doc.empty())
     for (const llvm::StringRef line : llvm::split(kernel.doc, '\n'))
       text += line.empty() ? "\n" : "  " + printable(line) + '\n';
+  if (!program.required_macros.empty())
+    text += fmt::format("  requires {}; shown with the samples\n",
+                        fmt::join(program.required_macros, ", "));
   text += attributes(kernel);
   std::vector<support::Row> rows{{"PARAMETER", "TYPE", "KIND", "ACCESS"}};
   for (const ir::Parameter &parameter : kernel.parameters)

@@ -7,6 +7,8 @@
 
 #include <llvm/ADT/StringExtras.h>
 
+#include <cmath>
+
 namespace kernelbind::emit {
 namespace {
 
@@ -138,6 +140,64 @@ private:
   std::string text_;
 };
 
+/// Each pointer's test repeats all the parameters. No device is bound to take more than these.
+constexpr std::size_t most_parameters_with_widths = 256;
+
+/// The check of a kernel whose buffers may have any vector width. OpenCL C cannot take a function's
+/// type, but overloading can tell: the kernel gets a rival that has `void *` for those buffers, and
+/// wins a call only if one argument is exactly its buffer's type, and no other suits it less well.
+/// The arguments are the parameters of a prototype, since an image has no other expression.
+std::string any_width_check(const ir::Program &program, const ir::Kernel &kernel, std::size_t index,
+                            const std::string &exact) {
+  const auto pointer_to = [&](const ir::Parameter &parameter, std::string_view element) {
+    const std::string &whole = parameter.device_spelling;
+    return concat(whole.substr(0, whole.rfind(program.types[parameter.type].device_spelling)),
+                  element, " *");
+  };
+  std::vector<std::string> erased, arguments;
+  std::string parameters;
+  for (const ir::Parameter &parameter : kernel.parameters) {
+    const bool is_free = parameter.may_change_width;
+    erased.push_back(is_free ? pointer_to(parameter, "void") : parameter.device_spelling);
+    arguments.push_back(is_free ? "0" : concat("kb_", arguments.size()));
+    if (!is_free)
+      parameters += ir::declaration(erased.back(), arguments.back()) + ", ";
+  }
+  std::set<ir::Scalar> scalars;
+  std::string definitions, conditions;
+  for (std::size_t position = 0; position < kernel.parameters.size(); ++position) {
+    const ir::Parameter &parameter = kernel.parameters[position];
+    if (!parameter.may_change_width)
+      continue;
+    const auto &shape = program.types[parameter.type].shape;
+    const auto *vector = std::get_if<ir::Vector>(&shape);
+    const ir::Scalar scalar = vector ? vector->element : std::get<ir::Scalar>(shape);
+    if (scalars.insert(scalar).second) // Not every driver names the vectors of half.
+      definitions +=
+          fill("c/checks/vectors.cl.in", "scalar"_a = ir::spelling(scalar), "index"_a = index);
+    arguments[position] = concat("(", pointer_to(parameter, "kb_type"), ")0");
+    definitions += fill("c/checks/width_call.cl.in", "index"_a = index, "position"_a = position,
+                        "name"_a = kernel.name, "arguments"_a = joined(arguments));
+    arguments[position] = "0";
+    conditions += fill("c/checks/any_width.cl.in", "scalar"_a = ir::spelling(scalar),
+                       "takes"_a = concat("kb_takes_", index, "_", position), "index"_a = index);
+  }
+  return fill("c/checks/widths.cl.in", "index"_a = index, "name"_a = kernel.name,
+              "erased"_a = joined(erased), "definitions"_a = definitions,
+              "parameters"_a = parameters, "conditions"_a = conditions, "exact"_a = exact);
+}
+
+/// Holds if the device has the host's value. Empty for a `double`, which a device may lack, and for
+/// a number that has no literal.
+std::string value_condition(const ir::Export &number) {
+  if (const auto *integer = std::get_if<std::int64_t>(&number.value))
+    return fmt::format("({}) + 0UL == {}UL", number.name, static_cast<std::uint64_t>(*integer));
+  const double real = std::get<double>(number.value);
+  return number.type == ir::Scalar::Float && std::isfinite(real)
+             ? fmt::format("({}) == {:a}f", number.name, real)
+             : "";
+}
+
 } // namespace
 
 ProgramChecks::ProgramChecks(const ir::Program &program)
@@ -154,10 +214,30 @@ std::set<std::size_t> ProgramChecks::add(const ir::Kernel &kernel) {
   if (types.empty())
     types.emplace_back("void");
   // A second declaration with other types is an error.
-  indices.insert(add_check(concat("the parameters of kernel '", kernel.name, "'"),
-                           fill("c/checks/signature.cl.in", "name"_a = kernel.name,
-                                "types"_a = llvm::join(types, ", "))));
+  std::string text =
+      fill("c/checks/signature.cl.in", "name"_a = kernel.name, "types"_a = llvm::join(types, ", "));
+  if (types.size() <= most_parameters_with_widths &&
+      std::ranges::any_of(kernel.parameters, &ir::Parameter::may_change_width))
+    text = any_width_check(program_, kernel, checks_.size(), text);
+  indices.insert(add_check(concat("the parameters of kernel '", kernel.name, "'"), text));
+  add_exports(indices);
   return indices;
+}
+
+void ProgramChecks::add_exports(std::set<std::size_t> &indices) {
+  if (program_.exports.empty())
+    return;
+  if (!export_check_) {
+    export_check_ = checks_.size();
+    std::string values;
+    for (const ir::Export &number : program_.exports)
+      if (const std::string condition = value_condition(number); !condition.empty())
+        values += fill("c/checks/value.cl.in", "name"_a = number.name, "condition"_a = condition);
+    // Not through add_check(), which would undefine the macros.
+    checks_.push_back(
+        {"the numbers of --export", fill("c/checks/values.cl.in", "values"_a = values)});
+  }
+  indices.insert(*export_check_);
 }
 
 void ProgramChecks::add_type(ir::TypeId id, std::set<ir::TypeId> &visited,

@@ -1,6 +1,7 @@
 // OpenCL C that compiles only where the device's compiler agrees with the host's wrappers. The
 // runtime appends it to the source, so a macro that changes a signature or a layout is found by the
-// build itself, without a launch.
+// build itself, without a launch. Where the runtime defines KB_OTHER_MACROS, a buffer may have
+// another vector width, and an exported number another value.
 #pragma once
 
 #include "ir/module.hpp"
@@ -30,9 +31,11 @@ public:
 
 private:
   void add_type(ir::TypeId id, std::set<ir::TypeId> &visited, std::set<std::size_t> &indices);
+  void add_exports(std::set<std::size_t> &indices);
   std::size_t add_check(std::string subject, const std::string &text);
 
   const ir::Program &program_;
+  std::optional<std::size_t> export_check_;
   std::set<std::string_view> final_macros_;
   std::vector<Check> checks_;
   std::map<ir::TypeId, std::size_t> type_checks_;

@@ -227,16 +227,11 @@ private:
 
   Row<kb_program> program_row(std::size_t index) {
     const ir::Program &program = programs_[index];
-    std::vector<std::string> options = program.options;
-    if (!program.embeds_source) // A macro's value is source too.
-      std::erase_if(options, [](const std::string &flag) {
-        return flag.starts_with("-D") || flag.starts_with("-cl-std=CLC++");
-      });
     return {out_.string(program.file),
             out_.string(program.variant),
             constant("KB_DIALECT_", program.dialect),
             program.embeds_source ? text("source", program.source) : Pointer<const char *>{},
-            on_new_line(strings("options", options)),
+            on_new_line(strings("options", option_words(program))),
             strings("macros", program.fixed_macros),
             checks(index),
             checks_[index].all().size(),

@@ -28,6 +28,9 @@ Pointer<kb_kernel_extension> describe_network(const Binding &binding, const ir::
 /// The types of all parameters. Those that are laid out alike share a row, also between programs.
 Pointer<kb_module_extension> describe_types(const Binding &binding, Backend &out);
 
+/// The words of kb_program.options.
+std::vector<std::string> option_words(const ir::Program &program);
+
 /// The pairs of a program's kernels of which one sends to the other through channels. That may be
 /// by way of other kernels, even autorun ones.
 Items<kb_partners> describe_partners(const Binding &binding, std::size_t program_index);

@@ -1,5 +1,6 @@
 #include "emit/text/literals.hpp"
 
+#include "ir/spelling.hpp"
 #include "support/printable.hpp"
 #include "support/strings.hpp"
 
@@ -7,9 +8,38 @@
 #include <llvm/ADT/StringExtras.h>
 
 #include <algorithm>
+#include <cmath>
 
 namespace kernelbind::emit {
 namespace {
+
+std::string real_literal(double value, bool is_float) {
+  const double size = std::abs(value);
+  const char *suffix = is_float ? "f" : "";
+  // fmt writes the fewest digits that read back as the same number.
+  std::string text = is_float ? fmt::to_string(static_cast<float>(size)) : fmt::to_string(size);
+  if (std::isnan(size))
+    text = fmt::format("__builtin_nan{}(\"\")", suffix);
+  else if (std::isinf(size))
+    text = fmt::format("__builtin_inf{}()", suffix);
+  else
+    text += concat(text.find_first_of(".e") == text.npos ? ".0" : "", suffix);
+  return std::signbit(value) ? concat("(-", text, ")") : text;
+}
+
+std::string integer_literal(std::int64_t value, ir::Scalar type) {
+  using enum ir::Scalar;
+  if (type == UInt || type == ULong)
+    return concat(type == UInt ? "UINT32_C(" : "UINT64_C(", static_cast<std::uint64_t>(value), ")");
+  if (type != Int && type != Long)
+    return concat("((cl_", ir::spelling(type), ")", value, ")");
+  // The lowest number has no positive counterpart to negate.
+  if (value == (type == Int ? INT32_MIN : INT64_MIN))
+    return type == Int ? "INT32_MIN" : "INT64_MIN";
+  const std::string size =
+      type == Int ? concat(std::abs(value)) : concat("INT64_C(", std::abs(value), ")");
+  return value < 0 ? concat("(-", size, ")") : size;
+}
 
 constexpr std::size_t longest_piece = 4000;
 
@@ -70,6 +100,12 @@ std::string string_pieces(std::string_view text) {
   if (!out.empty())
     out += ",\n";
   return out;
+}
+
+std::string number_literal(const ir::Export &number) {
+  const auto *real = std::get_if<double>(&number.value);
+  return real ? real_literal(*real, number.type == ir::Scalar::Float)
+              : integer_literal(std::get<std::int64_t>(number.value), number.type);
 }
 
 std::string comment_text(std::string_view text) {

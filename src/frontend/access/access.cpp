@@ -82,8 +82,9 @@ bool may_write_to_const(clang::ASTContext &context) {
 } // namespace
 
 ir::Program with_access(ir::Program program, const ParsedFile &parsed,
-                        const Declarations &declarations, const Flattened &flattened) {
-  FlowGraph graph(parsed, flattened, program.options);
+                        const Declarations &declarations, const Flattened &flattened,
+                        const std::string &macros) {
+  FlowGraph graph(parsed, flattened, macros);
   if (program.language == ir::Language::C) {
     for (std::size_t i = 0; i < program.kernels.size(); ++i)
       graph.apply(*declarations.kernels[i], program.kernels[i]);

@@ -342,15 +342,11 @@ private:
 
 } // namespace
 
-AllTokens lex_all_branches(const std::string &text, const std::vector<std::string> &options,
+AllTokens lex_all_branches(const std::string &text, const std::string &macros,
                            clang::ASTContext &context,
                            const std::function<bool(Name)> &is_function) {
   BranchLexer lexer(context, is_function);
-  for (StringRef option : options)
-    if (option.consume_front("-D")) {
-      const auto [name, value] = option.split('=');
-      lexer.lex(("#define " + name + " " + (option.contains('=') ? value : "1")).str());
-    }
+  lexer.lex(macros);
   lexer.lex(text);
   return lexer.finish();
 }

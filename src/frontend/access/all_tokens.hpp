@@ -58,8 +58,9 @@ struct AllTokens {
   bool may_vary = false;
 };
 
-/// `text` has its includes in place. `is_function` knows the built-in functions too.
-AllTokens lex_all_branches(const std::string &text, const std::vector<std::string> &options,
+/// `text` has its includes in place, and `macros` holds the directives that come ahead of it.
+/// `is_function` knows the built-in functions too.
+AllTokens lex_all_branches(const std::string &text, const std::string &macros,
                            clang::ASTContext &context,
                            const std::function<bool(Name)> &is_function);
 

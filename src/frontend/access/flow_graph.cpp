@@ -97,9 +97,9 @@ std::string signature_of(const FunctionDecl &function) {
 bool is_built_in_name(Name name) { return built_in_use(name->getName(), 0) != Escapes; }
 
 AllTokens all_tokens_of(const ParsedFile &parsed, const Flattened &flattened,
-                        const std::vector<std::string> &options) {
+                        const std::string &macros) {
   const auto lex = [&](const std::string &text) {
-    return lex_all_branches(text, options, parsed.context, [&](Name name) {
+    return lex_all_branches(text, macros, parsed.context, [&](Name name) {
       return is_built_in_name(name) ||
              parsed.context.getTranslationUnitDecl()->lookup(name).find_first<FunctionDecl>();
     });
@@ -116,9 +116,9 @@ AllTokens all_tokens_of(const ParsedFile &parsed, const Flattened &flattened,
 } // namespace
 
 FlowGraph::FlowGraph(const ParsedFile &parsed, const Flattened &flattened,
-                     const std::vector<std::string> &options)
+                     const std::string &macros)
     : locator_(parsed.locator), context_(parsed.context),
-      branches_(all_tokens_of(parsed, flattened, options), parsed.context, is_built_in_name),
+      branches_(all_tokens_of(parsed, flattened, macros), parsed.context, is_built_in_name),
       incomplete_functions_(parsed.incomplete_functions) {
   for (Facts facts = Unused; facts <= Escapes; ++facts)
     nodes_.push_back({facts, {}});

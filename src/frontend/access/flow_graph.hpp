@@ -16,8 +16,7 @@ namespace kernelbind::frontend {
 /// of statements is ignored, which can only add facts.
 class FlowGraph {
 public:
-  FlowGraph(const ParsedFile &parsed, const Flattened &flattened,
-            const std::vector<std::string> &options);
+  FlowGraph(const ParsedFile &parsed, const Flattened &flattened, const std::string &macros);
 
   /// Refines the kernel's access modes, and fills in its channels and its use of `double`.
   void apply(const clang::FunctionDecl &function, ir::Kernel &kernel);

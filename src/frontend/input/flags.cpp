@@ -1,6 +1,7 @@
 #include "frontend/input/flags.hpp"
 
 #include "frontend/input/lexer.hpp"
+#include "support/vendor_flags.hpp"
 
 #include <fmt/format.h>
 #include <llvm/ADT/StringRef.h>
@@ -28,8 +29,8 @@ bool is_for_driver(StringRef flag) {
   return is_among(flag, {"-cl-denorms-are-zero", "-cl-fp32-correctly-rounded-divide-sqrt",
                          "-cl-opt-disable", "-cl-strict-aliasing", "-cl-uniform-work-group-size",
                          "-cl-no-subgroup-ifp", "-cl-mad-enable", "-cl-no-signed-zeros",
-                         "-cl-kernel-arg-info", "-g", "-cl-nv-*", "-cl-intel-*", "-cl-arm-*",
-                         "-cl-qcom-*"});
+                         "-cl-kernel-arg-info", "-g"}) ||
+         is_for_some_drivers(flag);
 }
 
 bool is_for_parser(StringRef flag) {
@@ -55,11 +56,19 @@ bool chooses_machine(StringRef flag) {
 }
 
 constexpr std::string_view known_flags =
-    "the flags are -D, -U, -I, -include, -W..., -w, -g and the -cl-... of the OpenCL standard";
+    "the flags are -D, -U, -I, -include, -W..., -w, -g, -O..., the -cl-... of the OpenCL standard "
+    "and vendors' own; kernelbind's --options-for SELECTOR=FLAG gives any other to a driver";
+
+/// The macro of `-DNAME`, `-DNAME=1`, `-DNAME(x)=x` or `-UNAME`. Empty for another flag.
+std::string_view macro_of(StringRef flag) {
+  return is_among(flag, {"-D*", "-U*"}) ? flag.slice(2, flag.find_first_of("=(")) : "";
+}
 
 class Sorter {
 public:
-  explicit Sorter(const std::vector<std::string> &words) : words_(words) {}
+  /// The flags `for_one_driver` all go to it, known or not, and the parse sees none of them.
+  Sorter(const std::vector<std::string> &words, bool for_one_driver)
+      : words_(words), for_one_driver_(for_one_driver) {}
 
   Flags run() {
     for (; at_ < words_.size() && flags_.problem.empty(); ++at_)
@@ -95,6 +104,11 @@ private:
       define();
     } else if (takes("-U") || takes("--undefine-macro")) {
       undefine();
+    } else if (for_one_driver_ && is_among(flag, {"-I*", "-iquote*", "-isystem*", "-idirafter*",
+                                                  "-include*", "--include*"})) {
+      refuse(fmt::format("'{}' cannot be for some devices only, since files are included at "
+                         "generation",
+                         flag));
     } else if (takes("-I") || takes("--include-directory")) {
       flags_.search_path.angled.push_back(value_);
     } else if (takes("-iquote")) {
@@ -122,7 +136,7 @@ private:
                                 "the machine; leave it out",
                                 flag));
     const bool for_parser = is_for_both(flag) || is_for_parser(flag);
-    const bool for_driver = is_for_both(flag) || is_for_driver(flag);
+    const bool for_driver = is_for_both(flag) || is_for_driver(flag) || for_one_driver_;
     if (!for_parser && !for_driver)
       return refuse(fmt::format("'{}' is not a flag for OpenCL kernels; {}", flag, known_flags));
     if (for_parser)
@@ -146,7 +160,7 @@ private:
 
   void drop_definition(const std::string &name) {
     const auto defines_it = [&](StringRef flag) {
-      return flag.consume_front("-D") && flag.substr(0, flag.find_first_of("=(")) == name;
+      return flag.starts_with("-D") && macro_of(flag) == name;
     };
     std::erase_if(flags_.for_driver, defines_it);
     std::erase_if(flags_.for_parser, defines_it);
@@ -162,6 +176,8 @@ private:
   void undefine() {
     drop_definition(macro_name("-U", ""));
     flags_.for_parser.push_back("-U" + value_);
+    if (for_one_driver_)
+      flags_.for_driver.push_back("-U" + value_);
     if (is_among(value_, {"_*", "cl_*", "cles_*", "CL_*"}))
       flags_.undefined.push_back(value_);
   }
@@ -174,6 +190,8 @@ private:
       return refuse(fmt::format(
           "'{}' is not supported; use CL1.0, CL1.1, CL1.2, CL2.0, CL3.0, CLC++1.0 or CLC++2021",
           flag));
+    if (for_one_driver_ && name.starts_with("CLC++"))
+      return refuse(fmt::format("'{}' cannot be for some devices only", flag));
     flags_.standard = name;
     flags_.language_version = name == "CLC++2021"  ? 300
                               : name == "CLC++1.0" ? 200
@@ -183,6 +201,7 @@ private:
   }
 
   const std::vector<std::string> &words_;
+  bool for_one_driver_;
   std::size_t at_ = 0;
   std::string value_;
   std::vector<std::string> late_folders_;
@@ -191,7 +210,46 @@ private:
 
 } // namespace
 
-Flags sort_flags(const std::vector<std::string> &words) { return Sorter(words).run(); }
+Flags sort_flags(const std::vector<std::string> &words, const std::vector<std::string> &samples) {
+  Flags flags = Sorter(words, false).run();
+  for (const std::string &sample : samples) {
+    const std::string flag = "-D" + sample, name(macro_of(flag));
+    if (flags.problem.empty())
+      flags.problem = sort_flags({flag}).problem;
+    if (flags.problem.empty() && std::ranges::count(flags.for_driver, name, macro_of) != 0)
+      flags.problem = fmt::format("macro {} is required at run time, so it cannot also get a value "
+                                  "from -D or --variant",
+                                  name);
+    if (const auto [entry, is_new] = flags.samples.emplace(name, flag); is_new)
+      flags.for_parser.push_back(flag);
+    else if (flags.problem.empty() && entry->second != flag)
+      flags.problem = fmt::format("--require gives macro {} two samples", name);
+  }
+  return flags;
+}
+
+Flags sort_device_flags(const std::vector<std::string> &words) { return Sorter(words, true).run(); }
+
+std::vector<std::string> merge_flags(const std::vector<std::string> &flags) {
+  const auto subject = [](StringRef flag) -> std::string_view {
+    return flag.starts_with("-cl-std=") ? "-cl-std" : macro_of(flag);
+  };
+  std::vector<std::string> merged;
+  for (const std::string &flag : flags) {
+    if (const std::string_view name = subject(flag); !name.empty())
+      std::erase_if(merged, [&](const std::string &earlier) { return subject(earlier) == name; });
+    merged.push_back(flag);
+  }
+  return merged;
+}
+
+std::set<std::string> macros_in(const std::vector<std::string> &flags) {
+  std::set<std::string> names;
+  for (const std::string &flag : flags)
+    if (const std::string_view name = macro_of(flag); !name.empty())
+      names.emplace(name);
+  return names;
+}
 
 std::string advise_on_option(const std::string &word) {
   // A flag may need a value, which is a word of its own.

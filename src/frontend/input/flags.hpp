@@ -3,6 +3,8 @@
 
 #include "frontend/input/files.hpp"
 
+#include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -15,6 +17,8 @@ struct Flags {
   std::vector<std::string> for_parser;
   /// The flags that every build of the program repeats.
   std::vector<std::string> for_driver;
+  /// For each macro of --require, the -D that only the parse sees.
+  std::map<std::string, std::string> samples;
   /// Macros of the device that -U removes. Drivers have no such flag.
   std::vector<std::string> undefined;
   std::string standard = "CL1.2"; ///< The value of -cl-std.
@@ -27,7 +31,18 @@ struct Flags {
   bool is_cpp() const { return standard.starts_with("CLC++"); }
 };
 
-Flags sort_flags(const std::vector<std::string> &words);
+/// `samples` are the values of --require, as `TILE=16`.
+Flags sort_flags(const std::vector<std::string> &words,
+                 const std::vector<std::string> &samples = {});
+
+/// For the flags of --options-for. Only `for_driver`, which keeps each -U, and `problem` count.
+Flags sort_device_flags(const std::vector<std::string> &words);
+
+/// Whole flags, less each -D, -U and -cl-std that a later one overrides.
+std::vector<std::string> merge_flags(const std::vector<std::string> &flags);
+
+/// The macros that whole flags define or undefine.
+std::set<std::string> macros_in(const std::vector<std::string> &flags);
 
 /// What to do with a word that is no option of a command which reads kernels. May be empty.
 std::string advise_on_option(const std::string &word);

@@ -176,7 +176,7 @@ struct Attempt {
 Attempt parse_once(const ParseOptions &options, FileSet &files, DialectAdapter &adapter,
                    Messages &messages, os::Worker &worker, ProgramReader read) {
   Trace trace;
-  for (const llvm::StringRef flag : options.flags.for_driver)
+  for (const llvm::StringRef flag : options.flags.for_parser)
     if (flag.starts_with("-D"))
       trace.final_macros.emplace(flag.slice(2, flag.find_first_of("=(")));
   Locator locator;
@@ -211,7 +211,7 @@ Attempt parse_once(const ParseOptions &options, FileSet &files, DialectAdapter &
                           std::make_shared<clang::PCHContainerOperations>(),
                           llvm::makeIntrusiveRefCnt<ParseFileSystem>(files, adapter));
   tool.clearArgumentsAdjusters();
-  tool.setDiagnosticConsumer(&diagnostics);
+  tool.setDiagnosticConsumer(options.diagnostics ? options.diagnostics : &diagnostics);
   tool.setPrintErrorMessage(false);
   ActionFactory factory(Steps{before, after});
   tool.run(&factory);

@@ -9,6 +9,7 @@
 namespace clang {
 class ASTContext;
 class Decl;
+class DiagnosticConsumer;
 } // namespace clang
 
 namespace kernelbind::frontend {
@@ -18,6 +19,8 @@ struct ParseOptions {
   const Flags &flags;
   AdviceContext advice;
   bool skips_bodies = false;
+  /// If not null, it gets Clang's errors, which then do not fail the parse.
+  clang::DiagnosticConsumer *diagnostics = nullptr;
 };
 
 /// A file that was parsed without an error.

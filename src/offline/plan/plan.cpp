@@ -2,6 +2,7 @@
 
 #include "emit/binding/names.hpp"
 #include "offline/plan/inputs.hpp"
+#include "support/vendor_flags.hpp"
 
 #include <fmt/format.h>
 #include <llvm/ADT/StringRef.h>
@@ -29,12 +30,16 @@ std::string with_macros(const ir::Program &program, std::string_view source) {
   for (llvm::StringRef option : options)
     if (option.consume_front("-D"))
       text += redefinition(option);
+    else if (option.consume_front("-U"))
+      text += fmt::format("#undef {}\n", option.str());
   return fmt::format("{}#line 1\n{}\n", text, source);
 }
 
 std::vector<std::string> plain_options(const ir::Program &program) {
   std::vector<std::string> options = program.options;
-  std::erase_if(options, [](const std::string &option) { return option.starts_with("-D"); });
+  std::erase_if(options, [](const std::string &option) {
+    return option.starts_with("-D") || option.starts_with("-U") || is_for_some_drivers(option);
+  });
   return options;
 }
 

@@ -38,7 +38,7 @@ std::string redefinition(std::string_view definition);
 /// A source with the program's macros ahead of it, so that no tool has to quote a -D rightly.
 std::string with_macros(const ir::Program &program, std::string_view source);
 
-/// The options that are not macros.
+/// The options that are not macros, nor for some drivers only.
 std::vector<std::string> plain_options(const ir::Program &program);
 
 /// The user's choice of a tool, else `fallback`.

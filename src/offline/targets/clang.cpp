@@ -124,9 +124,7 @@ private:
     else
       flags = {"-cl-std=CLC++2021", "-Xclang", "-cl-ext=+__opencl_c_generic_address_space"};
     for (const llvm::StringRef option : plain_options(job_.program)) {
-      const bool is_drivers = option.starts_with("-cl-nv-") || option.starts_with("-cl-intel-") ||
-                              option.starts_with("-cl-arm-") || option.starts_with("-cl-qcom-") ||
-                              option == "-cl-no-subgroup-ifp" || option == "-g";
+      const bool is_drivers = option == "-cl-no-subgroup-ifp" || option == "-g";
       const bool is_other_language =
           option.starts_with("-cl-std=") && option.contains("++") == is_c;
       if (!is_drivers && !is_other_language)
@@ -310,6 +308,8 @@ constinit const TargetKind spirv_target{.name = binary::target::spirv,
 constinit const TargetKind ptx_target{.name = binary::target::ptx,
                                       .tools = "ptx-clang libclc",
                                       .flag_scopes = "ptx",
+                                      .device_kind = "gpu",
+                                      .platform = "NVIDIA CUDA",
                                       .plan = plan_ptx,
                                       .own_macros = macros_of_clang<clang_for_ptx>,
                                       .check_binary = refuse_undefined_functions};

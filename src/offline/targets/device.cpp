@@ -1,6 +1,7 @@
 // The target device:SELECTOR. The runtime does the building, so a binary is built, linked and
 // checked against the wrappers exactly as its source would be at a launch.
 #include "emit/tables/loaded.hpp"
+#include "offline/device_options.hpp"
 #include "offline/targets/targets.hpp"
 #include "os/command.hpp"
 
@@ -55,6 +56,7 @@ std::string build_with_driver(const Job &job, binary::Record &record) {
   record.platform = device.platform_name();
   record.device = device.name();
   record.driver = device.info<std::string>(CL_DRIVER_VERSION);
+  record.selectors = selectors_for(job.program, {device.kind(), record.device, record.platform});
 
   const kb::queue queue(device);
   const emit::LoadedModule module({job.program.file, {source_program(job)}});

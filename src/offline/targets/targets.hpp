@@ -12,6 +12,8 @@ struct TargetKind {
   std::string_view tools = {};          ///< The names for --tool.
   std::string_view flag_scopes = {};    ///< The names for --target-flag.
   std::string_view object_endings = {}; ///< Of the vendor's own files for --link.
+  /// The kind of all the devices that take its binaries, and a part of their platform's name.
+  std::string_view device_kind = {}, platform = {};
   /// Null for `device`, which build_with_driver() serves.
   Plan (*plan)(const Job &job) = nullptr;
   /// Whether the work folder is kept, so that a step runs again only if its inputs change.

@@ -1,6 +1,7 @@
 // Every command and option, and what makes an option's value valid.
 #include "offline/targets/targets.hpp"
 #include "tool/options/options.hpp"
+#include "tool/options/specialising.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -210,11 +211,20 @@ const Option option_table[] = {
     {"-cl-", "FLAG", reads_kernels, "An OpenCL build option, such as -cl-std=CL2.0",
      [](Options &o, Value value) { add_flags(o, {"-cl-" + value}); },
      "std=CL1.2|std=CL2.0|std=CL3.0|fast-relaxed-math"},
+    {"-O", "LEVEL", reads_kernels, "A level of optimisation, for the drivers that have them",
+     [](Options &o, Value value) { add_flags(o, {"-O" + value}); }, "0|1|2|3"},
     {"-w", "", reads_kernels, "Print no warnings", [](Options &o, Value) { add_flags(o, {"-w"}); }},
     {"-Werror", "", reads_kernels, "Make warnings errors",
      [](Options &o, Value) { add_flags(o, {"-Werror"}); }},
     {"--variant", "NAME:X=V[,Y=W]", reads_kernels, "Make a set of wrappers under these macros",
      add_variant},
+    {"--require", "NAME=SAMPLE", reads_kernels, "Parse with the sample; each build needs a value",
+     add_requirement},
+    {"--options-for", "SELECTOR=FLAGS", reads_kernels, "Build with these flags on matching devices",
+     add_device_options},
+    {"--export", "GLOB", Generate, "Give the host these numeric macros and constants", add_export},
+    {"--allow-unused", "", Generate, "Accept an --export or --require that no file uses",
+     [](Options &o, Value) { o.reading.allows_unused = true; }},
     {"--dialect", dialect_choices, reads_kernels, "Accept a vendor's extensions", set_dialect},
     {"--signatures-only", "", reads_kernels, "Pass over function bodies and their errors",
      [](Options &o, Value) { o.reading.common.signatures_only = true; }},

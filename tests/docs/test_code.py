@@ -8,6 +8,7 @@ To add a block to a page:
   Every page has those of context/common.h and common.hpp, and may declare them again.
 - A module that it includes comes from an opencl block whose first line is `// NAME.cl`, or from a
   line of modules.txt. The pages' entries of built-ins are in the folder `registry`.
+- An opencl block that needs options of the command gives them in a line `// Options: ...`.
 - End a line with `// does not compile` to have that checked.
 """
 
@@ -45,6 +46,10 @@ def numbered(block: Block, includes: bool, wrong_line: int | None = None) -> str
 
 def include_if_present(path: Path) -> str:
     return f'#include "{path}"\n' if path.exists() else ""
+
+
+def options_of(block: Block) -> list[str]:
+    return shlex.split(" ".join(re.findall(r"^// Options: (.*)", block.text, re.M)))
 
 
 def stands_at_file_scope(block: Block) -> bool:
@@ -85,7 +90,7 @@ class Code(unittest.TestCase):
             if block.file_name:
                 with open(cls.folder / block.file_name, "x") as file:
                     file.write(block.text)
-                output_of("kernelbind", block.file_name, folder=cls.folder)
+                output_of("kernelbind", block.file_name, *options_of(block), folder=cls.folder)
         for line in (HERE / "modules.txt").read_text().splitlines():
             line = line.replace("$BUILD", shlex.quote(os.environ["DOCS_BUILD"]))
             words = shlex.split(line, comments=True)
@@ -129,7 +134,7 @@ class Code(unittest.TestCase):
             if not block.text.startswith("//@"):
                 with self.subTest(block.place):
                     (self.folder / "block.cl").write_text(numbered(block, includes=False))
-                    output_of("kernelbind", "inspect", "block.cl", folder=self.folder)
+                    output_of("kernelbind", "block.cl", *options_of(block), folder=self.folder)
 
     def test_files_of_a_registry(self) -> None:
         """They are verified on a device, as only a driver compiles a tuned file."""

@@ -205,6 +205,7 @@ ProgramChecks::ProgramChecks(const ir::Program &program)
 
 std::set<std::size_t> ProgramChecks::add(const ir::Kernel &kernel) {
   std::set<std::size_t> indices;
+  add_exports(indices); // First, as other checks undefine macros.
   std::set<ir::TypeId> visited;
   std::vector<llvm::StringRef> types;
   for (const ir::Parameter &parameter : kernel.parameters) {
@@ -220,7 +221,6 @@ std::set<std::size_t> ProgramChecks::add(const ir::Kernel &kernel) {
       std::ranges::any_of(kernel.parameters, &ir::Parameter::may_change_width))
     text = any_width_check(program_, kernel, checks_.size(), text);
   indices.insert(add_check(concat("the parameters of kernel '", kernel.name, "'"), text));
-  add_exports(indices);
   return indices;
 }
 

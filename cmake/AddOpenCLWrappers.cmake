@@ -129,7 +129,8 @@ function(_kernelbind_add_headers_target folder)
   list(PREPEND arg_ARGUMENTS --headers-only)
   _kernelbind_commands(commands "${folder}" "${program}")
   add_custom_target(${target}.${name}.kb.h ${commands} DEPENDS ${arg_SOURCES}
-                    COMMENT "Generating the OpenCL headers of ${name}" COMMAND_EXPAND_LISTS VERBATIM)
+                    COMMENT "Generating the OpenCL headers of ${name}"
+                    COMMAND_EXPAND_LISTS VERBATIM)
   if(NOT TARGET kernelbind_headers)
     add_custom_target(kernelbind_headers)
   endif()

@@ -28,7 +28,8 @@ add_project_test(components components.sh "${PROJECT_SOURCE_DIR}" ${built})
 
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 add_test(NAME projects.manual COMMAND Python3::Interpreter -B "${here}/test_manual.py" "${prefix}")
-add_test(NAME projects.editors COMMAND Python3::Interpreter -B "${here}/test_editors.py" "${prefix}")
+add_test(NAME projects.editors
+         COMMAND Python3::Interpreter -B "${here}/test_editors.py" "${prefix}")
 set_tests_properties(projects.manual projects.editors PROPERTIES FIXTURES_REQUIRED installed)
 
 # ./dev packages tries the other ways, which need root or a whole build.

@@ -51,14 +51,15 @@ def diagnostics(clangd: str, files: list[Path]) -> dict[str, list[str]]:
     command = [clangd, "--log=error", "--background-index=0"]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as server:
 
-        def exchange(method: str, params: dict[str, Any], **fields: int) -> Any:
+        def exchange(method: str, params: dict[str, Any], **fields: int) -> dict[str, Any]:
             assert server.stdin and server.stdout
             body = json.dumps({"jsonrpc": "2.0", "method": method, "params": params, **fields})
             server.stdin.write(f"Content-Length: {len(body)}\r\n\r\n{body}".encode())
             server.stdin.flush()
             length = int(server.stdout.readline().split()[1])
             server.stdout.readline()
-            return json.loads(server.stdout.read(length))
+            reply: dict[str, Any] = json.loads(server.stdout.read(length))
+            return reply
 
         exchange("initialize", {"capabilities": {}}, id=1)
         found = {}

@@ -155,6 +155,23 @@ TEST_CASE("parts of one buffer may not overlap, but some entries work in place")
         vector<float>{2, -2, 2, -12});
 }
 
+TEST_CASE("KERNELBIND_DEBUG checks a call as one command") {
+  SKIP_UNLESS(platform() != "oclgrind", "a driver that runs commands by itself");
+  const bool was_set = std::getenv("KERNELBIND_DEBUG");
+  setenv("KERNELBIND_DEBUG", "1", 0);
+  const kb::queue queue(kb::default_device());
+  const Floats data(vector<float>{-1, -2}, queue);
+  if (!was_set)
+    unsetenv("KERNELBIND_DEBUG");
+  const auto how = kb::launch(2).on(queue);
+  {
+    const auto mapped = data.map();
+    CHECK_THROWS_WITH(nn::pocl_arith_abs_f32(how, data, data), Contains("is mapped for writing"));
+  }
+  nn::pocl_arith_abs_f32(how, data, data).wait();
+  CHECK(data.read() == vector<float>{1, 2});
+}
+
 TEST_CASE("buffers may have been made in any order, and be closed to the host") {
   const Floats c(2), b(vector<float>{3, 4});
   const float two = 2;

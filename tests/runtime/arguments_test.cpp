@@ -40,6 +40,13 @@ struct Debugging {
   kb_launch how = over(1, queue);
 };
 
+/// For a test of what happens without it, even if all tests run with it.
+struct NotDebugging {
+  Variable variable{"KERNELBIND_DEBUG", "0"};
+  Queue queue = new_queue();
+  kb_launch once = over(1, queue);
+};
+
 } // namespace
 
 TEST_CASE("each value arrives, whichever of them changed") {
@@ -93,7 +100,7 @@ TEST_CASE("a new buffer is used even if it has the handle of a released one") {
   }
 }
 
-TEST_CASE("a warm launch allocates nothing") {
+TEST_CASE_METHOD(NotDebugging, "a warm launch allocates nothing") {
   SKIP_UNLESS(platform().starts_with("pocl"), "a driver that does not use operator new");
   const Memory data = buffer({1, 2, 3, 4});
   Event before;
@@ -128,7 +135,7 @@ TEST_CASE("local memory is given in elements, and its limit is kept") {
   CHECK(read(data, 4) == Ints{4, 3, 2, 1});
 }
 
-TEST_CASE("a kernel's own local memory is counted, without KERNELBIND_DEBUG") {
+TEST_CASE_METHOD(NotDebugging, "a kernel's own local memory is counted, without KERNELBIND_DEBUG") {
   SKIP_UNLESS(platform() != "default", "a compiler that takes any size of local array");
   const Memory out = buffer({0});
   const auto most = device_info<cl_ulong>(CL_DEVICE_LOCAL_MEM_SIZE);
@@ -142,16 +149,16 @@ TEST_CASE("a kernel's own local memory is counted, without KERNELBIND_DEBUG") {
   REQUIRE_OK(roomy_hoard(&nothing, out));
   CHECK(read(out) == Ints{0});
   REQUIRE_OK(roomy_idle(&once, out));
-  CHECK(read(out) == Ints{9});
+  CHECK(read(out, 1, queue) == Ints{9});
 
   // PoCL runs somewhat more than it reports.
   if (platform().starts_with("pocl") && most >= 200000) {
     REQUIRE_OK(roomy_share(&once, out, most - 100000));
-    CHECK(read(out) == Ints{8});
+    CHECK(read(out, 1, queue) == Ints{8});
   }
 }
 
-TEST_CASE("the cause of a driver's refusal is named") {
+TEST_CASE_METHOD(NotDebugging, "the cause of a driver's refusal is named") {
   const Memory out = buffer({0});
   const auto most = device_info<cl_ulong>(CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE);
   SKIP_UNLESS(most <= 1 << 26, "a small limit on constant buffers");
@@ -165,7 +172,7 @@ TEST_CASE("the cause of a driver's refusal is named") {
     CHECK_FAILS(basic_look_up(&how, out, table), CL_OUT_OF_RESOURCES, "clEnqueueNDRangeKernel",
                 "'table'", "a constant buffer has at most");
   }
-  CHECK(read(out) == Ints{5});
+  CHECK(read(out, 1, queue) == Ints{5});
 }
 
 TEST_CASE("a forgotten named argument is named") {

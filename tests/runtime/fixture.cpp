@@ -60,8 +60,13 @@ OwnContext::~OwnContext() {
   clReleaseContext(handle);
 }
 
-Variable::Variable(const char *name, const char *value) : name_(name) { setenv(name, value, 1); }
-Variable::~Variable() { unsetenv(name_); }
+Variable::Variable(const char *name, const char *value) : name_(name) {
+  if (const char *before = std::getenv(name))
+    before_ = before;
+  setenv(name, value, 1);
+}
+
+Variable::~Variable() { before_ ? setenv(name_, before_->c_str(), 1) : unsetenv(name_); }
 
 std::vector<cl_device_id> all_devices() {
   size_t count = 0;

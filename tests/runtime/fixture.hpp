@@ -7,6 +7,7 @@
 #include <kernelbind/abi.h>
 #include <kernelbind/kernelbind.h>
 
+#include <optional>
 #include <utility>
 #include <vector>
 
@@ -86,7 +87,7 @@ struct OwnContext {
   std::vector<Queue> queues;
 };
 
-/// Sets an environment variable, and unsets it at the end of the scope.
+/// Sets an environment variable, and restores it at the end of the scope.
 class Variable {
 public:
   Variable(const char *name, const char *value);
@@ -95,6 +96,7 @@ public:
 
 private:
   const char *name_;
+  std::optional<std::string> before_;
 };
 
 std::vector<cl_device_id> all_devices();

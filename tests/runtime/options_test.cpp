@@ -90,8 +90,8 @@ TEST_CASE_METHOD(Accumulator, "equal options share a build, and changing between
   };
   alternate();
   const int allocations = spy::growth(spy::allocations, alternate);
-  // On an FPGA each change is a reconfiguration, of which the runtime keeps a note.
-  if (platform() != "intel-fpga")
+  // The runtime keeps a note of each reconfiguration of an FPGA, and of each write when debugging.
+  if (platform() != "intel-fpga" && !std::getenv("KERNELBIND_DEBUG"))
     CHECK(allocations == 0);
   CHECK(spy::growth(spy::arguments_set, alternate) == 0);
   CHECK(total.read() == Ints{180});

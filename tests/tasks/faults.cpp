@@ -4,12 +4,21 @@
 
 #include <dlfcn.h>
 
+#include <mutex>
+#include <set>
+
 #define REAL(function) reinterpret_cast<decltype(&function)>(dlsym(RTLD_NEXT, #function))
 
 namespace {
 
 std::atomic<kernelbind::test::Faults *> active = nullptr;
 std::atomic<cl_event> failing = nullptr;
+
+std::mutex known_mutex;
+/// Kernels that were seen to end, which cannot be taken back.
+std::set<cl_event> ended;
+/// The buffers that are counted, once for each reference.
+std::multiset<cl_mem> references;
 
 bool strikes(std::atomic<int> &countdown) { return countdown > 0 && --countdown == 0; }
 
@@ -21,6 +30,9 @@ kernelbind::test::Faults::~Faults() {
   active = nullptr;
   if (cl_event event = failing.exchange(nullptr))
     clReleaseEvent(event);
+  const std::lock_guard lock(known_mutex);
+  ended.clear();
+  references.clear();
 }
 
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
@@ -34,6 +46,8 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
       clRetainEvent(*event);
       failing = *event;
     }
+    if (const std::lock_guard lock(known_mutex); event)
+      ended.erase(*event);
     ++faults->kernels;
   }
   return status;
@@ -48,10 +62,13 @@ cl_int clGetEventInfo(cl_event event, cl_event_info name, size_t size, void *val
       REAL(clGetEventInfo)(event, CL_EVENT_COMMAND_TYPE, sizeof type, &type, nullptr);
       return type == CL_COMMAND_NDRANGE_KERNEL;
     }();
-    if (faults->hides_ends && is_kernel)
+    const std::lock_guard lock(known_mutex);
+    if (faults->hides_ends && is_kernel && !ended.contains(event))
       state = CL_RUNNING;
     else if (event == failing && state == CL_COMPLETE)
       state = CL_OUT_OF_RESOURCES;
+    if (is_kernel && state <= CL_COMPLETE)
+      ended.insert(event);
   }
   return status;
 }
@@ -80,19 +97,31 @@ cl_int clEnqueueWriteBuffer(cl_command_queue queue, cl_mem buffer, cl_bool block
 
 cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void *data,
                       cl_int *status) {
-  if (auto *faults = active.load()) {
-    if (faults->buffers >= faults->most_buffers) {
-      *status = CL_MEM_OBJECT_ALLOCATION_FAILURE;
-      return nullptr;
-    }
+  auto *faults = active.load();
+  if (faults && faults->buffers >= faults->most_buffers) {
+    *status = CL_MEM_OBJECT_ALLOCATION_FAILURE;
+    return nullptr;
+  }
+  cl_mem buffer = REAL(clCreateBuffer)(context, flags, size, data, status);
+  if (const std::lock_guard lock(known_mutex); faults) {
+    references.insert(buffer);
     ++faults->buffers;
   }
-  return REAL(clCreateBuffer)(context, flags, size, data, status);
+  return buffer;
+}
+
+cl_int clRetainMemObject(cl_mem memory) {
+  if (const std::lock_guard lock(known_mutex); references.contains(memory))
+    references.insert(memory);
+  return REAL(clRetainMemObject)(memory);
 }
 
 cl_int clReleaseMemObject(cl_mem memory) {
-  if (auto *faults = active.load())
-    --faults->buffers;
+  if (auto *faults = active.load()) {
+    const std::lock_guard lock(known_mutex);
+    if (references.extract(memory) && !references.contains(memory))
+      --faults->buffers;
+  }
   return REAL(clReleaseMemObject)(memory);
 }
 // NOLINTEND(readability-inconsistent-declaration-parameter-name)

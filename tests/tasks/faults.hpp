@@ -17,7 +17,7 @@ struct Faults {
   std::atomic<int> kernels_until_failure = 0, reads_until_failure = 0, writes_until_failure = 0;
   /// Buffers beyond this many at once cannot be made.
   std::atomic<size_t> most_buffers = static_cast<size_t>(-1);
-  /// While set, no kernel is seen to end.
+  /// While set, no further kernel is seen to end.
   std::atomic<bool> hides_ends = false;
 
   std::atomic<size_t> kernels = 0, buffers = 0;

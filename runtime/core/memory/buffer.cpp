@@ -24,6 +24,9 @@ Ref<cl_mem> create_buffer(const Queue &queue, cl_mem_flags flags, size_t size, c
   if (flags & CL_MEM_USE_HOST_PTR)
     fail(CL_INVALID_VALUE, "for CL_MEM_USE_HOST_PTR, call kb_wrap_host_memory()");
   check_allocation(queue.device(), size);
+  // The memory of a buffer that the user has released may be needed now.
+  if (order::is_checked(queue))
+    order::forget_finished(queue.context());
   cl_context context = queue.context().handle();
   if (!data)
     return allocate(context, flags, size, nullptr);

@@ -45,6 +45,10 @@ void ignore_failure(auto &&action) noexcept {
 
 } // namespace
 
+void forget_finished(Context &context) noexcept {
+  ignore_failure([&] { const History over = context.attachment<History>()->take_finished(); });
+}
+
 Command::Command(const Queue &queue, std::span<const cl_event> wait)
     : context_(queue.shared_context()), position_{queue, wait} {
   forget_finished();
@@ -55,10 +59,6 @@ Command::Command(const Queue &queue, std::span<const cl_event> wait)
   for (const std::shared_ptr<Gate> &gate : known->gates)
     if (gate->precedes(position_))
       gates_.push_back(gate);
-}
-
-void Command::forget_finished() const noexcept {
-  ignore_failure([&] { const History over = history()->take_finished(); });
 }
 
 cl_event Command::probe() {

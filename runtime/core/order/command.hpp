@@ -15,6 +15,9 @@ inline bool is_checked(const Queue &queue) {
   return queue.is_debugged() && queue.device().thread_safe;
 }
 
+/// Lets go of the memory that the context's finished commands have used.
+void forget_finished(Context &context) noexcept;
+
 /// One command on a queue that is_checked(), from before it is enqueued until just after.
 class Command {
 public:
@@ -35,8 +38,7 @@ public:
   /// Call once the command has been enqueued. Where this fails, mistakes go unseen.
   void note(cl_event event) noexcept;
 
-  /// Lets go of the memory of commands that have finished.
-  void forget_finished() const noexcept;
+  void forget_finished() const noexcept { order::forget_finished(*context_); }
 
 private:
   struct Suspect {

@@ -2,7 +2,7 @@
 
 #include "ir/digests.hpp"
 #include "offline/checks.hpp"
-#include "offline/device_options.hpp"
+#include "offline/plan/device_options.hpp"
 #include "offline/plan/execute.hpp"
 #include "offline/plan/inputs.hpp"
 #include "offline/targets/targets.hpp"

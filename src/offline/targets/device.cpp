@@ -1,7 +1,7 @@
 // The target device:SELECTOR. The runtime does the building, so a binary is built, linked and
 // checked against the wrappers exactly as its source would be at a launch.
 #include "emit/tables/loaded.hpp"
-#include "offline/device_options.hpp"
+#include "offline/plan/device_options.hpp"
 #include "offline/targets/targets.hpp"
 #include "os/command.hpp"
 

@@ -1,4 +1,4 @@
-#include "offline/device_options.hpp"
+#include "offline/plan/device_options.hpp"
 
 #include "formats/option_words.hpp"
 #include "frontend/input/flags.hpp"

@@ -82,6 +82,9 @@ private:
     how.offset = stage.offset;
     std::unique_ptr<kb_option_set> options;
     if (stage.options) {
+      stage.options->use();
+      if (how_.options)
+        how_.options->use();
       options = std::make_unique<kb_option_set>(how_.options, *stage.options);
       how.options = options.get();
     }

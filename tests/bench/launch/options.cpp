@@ -58,6 +58,9 @@ void build_and_launch(const std::string &source, cl_mem total, cl_mem terms) {
   check(clEnqueueNDRangeKernel(kb_default_queue(), kernel.handle(), 1, nullptr, &global, nullptr, 0,
                                nullptr, nullptr));
   kb::finish();
+  // The cache asks for the binary too, and PoCL then compiles every kernel.
+  size_t sizes[16];
+  check(clGetProgramInfo(program.handle(), CL_PROGRAM_BINARY_SIZES, sizeof sizes, sizes, nullptr));
 }
 
 } // namespace

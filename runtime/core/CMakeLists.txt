@@ -1,3 +1,10 @@
+# Apart from the rest, so that a test can compare its text with what Clang makes of the files.
+kernelbind_add_private_library(kernelbind_source
+  source/files.cpp source/folders.cpp source/outline.cpp source/splice.cpp)
+target_include_directories(kernelbind_source PUBLIC ../include)
+target_link_libraries(kernelbind_source PUBLIC kernelbind_formats kernelbind_os OpenCL::OpenCL)
+target_compile_options(kernelbind_source PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
+
 # Always shared: the modules of all of a process's libraries must meet in one runtime, and a C
 # program can then link it without knowing that it is written in C++.
 add_library(kernelbind_runtime SHARED
@@ -16,7 +23,7 @@ add_library(kernelbind_runtime SHARED
   program/build.cpp program/build_inputs.cpp program/cached_programs.cpp program/choice.cpp
   program/device_options.cpp
   program/literals.cpp program/module.cpp program/option_set.cpp program/options.cpp
-  program/shutdown.cpp program/source_build.cpp
+  program/shutdown.cpp program/source_build.cpp program/source_edits.cpp
   program/tables.cpp program/workers.cpp
   trace/file.cpp trace/json.cpp trace/session.cpp trace/summary.cpp trace/timeline.cpp
   trace/timing.cpp trace/trace.cpp)
@@ -40,7 +47,8 @@ target_compile_definitions(kernelbind_runtime PRIVATE
 set_source_files_properties(launch/launch.cpp launch/launcher.cpp
   PROPERTIES COMPILE_OPTIONS -fno-plt)
 target_link_libraries(kernelbind_runtime PUBLIC OpenCL::OpenCL
-  PRIVATE kernelbind_formats kernelbind_os kernelbind_runtime_support Threads::Threads)
+  PRIVATE kernelbind_formats kernelbind_os kernelbind_runtime_support kernelbind_source
+          Threads::Threads)
 # The library stays loaded once it is: threads and drivers hold pointers to its functions. The
 # version script hides the standard library's templates, which visibility does not.
 target_link_options(kernelbind_runtime PRIVATE

@@ -156,7 +156,8 @@ std::vector<ir::Program> link_sources(std::vector<ir::Program> programs,
   for (const ir::Program &source : read_programs(links, each_alone))
     for (ir::Program &program : programs)
       if (source.variant == program.variant) {
-        program.linked_sources.push_back({source.file, source.source, source.language});
+        program.linked_sources.push_back(
+            {source.file, source.source, source.language, source.source_parts});
         llvm::append_range(program.dependencies, source.dependencies);
         llvm::append_range(program.fixed_macros, source.fixed_macros);
         program.required_macros.insert(source.required_macros.begin(),

@@ -4,7 +4,8 @@ add_library(kernelbind_emit STATIC
   headers/variant_keys.cpp
   inspect/json.cpp inspect/table.cpp
   tables/c_source.cpp tables/checks.cpp tables/description.cpp tables/loaded.cpp
-  tables/networks.cpp tables/partners.cpp tables/program_options.cpp tables/types.cpp
+  tables/networks.cpp tables/partners.cpp tables/program_options.cpp tables/source_parts.cpp
+  tables/types.cpp
   text/literals.cpp text/templates.cpp
   render.cpp)
 target_link_libraries(kernelbind_emit PUBLIC kernelbind_ir kernelbind_runtime)

@@ -97,6 +97,7 @@ std::optional<ir::Program> read_tree(const Request &request, const Flags &flags,
   program = with_access(std::move(program), parsed, declarations, flattened,
                         macro_directives(flags, request.device_options));
   program.source = std::move(flattened.text);
+  program.source_parts = std::move(flattened.parts);
   for (const std::string &macro : flags.undefined)
     program.source.insert(0, "#undef " + macro + '\n');
   program.required_macros = required_macros(flags, program);

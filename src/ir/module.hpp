@@ -5,6 +5,7 @@
 
 #include "ir/network.hpp"
 #include "ir/parameter_kind.hpp"
+#include "ir/source_part.hpp"
 #include "ir/type.hpp"
 
 #include <algorithm>
@@ -132,6 +133,7 @@ struct LinkedSource {
   std::string file;
   std::string source; ///< As Program::source.
   Language language = Language::C;
+  std::vector<SourcePart> source_parts = {};
 };
 
 /// Flags for the devices that match a selector.
@@ -159,6 +161,8 @@ struct Program {
   /// The text for the driver: includes are in place, with #line directives, and macros are not
   /// expanded.
   std::string source;
+  /// By where they begin. Text may be put ahead of the source, but no other change keeps them true.
+  std::vector<SourcePart> source_parts;
   /// The flags that the driver must see again, each whole: `-DT=unsigned int`, `-cl-std=CL2.0`.
   std::vector<std::string> options;
   /// They follow `options` on the devices that they are for.

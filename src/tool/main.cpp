@@ -61,6 +61,8 @@ void report(const char *program, std::string_view message) {
 int main(int argc, char **argv) {
   using namespace kernelbind::tool;
   kernelbind::os::keep_freed_memory();
+  // A binary must be built from the text that its record describes.
+  kernelbind::os::set_variable("KERNELBIND_SOURCE_DIR", "");
   const bool is_metacl = argc > 0 && llvm::sys::path::filename(argv[0]) == "metaCL";
   const char *program = is_metacl ? "metaCL" : "kernelbind";
   try {

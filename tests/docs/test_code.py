@@ -104,7 +104,7 @@ class Code(unittest.TestCase):
         return result.returncode == 0, result.stdout
 
     def test_no_block_is_passed_over(self) -> None:
-        checked = {"c", "cpp", "opencl", "sh", "console", "cmake", "make"}
+        checked = {"c", "cpp", "opencl", "sh", "console", "cmake", "make", "meson"}
         for block in (block for page in pages() for block in page.blocks):
             with self.subTest(block.place):
                 self.assertIn(block.language, checked | {"", "text", "json"})

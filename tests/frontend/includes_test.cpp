@@ -1,7 +1,5 @@
 // The embedded source must behave as the files do, under any options, with no file at hand.
-#include "snippet.hpp"
-
-#include <random>
+#include "include_trees.hpp"
 
 using namespace kernelbind;
 using namespace kernelbind::test;
@@ -10,41 +8,6 @@ namespace {
 
 Snippet embedded(const Snippet &original, Strings flags = {}) {
   return Snippet(original.program().source, std::move(flags));
-}
-
-/// A kernel that records the line that a compiler thinks it is on, and the length of the file's
-/// name.
-std::string probe(const std::string &name) {
-  return "__attribute__((reqd_work_group_size(__LINE__, sizeof(__FILE__) - 1, 1))) kernel void " +
-         name + "(void) {}\n";
-}
-
-Strings probed_lines(const ir::Program &program) {
-  Strings lines;
-  for (const ir::Kernel &kernel : program.kernels)
-    lines.push_back(kernel.name + ':' + std::to_string(kernel.required_group_size.value()[0]));
-  return lines;
-}
-
-/// Directives, includes of later or guarded files, and probes, in nested conditionals.
-std::string random_text(std::mt19937 &random, unsigned file, int depth = 0) {
-  std::string text;
-  for (auto count = 1 + random() % 4; count > 0; --count) {
-    const std::string macro(1, static_cast<char>('A' + random() % 3));
-    const auto choice = random() % (depth < 2 ? 7 : 5);
-    if (choice < 2 && file < 4)
-      text += "#include \"" + std::to_string(file + 1 + random() % (4 - file)) + ".h\" /*\n*/\n";
-    else if (choice == 2)
-      text += (random() % 2 ? "#define " : "#undef \\\n") + macro + '\n';
-    else if (choice < 5)
-      text += probe("NAME(__COUNTER__)");
-    else
-      for (const std::string &line :
-           {"#ifdef " + macro, std::string("#elif defined C"), std::string("#else")})
-        text += line + '\n' + random_text(random, file, depth + 1) +
-                (line == "#else" ? "#endif\n" : "");
-  }
-  return text;
 }
 
 } // namespace
@@ -70,14 +33,9 @@ TEST_CASE("the user's own #line holds across an include") {
 
 TEST_CASE("random trees of includes act the same once embedded") {
   std::mt19937 random(GENERATE(range(0U, 25U)));
-  Snippet files("#define JOIN(n) k##n\n#define NAME(n) JOIN(n)\n" + random_text(random, 0));
-  for (unsigned file = 1; file <= 4; ++file) {
-    const std::string number = std::to_string(file), text = random_text(random, file);
-    const std::string forms[] = {text, "#pragma once\n" + text,
-                                 "#ifndef G" + number + "\n#define G" + number + '\n' + text +
-                                     "#endif"};
-    files.with(number + ".h", forms[random() % 3]);
-  }
+  Snippet files(probe_macros + random_text(random, 0));
+  for (unsigned file = 1; file <= 4; ++file)
+    files.with(std::to_string(file) + ".h", random_header(random, file));
   Snippet flat = embedded(files);
   for (const Strings &flags : {Strings{}, Strings{"-DA"}, Strings{"-DB", "-DC"}}) {
     flat.request.flags = files.request.flags = flags;

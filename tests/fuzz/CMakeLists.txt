@@ -19,8 +19,9 @@ include(../../cmake/EmbedFiles.cmake)
 set(src "${PROJECT_SOURCE_DIR}/../../src")
 add_library(kernelbind_ir INTERFACE)
 add_library(kernelbind_support STATIC
-  ${src}/support/decode.cpp ${src}/support/messages.cpp ${src}/support/significant_text.cpp)
-target_include_directories(kernelbind_support PUBLIC ${src})
+  ${src}/support/decode.cpp ${src}/support/messages.cpp ${src}/support/significant_text.cpp
+  ${src}/../runtime/formats/source_text.cpp)
+target_include_directories(kernelbind_support PUBLIC ${src} ${src}/../runtime)
 target_link_libraries(kernelbind_support PRIVATE kernelbind_llvm fmt::fmt)
 add_subdirectory(${src}/frontend frontend EXCLUDE_FROM_ALL)
 

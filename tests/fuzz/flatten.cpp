@@ -24,7 +24,7 @@ void fuzz(std::string_view input) {
   Visit &visit = trace.visits.emplace_back();
   visit.file = &main;
   visit.skipped.push_back({0, main.text.size()});
-  const Flattened flattened = flatten(files, trace, {});
+  const Flattened flattened = flatten(files, trace, {}, {"0"});
   if (!flattened.problem.empty())
     return;
 

@@ -73,11 +73,28 @@ TEST_CASE("run-time options pass binaries over, and are refused without source")
   shelf.write("scale.kbin", device_binary());
   kb::set_options(full_module(), "-DBIAS=2");
   CHECK(five_scaled(full::scale) == 17);
-  CHECK_THAT(kb::get_form(full::scale.handle()).why, contains("kb_set_options"));
+  CHECK_THAT(kb::get_form(full::scale.handle()).why, contains("options given at run time"));
   kb::set_options(full_module(), "");
 
   CHECK(kb_set_options(bare_module(), "-DBIAS=2") == CL_INVALID_BUILD_OPTIONS);
   CHECK_THAT(kb_last_error(), contains("no source of scale.cl"));
+  CHECK(five_scaled(bare::scale) == 16);
+}
+
+TEST_CASE("edited files pass binaries over, and are refused without source") {
+  const Shelf shelf;
+  shelf.write("edited/scale.cl", "#undef BIAS\n#define BIAS 2\n" + shelf.source);
+  setenv("KERNELBIND_SOURCE_DIR", (shelf / "edited").c_str(), 1);
+  shelf.compile("device:0", "scale.kbin"); // The command reads only the files that it is given.
+  kb::release_module(full_module());
+  kb::release_module(bare_module());
+  unsetenv("KERNELBIND_SOURCE_DIR");
+  CHECK(five_scaled(full::scale) == 17);
+  CHECK_THAT(kb::get_form(full::scale.handle()).why, contains("KERNELBIND_SOURCE_DIR"));
+  CHECK(kb_build(bare_module(), nullptr) == CL_INVALID_VALUE);
+  CHECK_THAT(kb_last_error(), contains("generated without source"));
+
+  kb::release_module(bare_module());
   CHECK(five_scaled(bare::scale) == 16);
 }
 

@@ -1,8 +1,9 @@
 #!/usr/bin/env bash
-# usage: rebuild.sh PREFIX PROJECT CMAKE_GENERATOR|Makefile
+# usage: rebuild.sh PREFIX PROJECT CMAKE_GENERATOR|Makefile|Meson
 # Builds a project whose program prints 21 times the FACTOR in a kernel's header, then edits that.
 set -euo pipefail
 readonly prefix=$1 project=$2 generator=$3
+manual=$(realpath "$(dirname "$0")/../../docs/cmake.md")
 
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
@@ -10,11 +11,17 @@ readonly copy="$scratch/my project"
 cp -r "$(dirname "$0")/$project" "$copy"
 cd "$copy"
 
+pc_folder=$(dirname "$(find "$prefix" -name kernelbind.pc)")
 if [[ $generator == Makefile ]]; then
-  PKG_CONFIG_PATH=$(dirname "$(find "$prefix" -name kernelbind.pc)")
-  export PKG_CONFIG_PATH
-  build() { make; }
+  build() { PKG_CONFIG_PATH=$pc_folder make; }
   program=$copy/app
+elif [[ $generator == Meson ]]; then
+  # The recipe is the manual's own.
+  # shellcheck disable=SC2016 # The backquotes are Markdown's.
+  sed -n '/^```meson$/,/^```$/{/^```/d;s/blas/scale/g;p}' "$manual" >meson.build
+  meson setup build "--pkg-config-path=$pc_folder" >/dev/null
+  build() { meson compile -C build; }
+  program=$copy/build/app
 else
   cmake -S . -B build -G "$generator" "-DCMAKE_PREFIX_PATH=$prefix" >/dev/null
   build() { cmake --build build; }
@@ -33,7 +40,7 @@ expect() {
 
 expect_no_work() {
   build >"$scratch/log"
-  if grep -E 'Generating the|Building|Linking|kernelbind ' "$scratch/log"; then
+  if grep -E 'Generating|Compiling|Building|Linking|kernelbind ' "$scratch/log"; then
     echo "a build with nothing to do did that" >&2
     exit 1
   fi
@@ -43,6 +50,9 @@ header=$(find . -name factor.clh)
 expect 42
 expect_no_work
 sed -i 's/FACTOR 2/FACTOR 3/' "$header"
+# The edit can be tried before the build.
+folders=$(find "$copy" -name '*.cl' -printf '%h:' -o -name factor.clh -printf '%h:')
+[[ $(KERNELBIND_SOURCE_DIR=$folders "$program") == 63 ]]
 expect 63
 
 # The outputs stay the same, which must not leave them out of date for ever.

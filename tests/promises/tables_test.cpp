@@ -35,6 +35,25 @@ TEST_CASE("tables of a later version are refused") {
   expect_refusal(kb_set_options(&later, "-w"));
 }
 
+TEST_CASE("code of release 0.1 refuses files from elsewhere, and says why") {
+  kb_option_set *options = nullptr;
+  REQUIRE(kb_create_options("", &options) == CL_SUCCESS);
+  REQUIRE(kb_add_include(options, "rule.h", "") == CL_SUCCESS);
+  CHECK(kb_build_with(world_module(), options, nullptr) == CL_INVALID_BUILD_OPTIONS);
+  CHECK_THAT(kb_last_error(), contains("'rule.h'") && contains("0.1: generate it again"));
+  kb_release_options(options);
+
+  setenv("KERNELBIND_SOURCE_DIR", "/", 1);
+  kb_release_module(world_module());
+  kb_release_module(ops_module());
+  unsetenv("KERNELBIND_SOURCE_DIR");
+  CHECK(kb_build(world_module(), nullptr) == CL_INVALID_VALUE);
+  CHECK_THAT(kb_last_error(), contains("KERNELBIND_SOURCE_DIR") && contains("generate it again"));
+  CHECK(kb_build(ops_module(), nullptr) == CL_SUCCESS); // Built-ins are never read from there.
+  kb_release_module(world_module());
+  kb_release_module(ops_module());
+}
+
 TEST_CASE("a provider of version 1 is taken, and a later one refused") {
   static const kb_provider first{
       .version = 1,

@@ -14,6 +14,11 @@ add_opencl_wrappers(runtime_kernels SOURCES kernels/macros.cl
   DEFINES VALUE=1 STEP= REAL=double "COUNT=unsigned int" [[CHOICE="chosen.h"]])
 add_opencl_wrappers(runtime_kernels MODULE pair SOURCES kernels/first.cl kernels/second.cl
   VARIANTS ten:FACTOR=10 hundred:FACTOR=100)
+add_opencl_wrappers(runtime_kernels MODULE parts
+  SOURCES kernels/parts/ruled.cl kernels/parts/bare.cl)
+add_opencl_wrappers(runtime_kernels MODULE joined CONCATENATE
+  SOURCES kernels/parts/head.opencl kernels/parts/lib/tail.opencl)
+add_opencl_wrappers(runtime_kernels SOURCES kernels/parts/caller.cl LINK kernels/parts/callee.cl)
 
 foreach(answer 41 42)
   add_library(runtime_plugin_${answer} MODULE plugin.c)
@@ -28,7 +33,8 @@ target_link_libraries(runtime_scenario PRIVATE runtime_kernels Threads::Threads 
 
 kernelbind_add_test(runtime ON_DEVICES
   SOURCES arguments_test.cpp fixture.cpp module_test.cpp option_values_test.cpp options_in_c.c
-          options_test.cpp order_test.cpp process_test.cpp queue_test.cpp sizes_test.cpp spy.cpp
+          options_test.cpp order_test.cpp process_test.cpp queue_test.cpp sizes_test.cpp
+          sources_test.cpp spy.cpp
   LIBRARIES runtime_kernels Threads::Threads ${CMAKE_DL_LIBS})
 target_compile_definitions(test_runtime PRIVATE CL_USE_DEPRECATED_OPENCL_1_2_APIS)
 add_dependencies(test_runtime runtime_plugin_41 runtime_plugin_42 runtime_forks runtime_scenario)

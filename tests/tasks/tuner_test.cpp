@@ -103,6 +103,10 @@ TEST_CASE_METHOD(Bench, "the tuner remembers its winner for a size") {
   CHECK_FALSE(tune(4).is_remembered());
 
   options.use_remembered = true;
+  setenv("KERNELBIND_SOURCE_DIR", "edited", 1);
+  CHECK_FALSE(tune(4).is_remembered());
+  unsetenv("KERNELBIND_SOURCE_DIR");
+
   REQUIRE(kb_set_cache_dir("") == CL_SUCCESS);
   tune(4);
   CHECK_FALSE(tune(4).is_remembered());

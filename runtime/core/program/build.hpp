@@ -2,14 +2,15 @@
 #pragma once
 
 #include "core/device/context.hpp"
-#include "core/program/build_inputs.hpp"
+#include "core/program/source_edits.hpp"
 #include "core/program/tables.hpp"
 
 namespace kernelbind {
 
 class Build {
 public:
-  Build(const kb_program &program, Options run_time_options, const Queue &queue);
+  Build(const kb_program &program, Options run_time_options, std::optional<SourceEdits> edits,
+        const Queue &queue);
 
   /// The first call makes it: from a binary, else from the cache, else from source. Other callers
   /// wait for that, and after a failure the next one tries again. `waiting` is the caller's queue,
@@ -27,6 +28,9 @@ public:
   /// Whether the compiler may see other macros or files than the generator's parse did, so that
   /// what the parse proved of a kernel's body may not hold.
   bool has_other_macros() const { return has_other_macros_; }
+  /// Whether it may have files that the options supply, or that KERNELBIND_SOURCE_DIR holds. What
+  /// the generator proved of the kernels' bodies then does not hold.
+  bool has_other_files() const { return has_other_files_; }
   const DeviceFacts &device() const { return device_; }
   const Context &context() const { return *context_; }
 
@@ -39,9 +43,11 @@ private:
   /// Keeps the handle of a sub-device from being reused.
   Ref<cl_device_id> device_reference_;
   Options run_time_options_;
+  bool has_other_files_;
   std::mutex mutex_;
+  std::optional<SourceEdits> edits_;  ///< until it is built
   std::optional<BuildInputs> inputs_; ///< until it is built
-  bool has_other_macros_ = inputs_->has_other_macros;
+  bool has_other_macros_ = inputs_->has_other_macros || has_other_files_;
   Program program_;
 };
 

@@ -35,6 +35,7 @@ struct BuildInputs {
   bool has_other_options;             ///< than those that the binaries were built with
   bool has_other_macros;              ///< than the generator parsed with
   std::string selectors;              ///< as in binary::Record
+  bool is_edited = false;             ///< a file of it is from KERNELBIND_SOURCE_DIR
 };
 
 /// The checks that a device's compiler refused, by index, with what it said.
@@ -51,6 +52,7 @@ struct Program {
   bool has_narrow_offset = false; ///< its code would drop a global offset's upper 32 bits
   /// A binary whose kernels have the required group sizes of the tables.
   bool has_generated_sizes = false;
+  bool is_edited = false; ///< as in BuildInputs
 };
 
 } // namespace kernelbind

@@ -24,9 +24,10 @@ public:
         waiting_(waiting) {}
 
   std::optional<Program> from_binaries() {
-    if (inputs_.has_other_options) {
+    if (inputs_.has_other_options || inputs_.is_edited) {
       if (!forms_.binaries.empty())
-        note("no binary", "was built with the options given at run time");
+        note("no binary", inputs_.is_edited ? "was built from the files in KERNELBIND_SOURCE_DIR"
+                                            : "was built with the options given at run time");
       return std::nullopt;
     }
     for (const binary::Candidate &candidate : forms_.binaries)

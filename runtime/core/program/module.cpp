@@ -26,7 +26,10 @@ struct BuildKey {
 
 struct ModuleState {
   Options options;
+  /// As at the module's first use, or when it was last released.
+  source::Folders folders = source::Folders::from_environment();
   /// For reading without the lock.
+  std::atomic<bool> has_folders = !folders.empty();
   std::atomic<bool> has_options = false;
   std::atomic<const char *> options_text = no_options;
   std::map<BuildKey, std::shared_ptr<Build>> builds;
@@ -102,7 +105,11 @@ void set_options(const kb_module &module, const char *text) {
 /// The builds are released with the result.
 Builds release_module(const kb_module &module) {
   Builds retired;
-  with_state(module, [&](ModuleState &state) { state.retire(retired); });
+  with_state(module, [&](ModuleState &state) {
+    state.retire(retired);
+    state.folders = source::Folders::from_environment();
+    state.has_folders = !state.folders.empty();
+  });
   hooks.drop_stale_launchers();
   return retired;
 }
@@ -215,12 +222,15 @@ std::shared_ptr<Build> find_build(const kb_kernel &kernel, const kb_option_set *
     if (const auto found = state.builds.find(key); found != state.builds.end())
       return found->second;
     const kb_program &program = module.programs[kernel.program];
+    const bool is_users = module.extension && !is_served(module, kernel.program);
     Options all = is_served(module, kernel.program) ? Options() : state.options;
     if (key.options) {
       all = all.followed_by(key.options->value);
       check_options(program, all);
     }
-    auto build = std::make_shared<Build>(program, std::move(all), queue);
+    auto edits =
+        SourceEdits::of(module, kernel.program, all, is_users ? state.folders : source::Folders());
+    auto build = std::make_shared<Build>(program, std::move(all), std::move(edits), queue);
     if (queue.context().retired)
       build->retired = true;
     else
@@ -238,7 +248,11 @@ cl_uint access_of(const kb_kernel &kernel, const kb_option_set *options, cl_uint
   // An option may turn on code that the generator did not see.
   const bool has_options =
       (state && state->has_options) || *kb_options_text(options) || options_of(kernel);
-  return has_options ? parameter.access | parameter.declared_access : parameter.access;
+  const bool may_be_edited =
+      !server_of(kernel) &&
+      (state ? state->has_folders.load() : !source::Folders::from_environment().empty());
+  return has_options || may_be_edited ? parameter.access | parameter.declared_access
+                                      : parameter.access;
 }
 
 } // namespace kernelbind

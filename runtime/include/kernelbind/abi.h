@@ -183,15 +183,37 @@ typedef struct kb_member {
   size_t count;
 } kb_member;
 
+/* kb_source_part.kind */
+enum {
+  KB_SOURCE_COPY,           /* a file, with the parts that it includes */
+  KB_SOURCE_STAND_IN,       /* for an #include of a file that was absent, unfit or not needed */
+  KB_SOURCE_DRIVER_INCLUDE, /* an #include of one of the driver's own headers */
+  KB_SOURCE_HAS_INCLUDE     /* "(0)" or "(1)", in place of a __has_include */
+};
+
+/* Bytes of a source that stand for a file, for which a build may be given another text. */
+typedef struct kb_source_part {
+  uint32_t program;
+  uint32_t unit; /* 0 for the program's source, or 1 and up for those linked with it */
+  uint32_t kind;
+  uint32_t begin, end;
+  const char *file;    /* as the first #line for it has it, or else `header` */
+  const char *header;  /* as the directive names it; "" for one of the program's own files */
+  const char *operand; /* of `#include MACRO`; otherwise "" */
+} kb_source_part;
+
 /* The type of each parameter's value, element or packet. That of parameter p of the kernel with
  * index k is types[parameter_types[first_parameters[k] + p]]. */
 typedef struct kb_module_extension {
-  uint32_t version; /* 1; a later version has more members */
+  uint32_t version; /* 1 or 2; a later version has more members */
   const kb_type *types;
   const kb_member *members;
   const uint32_t *parameter_types;
   const uint32_t *first_parameters;
   const char *digest; /* of all the module's tables and code */
+  /* From version 2: */
+  const kb_source_part *source_parts; /* by program, unit and `begin` */
+  uint32_t source_part_count;
 } kb_module_extension;
 
 struct kb_module {

@@ -1,6 +1,7 @@
 #include "tasks/tuner/record.hpp"
 
 #include "os/file.hpp"
+#include "os/process.hpp"
 #include "tasks/tuner/footprint.hpp"
 
 #include <kernelbind/cache.h>
@@ -142,7 +143,9 @@ Record::Record(const Job &job, const std::vector<Candidate> &candidates, const k
     add_candidate(hash, job, candidate);
 
   std::filesystem::path folder;
-  if (const char *cache = kb_cache_dir(); cache && *cache) {
+  // The key covers the embedded source, and says nothing of an edited one.
+  const bool may_be_edited = !os::trusted_folders("KERNELBIND_SOURCE_DIR").empty();
+  if (const char *cache = kb_cache_dir(); cache && *cache && !may_be_edited) {
     // This fails for a folder that is not to be trusted.
     if (kb_cache_info info{}; kb_get_cache_info(&info) != CL_SUCCESS)
       cache_fault_ = kb_last_error();

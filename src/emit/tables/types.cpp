@@ -83,13 +83,16 @@ Pointer<kb_module_extension> describe_types(const Binding &binding, Backend &out
         parameter_types.push_back(
             rows.row_of(binding.module->programs[wrapper.program], parameter.type));
     }
+  const Items<kb_source_part> parts = describe_source_parts(*binding.module, out);
   const Row<kb_module_extension> row{
-      1,
+      2,
       out.array("const kb_type", "types", rows.types),
       on_new_line(out.array("const kb_member", "members", rows.members)),
       on_new_line(out.numbers("parameter_types", parameter_types)),
       on_new_line(out.numbers("first_parameters", first_parameters)),
-      on_new_line(Pointer<char>{concat('"', current_digest_placeholder, '"'), ""})};
+      on_new_line(Pointer<char>{concat('"', current_digest_placeholder, '"'), ""}),
+      on_new_line(out.array("const kb_source_part", "source_parts", parts)),
+      parts.size()};
   return out.object("const kb_module_extension", "extension", row, "\n    ");
 }
 

@@ -61,7 +61,10 @@ public:
 
   Flattened run(const std::vector<std::string> &names) {
     for (std::size_t left = trace_.roots.size(); const Visit::Include &root : trace_.roots) {
-      embed(root, left <= names.size() ? names[names.size() - left] : file_name(root.path));
+      const bool is_own = left <= names.size();
+      const std::string name = is_own ? names[names.size() - left] : file_name(root.path);
+      add_part(name_for_runtime(root.path, name), is_own ? "" : name, "",
+               [&] { return embed(root, name); });
       --left;
     }
     return std::move(result_);
@@ -122,15 +125,35 @@ private:
       defined_guards_.erase(guard_order_.back());
   }
 
-  void embed(const Visit::Include &include, const std::string &name) {
+  /// Notes where the text is that `write_part` writes. That returns its kind.
+  void add_part(std::string file, std::string header, std::string operand, auto write_part) {
+    const std::size_t index = result_.parts.size(), begin = result_.text.size();
+    result_.parts.emplace_back();
+    const ir::SourcePart::Kind kind = write_part();
+    result_.parts[index] = {
+        kind, begin, result_.text.size(), std::move(file), std::move(header), std::move(operand)};
+  }
+
+  /// A file keeps its first name, whichever path leads to it later.
+  std::string name_for_runtime(const std::string &path, const std::string &name) {
+    const auto known = result_.names.find(files_.open(path));
+    return known == result_.names.end() ? name : known->second;
+  }
+
+  /// The output must not depend on where the files are.
+  static std::string header_for_runtime(const HeaderName &header) {
+    return header.name.starts_with('/') ? file_name(header.name) : normal_path(header.name);
+  }
+
+  ir::SourcePart::Kind embed(const Visit::Include &include, const std::string &name) {
     const File &file = *files_.open(include.path);
     const bool is_repeat = !result_.names.try_emplace(&file, name).second;
     if (!include.visit && !may_embed_unvisited(file, name, is_repeat))
-      return;
+      return ir::SourcePart::StandIn;
     if (++inclusions_ > limits::inclusions)
       fail(fmt::format("files are included more than the limit of {} times", limits::inclusions));
     if (!result_.problem.empty())
-      return;
+      return ir::SourcePart::StandIn;
 
     Frame frame{file, include.path, name, include.visit ? &trace_.visits[*include.visit] : nullptr};
     if (file.outline.has_pragma_once)
@@ -141,6 +164,7 @@ private:
     open_files_.pop_back();
     if (file.outline.has_pragma_once)
       write("#endif\n");
+    return ir::SourcePart::Copy;
   }
 
   void embed_unparsed(const std::string &path, const std::string &name) {
@@ -301,6 +325,7 @@ private:
 
   std::string answer_has_include(const Frame &frame, const Directive &directive) {
     const std::string &operand = directive.operand;
+    const std::size_t start = result_.text.size() + directive.keyword.size() + sizeof "# " - 1;
     std::string out;
     std::size_t done = 0;
     Lexer lexer(operand);
@@ -319,7 +344,12 @@ private:
         continue;
       if (!path.empty())
         result_.names.try_emplace(files_.open(path), name_of(frame, *header, path));
-      out.append(operand.substr(done, token->begin - done)).append(path.empty() ? "(0)" : "(1)");
+      out.append(operand.substr(done, token->begin - done));
+      const std::size_t begin = start + out.size();
+      out.append(path.empty() ? "(0)" : "(1)");
+      const std::string written = header_for_runtime(*header);
+      result_.parts.push_back({ir::SourcePart::HasInclude, begin, start + out.size(),
+                               path.empty() ? written : name_for_runtime(path, ""), written, ""});
       done = close->end();
       lexer.seek(done);
     }
@@ -340,22 +370,38 @@ private:
   }
 
   void write_include(const Frame &frame, const Directive &directive, std::string_view text) {
-    if (const auto *seen = frame.visit ? within(frame.visit->includes, directive.span) : nullptr) {
+    const auto header = directive.header();
+    const auto *seen = frame.visit ? within(frame.visit->includes, directive.span) : nullptr;
+    if (seen) {
       // Without a guard that shows in the text, _Pragma("once") or #import made Clang pass over it.
-      if (seen->visit || !guard_of(*files_.open(seen->path)).empty())
-        embed(*seen, name_of(frame, seen->header, seen->path));
-    } else if (const auto header = directive.header(); !header || directive.keyword != "include") {
+      const bool is_needed = seen->visit || !guard_of(*files_.open(seen->path)).empty();
+      write_found(frame, *seen, header ? "" : directive.operand, is_needed);
+    } else if (!header || directive.keyword != "include") {
       write_error(fmt::format("the file of '#{} {}' was not embedded; generate the wrappers with "
                               "the options that include it",
                               directive.keyword, directive.operand));
     } else if (const std::string path = files_.find(*header, frame.path); !path.empty()) {
-      embed({*header, path, std::nullopt}, name_of(frame, *header, path));
+      write_found(frame, {*header, path, std::nullopt}, "", true);
     } else if (is_driver_header(*header)) {
-      return write(text);
+      return add_part(header->name, header->name, "", [&] {
+        write(text);
+        return ir::SourcePart::DriverInclude;
+      });
     } else {
-      write_error(fmt::format("'{}' was not found when the wrappers were generated", header->name));
+      add_part(header_for_runtime(*header), header_for_runtime(*header), "", [&] {
+        write_error(
+            fmt::format("'{}' was not found when the wrappers were generated", header->name));
+        return ir::SourcePart::StandIn;
+      });
     }
     write_marker(frame);
+  }
+
+  void write_found(const Frame &frame, const Visit::Include &include, const std::string &operand,
+                   bool is_needed) {
+    const std::string name = name_of(frame, include.header, include.path);
+    add_part(name_for_runtime(include.path, name), header_for_runtime(include.header), operand,
+             [&] { return is_needed ? embed(include, name) : ir::SourcePart::StandIn; });
   }
 
   FileSet &files_;

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "frontend/input/files.hpp"
+#include "ir/source_part.hpp"
 
 #include <map>
 #include <optional>
@@ -49,6 +50,7 @@ struct Flattened {
     bool operator()(const File *a, const File *b) const { return a->id < b->id; }
   };
   std::string text;
+  std::vector<ir::SourcePart> parts;
   /// Every file that was looked at, with the name that #line gives it.
   std::map<const File *, std::string, ById> names;
   /// Why the text is incomplete, such as a limit on its size. Otherwise empty.
@@ -56,10 +58,10 @@ struct Flattened {
 };
 
 /// `driver_headers` are left for the driver to include, unless the user has files of those names.
-/// `names` are those of the last roots. Any other root is called by its file's name.
+/// `names` are those of the program's own files. A file of -include is called by its file's name.
 Flattened flatten(FileSet &files, const Trace &trace,
                   const std::vector<std::string_view> &driver_headers,
-                  const std::vector<std::string> &names = {});
+                  const std::vector<std::string> &names);
 
 /// For a file that is not parsed, as in a registry. Puts each `#include "header"` in place whatever
 /// #if it is under, and changes no other line. #line calls the file itself `name`.

@@ -50,6 +50,10 @@ If it is empty, none are.
 .B KERNELBIND_BINARY_PATH
 Folders to search for device binaries that are not embedded.
 .TP
+.B KERNELBIND_SOURCE_DIR
+Folders from which a program reads its kernel files, in place of the embedded ones.
+The command itself ignores it.
+.TP
 .B KERNELBIND_TRACE
 A file to write a trace to, for Perfetto or Chrome.
 .SH EXIT STATUS

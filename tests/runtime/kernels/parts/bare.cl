@@ -1,0 +1,1 @@
+kernel void bare(global int *out) { *out = 5; }

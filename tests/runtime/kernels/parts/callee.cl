@@ -1,0 +1,2 @@
+#include "lib/two.h"
+int outside(void) { return TWO; }

@@ -1,0 +1,2 @@
+int outside(void);
+kernel void call(global int *out) { *out = outside(); }

@@ -1,0 +1,3 @@
+R"(
+kernel void sum(global int *out) { *out = base() + 1; }
+)"

@@ -1,0 +1,3 @@
+#pragma once
+#include "two.h"
+int twice(int x) { return TWO * x; }

@@ -1,0 +1,4 @@
+// A sample of what is made at run time.
+#include "lib/twice.h"
+typedef int value_t;
+int rule(value_t x, global int *spare) { return x; }

@@ -14,7 +14,8 @@ add_library(kernelbind_frontend STATIC
   parser/sema.cpp parser/tool.cpp parser/trace_recorder.cpp
   import/exports.cpp import/kernels.cpp import/name_graph.cpp import/parameters.cpp
   import/types.cpp import/widths.cpp
-  access/access.cpp access/all_tokens.cpp access/branches.cpp access/flow_graph.cpp
+  access/access.cpp access/all_tokens.cpp access/branches.cpp access/facts.cpp
+  access/flow_graph.cpp access/flow_statements.cpp
   access/pointers.cpp
   compile_database.cpp parse.cpp)
 # Clang's headers compile much sooner at -O1, and a parse spends its time in Clang's libraries. GCC

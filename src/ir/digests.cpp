@@ -66,6 +66,8 @@ std::vector<Interface> interfaces_of(const Program &program) {
   return interfaces;
 }
 
+bool affects_code(std::string_view option) { return option != "-w" && option != "-Werror"; }
+
 std::string source_digest(const Program &program) {
   std::string parts = digest_of(support::significant_text(program.source));
   for (const LinkedSource &linked : program.linked_sources)
@@ -74,7 +76,7 @@ std::string source_digest(const Program &program) {
   std::vector<std::string> options = program.options;
   std::ranges::sort(options);
   for (const std::string &option : options)
-    if (option != "-w" && option != "-Werror")
+    if (affects_code(option))
       parts += '\n' + option;
   for (const DeviceOptions &device : program.device_options)
     for (const std::string &option : device.options)

@@ -18,6 +18,9 @@ struct Interface {
 /// One for each kernel that has a wrapper.
 std::vector<Interface> interfaces_of(const Program &program);
 
+/// False for the options that only decide on warnings, which no digest or id includes.
+bool affects_code(std::string_view option);
+
 /// The digest of the source, the linked sources and the options.
 std::string source_digest(const Program &program);
 

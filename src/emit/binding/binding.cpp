@@ -3,6 +3,7 @@
 #include "emit/binding/exports.hpp"
 #include "emit/binding/names.hpp"
 #include "emit/text/literals.hpp"
+#include "ir/digests.hpp"
 #include "ir/spelling.hpp"
 #include "support/printable.hpp"
 #include "support/strings.hpp"
@@ -271,7 +272,7 @@ std::string module_id(const Binding &binding, const Naming &naming) {
   std::string text = fmt::format("{}\n{}\n", naming.owner, binding.cpp_namespace);
   for (const ir::Program &program : binding.module->programs) {
     for (const std::string &option : program.options)
-      if (option != "-w" && option != "-Werror")
+      if (ir::affects_code(option))
         text.append(option).push_back('\n');
     for (const ir::DeviceOptions &device : program.device_options)
       text += concat(device.selector, '=', joined(device.options), '\n');

@@ -3,6 +3,8 @@
 #include "core/source/splice.hpp"
 #include "support/error.hpp"
 
+#include <algorithm>
+
 namespace kernelbind {
 namespace {
 

@@ -1,7 +1,7 @@
 # add_opencl_wrappers(<target> SOURCES <file>...
 #                     [MODULE <name>] [NAMESPACE <outer>] [DEFINES <X[=V]>...] [INCLUDES <dir>...]
 #                     [TARGETS <target>...] [BINARIES <file>...] [LINK <file>...]
-#                     [NO_SOURCE] [NO_EMBED] [CONCATENATE]
+#                     [NO_SOURCE] [NO_EMBED] [CONCATENATE] [CHECKED [<condition>]]
 #                     [VARIANTS <NAME:X=V[,Y=W]>...] [BUILTINS <name or glob>...]
 #                     [REGISTRIES <dir>...] [DIMENSIONS <NAME=SIZE>...] [MEMORY_BUDGET <bytes>]
 #                     [REQUIRES <NAME=SAMPLE>...] [OPTIONS_FOR <SELECTOR=FLAGS>...]
@@ -289,7 +289,7 @@ endfunction()
 
 function(add_opencl_wrappers target)
   cmake_parse_arguments(PARSE_ARGV 1 arg "NO_SOURCE;NO_EMBED;CONCATENATE"
-    "MODULE;NAMESPACE;MEMORY_BUDGET"
+    "MODULE;NAMESPACE;MEMORY_BUDGET;CHECKED"
     "SOURCES;DEFINES;INCLUDES;OPTIONS;VARIANTS;TARGETS;BINARIES;LINK;BUILTINS;REGISTRIES;DIMENSIONS;\
 REQUIRES;OPTIONS_FOR;EXPORT")
   _kernelbind_check_target(${target})
@@ -317,6 +317,11 @@ REQUIRES;OPTIONS_FOR;EXPORT")
       message(FATAL_ERROR "add_opencl_wrappers: CONCATENATE needs MODULE, to name the one module.")
     endif()
     list(APPEND flags --concatenate)
+  endif()
+  if(arg_CHECKED MATCHES "\\$<")
+    list(APPEND flags "$<$<BOOL:${arg_CHECKED}>:--checked>")
+  elseif(arg_CHECKED OR "CHECKED" IN_LIST arg_KEYWORDS_MISSING_VALUES)
+    list(APPEND flags --checked)
   endif()
   _kernelbind_binary_arguments(${target})
   list(APPEND flags ${arg_OPTIONS}) # Last, as they may hold "--".

@@ -10,6 +10,8 @@ target_compile_options(kernelbind_source PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
 add_library(kernelbind_runtime SHARED
   binary/forms.cpp binary/link.cpp binary/load.cpp binary/match.cpp binary/search.cpp
   cache/cache.cpp cache/folder.cpp
+  checked/pending.cpp checked/report.cpp checked/report_pool.cpp checked/svm_sizes.cpp
+  launch/checked.cpp
   device/context.cpp device/device.cpp device/events.cpp device/exit.cpp device/fork.cpp
   device/last_error.cpp device/watch.cpp
   launch/arguments.cpp launch/bound.cpp launch/debug.cpp launch/geometry.cpp launch/launch.cpp

@@ -22,6 +22,8 @@ std::string binary_stem(const ir::Module &module, const ir::Program &program,
   std::string stem = offline::stem_of(program);
   if (const std::string outer = emit::module_name(module.name + ".cl"); outer != stem)
     stem.insert(0, outer + '.');
+  if (!program.report_labels.empty())
+    stem += ".checked";
   stem += (program.variant.empty() ? "." : '.' + program.variant + '.') + target.kind;
   if (!target.selector.empty())
     stem += '-';
@@ -67,6 +69,15 @@ void decide_on_source(ir::Program &program, bool hides) {
   fmt::print(stderr,
              "kernelbind: warning: {} is C++ for OpenCL, and runs only from a binary; add "
              "--target spirv or --target ptx\n",
+             program.file);
+}
+
+void refuse_or_note_unchecked_binaries(const ir::Program &program, bool hides_source) {
+  const std::string fact =
+      fmt::format("{} was compiled without the checks of --checked", program.binaries[0].file);
+  if (hides_source)
+    throw std::runtime_error(fact + "; add a --target, or leave out --no-source");
+  fmt::print(stderr, "kernelbind: note: {}, so launches build {} from source\n", fact,
              program.file);
 }
 
@@ -163,6 +174,18 @@ WithBinaries add_binaries(std::vector<ir::Module> modules, const BinarySettings 
   refuse_unused_inputs(wanted.settings, objects, targets);
 
   std::vector<Output> outputs;
+  const auto finish = [&](const ir::Module &module, ir::Program &program, bool has_targets) {
+    if (has_targets)
+      std::ranges::move(add_targets(module, program, wanted, objects, folder),
+                        std::back_inserter(outputs));
+    decide_on_source(program, wanted.settings.hides_source);
+    for (const offline::Object &object : objects) {
+      program.dependencies.push_back(object.path);
+      if (program.embeds_source && object.target == binary::target::device)
+        program.binaries.push_back(
+            {fs::path(object.path).filename(), object.bytes, object.is_recorded, true});
+    }
+  };
   for (ir::Module &module : modules)
     for (ir::Program &program : module.programs) {
       for (ir::Kernel &kernel : program.kernels)
@@ -170,15 +193,14 @@ WithBinaries add_binaries(std::vector<ir::Module> modules, const BinarySettings 
           kernel.builtin->tuned.clear(); // Tuned implementations are source too.
       if (!program.embeds_source)        // A network, or a built-in whose body is SPIR-V.
         continue;
-      std::ranges::move(add_targets(module, program, wanted, objects, folder),
-                        std::back_inserter(outputs));
-      decide_on_source(program, wanted.settings.hides_source);
-      for (const offline::Object &object : objects) {
-        program.dependencies.push_back(object.path);
-        if (program.embeds_source && object.target == binary::target::device)
-          program.binaries.push_back(
-              {fs::path(object.path).filename(), object.bytes, object.is_recorded, true});
+      // With checks, only raw handles use the program itself, and its source will do for those.
+      if (ir::Program *checked = program.checked_form.get()) {
+        if (wanted.targets.empty() && !program.binaries.empty())
+          refuse_or_note_unchecked_binaries(program, wanted.settings.hides_source);
+        finish(module, *checked, true);
+        llvm::append_range(program.dependencies, checked->dependencies);
       }
+      finish(module, program, !program.checked_form || wanted.settings.hides_source);
     }
   return {std::move(modules), std::move(outputs)};
 }

@@ -1,3 +1,4 @@
+#include "driver/checked.hpp"
 #include "driver/driver.hpp"
 #include "emit/binding/names.hpp"
 #include "emit/inspect/inspect.hpp"
@@ -80,6 +81,11 @@ std::vector<ir::Module> read_modules(const GenerateRequest &request) {
   std::vector<ir::Program> programs = read_programs(request.kernel_files, request.reading);
   programs = link_sources(std::move(programs), request.binaries.links, request.reading);
   check_names_are_used(programs, request.reading);
+  if (request.reading.is_checked) {
+    add_checked_forms(programs, request.reading);
+    if (!request.builtins.empty() || !request.model_files.empty())
+      fmt::print(stderr, "kernelbind: note: built-ins and networks are not checked\n");
+  }
   std::vector<ir::Module> modules;
   if (request.modules.name)
     modules.push_back({*request.modules.name, std::move(programs)});

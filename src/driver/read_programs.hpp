@@ -15,6 +15,7 @@ struct ReadSettings {
   frontend::Request common; ///< For all files, so without a path.
   std::vector<Variant> variants;
   bool concatenates = false; ///< The files are one program, which is named after the last.
+  bool is_checked = false;   ///< Whether modules get the checks of checked.hpp.
   /// For a build system that gives the same --export and --require to each file in turn.
   bool allows_unused = false;
 

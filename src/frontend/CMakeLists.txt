@@ -24,3 +24,15 @@ target_compile_options(kernelbind_frontend PRIVATE
   $<$<NOT:$<CONFIG:Debug>>:-O1> -Wno-nonnull -Wno-unused-parameter)
 target_link_libraries(kernelbind_frontend
   PUBLIC kernelbind_frontend_text PRIVATE kernelbind_clang fmt::fmt)
+
+# --checked. As a library of its own, it compiles beside the rest.
+add_library(kernelbind_instrument STATIC
+  instrument/accesses.cpp instrument/built_ins.cpp instrument/edits.cpp instrument/functions.cpp
+  instrument/instrument.cpp instrument/origins.cpp instrument/placer.cpp instrument/rewrite.cpp
+  instrument/source.cpp)
+kernelbind_embed_files(kernelbind_instrument checks.inc instrument/checks.cl)
+target_compile_options(kernelbind_instrument PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1> -Wno-nonnull)
+target_link_libraries(kernelbind_instrument
+  PUBLIC kernelbind_frontend PRIVATE kernelbind_clang fmt::fmt)
+# It holds checks.cl, and by itself compiles in seconds.
+set_source_files_properties(instrument/rewrite.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

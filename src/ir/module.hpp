@@ -193,6 +193,12 @@ struct Program {
   bool embeds_source = true;
   bool is_library = false; ///< A driver is to link it into a library, for --link.
 
+  /// Under --checked, the program that launches use in place of this one. Its source has the
+  /// checks, and each kernel that has them has hidden parameters after its own.
+  std::shared_ptr<Program> checked_form;
+  /// In such a program, the lines and names that its reports give by index.
+  std::vector<std::string> report_labels;
+
   bool has_cpp() const {
     return language == Language::Cpp ||
            std::ranges::count(linked_sources, Language::Cpp, &LinkedSource::language) != 0;

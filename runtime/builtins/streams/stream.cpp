@@ -90,9 +90,13 @@ private:
     return create("clCreateUserEvent", clCreateUserEvent, device.context.get());
   }
 
+  /// Not by kb_wait(), which would take a checked kernel's report from the user's own wait.
   static bool wait_for(const Ref<cl_event> &event) {
     cl_event handle = event.get();
-    return kb_wait(&handle, 1) == CL_SUCCESS;
+    cl_int status = failed;
+    clWaitForEvents(1, &handle);
+    clGetEventInfo(handle, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, nullptr);
+    return status == CL_COMPLETE;
   }
 
   cl_int serve(const Call &call) {

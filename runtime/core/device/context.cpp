@@ -77,6 +77,7 @@ std::vector<std::shared_ptr<Queue>> retire_queues(Registry &registry, auto match
 }
 
 void release_dependants(cl_context retired) {
+  hooks.print_bad_accesses(retired);
   hooks.release_traced_events(retired);
   hooks.release_builds(retired);
   hooks.drop_stale_launchers();
@@ -344,6 +345,7 @@ cl_int kb_finish(cl_command_queue queue) {
     cl_command_queue handle = queue ? queue : look_up_queue(nullptr)->handle();
     refuse_after_fork(handle);
     check(clFinish(handle), "clFinish");
+    hooks.throw_bad_accesses(handle, {});
   });
 }
 

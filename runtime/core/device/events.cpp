@@ -1,6 +1,7 @@
 #include "core/device/events.hpp"
 
 #include "core/device/fork.hpp"
+#include "core/device/hooks.hpp"
 #include "core/device/watch.hpp"
 #include "support/info.hpp"
 
@@ -104,5 +105,8 @@ WaitList::WaitList(const Queue &queue, std::span<const cl_event> events) : event
 
 cl_int kb_wait(const cl_event *events, cl_uint count) {
   using namespace kernelbind;
-  return guard(__func__, [&] { wait_for(event_list(events, count)); });
+  return guard(__func__, [&] {
+    wait_for(event_list(events, count));
+    hooks.throw_bad_accesses(nullptr, {events, count});
+  });
 }

@@ -3,6 +3,8 @@
 
 #include <kernelbind/base.h>
 
+#include <span>
+
 namespace kernelbind {
 
 /// Each is set once, as the library is loaded, by the part that it concerns. None is called with
@@ -15,6 +17,11 @@ struct Hooks {
   void (*release_builds)(cl_context context);
   /// Call after retiring a build or a queue, or changing the default queue.
   void (*drop_stale_launchers)();
+  /// Call after a wait of the user's, for a queue that may be null and for events. Throws if a
+  /// checked launch that it is to report had a bad access.
+  void (*throw_bad_accesses)(cl_command_queue queue, std::span<const cl_event> events);
+  /// Prints those that no wait has reported: of a retired context, or with null of all.
+  void (*print_bad_accesses)(cl_context context);
   /// Waits for the work in flight at exit. Drivers `can_compile` until their exit handlers run.
   void (*finish_work)(bool can_compile);
 };

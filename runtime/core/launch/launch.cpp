@@ -1,6 +1,7 @@
 #include "core/launch/launch.hpp"
 
 #include "core/device/fork.hpp"
+#include "core/launch/checked.hpp"
 #include "core/launch/thread_launchers.hpp"
 #include "core/launch/uses.hpp"
 #include "core/program/module.hpp"
@@ -102,6 +103,8 @@ void launch(const kb_kernel &kernel, const kb_launch &how, const kb_arg *args) {
       return debug::serve_checked(kernel, how, args);
     return check(server->enqueue(&kernel, &how, args));
   }
+  if (checks_of(kernel))
+    return launch_checked(kernel, how, args, launch);
   // `event` may point into the wait list, so it is written last.
   if (std::optional<Submission> submission = enqueue(kernel, how, args))
     submission->finish();

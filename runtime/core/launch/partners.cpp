@@ -43,7 +43,7 @@ void check_same_options(const kb_kernel &kernel, const kb_launch &how, const kb_
 void refuse_deadlock(const kb_kernel &kernel, const Queue &queue, const kb_launch &how) {
   const auto histories = queue.context().attachment<Histories>();
   cl_device_id device = queue.device().id;
-  const uint64_t own_launches = (*histories)[{device, &kernel}].launches;
+  const uint64_t own_launches = (*histories)[{device, &original_of(kernel)}].launches;
   const bool in_order = !(queue.properties() & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
   const std::span wait(how.wait, how.wait_count);
 
@@ -79,7 +79,7 @@ void note_launch(const kb_kernel &kernel, const Queue &queue, const kb_launch &h
                  cl_event event) {
   Ref<cl_event> held = retain(event);
   const auto histories = queue.context().attachment<Histories>();
-  History &history = (*histories)[{queue.device().id, &kernel}];
+  History &history = (*histories)[{queue.device().id, &original_of(kernel)}];
   history = {history.launches + 1, std::move(held), queue.handle(), kb_options_text(how.options)};
 }
 

@@ -1,5 +1,7 @@
 #include "core/launch/submit.hpp"
 
+#include "core/device/hooks.hpp"
+
 namespace kernelbind {
 
 Submission::Submission(const Queue &queue, const Ordering &ordering)
@@ -28,6 +30,8 @@ void Submission::finish() {
     wait_for({ordering_.wait, ordering_.wait_count});
     if (order_)
       order_->forget_finished();
+    if (!ordering_.hides_bad_accesses)
+      hooks.throw_bad_accesses(queue_, {ordering_.wait, ordering_.wait_count});
   }
   if (ordering_.event)
     *ordering_.event = event_.detach();

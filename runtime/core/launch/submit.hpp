@@ -16,6 +16,9 @@ struct Ordering {
   cl_event *event = nullptr;
   bool blocking = false;
   bool keeps_event = false; ///< for Submission::made_event()
+  /// Leaves the bad accesses of checked kernels to the next wait, as a destructor may be the
+  /// caller.
+  bool hides_bad_accesses = false;
 };
 
 inline Ordering ordering_of(const kb_launch &how, bool keeps_event = false) {

@@ -1,5 +1,6 @@
 // kb_launch_together: a marker on the caller's queue, each kernel after it on a queue of its own,
 // and a barrier on the caller's queue after them all.
+#include "core/checked/pending.hpp"
 #include "core/launch/bound.hpp"
 #include "core/launch/geometry.hpp"
 #include "core/launch/launch.hpp"
@@ -53,6 +54,7 @@ public:
     for (const Member &member : members_) {
       check(clFlush(member.how.queue), "clFlush");
       events.push_back(member.done.get());
+      reports::report_on(member.done.get(), queue_->handle());
     }
     submit_marker(
         *queue_,
@@ -90,7 +92,7 @@ private:
     }
     how.flags |= stage.flags;
     how.blocking = CL_FALSE;
-    name_in_errors(kernel, [&] { validate(kernel, how); });
+    name_in_errors(kernel, [&] { validate(as_launched(kernel), how); });
     members_.push_back({stage.bound, how, std::move(options), {}});
   }
 

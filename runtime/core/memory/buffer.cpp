@@ -226,7 +226,8 @@ cl_int kb_map_buffer(const kb_transfer *how, cl_mem buffer, size_t offset, size_
 
 cl_int kb_unmap_buffer(const kb_transfer *how, cl_mem buffer, void *data) {
   return guard(__func__, [&] {
-    const Transfer transfer(how);
+    Transfer transfer(how);
+    transfer.ordering.hides_bad_accesses = true;
     if (!data)
       return transfer.skip("unmap");
     require(buffer, "the buffer", CL_INVALID_MEM_OBJECT);

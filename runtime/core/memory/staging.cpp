@@ -4,6 +4,7 @@
 #include "core/memory/staging.hpp"
 
 #include "core/device/exit.hpp"
+#include "core/device/hooks.hpp"
 #include "core/device/watch.hpp"
 #include "support/info.hpp"
 
@@ -145,6 +146,8 @@ void submit_staged(const Transfer &transfer, std::shared_ptr<Stage> stage, const
     set_user_event(done.get(), CL_COMPLETE);
     throw;
   }
+  if (transfer.ordering.blocking)
+    hooks.throw_bad_accesses(transfer.handle(), transfer.wait());
   // Not the second marker, whose times would be wrong and whose status may hide a failure.
   if (transfer.ordering.event)
     *transfer.ordering.event = done.detach();

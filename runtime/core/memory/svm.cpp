@@ -1,5 +1,6 @@
 #include "core/memory/svm.hpp"
 
+#include "core/checked/svm_sizes.hpp"
 #include "core/device/exit.hpp"
 #include "core/device/fork.hpp"
 #include "core/memory/transfer.hpp"
@@ -75,6 +76,7 @@ cl_int kb_allocate_svm(cl_command_queue queue, cl_uint kind, size_t size, size_t
     if (!*data)
       fail(CL_MEM_OBJECT_ALLOCATION_FAILURE, "clSVMAlloc failed for ", size, " bytes aligned to ",
            std::max(alignment, default_alignment), " on '", home->device().name, '\'');
+    reports::note_svm(*data, size);
   });
 }
 
@@ -97,6 +99,7 @@ cl_int kb_free_svm(cl_command_queue queue, void *data) {
     } catch (const Error &) {
       context = finish();
     }
+    reports::forget_svm(data);
     clSVMFree(context, data);
   });
 }
@@ -139,7 +142,8 @@ cl_int kb_map_svm(const kb_transfer *how, void *data, size_t size, cl_map_flags 
 
 cl_int kb_unmap_svm(const kb_transfer *how, void *data) {
   return guard(__func__, [&] {
-    const Transfer transfer(how);
+    Transfer transfer(how);
+    transfer.ordering.hides_bad_accesses = true;
     if (!data)
       return transfer.skip("unmap");
     require_svm(transfer.queue->device(), KB_SVM_COARSE);

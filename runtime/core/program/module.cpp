@@ -126,7 +126,7 @@ find_builds(const kb_module &module, const kb_option_set *options, const Queue &
   std::map<uint32_t, std::shared_ptr<Build>> builds;
   for (const kb_kernel &kernel : std::span(module.kernels, module.kernel_count))
     if (!server_of(kernel) && !builds.contains(kernel.program))
-      builds.emplace(kernel.program, find_build(kernel, options, queue));
+      builds.emplace(kernel.program, find_build(as_launched(kernel), options, queue));
   return builds;
 }
 
@@ -166,7 +166,8 @@ void build_module(const kb_module &module, const kb_option_set *options, const Q
     if (const kb_server *server = server_of(kernel))
       check(server->build(&kernel, queue.handle()));
     else
-      name_in_errors(kernel, [&] { builds.at(kernel.program)->create_kernel(kernel); });
+      name_in_errors(kernel,
+                     [&] { builds.at(kernel.program)->create_kernel(as_launched(kernel)); });
   }
 }
 
@@ -374,7 +375,7 @@ cl_int kb_get_form_with(const kb_kernel *kernel, const kb_option_set *options,
   if (why)
     *why = "";
   return guard_kernel(kernel, [&] {
-    const auto build = build_of(*kernel, options, queue);
+    const auto build = build_of(as_launched(*kernel), options, queue);
     const Program &program = build->program(queue);
     if (form)
       *form = program.form;

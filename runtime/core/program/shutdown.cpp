@@ -17,9 +17,11 @@ constexpr std::chrono::seconds exit_timeout{10};
 
 void finish_queues() {
   trace::flush(); // in case a queue is stuck
+  hooks.print_bad_accesses(nullptr);
   for (const std::shared_ptr<Queue> &queue : known_queues())
     if (!is_lost_to_fork(queue->device()))
       clFinish(queue->handle());
+  hooks.print_bad_accesses(nullptr);
   trace::flush();
 }
 

@@ -23,6 +23,19 @@ inline const kb_kernel &original_of(const kb_kernel &kernel) {
   return kernel.module->kernels[kernel.index];
 }
 
+/// Null unless the kernel was generated with --checked.
+inline const kb_checked_kernel *checks_of(const kb_kernel &kernel) {
+  const auto *extension = static_cast<const kb_kernel_extension *>(kernel.extension);
+  const bool has_checks = extension && extension->version == 1 && kernel.flags & KB_KERNEL_CHECKED;
+  return has_checks ? static_cast<const kb_checked_kernel *>(extension->data) : nullptr;
+}
+
+/// The kernel whose program the launches of this one run.
+inline const kb_kernel &as_launched(const kb_kernel &kernel) {
+  const kb_checked_kernel *checks = checks_of(kernel);
+  return checks ? checks->kernel : kernel;
+}
+
 /// How an error names a kernel: "kernel 'saxpy' (blas.cl:12)".
 std::string describe(const kb_kernel &kernel);
 

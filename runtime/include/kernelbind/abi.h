@@ -121,7 +121,8 @@ enum {
   KB_KERNEL_DOES_IO = 1 << 3,      /* it has effects that cannot be undone */
   KB_KERNEL_LARGE_LOCALS = 1 << 4, /* its own local variables take more than 64 KiB */
   /* A const pointer counts as written only for lack of proof: no store through it was found. */
-  KB_KERNEL_CONST_UNPROVED = 1 << 5
+  KB_KERNEL_CONST_UNPROVED = 1 << 5,
+  KB_KERNEL_CHECKED = 1 << 6 /* its extension, if of version 1, has a kb_checked_kernel as data */
 };
 
 /* Zero is no limit. These are the values at generation: run-time options may change them. */
@@ -146,6 +147,14 @@ struct kb_kernel {
   uint32_t check_count;
   const void *extension; /* null, or a kb_kernel_extension */
 };
+
+/* What the launches of a kernel use under --checked. `kernel` is of a program that has the checks.
+ * It has the same index, and hidden parameters after the kernel's own unless it could not be
+ * checked: a buffer for a report, a uint, and a ulong2 for each pointer. */
+typedef struct kb_checked_kernel {
+  kb_kernel kernel;
+  const char *const *labels; /* the lines and names that a report gives by index, up to a null */
+} kb_checked_kernel;
 
 /* kb_type.kind. An enum is its underlying integer, and an atomic type the scalar that it holds. */
 enum {

@@ -42,6 +42,17 @@ std::exception_ptr device_failure(cl_int status, const Command &command) {
                                kb_status_name(status), ')')));
 }
 
+/// That of a checked kernel which has finished, or null.
+std::exception_ptr bad_access(const Command &command, const Place &place) {
+  try {
+    if (command.task->implementation_on(place.index)->kernel->flags & KB_KERNEL_CHECKED)
+      command.event.wait();
+    return nullptr;
+  } catch (const kb::error &) {
+    return std::current_exception();
+  }
+}
+
 void check_options(const Implementation &implementation) {
   if (kb_options(implementation.kernel->module) != implementation.module_options)
     throw_error(CL_INVALID_BUILD_OPTIONS,
@@ -213,6 +224,9 @@ void DeviceQueues::collect(std::vector<Command> &ended) {
         time(queue, command);
       else
         command.failure = device_failure(status, command);
+      if (status == CL_COMPLETE && command.task)
+        if (std::exception_ptr failure = bad_access(command, place_))
+          command.failure = std::move(failure);
       command.span.reset();
       ended.push_back(std::move(command));
     }

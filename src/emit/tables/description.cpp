@@ -35,7 +35,7 @@ Value<Integer> flags_set(std::initializer_list<Flag> flags) {
   return set;
 }
 
-Value<Integer> kernel_flags(const ir::Kernel &kernel) {
+Value<Integer> kernel_flags(const ir::Program &program, const ir::Kernel &kernel) {
   const bool writes_const = std::ranges::any_of(kernel.parameters, [](const ir::Parameter &each) {
     return each.declared_access == ir::Access::Read && each.access != ir::Access::Read;
   });
@@ -44,7 +44,8 @@ Value<Integer> kernel_flags(const ir::Kernel &kernel) {
                     KB_FLAG(kernel.uses_fp64, KB_KERNEL_USES_FP64),
                     KB_FLAG(kernel.local_bytes > 64 << 10, KB_KERNEL_LARGE_LOCALS),
                     KB_FLAG(writes_const && !kernel.stores_through_const, KB_KERNEL_CONST_UNPROVED),
-                    KB_FLAG(kernel.builtin && kernel.builtin->does_io, KB_KERNEL_DOES_IO)});
+                    KB_FLAG(kernel.builtin && kernel.builtin->does_io, KB_KERNEL_DOES_IO),
+                    KB_FLAG(program.checked_form != nullptr, KB_KERNEL_CHECKED)});
 }
 
 Value<Integer> image_type(const ir::Parameter &parameter) {
@@ -84,7 +85,13 @@ class ModuleDescription {
 public:
   ModuleDescription(const Binding &binding, const Pointer<kb_module> &module, Backend &out)
       : binding_(binding), programs_(binding.module->programs), module_(module), out_(out),
-        checks_(programs_.begin(), programs_.end()) {}
+        checks_(programs_.begin(), programs_.end()) {
+    for (std::size_t index = 0; index < programs_.size(); ++index)
+      if (const ir::Program *form = programs_[index].checked_form.get())
+        checked_forms_.emplace(index, CheckedForm{programs_.size() + checked_forms_.size(),
+                                                  ProgramChecks(*form),
+                                                  strings("labels", form->report_labels)});
+  }
 
   ModuleTables describe() {
     ModuleTables tables;
@@ -92,12 +99,21 @@ public:
       for (const Wrapper &wrapper : variant.wrappers)
         tables.kernels.add_line(kernel_row(wrapper));
     for (std::size_t index = 0; index < programs_.size(); ++index)
-      tables.programs.add_line(program_row(index));
+      tables.programs.add_line(program_row(programs_[index], checks_[index], index));
+    for (const auto &[index, form] : checked_forms_)
+      tables.programs.add_line(program_row(*programs_[index].checked_form, form.checks, index));
     tables.extension = describe_types(binding_, out_);
     return tables;
   }
 
 private:
+  /// The checked forms follow the programs in the module's table.
+  struct CheckedForm {
+    std::size_t index;
+    ProgramChecks checks;
+    Pointer<const char *> labels;
+  };
+
   Pointer<const char *> strings(std::string_view role, const std::vector<std::string> &all) {
     Items<const char *> items;
     for (const std::string &each : all)
@@ -110,18 +126,18 @@ private:
     return out_.array("const char *const", role, out_.pieces(content));
   }
 
-  Pointer<kb_parameter> parameters(const Wrapper &wrapper) {
+  Pointer<kb_parameter> parameters(const Wrapper &wrapper, const ir::Program &program,
+                                   const ir::Kernel &kernel) {
     Items<kb_parameter> rows;
-    for (const Argument &argument : wrapper.arguments) {
-      const ir::Parameter &parameter = *argument.parameter;
-      rows.add_line(Row<kb_parameter>{
-          out_.string(parameter.name.empty() ? argument.name : parameter.name),
-          out_.string(parameter.written_type), element_size(programs_[wrapper.program], parameter),
-          constant("KB_PARAMETER_", parameter.kind),
-          constant("KB_ACCESS_", parameter.declared_access),
-          constant("KB_ACCESS_", parameter.access), image_type(parameter),
-          parameter.local_mem_size.value_or(0)});
-    }
+    for (const ir::Parameter &parameter : kernel.parameters)
+      rows.add_line(
+          Row<kb_parameter>{out_.string(parameter.name.empty() ? wrapper.arguments[rows.size()].name
+                                                               : parameter.name),
+                            out_.string(parameter.written_type), element_size(program, parameter),
+                            constant("KB_PARAMETER_", parameter.kind),
+                            constant("KB_ACCESS_", parameter.declared_access),
+                            constant("KB_ACCESS_", parameter.access), image_type(parameter),
+                            parameter.local_mem_size.value_or(0)});
     return out_.array("const kb_parameter", "parameters", std::move(rows));
   }
 
@@ -139,24 +155,46 @@ private:
     return out_.object("const kb_group_limits", "limits", row);
   }
 
-  Row<kb_kernel> kernel_row(const Wrapper &wrapper) {
-    const ir::Kernel &kernel = *wrapper.kernel;
-    const auto needed = programs_[wrapper.program].embeds_source
-                            ? checks_[wrapper.program].add(kernel)
-                            : std::set<std::size_t>();
-    const auto parameter_table = on_new_line(parameters(wrapper));
+  /// Returns a function that makes the kernel's row, given its extension.
+  auto row_maker(const Wrapper &wrapper, const ir::Program &program, const ir::Kernel &kernel,
+                 std::size_t program_index, ProgramChecks &checks) {
+    const auto needed = program.embeds_source ? checks.add(kernel) : std::set<std::size_t>();
+    const auto parameter_table = on_new_line(parameters(wrapper, program, kernel));
     const auto limit_table = limits(kernel);
     const auto check_table = out_.numbers("needs", needed);
-    const auto row = [&](const Pointer<kb_kernel_extension> &extension) {
-      return Row<kb_kernel>(module_, wrapper.index, wrapper.program, out_.string(kernel.name),
+    return [=, this, &wrapper, &program, &kernel](const Pointer<kb_kernel_extension> &extension) {
+      return Row<kb_kernel>(module_, wrapper.index, program_index, out_.string(kernel.name),
                             out_.string(wrapper.lookup_name),
                             out_.string(concat(kernel.location.file, ":", kernel.location.line)),
-                            parameter_table, kernel.parameters.size(), kernel_flags(kernel),
-                            limit_table, check_table, needed.size(), extension);
+                            parameter_table, kernel.parameters.size(),
+                            kernel_flags(program, kernel), limit_table, check_table, needed.size(),
+                            extension);
     };
+  }
+
+  Row<kb_kernel> kernel_row(const Wrapper &wrapper) {
+    const ir::Kernel &kernel = *wrapper.kernel;
+    const ir::Program &program = programs_[wrapper.program];
+    const auto row = row_maker(wrapper, program, kernel, wrapper.program, checks_[wrapper.program]);
     if (kernel.network)
       return row(describe_network(binding_, *kernel.network, out_));
+    if (program.checked_form)
+      return row(checked_kernel(wrapper));
     return kernel.builtin ? row(builtin(wrapper, row({}))) : row({});
+  }
+
+  Pointer<kb_kernel_extension> checked_kernel(const Wrapper &wrapper) {
+    if (!std::exchange(has_checked_kernels_, true))
+      out_.include("layer.h");
+    const ir::Program &plain = programs_[wrapper.program], &program = *plain.checked_form;
+    const ir::Kernel &kernel = program.kernels.at(wrapper.kernel - plain.kernels.data());
+    CheckedForm &form = checked_forms_.at(wrapper.program);
+    const Row<kb_checked_kernel> row{
+        row_maker(wrapper, program, kernel, form.index, form.checks)({}), form.labels};
+    return out_.object(
+        "const kb_kernel_extension", "extension",
+        Row<kb_kernel_extension>{1, Pointer<kb_server>{},
+                                 out_.object("const kb_checked_kernel", "checked", row, "\n    ")});
   }
 
   Pointer<kb_kernel_extension> builtin(const Wrapper &wrapper, const Value<kb_kernel> &reference) {
@@ -192,8 +230,7 @@ private:
     return out_.array("const kb_binary", "binaries", std::move(rows));
   }
 
-  Pointer<kb_program_extension> program_extension(std::size_t index) {
-    const ir::Program &program = programs_[index];
+  Pointer<kb_program_extension> program_extension(const ir::Program &program, std::size_t index) {
     const Items<kb_partners> pairs = describe_partners(binding_, index);
     if (pairs.size() == 0 && program.embeds_source && program.binaries.empty() &&
         program.linked_sources.empty() && !program.is_library)
@@ -218,24 +255,24 @@ private:
     return out_.object("const kb_program_extension", "forms", row, "\n    ");
   }
 
-  Pointer<kb_check> checks(std::size_t index) {
+  Pointer<kb_check> checks(const ProgramChecks &all) {
     Items<kb_check> rows;
-    for (const Check &check : checks_[index].all())
+    for (const Check &check : all.all())
       rows.add_line(Row<kb_check>{out_.string(check.subject), text("check", check.text)});
     return out_.array("const kb_check", "checks", std::move(rows));
   }
 
-  Row<kb_program> program_row(std::size_t index) {
-    const ir::Program &program = programs_[index];
+  Row<kb_program> program_row(const ir::Program &program, const ProgramChecks &its_checks,
+                              std::size_t index) {
     return {out_.string(program.file),
             out_.string(program.variant),
             constant("KB_DIALECT_", program.dialect),
             program.embeds_source ? text("source", program.source) : Pointer<const char *>{},
             on_new_line(strings("options", option_words(program))),
             strings("macros", program.fixed_macros),
-            checks(index),
-            checks_[index].all().size(),
-            program_extension(index)};
+            checks(its_checks),
+            its_checks.all().size(),
+            program_extension(program, index)};
   }
 
   const Binding &binding_;
@@ -243,7 +280,8 @@ private:
   const Pointer<kb_module> &module_;
   Backend &out_;
   std::vector<ProgramChecks> checks_;
-  bool has_builtins_ = false;
+  std::map<std::size_t, CheckedForm> checked_forms_; ///< By the index of the program.
+  bool has_builtins_ = false, has_checked_kernels_ = false;
 };
 
 } // namespace

@@ -68,6 +68,8 @@ int write_modules(const Options &options, const std::vector<std::string> &kernel
 int run_generate(const Options &options) {
   if (options.files.empty() && options.builtins.empty())
     throw UsageError("no kernel file is given");
+  if (options.reading.is_checked && options.reading.common.signatures_only)
+    throw UsageError("--checked needs the bodies that --signatures-only passes over");
   std::vector<std::string> kernel_files, models;
   for (const std::string &file : options.files)
     (is_onnx_file(file) ? models : kernel_files).push_back(file);

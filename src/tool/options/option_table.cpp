@@ -228,6 +228,8 @@ const Option option_table[] = {
     {"--dialect", dialect_choices, reads_kernels, "Accept a vendor's extensions", set_dialect},
     {"--signatures-only", "", reads_kernels, "Pass over function bodies and their errors",
      [](Options &o, Value) { o.reading.common.signatures_only = true; }},
+    {"--checked", "", Generate, "Make the kernels check each access to memory as they run",
+     [](Options &o, Value) { o.reading.is_checked = true; }},
     {"--target", "TARGET", makes_binaries, target_help, add_target, target_choices},
     {"--binary", "FILE", makes_modules, "Take a device binary that was made elsewhere",
      [](Options &o, Value value) { o.binaries.files.push_back(value); }},

@@ -1,0 +1,34 @@
+kernel void put(global int *out, global const int *where) {
+  out[where[get_global_id(0)]] = 1;
+}
+
+kernel void transpose(global int *out, int height) {
+  out[get_global_id(0) * height + get_global_id(1)] = 1;
+}
+
+#ifndef GROUP
+#define GROUP 3
+#endif
+
+__attribute__((reqd_work_group_size(GROUP, 1, 1))) kernel void tiled(global int *out) {
+  local int tile[4];
+  tile[get_local_id(0)] = get_local_id(0) + get_local_id(1);
+  out[get_local_id(0)] = tile[get_local_id(0)];
+}
+
+#ifndef SHIFT
+#define SHIFT 0
+#endif
+#ifndef AT
+#define AT(i) (i)
+#endif
+
+kernel void optional(global int *out, int i) {
+#if defined(SECOND)
+  out[2 * i] = 2;
+#elif MODE == 3
+  out[3 * i] = 3;
+#else
+  out[AT(i) + SHIFT] = 1;
+#endif
+}

@@ -9,12 +9,14 @@ target_compile_options(kernelbind_source PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
 # program can then link it without knowing that it is written in C++.
 add_library(kernelbind_runtime SHARED
   binary/forms.cpp binary/link.cpp binary/load.cpp binary/match.cpp binary/search.cpp
+  bounds/check.cpp bounds/prover.cpp bounds/search.cpp
   cache/cache.cpp cache/folder.cpp
   checked/pending.cpp checked/report.cpp checked/report_pool.cpp checked/svm_sizes.cpp
   launch/checked.cpp
   device/context.cpp device/device.cpp device/events.cpp device/exit.cpp device/fork.cpp
   device/last_error.cpp device/watch.cpp
-  launch/arguments.cpp launch/bound.cpp launch/debug.cpp launch/geometry.cpp launch/launch.cpp
+  launch/arguments.cpp launch/bound.cpp launch/bounds_check.cpp
+  launch/debug.cpp launch/geometry.cpp launch/launch.cpp
   launch/launcher.cpp launch/local_memory.cpp launch/partners.cpp launch/residence.cpp
   launch/submit.cpp launch/thread_launchers.cpp launch/together.cpp launch/uses.cpp
   launch/warm_up.cpp

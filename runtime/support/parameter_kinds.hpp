@@ -5,7 +5,17 @@
 #include "support/info.hpp"
 #include "support/ref.hpp"
 
+#include <cstring>
+
 namespace kernelbind {
+
+/// What an argument holds. Values of the user's packed types may lie at any address.
+template <class Value>
+Value value_of(const kb_arg &arg) {
+  Value value;
+  std::memcpy(&value, arg.value, sizeof(Value));
+  return value;
+}
 
 inline bool is_buffer(const kb_parameter &parameter) {
   return parameter.kind == KB_PARAMETER_GLOBAL || parameter.kind == KB_PARAMETER_CONSTANT;

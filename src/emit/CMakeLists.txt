@@ -2,8 +2,8 @@ add_library(kernelbind_emit STATIC
   binding/binding.cpp binding/exports.cpp binding/host_types.cpp binding/names.cpp
   headers/c_header.cpp headers/cpp_header.cpp headers/macro_guard.cpp headers/type_names.cpp
   headers/variant_keys.cpp
-  inspect/json.cpp inspect/table.cpp
-  tables/c_source.cpp tables/checks.cpp tables/description.cpp tables/loaded.cpp
+  inspect/formulas.cpp inspect/json.cpp inspect/table.cpp
+  tables/bounds.cpp tables/c_source.cpp tables/checks.cpp tables/description.cpp tables/loaded.cpp
   tables/networks.cpp tables/partners.cpp tables/program_options.cpp tables/source_parts.cpp
   tables/types.cpp
   text/literals.cpp text/templates.cpp

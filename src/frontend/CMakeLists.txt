@@ -17,6 +17,10 @@ add_library(kernelbind_frontend STATIC
   access/access.cpp access/all_tokens.cpp access/branches.cpp access/facts.cpp
   access/flow_graph.cpp access/flow_statements.cpp
   access/pointers.cpp
+  bounds/bounds.cpp bounds/built_ins.cpp bounds/calls.cpp bounds/expressions.cpp
+  bounds/influences.cpp bounds/iterations.cpp bounds/layouts.cpp bounds/loops.cpp
+  bounds/operators.cpp bounds/statements.cpp bounds/survey.cpp bounds/terms.cpp
+  bounds/variables.cpp bounds/variation.cpp
   compile_database.cpp parse.cpp)
 # Clang's headers compile much sooner at -O1, and a parse spends its time in Clang's libraries. GCC
 # reports a null pointer that cannot be one in those headers, and AST_MATCHER leaves parameters unused.

@@ -8,9 +8,11 @@
 //   parser    Clang's parse, within the limits
 //   import    the kernels and their types
 //   access    what each kernel does with its parameters
+//   bounds    where in them it reads and writes
 #include "frontend/parse.hpp"
 
 #include "frontend/access/access.hpp"
+#include "frontend/bounds/bounds.hpp"
 #include "frontend/import/exports.hpp"
 #include "frontend/import/kernels.hpp"
 #include "frontend/import/widths.hpp"
@@ -101,6 +103,9 @@ std::optional<ir::Program> read_tree(const Request &request, const Flags &flags,
   for (const std::string &macro : flags.undefined)
     program.source.insert(0, "#undef " + macro + '\n');
   program.required_macros = required_macros(flags, program);
+  // A registry's entry states its own sizes, and a device may run other code for it.
+  if (request.caller != Caller::Registry)
+    program = with_bounds(std::move(program), parsed, declarations, flattened, flags);
   return program;
 }
 

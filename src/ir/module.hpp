@@ -3,6 +3,7 @@
 //   kernel files --frontend::parse--> Program ... Module --emit::render--> NAME.kb.{h,hpp,c}
 #pragma once
 
+#include "ir/bounds.hpp"
 #include "ir/network.hpp"
 #include "ir/parameter_kind.hpp"
 #include "ir/source_part.hpp"
@@ -108,6 +109,7 @@ struct Kernel {
   /// The channels and program-scope pipes that it uses, itself or through functions.
   std::vector<std::string> channels_read;
   std::vector<std::string> channels_written;
+  Bounds bounds;
   std::optional<Builtin> builtin;
   std::shared_ptr<const Network> network;
 };

@@ -4,7 +4,7 @@ find_package(Threads REQUIRED)
 add_library(runtime_kernels STATIC)
 add_opencl_wrappers(runtime_kernels SOURCES
   kernels/basic.cl kernels/limited.cl kernels/ordered.cl kernels/padded.cl kernels/pictures.cl
-  kernels/precise.cl)
+  kernels/precise.cl kernels/reach.cl)
 add_opencl_wrappers(runtime_kernels SOURCES kernels/roomy.cl DEFINES OWN=200000)
 add_opencl_wrappers(runtime_kernels SOURCES kernels/literals.cl kernels/tunable.cl DEFINES SPOIL=)
 add_opencl_wrappers(runtime_kernels SOURCES kernels/shapes.cl DEFINES TILE=4)
@@ -32,9 +32,9 @@ target_compile_definitions(runtime_forks PRIVATE CL_USE_DEPRECATED_OPENCL_1_2_AP
 target_link_libraries(runtime_scenario PRIVATE runtime_kernels Threads::Threads ${CMAKE_DL_LIBS})
 
 kernelbind_add_test(runtime ON_DEVICES
-  SOURCES arguments_test.cpp fixture.cpp module_test.cpp option_values_test.cpp options_in_c.c
-          options_test.cpp order_test.cpp process_test.cpp queue_test.cpp sizes_test.cpp
-          sources_test.cpp spy.cpp
+  SOURCES arguments_test.cpp bounds_test.cpp fixture.cpp module_test.cpp option_values_test.cpp
+          options_in_c.c options_test.cpp order_test.cpp process_test.cpp queue_test.cpp
+          sizes_test.cpp sources_test.cpp spy.cpp
   LIBRARIES runtime_kernels Threads::Threads ${CMAKE_DL_LIBS})
 target_compile_definitions(test_runtime PRIVATE CL_USE_DEPRECATED_OPENCL_1_2_APIS)
 add_dependencies(test_runtime runtime_plugin_41 runtime_plugin_42 runtime_forks runtime_scenario)

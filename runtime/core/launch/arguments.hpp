@@ -10,14 +10,6 @@
 
 namespace kernelbind {
 
-/// What an argument holds. Values of the user's packed types may lie at any address.
-template <class Value>
-Value value_of(const kb_arg &arg) {
-  Value value;
-  std::memcpy(&value, arg.value, sizeof(Value));
-  return value;
-}
-
 [[noreturn, gnu::cold]] void fail_missing_argument(const kb_kernel &kernel, cl_uint index);
 
 class Arguments {

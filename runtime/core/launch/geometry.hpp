@@ -28,6 +28,8 @@ public:
   /// Whether the kernel takes any sizes that the driver does.
   bool is_free() const { return free_; }
 
+  size_t most_group_items() const { return device_items_; }
+
   /// Fills in the defaults, rounds up if asked to, and throws if the sizes are not allowed. The
   /// global size may be empty.
   Geometry resolve(const kb_launch &how) const;

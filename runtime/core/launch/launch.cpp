@@ -37,35 +37,31 @@ std::optional<Submission> enqueue(const kb_kernel &kernel, const kb_launch &how,
       how, guard_kernel(kernel, [&] { launch(*kernel, how ? *how : defaults, args); }));
 }
 
-/// Calls `otherwise` unless the launch can take the fast path. The two instances keep a launch
-/// without options from paying for them.
-template <bool has_options>
-[[gnu::always_inline]] inline cl_int enqueue_fast(const kb_kernel *kernel, const kb_launch *how,
-                                                  const kb_arg *args, auto &otherwise) {
-  ThreadLaunchers *const launchers = ThreadLaunchers::if_made();
-  if (!launchers || !how || !launchers->try_lock()) [[unlikely]]
-    return otherwise(kernel, how, args);
-  Launcher *const launcher =
-      launchers->find(kernel, how->queue, has_options ? how->options->key() : nullptr);
-  if (!launcher || !launcher->takes_fast_path(*how, has_options)) [[unlikely]] {
-    launchers->unlock();
-    return otherwise(kernel, how, args);
-  }
+template <bool is_plain>
+[[gnu::always_inline]] inline cl_int enqueue_and_unlock(const kb_launch &how, const kb_arg *args,
+                                                        ThreadLaunchers &launchers,
+                                                        Launcher &launcher) noexcept {
   try {
-    launcher->enqueue_fast(*how, args);
+    launcher.enqueue_fast<is_plain>(how, args);
   } catch (...) {
-    const cl_int status = record_exception_about(launcher->kernel());
-    launchers->unlock();
-    return clear_event_on_failure(how, status);
+    const cl_int status = record_exception_about(launcher.kernel());
+    launchers.unlock();
+    return clear_event_on_failure(&how, status);
   }
-  launchers->unlock();
+  launchers.unlock();
   return CL_SUCCESS;
 }
 
+/// `launchers` is locked. `launcher` is the one for no options, or null.
 [[gnu::noinline]] cl_int enqueue_other(const kb_kernel *kernel, const kb_launch *how,
-                                       const kb_arg *args) {
-  return how && how->options ? enqueue_fast<true>(kernel, how, args, enqueue_general)
-                             : enqueue_general(kernel, how, args);
+                                       const kb_arg *args, ThreadLaunchers &launchers,
+                                       Launcher *launcher) noexcept {
+  if (how->options)
+    launcher = launchers.find(kernel, how->queue, how->options->key());
+  if (launcher && launcher->takes_fast_path<false>(*how)) [[likely]]
+    return enqueue_and_unlock<false>(*how, args, launchers, *launcher);
+  launchers.unlock();
+  return enqueue_general(kernel, how, args);
 }
 
 } // namespace
@@ -115,7 +111,13 @@ void launch(const kb_kernel &kernel, const kb_launch &how, const kb_arg *args) {
 using namespace kernelbind;
 
 cl_int kb_enqueue(const kb_kernel *kernel, const kb_launch *how, const kb_arg *args) {
-  return enqueue_fast<false>(kernel, how, args, enqueue_other);
+  ThreadLaunchers *const launchers = ThreadLaunchers::if_made();
+  if (!launchers || !how || !launchers->try_lock()) [[unlikely]]
+    return enqueue_general(kernel, how, args);
+  Launcher *const launcher = launchers->find(kernel, how->queue, nullptr);
+  if (!launcher || !launcher->takes_fast_path<true>(*how)) [[unlikely]]
+    return enqueue_other(kernel, how, args, *launchers, launcher);
+  return enqueue_and_unlock<true>(*how, args, *launchers, *launcher);
 }
 
 cl_int kb_enqueue_named(const kb_kernel *kernel, const kb_launch *how, const kb_arg *args) {

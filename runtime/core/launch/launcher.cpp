@@ -49,10 +49,14 @@ Launcher::Launcher(const kb_kernel &kernel, cl_command_queue queue, const kb_opt
       own_local_bytes_(own_local_bytes(kernel, handle_.get(), queue_->device())),
       local_room_(local_room(kernel, own_local_bytes_, queue_->device(), debug_)),
       has_partners_(has_partners(kernel)), reconfigures_(is_reconfigurable(queue_->device())),
-      needs_general_path_(never_takes_fast_path()) {}
+      bounds_(bounds_check(kernel, *build_, rules_)) {
+  choose_paths();
+}
 
-bool Launcher::never_takes_fast_path() const {
-  return debug_ || local_room_ || !rules_.is_free() || reconfigures_ || has_partners_;
+void Launcher::choose_paths() {
+  const bool is_general = debug_ || local_room_ || !rules_.is_free() || reconfigures_ ||
+                          has_partners_ || has_indirect_svm_;
+  bars_fast_path_ = {is_general, is_general || bounds_};
 }
 
 bool Launcher::is_stale() const {
@@ -87,6 +91,8 @@ std::optional<Submission> Launcher::enqueue(const kb_launch &how, const kb_arg *
     set_indirect_svm(how);
   if (local_room_)
     check_local_memory();
+  if (bounds_ && !(how.flags & KB_LAUNCH_UNCHECKED))
+    (*bounds_)(geometry, args);
   if (const cl_int status = clEnqueueNDRangeKernel(
           queue_handle_, handle_.get(), geometry.global.dimensions, sizes_of(geometry.offset),
           geometry.global.size, sizes_of(geometry.local), submission->wait_count(),
@@ -132,7 +138,7 @@ void Launcher::fail_enqueue(cl_int status, const Geometry &geometry, const kb_ar
 const kb_arg *Launcher::start_over(const kb_arg *args) {
   handle_ = build_->create_kernel(*kernel_);
   has_indirect_svm_ = false;
-  needs_general_path_ = never_takes_fast_path();
+  choose_paths();
   return arguments_.start_over(handle_.get(), args);
 }
 
@@ -148,7 +154,7 @@ void Launcher::set_indirect_svm(const kb_launch &how) {
     fail(CL_INVALID_OPERATION, "the launch lists shared virtual memory, which ", device.name,
          " does not have");
   has_indirect_svm_ = true;
-  needs_general_path_ = true;
+  choose_paths();
   check(clSetKernelExecInfo(handle_.get(), CL_KERNEL_EXEC_INFO_SVM_PTRS,
                             how.indirect_count * sizeof(void *), how.indirect),
         "clSetKernelExecInfo");

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "core/launch/arguments.hpp"
-#include "core/launch/geometry.hpp"
+#include "core/launch/bounds_check.hpp"
 #include "core/launch/submit.hpp"
 #include "core/program/build.hpp"
 #include "core/program/option_set.hpp"
@@ -30,20 +30,24 @@ public:
   /// Whether its build or its queue is no longer the one that a launch should get.
   bool is_stale() const;
 
-  /// Whether enqueue_fast() does all that `how` needs. Unless this launcher was found by the
-  /// launch's options, there must be none.
-  [[gnu::always_inline]] bool takes_fast_path(const kb_launch &how, bool is_by_options) const {
-    const uintptr_t options = is_by_options ? 0 : reinterpret_cast<uintptr_t>(how.options);
+  /// Whether enqueue_fast() does all that `how` needs. A plain launch has no options and no bounds
+  /// to check, and its own instance keeps it from paying for either.
+  template <bool is_plain>
+  [[gnu::always_inline]] bool takes_fast_path(const kb_launch &how) const {
+    const uintptr_t options = is_plain ? reinterpret_cast<uintptr_t>(how.options) : 0;
     const uintptr_t extras = (how.wait_count | how.blocking | how.indirect_count |
-                              how.offset.dimensions | needs_general_path_) |
+                              how.offset.dimensions | bars_fast_path_[is_plain]) |
                              options | how.flags | how.reserved[0] | how.reserved[1];
     return extras == 0 && !trace::on() && is_populated(how.global) &&
            (how.local.dimensions == 0 ||
             (how.local.dimensions == how.global.dimensions && is_populated(how.local)));
   }
 
+  template <bool is_plain>
   [[gnu::always_inline]] void enqueue_fast(const kb_launch &how, const kb_arg *args) {
     const kb_arg *const end = set_arguments(args);
+    if (!is_plain && bounds_)
+      (*bounds_)(how, args);
     if (const cl_int status = clEnqueueNDRangeKernel(
             queue_handle_, handle_.get(), how.global.dimensions, nullptr, how.global.size,
             how.local.dimensions ? how.local.size : nullptr, 0, nullptr, how.event)) [[unlikely]]
@@ -65,7 +69,7 @@ private:
   [[noreturn, gnu::cold]] void fail_enqueue(cl_int status, const Geometry &geometry,
                                             const kb_arg *args) const;
   [[gnu::cold]] const kb_arg *start_over(const kb_arg *args);
-  bool never_takes_fast_path() const;
+  void choose_paths();
   void check_local_memory() const;
   void set_indirect_svm(const kb_launch &how);
 
@@ -88,8 +92,9 @@ private:
   bool has_partners_;
   bool reconfigures_;
   bool has_indirect_svm_ = false;
-  /// Not zero if no launch can take the fast path.
-  cl_uint needs_general_path_;
+  std::unique_ptr<bounds::Check> bounds_;
+  /// Not zero if no launch can take the fast path: first for any launch, then for a plain one.
+  std::array<cl_uint, 2> bars_fast_path_{};
 };
 
 } // namespace kernelbind

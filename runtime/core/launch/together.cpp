@@ -2,7 +2,7 @@
 // and a barrier on the caller's queue after them all.
 #include "core/checked/pending.hpp"
 #include "core/launch/bound.hpp"
-#include "core/launch/geometry.hpp"
+#include "core/launch/bounds_check.hpp"
 #include "core/launch/launch.hpp"
 #include "core/launch/partners.hpp"
 #include "core/launch/submit.hpp"
@@ -92,12 +92,13 @@ private:
     }
     how.flags |= stage.flags;
     how.blocking = CL_FALSE;
-    name_in_errors(kernel, [&] { validate(as_launched(kernel), how); });
+    name_in_errors(kernel, [&] { validate(*stage.bound, how); });
     members_.push_back({stage.bound, how, std::move(options), {}});
   }
 
   /// Finds the likely errors before anything is enqueued, since drivers cancel commands badly.
-  void validate(const kb_kernel &kernel, const kb_launch &how) const {
+  void validate(const kb_bound &bound, const kb_launch &how) const {
+    const kb_kernel &kernel = as_launched(bound.kernel());
     check_members(kernel, how);
     if (server_of(kernel))
       return;
@@ -106,7 +107,11 @@ private:
     const auto build = find_build(kernel, how.options, *queue_);
     const Ref<cl_kernel> created = build->create_kernel(kernel, queue_->handle());
     const bool offline = build->program(nullptr).form != KB_FORM_SOURCE;
-    GeometryRules(kernel, created.get(), queue_->device().id, offline).resolve(how);
+    const GeometryRules rules(kernel, created.get(), queue_->device().id, offline);
+    const Geometry geometry = rules.resolve(how);
+    if (is_populated(geometry.global) && !(how.flags & KB_LAUNCH_UNCHECKED))
+      if (const auto check = bounds_check(kernel, *build, rules))
+        (*check)(geometry, bound.args());
   }
 
   /// No kernel may start until all are enqueued, or one that is refused would leave its partners

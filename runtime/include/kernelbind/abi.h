@@ -223,6 +223,11 @@ typedef struct kb_module_extension {
   /* From version 2: */
   const kb_source_part *source_parts; /* by program, unit and `begin` */
   uint32_t source_part_count;
+  /* The formulas of what the kernels read and write, or null. The first number is their format's
+   * version. Those of kernel k start at first_bounds[k], unless that is zero. */
+  const uint32_t *bounds;
+  const uint32_t *first_bounds;
+  const char *const *bounds_names;
 } kb_module_extension;
 
 struct kb_module {

@@ -33,7 +33,7 @@ enum {
   /** Rounds the global size up to a multiple of the local size, or else of the kernel's required
    *  size, if it has one. The kernel must then test its ids. */
   KB_LAUNCH_ROUND_UP = 1 << 0,
-  /** Does not check the buffers' sizes against what the kernel reaches. */
+  /** Skips the check of the buffers' sizes, and KERNELBIND_DEBUG's checks of order. */
   KB_LAUNCH_UNCHECKED = 1 << 1
 };
 

@@ -73,7 +73,7 @@ public:
   launch &round_up(bool wanted = true) & { return set_flag(KB_LAUNCH_ROUND_UP, wanted); }
   launch round_up(bool wanted = true) && { return std::move(round_up(wanted)); }
 
-  /// Does not check the buffers' sizes against what the kernel reaches.
+  /// Skips the check of the buffers' sizes, and KERNELBIND_DEBUG's checks of order.
   launch &unchecked(bool wanted = true) & { return set_flag(KB_LAUNCH_UNCHECKED, wanted); }
   launch unchecked(bool wanted = true) && { return std::move(unchecked(wanted)); }
 

@@ -1,3 +1,4 @@
+#include "emit/inspect/formulas.hpp"
 #include "emit/inspect/inspect.hpp"
 #include "ir/spelling.hpp"
 
@@ -78,6 +79,22 @@ private:
     json_.attribute("uses_fp64", kernel.uses_fp64);
     list("channels_read", kernel.channels_read);
     list("channels_written", kernel.channels_written);
+    json_.attributeArray("bounds", [&] {
+      for (const DescribedAccess &access : describe_accesses(program, kernel))
+        json_.object([&] { write_access(access); });
+    });
+  }
+
+  void write_access(const DescribedAccess &access) {
+    text("target", access.target);
+    text("access", access.is_write ? "write" : "read");
+    text("file", access.location.file);
+    json_.attribute("line", access.location.line);
+    if (access.place.empty())
+      return text("reason", access.reason);
+    text("formula", access.place);
+    if (!access.condition.empty())
+      text("condition", access.condition);
   }
 
   void write_parameter(const ir::Program &program, const ir::Parameter &parameter) {

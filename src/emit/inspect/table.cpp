@@ -1,3 +1,4 @@
+#include "emit/inspect/formulas.hpp"
 #include "emit/inspect/inspect.hpp"
 #include "ir/spelling.hpp"
 #include "support/printable.hpp"
@@ -53,6 +54,20 @@ support::Row parameter_row(const ir::Parameter &parameter) {
           is_memory ? std::string(ir::spelling(parameter.access)) : "", note};
 }
 
+std::string bounds_lines(const ir::Program &program, const ir::Kernel &kernel) {
+  std::string text;
+  for (const auto &[target, is_write, location, place, condition, reason] :
+       describe_accesses(program, kernel)) {
+    const std::string what = place.empty() ? fmt::format("{} with no formula: {}", target, reason)
+                             : condition.empty() ? place
+                                                 : fmt::format("{} if {}", place, condition);
+    text += printable(fmt::format("  {}:{} {} {}", location.file, location.line,
+                                  is_write ? "writes" : "reads", what)) +
+            '\n';
+  }
+  return text;
+}
+
 std::string describe(const ir::Program &program, const ir::Kernel &kernel) {
   std::string text = heading("kernel " + kernel.name, kernel.location, program);
   if (!kernel.doc.empty())
@@ -65,7 +80,8 @@ std::string describe(const ir::Program &program, const ir::Kernel &kernel) {
   std::vector<support::Row> rows{{"PARAMETER", "TYPE", "KIND", "ACCESS"}};
   for (const ir::Parameter &parameter : kernel.parameters)
     rows.push_back(parameter_row(parameter));
-  return text + (kernel.parameters.empty() ? "" : render_columns(rows, "  "));
+  return text + (kernel.parameters.empty() ? "" : render_columns(rows, "  ")) +
+         bounds_lines(program, kernel);
 }
 
 void add_member_rows(const ir::Program &program, const ir::Record &record,

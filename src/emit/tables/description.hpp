@@ -25,6 +25,14 @@ ModuleTables describe_module(const Binding &binding, const Pointer<kb_module> &m
 Pointer<kb_kernel_extension> describe_network(const Binding &binding, const ir::Network &network,
                                               Backend &out);
 
+/// As in kb_module_extension.
+struct BoundsTables {
+  Pointer<std::uint32_t> numbers, starts;
+  Pointer<const char *> names;
+};
+
+BoundsTables describe_bounds(const Binding &binding, Backend &out);
+
 /// The types of all parameters. Those that are laid out alike share a row, also between programs.
 Pointer<kb_module_extension> describe_types(const Binding &binding, Backend &out);
 

@@ -84,6 +84,7 @@ Pointer<kb_module_extension> describe_types(const Binding &binding, Backend &out
             rows.row_of(binding.module->programs[wrapper.program], parameter.type));
     }
   const Items<kb_source_part> parts = describe_source_parts(*binding.module, out);
+  const BoundsTables bounds = describe_bounds(binding, out);
   const Row<kb_module_extension> row{
       2,
       out.array("const kb_type", "types", rows.types),
@@ -92,7 +93,10 @@ Pointer<kb_module_extension> describe_types(const Binding &binding, Backend &out
       on_new_line(out.numbers("first_parameters", first_parameters)),
       on_new_line(Pointer<char>{concat('"', current_digest_placeholder, '"'), ""}),
       on_new_line(out.array("const kb_source_part", "source_parts", parts)),
-      parts.size()};
+      parts.size(),
+      on_new_line(bounds.numbers),
+      on_new_line(bounds.starts),
+      on_new_line(bounds.names)};
   return out.object("const kb_module_extension", "extension", row, "\n    ");
 }
 

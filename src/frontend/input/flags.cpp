@@ -180,6 +180,7 @@ private:
       flags_.for_driver.push_back("-U" + value_);
     if (is_among(value_, {"_*", "cl_*", "cles_*", "CL_*"}))
       flags_.undefined.push_back(value_);
+    flags_.unset.push_back(value_);
   }
 
   void set_language(const std::string &flag) {

@@ -21,6 +21,8 @@ struct Flags {
   std::map<std::string, std::string> samples;
   /// Macros of the device that -U removes. Drivers have no such flag.
   std::vector<std::string> undefined;
+  /// All names that -U is given.
+  std::vector<std::string> unset;
   std::string standard = "CL1.2"; ///< The value of -cl-std.
   int language_version = 120;
   bool chooses_warnings = false; ///< A flag such as -Wall is given.

@@ -1,0 +1,29 @@
+// Reads every branch of a program as tokens, and follows a device's macros through conditionals,
+// macros and declarations. variation.hpp gives the rules.
+#pragma once
+
+#include "frontend/bounds/variation.hpp"
+
+namespace kernelbind::frontend {
+
+struct Influences {
+  /// A piece of file scope, up to a semicolon or the end of a function.
+  struct Declaration {
+    /// Those outside of brackets.
+    std::vector<const clang::IdentifierInfo *> names;
+    Variation::Causes inside = 0, around = 0, pinned = 0;
+  };
+
+  std::vector<Declaration> declarations;
+  bool does_any_vary = false;
+  /// A macro may declare other things on another device, or the brackets could not be followed.
+  bool do_all_vary = false;
+};
+
+Influences find_influences(const std::string &source, const Flags &flags,
+                           clang::ASTContext &context);
+
+/// Whether `text` starts as the macros do whose values describe a device.
+bool is_device_value(llvm::StringRef text);
+
+} // namespace kernelbind::frontend

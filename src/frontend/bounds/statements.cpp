@@ -1,0 +1,169 @@
+// Statements, branches and jumps.
+#include "frontend/bounds/evaluator.hpp"
+
+#include <clang/AST/ASTContext.h>
+
+namespace kernelbind::frontend {
+
+void Evaluator::execute(const clang::Stmt *statement) {
+  using clang::Stmt;
+  if (!statement || is_stopped())
+    return;
+  const std::size_t lasting = slots_.size();
+  switch (statement->getStmtClass()) {
+  case Stmt::CompoundStmtClass:
+  case Stmt::AttributedStmtClass:
+  case Stmt::LabelStmtClass:
+    return scoped([&] {
+      for (const Stmt *child : statement->children())
+        execute(child);
+    });
+  case Stmt::DeclStmtClass:
+    for (const clang::Decl *declaration : llvm::cast<clang::DeclStmt>(statement)->decls())
+      if (const auto *variable = llvm::dyn_cast<clang::VarDecl>(declaration))
+        declare(*variable);
+    return;
+  case Stmt::IfStmtClass: {
+    const auto &choice = *llvm::cast<clang::IfStmt>(statement);
+    branch(
+        condition(*choice.getCond()), [&] { execute(choice.getThen()); },
+        [&] { execute(choice.getElse()); });
+    return;
+  }
+  case Stmt::SwitchStmtClass:
+    return execute_switch(*llvm::cast<clang::SwitchStmt>(statement));
+  case Stmt::ForStmtClass:
+    return scoped([&] {
+      const auto &loop = *llvm::cast<clang::ForStmt>(statement);
+      execute(loop.getInit());
+      execute_loop({loop, loop.getCond(), loop.getBody(), loop.getInc(), nullptr}, lasting);
+    });
+  case Stmt::WhileStmtClass: {
+    const auto &loop = *llvm::cast<clang::WhileStmt>(statement);
+    return execute_loop({loop, loop.getCond(), loop.getBody(), nullptr, nullptr}, lasting);
+  }
+  case Stmt::DoStmtClass: {
+    const auto &loop = *llvm::cast<clang::DoStmt>(statement);
+    if (const auto test = loop.getCond()->getIntegerConstantExpr(parsed_.context);
+        !test || *test != 0)
+      return execute_loop({loop, nullptr, loop.getBody(), nullptr, loop.getCond()}, lasting);
+    return catching(Jump::Break,
+                    [&] { catching(Jump::Continue, [&] { execute(loop.getBody()); }); });
+  }
+  case Stmt::BreakStmtClass:
+    return jump(Jump::Break, slots_);
+  case Stmt::ContinueStmtClass:
+    return jump(Jump::Continue, slots_);
+  case Stmt::ReturnStmtClass: {
+    const clang::Expr *result = llvm::cast<clang::ReturnStmt>(statement)->getRetValue();
+    return jump(Jump::Return, result ? value(*result) : Value());
+  }
+  default:
+    if (const auto *expression = llvm::dyn_cast<clang::Expr>(statement))
+      value(*expression);
+  }
+}
+
+void Evaluator::jump(Jump::Kind kind, Value values) {
+  steps_ += values.size() / 16;
+  if (guard_ != Terms::no)
+    jumps_.push_back({kind, Terms::yes, std::move(values)});
+  guard_ = Terms::no;
+}
+
+/// Goes on after a construct that was entered under `guard`.
+void Evaluator::resume(TermId guard, std::size_t first_jump) {
+  guard_ = guard;
+  for (const Jump &pending : llvm::drop_begin(jumps_, first_jump))
+    guard_ = terms_.both(guard_, terms_.negation(pending.condition));
+  steps_ += jumps_.size() - first_jump;
+}
+
+bool Evaluator::branch(TermId condition, Action first, Action second) {
+  const TermId guard = guard_;
+  const std::size_t first_jump = jumps_.size();
+  const auto side = [&](TermId taken, Action action) {
+    const std::size_t first_own = jumps_.size();
+    guard_ = terms_.both(guard, taken);
+    if (action && guard_ != Terms::no)
+      scoped(action);
+    for (Jump &pending : llvm::drop_begin(jumps_, first_own))
+      pending.condition = terms_.both(taken, pending.condition);
+    return guard_ != Terms::no;
+  };
+  Value other = slots_;
+  const bool first_ends = side(condition, first);
+  std::swap(slots_, other);
+  const bool second_ends = side(terms_.negation(condition), second);
+  if (first_ends)
+    slots_ = selected(second_ends ? condition : Terms::yes, std::move(other), slots_);
+  resume(first_ends || second_ends ? guard : Terms::no, first_jump);
+  return first_ends;
+}
+
+void Evaluator::catching(Jump::Kind kind, Action action) {
+  const TermId guard = guard_;
+  const std::size_t first_jump = jumps_.size();
+  scoped(action);
+  bool is_reached = guard_ != Terms::no;
+  for (const Jump &pending : llvm::reverse(llvm::drop_begin(jumps_, first_jump)))
+    if (pending.kind == kind) {
+      slots_ = selected(is_reached ? pending.condition : Terms::yes, pending.values, slots_);
+      is_reached = true;
+    }
+  // The other jumps can no longer rely on these coming first.
+  TermId none_taken = Terms::yes;
+  for (Jump &pending : llvm::drop_begin(jumps_, first_jump))
+    if (pending.kind == kind)
+      none_taken = terms_.both(none_taken, terms_.negation(pending.condition));
+    else
+      pending.condition = terms_.both(none_taken, pending.condition);
+  jumps_.erase(std::remove_if(jumps_.begin() + static_cast<std::ptrdiff_t>(first_jump),
+                              jumps_.end(),
+                              [&](const Jump &pending) { return pending.kind == kind; }),
+               jumps_.end());
+  resume(is_reached ? guard : Terms::no, first_jump);
+}
+
+TermId Evaluator::matches(const clang::CaseStmt &label, TermId chosen, bounds::Type type) {
+  if (label.getRHS())
+    return terms_.unknown(Obstacle::Construct);
+  const std::int64_t number =
+      label.getLHS()->EvaluateKnownConstInt(parsed_.context).extOrTrunc(64).getSExtValue();
+  return terms_.equal(chosen,
+                      terms_.convert({type.bits, type.is_signed, true}, terms_.constant(number)));
+}
+
+/// Each run of statements between labels is a branch, which is also taken by falling into it.
+void Evaluator::execute_switch(const clang::SwitchStmt &statement) {
+  const TermId chosen = integer(*statement.getCond());
+  const llvm::ArrayRef<Part> parts = layouts_.parts(statement.getCond()->getType());
+  const bounds::Type type = parts.empty() ? bounds::wide : parts[0].type;
+  TermId is_default = Terms::yes;
+  for (const auto *label = statement.getSwitchCaseList(); label; label = label->getNextSwitchCase())
+    if (const auto *each = llvm::dyn_cast<clang::CaseStmt>(label))
+      is_default = terms_.both(is_default, terms_.negation(matches(*each, chosen, type)));
+
+  catching(Jump::Break, [&] {
+    const auto body = llvm::cast<clang::CompoundStmt>(statement.getBody())->body();
+    TermId is_entered = Terms::no;
+    for (auto begin = body.begin(), end = begin; begin != body.end(); begin = end) {
+      end = std::find_if(begin + 1, body.end(), [](const clang::Stmt *each) {
+        return llvm::isa<clang::SwitchCase>(each);
+      });
+      const clang::Stmt *first = *begin;
+      while (const auto *label = llvm::dyn_cast<clang::SwitchCase>(first)) {
+        const auto *each = llvm::dyn_cast<clang::CaseStmt>(label);
+        is_entered = terms_.either(is_entered, each ? matches(*each, chosen, type) : is_default);
+        first = label->getSubStmt();
+      }
+      if (!branch(is_entered, [&] {
+            execute(first);
+            std::for_each(begin + 1, end, [&](const clang::Stmt *each) { execute(each); });
+          }))
+        is_entered = Terms::no;
+    }
+  });
+}
+
+} // namespace kernelbind::frontend

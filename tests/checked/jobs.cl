@@ -23,9 +23,15 @@ __attribute__((reqd_work_group_size(GROUP, 1, 1))) kernel void tiled(global int 
 #define AT(i) (i)
 #endif
 
+#ifdef SPREAD
+#define PUT(i) out[4 * i] = 4
+#else
+#define PUT(i) out[2 * i] = 2
+#endif
+
 kernel void optional(global int *out, int i) {
 #if defined(SECOND)
-  out[2 * i] = 2;
+  PUT(i);
 #elif MODE == 3
   out[3 * i] = 3;
 #else

@@ -46,6 +46,17 @@ class Generation(unittest.TestCase):
         self.assertRegex(self.notes(source), r"^k.cl:3: note: the code of this branch is not")
         self.assertEqual(self.notes(source, "-DT=int"), "")
 
+    def test_a_branch_that_needs_its_macro_to_have_the_value(self) -> None:
+        source = """#define JOIN(a, b) a##b
+        #define VECTOR(n) JOIN(float, n)
+        kernel void k(global float *p) {
+        #if WIDTH == 4
+          VECTOR(WIDTH) x = vload4(0, p);
+          p[0] = x.w;
+        #endif
+        }"""
+        self.assertEqual(self.notes(source), "")
+
     def test_a_linked_function(self) -> None:
         source = "void set(global int *p);\nkernel void k(global int *p) { set(p); }"
         notes = self.notes(source, "--link", "set.cl", set="void set(global int *p) { *p = 1; }")

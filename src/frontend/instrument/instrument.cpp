@@ -11,8 +11,10 @@ namespace kernelbind::frontend {
 namespace instrument {
 namespace {
 
-/// Each is a parse or two of the whole text.
-constexpr std::size_t most_configurations = 64;
+/// Each is a parse or two of the whole text, so a large text gets fewer.
+std::size_t most_configurations(const std::string &text) {
+  return std::clamp<std::size_t>((std::size_t{64} << 20) / (text.size() + 1), 4, 256);
+}
 
 /// A branch's tokens, without those of the branches within it and of directives other than #define.
 struct BranchCode {
@@ -32,6 +34,7 @@ public:
       fail(errors);
     are_on_ = is_parsed_;
     plan_other_branches();
+    plan_pairs_of_branches();
     for (std::size_t branch = 0; branch < code_.size(); ++branch)
       if (needs_parse(branch))
         give_up_on(branch);
@@ -116,19 +119,44 @@ private:
            (code_[branch].has_statements || llvm::any_of(code_[branch].tokens, may_access));
   }
 
+  /// Returns whether the text was parsed with these on.
+  bool try_branches(const std::vector<std::size_t> &branches) {
+    if (tried_.size() == most_configurations(program_.source))
+      return false;
+    const auto [entry, is_new] = tried_.emplace(source_.turn_on(branches, are_on_), false);
+    if (is_new && plan(entry->first).empty()) {
+      entry->second = true;
+      turned_on_.push_back(branches);
+    }
+    return entry->second;
+  }
+
+  /// A macro that one branch defines may be used in another, with both off by themselves.
+  void plan_pairs_of_branches() {
+    for (std::size_t user = 0; user < code_.size(); ++user) {
+      if (are_on_[user] || !is_parsed_[user])
+        continue;
+      std::map<std::size_t, const Token *> homes;
+      for (const Token &token : code_[user].tokens)
+        for (const Directive *definition : source_.directives_of(token.spelling()))
+          if (const auto home = source_.branch_at(definition->span.begin);
+              home && *home != user && !are_on_[*home] && is_parsed_[*home] &&
+              definition->span.end <= token.begin && !source_.definition_at(token.begin) &&
+              definition->operand.find_first_of("[*>=,") != std::string::npos)
+            homes.emplace(*home, &token);
+      for (const auto &[home, use] : homes)
+        if (!try_branches({user, home}))
+          plan_.note(use->begin, fmt::format("macro '{}' is not checked here under each of the "
+                                             "definitions that other branches give it",
+                                             use->spelling()));
+    }
+  }
+
   void plan_other_branches() {
-    std::set<Configuration> tried;
-    const auto try_branch = [&](std::size_t branch) {
-      if (tried.size() == most_configurations)
-        return;
-      const auto [configuration, is_new] = tried.insert(source_.turn_on(branch, are_on_));
-      if (is_new && plan(*configuration).empty())
-        turned_on_.push_back(branch);
-    };
     std::set<std::size_t> waiting;
     for (std::size_t branch = 0; branch < code_.size(); ++branch) {
       if (needs_parse(branch))
-        try_branch(branch);
+        try_branches({branch});
       if (needs_parse(branch))
         waiting.insert(branch);
     }
@@ -138,7 +166,7 @@ private:
       if (is_parsed_[branch] || candidate.is_dead || candidate.directives.size() < 2 ||
           !includes_file(*candidate.directives.front(), candidate))
         continue;
-      try_branch(branch);
+      try_branches({branch});
       std::erase_if(waiting, [&](std::size_t each) { return !needs_parse(each); });
     }
   }
@@ -196,8 +224,11 @@ private:
     const std::size_t shift = are_on.size();
     llvm::append_range(are_on, are_on_);
     std::string errors = parse({text, {}}, [](const ParsedFile &) {});
-    for (auto branch = turned_on_.begin(); errors.empty() && branch != turned_on_.end(); ++branch)
-      errors = parse(checked.turn_on(*branch + shift, are_on), [](const ParsedFile &) {});
+    for (std::vector<std::size_t> branches : turned_on_) {
+      for (std::size_t &branch : branches)
+        branch += shift;
+      errors += parse(checked.turn_on(branches, are_on), [](const ParsedFile &) {});
+    }
     if (!errors.empty() && !exclude_culprits(errors, checked))
       fail(errors);
     return errors.empty();
@@ -236,7 +267,8 @@ private:
   Plan plan_;
   std::vector<BranchCode> code_;
   std::vector<bool> is_parsed_, are_on_; ///< Of each branch: in any parse, and in the first.
-  std::vector<std::size_t> turned_on_;   ///< The branches whose configurations compile.
+  std::map<Configuration, bool> tried_;  ///< Each with whether it compiles.
+  std::vector<std::vector<std::size_t>> turned_on_; ///< The branches of those that do.
 };
 
 /// As functions.cpp declares them.

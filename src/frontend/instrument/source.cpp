@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
 
 #include <algorithm>
 
@@ -36,6 +37,30 @@ Condition condition_of(const Directive &directive) {
   if (words.size() == 2 && words.front() == "defined")
     return is_defined(words.back(), is_negated);
   return words.size() == 1 ? Condition{words.front(), is_negated} : Condition{all};
+}
+
+/// The -D flags that would make a condition hold, as far as it says `A == 2 && defined(B) || ...`.
+/// With those, the other conditions and the code that use these macros agree with the branch.
+std::vector<std::string> flags_to_satisfy(const Directive &directive) {
+  std::vector<std::vector<std::string>> terms(1);
+  for (Lexer lexer(directive.operand); const auto token = lexer.next_code();) {
+    if (token->text == "||")
+      break;
+    if (token->text == "&&")
+      terms.emplace_back();
+    else if (token->text != "(" && token->text != ")")
+      terms.back().push_back(token->spelling());
+  }
+  std::vector<std::string> flags;
+  for (const std::vector<std::string> &words : terms) {
+    unsigned number = 0;
+    if (words.size() == 2 && words[0] == "defined")
+      flags.push_back("-D" + words[1] + "=1");
+    else if (words.size() == 3 && llvm::is_contained({"==", ">=", ">"}, words[1]) &&
+             llvm::isAlpha(words[0][0]) && !llvm::StringRef(words[2]).getAsInteger(10, number))
+      flags.push_back(fmt::format("-D{}={}", words[0], number + (words[1] == ">")));
+  }
+  return flags;
 }
 
 bool has_condition(const Directive &directive) {
@@ -144,18 +169,25 @@ std::optional<std::size_t> Source::branch_at(std::size_t offset) const {
   return index;
 }
 
-Configuration Source::turn_on(std::size_t branch, const std::vector<bool> &are_on) const {
+Configuration Source::turn_on(const std::vector<std::size_t> &wanted,
+                              const std::vector<bool> &are_on) const {
   Configuration made{text_, {}};
   std::map<std::string, bool> values;
-  for (std::optional index = branch; index && !are_on[*index]; index = branches_[*index].parent)
-    for (const Directive *directive : branches_[*index].directives) {
-      if (!has_condition(*directive))
-        continue;
-      const Condition condition = condition_of(*directive);
-      const bool value = (directive == branches_[*index].directives.back()) != condition.is_negated;
-      if (values.emplace(condition.text, value).second && value && !condition.macro.empty())
-        made.flags.push_back("-D" + condition.macro + "=1");
-    }
+  for (const std::size_t branch : wanted)
+    for (std::optional index = branch; index && !are_on[*index]; index = branches_[*index].parent)
+      for (const Directive *directive : branches_[*index].directives) {
+        if (!has_condition(*directive))
+          continue;
+        const Condition condition = condition_of(*directive);
+        const bool value =
+            (directive == branches_[*index].directives.back()) != condition.is_negated;
+        if (!values.emplace(condition.text, value).second || !value)
+          continue;
+        if (condition.macro.empty())
+          llvm::append_range(made.flags, flags_to_satisfy(*directive));
+        else
+          made.flags.push_back("-D" + condition.macro + "=1");
+      }
   for (const Directive &directive : outline_.directives) {
     if (!has_condition(directive))
       continue;

@@ -57,9 +57,10 @@ public:
   /// The innermost branch that holds `offset`.
   std::optional<std::size_t> branch_at(std::size_t offset) const;
 
-  /// Turns a branch on. `are_on` tells which are on by themselves. Conditions that read the same
+  /// Turns branches on. `are_on` tells which are on by themselves. Conditions that read the same
   /// are given the same value throughout, so that a use finds its declaration.
-  Configuration turn_on(std::size_t branch, const std::vector<bool> &are_on) const;
+  Configuration turn_on(const std::vector<std::size_t> &wanted,
+                        const std::vector<bool> &are_on) const;
 
 private:
   void add_branch(const Directive &directive, std::vector<std::size_t> &open);

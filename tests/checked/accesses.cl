@@ -19,6 +19,7 @@ constant int primes[5] = {2, 3, 5, 7, 11};
     b = kept;                                                                                      \
   } while (0)
 #define LAST out[i + 1]
+#define NINES (int4)(9)
 
 int fetch(global const int *from, int i) {
   return from[i]; // good 15, bad 16: read element 16 of 'in', which has 16
@@ -88,6 +89,9 @@ kernel void access(int which, int i, global int *out, global const int *in, cons
   case 37: holder.data[i] = 1; break; // good 15, bad 17: write through a pointer that is in none of its buffers
   case 38: out[0] = i < 16 && in[i] ? in[i + 1] : 0; break; // good 16, bad 15: read element 16 of 'in', which has 16
   case 39: for (p = out; p != &out[i]; ++p) *p = 1; break; // good 16, bad 17: write element 16 of 'out', which has 16
+  case 40: ((global int4 *)out)[i] = lanes + (int4)(in[1]); break; // good 3, bad 4: write element 16 of 'out', which has 16
+  case 41: AT((global int4 *)out, i) = NINES; break; // good 3, bad 4: write element 16 of 'out', which has 16
+  case 42: vstore2((int2)(i), i, out); break; // good 7, bad 8: write element 16 of 'out', which has 16
   }
   // clang-format on
 }

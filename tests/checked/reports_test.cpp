@@ -174,6 +174,7 @@ TEST_CASE("branches and macros that options choose are checked") {
   CHECK_QUIET(run("-DSECOND", 1));
   CHECK_REPORTS(run("-DSECOND", 2), 4);
   CHECK_REPORTS(run("-DSECOND -DSPREAD", 2), 8);
+  CHECK_REPORTS(run("-cl-opt-disable", 7), 7);
   CHECK_REPORTS(run("-DMODE=3", 2), 6);
   CHECK_QUIET(run("-DSHIFT=1 '-DAT(i)=(5 * i)'", 0));
   CHECK_REPORTS(run("-DSHIFT=1 '-DAT(i)=(5 * i)'", 2), 11);

@@ -57,6 +57,12 @@ class Generation(unittest.TestCase):
         }"""
         self.assertEqual(self.notes(source), "")
 
+    def test_a_helper_whose_parameters_differ_between_branches(self) -> None:
+        more = "\n#ifdef MORE\n, {}\n#endif\n"
+        source = "void set(global int *p" + more.format("int n") + ") { p[1] = 1; }\n"
+        source += "kernel void k(global int *p) { set(p" + more.format("2") + "); }"
+        self.assertRegex(self.notes(source), r"^k.cl:5: note: this access is only checked to .*\n$")
+
     def test_a_linked_function(self) -> None:
         source = "void set(global int *p);\nkernel void k(global int *p) { set(p); }"
         notes = self.notes(source, "--link", "set.cl", set="void set(global int *p) { *p = 1; }")

@@ -163,7 +163,9 @@ private:
                isa<clang::MemberExpr>(node) || (unary && unary->getOpcode() == clang::UO_Deref)) {
       forbid_read(llvm::cast<Expr>(node));
     } else if (const auto *exit = dyn_cast<clang::ReturnStmt>(node)) {
-      if (const Expr *value = exit->getRetValue(); value && value->getType()->isPointerType())
+      if (const Expr *value = exit->getRetValue();
+          value && value->getType()->isPointerType() &&
+          !writer_.plan.varying_helpers.contains(writer_.function))
         visit_returned(value, exit->getReturnLoc());
     } else if (isa<clang::BlockExpr>(node)) {
       writer_.note(node, "accesses within a block are not checked");
@@ -344,9 +346,10 @@ private:
         llvm::any_of(helper.attrs(), [](auto *a) { return a->getKind() == KB_KERNEL_ATTRIBUTE; });
     Edit edit{.kind = Edit::Call, .callee = helper.getNameAsString()};
     writer_.plan.functions[edit.callee].is_called = true;
+    const bool varies = writer_.plan.varying_helpers.contains(edit.callee);
     std::string hidden = is_kernel ? "kb_report_of(kb_here), 1" : "kb_here";
     for (unsigned index = 0; index < helper.getNumParams() && index < call->getNumArgs(); ++index) {
-      if (!helper.getParamDecl(index)->getType()->isPointerType())
+      if (varies || !helper.getParamDecl(index)->getType()->isPointerType())
         continue;
       hidden += is_kernel ? ", KB_ANY_SIZE" : ", @";
       if (!is_kernel)
@@ -354,7 +357,7 @@ private:
     }
     if (is_kernel)
       writer_.note(call, "a kernel that is called does not check the pointers that it is given");
-    if (helper.getReturnType()->isPointerType())
+    if (!varies && helper.getReturnType()->isPointerType())
       hidden += ", &" + (edit.target = origins_.temporary(call));
     const Expr *name = call->getCallee()->IgnoreParenImpCasts();
     const std::vector<Text> texts{

@@ -56,8 +56,9 @@ kb_address(const volatile __constant void *kb_p) {
 #define kb_address(kb_p) ((kb_size)(kb_p))
 #endif
 
-KB_FUNCTION kb_bounds kb_span(kb_size kb_first, kb_size kb_bytes, kb_uint kb_name,
-                              kb_uint kb_element) {
+// Oclgrind cannot run unoptimised code into which a function that returns a struct was inlined.
+KB_STATIC kb_bounds kb_span(kb_size kb_first, kb_size kb_bytes, kb_uint kb_name,
+                            kb_uint kb_element) {
   kb_bounds kb_made = {kb_first, kb_bytes, kb_name, kb_element};
   return kb_made;
 }
@@ -67,8 +68,8 @@ KB_FUNCTION kb_bounds kb_span(kb_size kb_first, kb_size kb_bytes, kb_uint kb_nam
 // The size of memory that the host cannot measure.
 #define KB_ANY_SIZE ((kb_extent)(~(kb_ulong)0))
 
-KB_FUNCTION kb_bounds kb_parameter(kb_size kb_at, kb_extent kb_given, kb_uint kb_name,
-                                   kb_uint kb_element) {
+KB_STATIC kb_bounds kb_parameter(kb_size kb_at, kb_extent kb_given, kb_uint kb_name,
+                                 kb_uint kb_element) {
   return kb_span(kb_given.s0 == ~(kb_ulong)0 ? 0 : kb_at - (kb_size)kb_given.s1,
                  (kb_size)kb_given.s0, kb_name, kb_element);
 }

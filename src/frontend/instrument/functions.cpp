@@ -24,9 +24,10 @@ public:
                                 [](const clang::Attr *attribute) {
                                   return attribute->getKind() == KB_KERNEL_ATTRIBUTE;
                                 })),
-        returns_pointer_(definition.getReturnType()->isPointerType()) {
+        varies_(plan.varying_helpers.contains(writer_.function)),
+        returns_pointer_(!varies_ && definition.getReturnType()->isPointerType()) {
     for (const clang::ParmVarDecl *parameter : definition.parameters())
-      if (parameter->getType()->isPointerType())
+      if (!varies_ && parameter->getType()->isPointerType())
         pointers_.push_back(parameter);
   }
 
@@ -61,7 +62,8 @@ private:
     if (returns_pointer_)
       hidden += ", __private kb_bounds *kb_result";
     // The count makes configurations disagree where they give it other parameters.
-    hidden += fmt::format(" /*{}*/", declaration.getNumParams());
+    if (!varies_)
+      hidden += fmt::format(" /*{}*/", declaration.getNumParams());
 
     const Text parameters{{type.getRParenLoc(), true}, hidden};
     const std::size_t offset = sources_.getFileOffset(sources_.getExpansionLoc(name));
@@ -70,7 +72,7 @@ private:
       return writer_.add({.kind = Edit::Declaration}, {parameters});
     writer_.add({.kind = Edit::Declaration},
                 {{{name, true}, "KB_HELPER("}, {{name, false}, ")"}, parameters});
-    if (!definition_.hasAttr<clang::OverloadableAttr>())
+    if (!varies_ && !definition_.hasAttr<clang::OverloadableAttr>())
       function_.macros[offset] = macro();
   }
 
@@ -160,7 +162,7 @@ private:
   Plan &plan_;
   Writer writer_;
   Function &function_;
-  bool is_kernel_, returns_pointer_;
+  bool is_kernel_, varies_, returns_pointer_;
   std::vector<const clang::ParmVarDecl *> pointers_;
 };
 

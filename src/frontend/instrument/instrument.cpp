@@ -24,9 +24,12 @@ struct BranchCode {
 
 class Instrumenter {
 public:
-  Instrumenter(const ir::Program &program, const Request &request)
+  Instrumenter(const ir::Program &program, const Request &request,
+               std::set<std::string> varying_helpers = {})
       : program_(program), request_(request), source_(program.source), plan_(source_),
-        code_(source_.branches().size()), is_parsed_(code_.size()) {}
+        code_(source_.branches().size()), is_parsed_(code_.size()) {
+    plan_.varying_helpers = std::move(varying_helpers);
+  }
 
   CheckedSource run() {
     read_branches();
@@ -44,6 +47,13 @@ public:
           plan_.exclude(name, linked.file + " may call it");
 
     const std::vector<Edit> edits = plan_.edits.settle();
+    std::set<std::string> varying;
+    for (const Edit &edit : edits)
+      if (edit.kind <= Edit::Prologue && edit.placements.empty() &&
+          !plan_.functions[edit.function].is_kernel)
+        varying.insert(edit.function);
+    if (!varying.empty() && plan_.varying_helpers.empty())
+      return Instrumenter(program_, request_, std::move(varying)).run();
     for (;;)
       if (CheckedSource checked = rewrite(plan_, edits); compiles(checked.source))
         return checked;

@@ -76,9 +76,11 @@ std::string Origins::of(const Expr *pointer, SourceLocation user) {
   if (const auto *choice = dyn_cast<clang::ConditionalOperator>(pointer))
     return of_choice(choice, user);
   if (const auto *call = dyn_cast<clang::CallExpr>(pointer); call && call->getDirectCallee()) {
-    if (helper_of(call))
-      return writer_.placer.may_differ(call->getRParenLoc(), user) ? unknown_bounds
-                                                                   : temporary(call);
+    if (const clang::FunctionDecl *helper = helper_of(call))
+      return writer_.placer.may_differ(call->getRParenLoc(), user) ||
+                     writer_.plan.varying_helpers.contains(helper->getNameAsString())
+                 ? unknown_bounds
+                 : temporary(call);
     if (call->getDirectCallee()->getBuiltinID() && call->getNumArgs() == 1 &&
         call->getDirectCallee()->getName().contains("to_"))
       return of(call->getArg(0), user);

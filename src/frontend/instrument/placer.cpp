@@ -57,6 +57,43 @@ bool Placer::lift(Point &point) const {
                          : sources_.isAtEndOfImmediateMacroExpansion(end, &point.token);
 }
 
+SourceLocation Placer::outermost(Point point) const {
+  for (Point lifted = point; lift(lifted);)
+    point = lifted;
+  return point.token;
+}
+
+bool Placer::follows_bracket(SourceLocation token) const {
+  const auto [file, offset] = sources_.getDecomposedSpellingLoc(outermost({token, true}));
+  return sources_.getBufferData(file).take_front(offset).rtrim(" \t\r\n\\").ends_with("(");
+}
+
+/// Invalid unless the next token is a `)` of the source.
+SourceLocation Placer::bracket_after(SourceLocation token) const {
+  token = outermost({token, false});
+  const auto [file, offset] = sources_.getDecomposedSpellingLoc(token);
+  const auto next = file == sources_.getMainFileID()
+                        ? Lexer(source_.text(), offset + length_of(token)).next_code()
+                        : std::nullopt;
+  if (!next || next->text != ")")
+    return {};
+  const SourceLocation bracket = token.getLocWithOffset(static_cast<int>(next->begin - offset));
+  return sources_.isInFileID(bracket, sources_.getFileID(token)) ? bracket : SourceLocation();
+}
+
+SourceLocation Placer::end_of(const clang::Stmt *node) const {
+  SourceLocation end = node->getEndLoc();
+  const auto children = node->children();
+  const auto last = llvm::find_if(
+      children, [&](const clang::Stmt *child) { return child && child->getEndLoc() == end; });
+  if (last != children.end())
+    end = end_of(*last);
+  const auto *cast = llvm::dyn_cast<clang::CStyleCastExpr>(node);
+  const bool lacks_bracket = end.isValid() && cast && cast->getType()->isVectorType() &&
+                             follows_bracket(cast->getSubExpr()->getBeginLoc());
+  return lacks_bracket ? bracket_after(end) : end;
+}
+
 /// The same for the tokens of one file, of one expansion's body, or of one use of an argument.
 SourceLocation Placer::context_of(SourceLocation token) const {
   if (token.isFileID())

@@ -3,6 +3,7 @@
 
 #include "frontend/instrument/edits.hpp"
 
+#include <clang/AST/Expr.h>
 #include <clang/Basic/LangOptions.h>
 #include <clang/Basic/SourceManager.h>
 
@@ -24,6 +25,9 @@ public:
   /// whole argument stands both in its body and where it is written, which comes later.
   std::vector<Placement> place(const std::vector<Point> &points);
 
+  /// The last token of `node`. Clang's own answer leaves out the last bracket of `(float4)(1)`.
+  clang::SourceLocation end_of(const clang::Stmt *node) const;
+
   /// Whether an expression that ends with this placement ends there under any options.
   bool ends_expression(const Placement &placement) const;
 
@@ -37,6 +41,9 @@ public:
 private:
   void add_placements(std::vector<Point> points, std::vector<Placement> &placements);
   bool lift(Point &point) const;
+  clang::SourceLocation outermost(Point point) const;
+  bool follows_bracket(clang::SourceLocation token) const;
+  clang::SourceLocation bracket_after(clang::SourceLocation token) const;
   clang::SourceLocation context_of(clang::SourceLocation token) const;
   const Directive *definition_of(clang::SourceLocation token) const;
   bool is_replaceable(clang::SourceLocation token) const;

@@ -71,7 +71,9 @@ public:
   std::map<Line, std::string> failed_lines;
   std::map<std::string, std::string> built_in_macros; ///< Their definitions, by name.
   std::set<std::pair<Line, std::string>> notes;       ///< On what is not checked.
-  std::size_t most_buffers = 1;                       ///< Of one kernel.
+  /// Helpers whose parameters differ between branches. They are passed no bounds.
+  std::set<std::string> varying_helpers;
+  std::size_t most_buffers = 1; ///< Of one kernel.
   /// Whether global memory may be a program-scope variable, and so in no buffer.
   bool has_global_variables = false;
 

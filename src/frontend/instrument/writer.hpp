@@ -12,6 +12,7 @@ namespace kernelbind::frontend::instrument {
 struct Text {
   Point point;
   std::string text = {};
+  const clang::Stmt *ended = nullptr; ///< The node that the token is the last of, if any.
 };
 
 inline Text before(const clang::Stmt *node, std::string text = {}) {
@@ -19,7 +20,7 @@ inline Text before(const clang::Stmt *node, std::string text = {}) {
 }
 
 inline Text after(const clang::Stmt *node, std::string text = {}) {
-  return {{node->getEndLoc(), false}, std::move(text)};
+  return {{node->getEndLoc(), false}, std::move(text), node};
 }
 
 /// As checks.cl numbers them.
@@ -34,7 +35,7 @@ struct Writer {
   std::vector<Placement> place(const std::vector<Text> &texts) const {
     std::vector<Point> points;
     for (const Text &text : texts)
-      points.push_back(text.point);
+      points.push_back(text.ended ? Point{placer.end_of(text.ended), false} : text.point);
     return placer.place(points);
   }
 

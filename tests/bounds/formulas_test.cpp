@@ -83,6 +83,9 @@ TEST_CASE("guards and jumps") {
       {"if (get_local_id(0) == 0 && i < n) out[i] = 0;", 9},
       {"if (data[0]) n = 3; out[i] = 0;", 16},
       {"if (data[0] || i == 5) out[i] = 0;", 6},
+      {"if (data[0]) out[i] = 1; else if (data[1]) out[i] = 2; else if (i < n) out[i] = 3;", 10},
+      {"if (data[0]) out[i] = 1; else if (data[1]) out[i] = 2;", 1},
+      {"if (data[0]) { if (data[1]) return; out[i] = 1; } else out[i] = 2;", 1},
       {"if (!data) out[i] = 0;", 1},
       {"if (data != 0) out[i] = 0;", 16},
       {"do { if (i > 5) break; out[i] = 0; } while (0);", 6},
@@ -160,6 +163,33 @@ TEST_CASE("pointers, members and functions") {
                {"atomic_fetch_add((global atomic_int *)out + i, 1);", 16},
                {"atomic_load((global atomic_int *)out + i);", 1}},
               {"-cl-std=CL2.0"});
+}
+
+TEST_CASE("variables that a function changes through a pointer") {
+  const char *functions =
+      "typedef struct { int a, b; } S; void limit(int *v, int most) { if (*v <= most) return; *v = "
+      "most; }"
+      "int sum(const S *s) { return s->a + (*s).b; } void both(S *s) { limit(&s->a, 2); s->b++; }"
+      "void count(int *v, int n) { for (int j = 0; j < n; j++) ++*v; } void on(int *v) { limit(v, "
+      "4); }"
+      "void twice(int *a, int *b) { *a = 30; *b = 0; } int *keep(int *v) { return v; }"
+      "void second(int *v) { v[1] = 0; } int *inner(S *s) { return &s->a; }"
+      "void until(int *v) { for (int j = 0;; j++) { *v = 0; if (j * j > 3) return; *v = 30; } }";
+  for (const char *standard : {"-cl-std=CL1.2", "-cl-std=CL2.0"})
+    check_needs({{"limit(&i, n); out[i] = 0;", 11, functions},
+                 {"on(&i); out[i] = 0;", 5, functions},
+                 {"S s = {i, n}; out[sum(&s)] = 0;", 26, functions},
+                 {"S s = {i, n}; both(&s); out[s.a + s.b] = 0;", 14, functions},
+                 {"count(&i, n); out[i] = 0;", 26, functions},
+                 {"for (int j = 0; j < 3; j++) count(&i, 2); out[i] = 0;", 22, functions},
+                 {"twice(&i, &i); out[i] = 0;", 1, functions},
+                 {"*keep(&i) = 0; out[i] = 0;", 1, functions},
+                 {"int a[2] = {9, 9}; second(&a[0]); out[a[1]] = 0;", 1, functions},
+                 {"int a[2] = {9, 9}; limit(&a[n & 1], 0); out[a[0]] = 0;", 1, functions},
+                 {"S s = {i, n}; *inner(&s) = 0; out[s.a] = 0;", 1, functions},
+                 {"until(&i); out[i] = 0;", 1, functions},
+                 {"frexp(0.0f, &i); out[i] = 0;", 1, functions}},
+                {standard});
 }
 
 TEST_CASE("what is not proved has a reason") {
@@ -247,6 +277,10 @@ TEST_CASE("where the driver chooses the groups, each choice must overrun") {
   CHECK(needed("out[get_group_id(0)] = 0;") == 2);
   CHECK(needed("out[get_group_id(0) * get_local_size(0) + get_local_id(0)] = 0;") == 16);
   CHECK(needed("out[get_num_groups(0) * get_local_size(0)] = 0;", false) == 1);
+
+  Trial open(kernel_with("out[get_local_id(0) + 5] = 0;"));
+  open.ranges.local = {};
+  CHECK_THAT(open.verdict(5), contains("in groups of 4, and no other size of group fits either"));
 
   Trial uneven(kernel_with("out[get_num_groups(0) * get_local_size(0)] = 0;"));
   uneven.ranges.local = kb_range1(5);

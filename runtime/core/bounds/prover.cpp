@@ -103,12 +103,12 @@ std::optional<Prover::Overrun> Prover::find_overrun(Search &search, const Access
   const Interval offsets = search.start();
   const size_t size = launch.sizes[access.target];
   if (size == 0)
-    return find(search, std::nullopt) ? std::optional(Overrun{}) : std::nullopt;
+    return find(search, std::nullopt) ? std::optional(Overrun{0, {}, local}) : std::nullopt;
   const Interval above{std::max<std::int64_t>(count_of(size).low - access.bytes + 1, 0), greatest};
   for (const Interval side : {above, Interval{-greatest, -1}})
     if (!intersection(offsets, side).is_empty())
       if (const auto offset = find(search, side))
-        return Overrun{*offset, side};
+        return Overrun{*offset, side, local};
   return std::nullopt;
 }
 
@@ -171,7 +171,8 @@ void Prover::refuse(Search &search, const Access &access, const Launch &launch,
     message += concat('\'', name, "', which is null");
   } else {
     // The nearest bad offset tells most about the mistake.
-    auto [offset, side] = overrun;
+    std::int64_t offset = overrun.offset;
+    const Interval side = overrun.side;
     const bool is_below = offset < 0;
     for (std::int64_t near = is_below ? side.high : side.low; near != offset;) {
       const std::int64_t middle = near + (offset - near) / 2;
@@ -192,8 +193,9 @@ void Prover::refuse(Search &search, const Access &access, const Launch &launch,
   message += "; the range is " + sizes_text(global);
   if (std::any_of(offset.size, offset.size + offset.dimensions, std::identity()))
     message += " from offset " + sizes_text(offset);
-  if (search.uses_groups() && local.dimensions != 0)
-    message += " in groups of " + sizes_text(local);
+  if (search.uses_groups())
+    message += concat(" in groups of ", sizes_text(overrun.local),
+                      local.dimensions == 0 ? ", and no other size of group fits either" : "");
   // Not an Error, which would get the kernel's own line put ahead of it.
   throw kb::error(CL_INVALID_BUFFER_SIZE, message);
 }

@@ -67,6 +67,7 @@ private:
   struct Overrun {
     std::int64_t offset;
     Interval side; ///< All offsets that are wrong in the same way.
+    kb_range local;
   };
 
   std::optional<Overrun> find_overrun(Search &search, const Access &access, const Launch &launch,

@@ -64,6 +64,14 @@ private:
     Value values;     ///< The slots, or what is returned.
   };
 
+  struct Arguments {
+    llvm::SmallVector<Value, 4> values;
+    /// For each, the slots that it lends.
+    llvm::SmallVector<Value, 4> lent;
+    /// Slots that the function may change in a way that is not followed.
+    Value exposed;
+  };
+
   struct LoopParts {
     const clang::Stmt &whole;
     const clang::Expr *test_before;
@@ -80,6 +88,7 @@ private:
   void scoped(Action action);
   Place place(const clang::Expr &expression);
   Place named(const clang::VarDecl &variable, clang::QualType type);
+  Place pointed_to(const clang::Expr &pointer);
   Place member(const clang::MemberExpr &expression);
   Place element(const clang::ArraySubscriptExpr &expression);
   Place swizzle(const clang::ExtVectorElementExpr &expression);
@@ -117,10 +126,15 @@ private:
   TermId ordered(bounds::Type type, TermId term);
 
   // calls.cpp
-  const Survey &survey_of(const clang::FunctionDecl &definition);
+  const Survey *survey_of(const clang::FunctionDecl &definition);
   std::optional<Obstacle> obstacle_in(const clang::FunctionDecl &definition);
+  bool borrows(const clang::FunctionDecl &function, unsigned parameter);
+  /// Adds the argument's value, and the slots that it points to if the function borrows them.
+  void add_argument(const clang::CallExpr &call, unsigned index, Arguments &arguments);
   Value call(const clang::CallExpr &expression);
-  Value follow(const clang::FunctionDecl &definition, llvm::ArrayRef<Value> arguments);
+  Value follow(const clang::FunctionDecl &definition, const Arguments &arguments);
+  /// What a return holds: the result, and then the borrowed slots.
+  Value returned(Value result) const;
 
   // built_ins.cpp
   std::optional<Value> built_in(llvm::StringRef name, const clang::CallExpr &call,
@@ -136,6 +150,7 @@ private:
   void jump(Jump::Kind kind, Value values);
   /// Returns whether the end of `first` can be reached.
   bool branch(TermId condition, Action first, Action second = nullptr);
+  void join_accesses(TermId guard, TermId condition, std::size_t first, std::size_t second);
   /// Runs `action`, and goes on from its end and from its jumps of that kind.
   void catching(Jump::Kind kind, Action action);
   void resume(TermId guard, std::size_t first_jump);
@@ -149,6 +164,7 @@ private:
 
   /// Past the first limit no more calls are followed, and past the second the kernel is given up.
   static constexpr std::size_t work_for_calls = 20'000, most_work = 400'000;
+  static constexpr std::size_t deepest_call = 64;
   std::size_t work() const { return steps_ + terms_.size(); }
   bool is_stopped() const { return guard_ == Terms::no || work() > most_work; }
 
@@ -156,6 +172,8 @@ private:
   const Variation &variation_;
   Layouts layouts_;
   llvm::DenseMap<const clang::FunctionDecl *, std::unique_ptr<Survey>> surveys_;
+  llvm::DenseMap<std::pair<const clang::FunctionDecl *, unsigned>, bool> borrowings_;
+  std::size_t survey_depth_ = 0;
 
   Terms terms_;
   std::vector<FoundAccess> accesses_;
@@ -171,6 +189,9 @@ private:
   std::vector<bounds::Type> slot_types_;
   std::vector<const clang::VarDecl *> in_scope_;
   llvm::DenseMap<const clang::VarDecl *, std::uint32_t> first_slots_;
+  /// A function's first slots are copies of those that its pointers borrow.
+  llvm::DenseMap<const clang::VarDecl *, Value> borrowed_;
+  std::size_t borrowed_slots_ = 0;
   /// Constants, and variables in local memory.
   llvm::DenseMap<const clang::VarDecl *, Place> fixed_places_;
   std::vector<Jump> jumps_;

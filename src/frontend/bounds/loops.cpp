@@ -12,9 +12,9 @@ void Evaluator::execute_loop(const LoopParts &loop, std::size_t lasting) {
   llvm::SmallVector<std::uint32_t> changed;
   for (const clang::VarDecl *variable : survey_->assigned_in(loop.whole)) {
     ++steps_;
-    if (!variable || !first_slots_.count(variable))
-      continue;
-    for (const std::uint32_t slot : named(*variable, variable->getType()).items)
+    const Value slots = first_slots_.count(variable) ? named(*variable, variable->getType()).items
+                                                     : borrowed_.lookup(variable);
+    for (const std::uint32_t slot : slots)
       if (!iterations.varies(slots_[slot])) {
         const TermId placeholder = terms_.fresh(Op::carried, slot_types_[slot]);
         carried.push_back({placeholder, std::exchange(slots_[slot], placeholder), Terms::no});
@@ -79,10 +79,12 @@ void Evaluator::leave_loop(Iterations &iterations, TermId count, std::size_t fir
           never_returns, iterations.varies(stays) ? iterations.holds_before(stays, count) : stays);
     }
   jumps_.resize(first_jump);
-  if (never_returns != Terms::yes)
-    jumps_.push_back({Jump::Return,
-                      terms_.both(terms_.negation(never_returns), terms_.unknown(Obstacle::Loop)),
-                      unknowns(functions_.back()->getReturnType(), Obstacle::Loop)});
+  if (never_returns == Terms::yes)
+    return;
+  const TermId unknown = terms_.unknown(Obstacle::Loop);
+  const std::size_t size = layouts_.parts(functions_.back()->getReturnType()).size();
+  jumps_.push_back({Jump::Return, terms_.both(terms_.negation(never_returns), unknown),
+                    Value(size + borrowed_slots_, unknown)});
 }
 
 } // namespace kernelbind::frontend

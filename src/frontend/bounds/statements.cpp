@@ -56,7 +56,7 @@ void Evaluator::execute(const clang::Stmt *statement) {
     return jump(Jump::Continue, slots_);
   case Stmt::ReturnStmtClass: {
     const clang::Expr *result = llvm::cast<clang::ReturnStmt>(statement)->getRetValue();
-    return jump(Jump::Return, result ? value(*result) : Value());
+    return jump(Jump::Return, returned(result ? value(*result) : Value()));
   }
   default:
     if (const auto *expression = llvm::dyn_cast<clang::Expr>(statement))
@@ -79,12 +79,38 @@ void Evaluator::resume(TermId guard, std::size_t first_jump) {
   steps_ += jumps_.size() - first_jump;
 }
 
+/// Gives the accesses of a branch their guards. One that both sides make needs no condition.
+void Evaluator::join_accesses(TermId guard, TermId condition, std::size_t first,
+                              std::size_t second) {
+  const std::size_t end = accesses_.size();
+  llvm::SmallDenseMap<std::tuple<TermId, TermId, std::int64_t>, std::size_t> of_first;
+  const auto key = [&](std::size_t i) {
+    const FoundAccess &access = accesses_[i];
+    return std::tuple(access.buffer, access.offset, access.is_write ? access.bytes : -access.bytes);
+  };
+  for (std::size_t i = first; i < second && second < end; ++i)
+    of_first.try_emplace(key(i), i);
+  for (std::size_t i = second; i < end; ++i)
+    if (const auto found = of_first.find(key(i)); found != of_first.end()) {
+      FoundAccess common = accesses_[found->second];
+      common.guard = terms_.both(guard, terms_.both(common.guard, accesses_[i].guard));
+      accesses_.push_back(common);
+    }
+  for (std::size_t i = first; i < end; ++i) {
+    const TermId taken = terms_.both(guard, i < second ? condition : terms_.negation(condition));
+    accesses_[i].guard = terms_.both(taken, accesses_[i].guard);
+  }
+  steps_ += end - first;
+}
+
 bool Evaluator::branch(TermId condition, Action first, Action second) {
   const TermId guard = guard_;
-  const std::size_t first_jump = jumps_.size();
+  const std::size_t first_jump = jumps_.size(), first_access = accesses_.size();
+  // Then each side starts with no guard, so that what both do can be told.
+  const bool is_unknown = terms_.obstacle_in(condition) && guard != Terms::no;
   const auto side = [&](TermId taken, Action action) {
     const std::size_t first_own = jumps_.size();
-    guard_ = terms_.both(guard, taken);
+    guard_ = is_unknown ? Terms::yes : terms_.both(guard, taken);
     if (action && guard_ != Terms::no)
       scoped(action);
     for (Jump &pending : llvm::drop_begin(jumps_, first_own))
@@ -93,8 +119,11 @@ bool Evaluator::branch(TermId condition, Action first, Action second) {
   };
   Value other = slots_;
   const bool first_ends = side(condition, first);
+  const std::size_t first_of_second = accesses_.size();
   std::swap(slots_, other);
   const bool second_ends = side(terms_.negation(condition), second);
+  if (is_unknown)
+    join_accesses(guard, condition, first_access, first_of_second);
   if (first_ends)
     slots_ = selected(second_ends ? condition : Terms::yes, std::move(other), slots_);
   resume(first_ends || second_ends ? guard : Terms::no, first_jump);

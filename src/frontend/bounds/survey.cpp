@@ -5,12 +5,31 @@
 namespace kernelbind::frontend {
 namespace {
 
-/// The variable that an lvalue is, or is a part of.
+bool points_to_private(const clang::VarDecl &variable) {
+  if (!llvm::isa<clang::ParmVarDecl>(variable) || !variable.getType()->isPointerType())
+    return false;
+  const clang::LangAS space = variable.getType()->getPointeeType().getAddressSpace();
+  return space == clang::LangAS::opencl_private || space == clang::LangAS::opencl_generic;
+}
+
+/// The `p` of `*p` and `p->x`, or null.
+const clang::Expr *followed_pointer(const clang::Stmt &place) {
+  if (const auto *unary = llvm::dyn_cast<clang::UnaryOperator>(&place))
+    return unary->getOpcode() == clang::UO_Deref ? unary->getSubExpr() : nullptr;
+  if (const auto *member = llvm::dyn_cast<clang::MemberExpr>(&place))
+    return member->isArrow() ? member->getBase() : nullptr;
+  const auto *lanes = llvm::dyn_cast<clang::ExtVectorElementExpr>(&place);
+  return lanes && lanes->isArrow() ? lanes->getBase() : nullptr;
+}
+
+/// The variable that an lvalue is or is a part of, or the private_pointer() that leads to it.
 const clang::VarDecl *whole_variable(const clang::Expr *place) {
   while (place) {
     place = place->IgnoreParens();
     if (const auto *name = llvm::dyn_cast<clang::DeclRefExpr>(place))
       return llvm::dyn_cast<clang::VarDecl>(name->getDecl());
+    if (const clang::Expr *pointer = followed_pointer(*place))
+      return private_pointer(*pointer);
     if (const auto *member = llvm::dyn_cast<clang::MemberExpr>(place))
       place = member->getBase();
     else if (const auto *lanes = llvm::dyn_cast<clang::ExtVectorElementExpr>(place))
@@ -30,6 +49,54 @@ const clang::Expr *decayed_array(const clang::Expr &pointer) {
   const auto *cast = llvm::dyn_cast<clang::ImplicitCastExpr>(pointer.IgnoreParens());
   return cast && cast->getCastKind() == clang::CK_ArrayToPointerDecay ? cast->getSubExpr()
                                                                       : nullptr;
+}
+
+const clang::VarDecl *private_pointer(const clang::Expr &pointer) {
+  const auto *cast = llvm::dyn_cast<clang::ImplicitCastExpr>(pointer.IgnoreParens());
+  if (!cast || cast->getCastKind() != clang::CK_LValueToRValue)
+    return nullptr;
+  const auto *name = llvm::dyn_cast<clang::DeclRefExpr>(cast->getSubExpr()->IgnoreParens());
+  const auto *variable = name ? llvm::dyn_cast<clang::VarDecl>(name->getDecl()) : nullptr;
+  return variable && points_to_private(*variable) ? variable : nullptr;
+}
+
+const clang::Expr &unqualified_argument(const clang::Expr &argument) {
+  const auto *cast = llvm::dyn_cast<clang::ImplicitCastExpr>(argument.IgnoreParens());
+  if (!cast || cast->getCastKind() == clang::CK_LValueToRValue || !cast->getType()->isPointerType())
+    return *argument.IgnoreParens();
+  const clang::QualType from = cast->getSubExpr()->getType(), to = cast->getType();
+  const auto pointee = [](clang::QualType type) {
+    return type->getPointeeType().getCanonicalType().getTypePtr();
+  };
+  return from->isPointerType() && pointee(from) == pointee(to)
+             ? unqualified_argument(*cast->getSubExpr())
+             : *cast;
+}
+
+const clang::Expr *addressed_place(const clang::Expr &pointer) {
+  const auto *unary = llvm::dyn_cast<clang::UnaryOperator>(&pointer);
+  return unary && unary->getOpcode() == clang::UO_AddrOf ? unary->getSubExpr() : nullptr;
+}
+
+bool Survey::borrows(const clang::VarDecl &parameter) const {
+  return is_structured_ && points_to_private(parameter) && !copied_.contains(&parameter) &&
+         !is_address_taken(parameter);
+}
+
+void Survey::visit_call(const clang::CallExpr &call) {
+  visit(call.getCallee());
+  const clang::FunctionDecl *callee = call.getDirectCallee();
+  for (unsigned i = 0; i < call.getNumArgs(); ++i) {
+    const clang::Expr &argument = unqualified_argument(*call.getArg(i));
+    const clang::Expr *place = addressed_place(argument);
+    const clang::VarDecl *lent = place ? whole_variable(place) : private_pointer(argument);
+    if (lent && callee && borrows_(*callee, i)) {
+      assigned_.push_back(lent);
+      visit(place);
+    } else {
+      visit(call.getArg(i));
+    }
+  }
 }
 
 llvm::ArrayRef<const clang::VarDecl *> Survey::assigned_in(const clang::Stmt &loop) const {
@@ -56,7 +123,17 @@ void Survey::visit(const clang::Stmt *statement) {
   using clang::Stmt;
   if (!statement)
     return;
+  if (const clang::Expr *pointer = followed_pointer(*statement);
+      pointer && private_pointer(*pointer))
+    return;
   switch (statement->getStmtClass()) {
+  case Stmt::CallExprClass:
+    return visit_call(*llvm::cast<clang::CallExpr>(statement));
+  case Stmt::DeclRefExprClass:
+    if (const clang::VarDecl *variable = whole_variable(llvm::cast<clang::Expr>(statement));
+        variable && points_to_private(*variable))
+      copied_.insert(variable);
+    return;
   case Stmt::ForStmtClass:
   case Stmt::WhileStmtClass:
   case Stmt::DoStmtClass: {
@@ -94,6 +171,9 @@ void Survey::visit(const clang::Stmt *statement) {
       assigned_.push_back(whole_variable(binary->getLHS()));
     break;
   case Stmt::BlockExprClass: // It gets copies of the variables, and a call of it is not followed.
+    for (const auto &capture : llvm::cast<clang::BlockExpr>(statement)->getBlockDecl()->captures())
+      copied_.insert(capture.getVariable());
+    return;
   case Stmt::UnaryExprOrTypeTraitExprClass:
   case Stmt::OffsetOfExprClass:
     return;
@@ -103,7 +183,6 @@ void Survey::visit(const clang::Stmt *statement) {
   case Stmt::AsTypeExprClass:
   case Stmt::AttributedStmtClass:
   case Stmt::BreakStmtClass:
-  case Stmt::CallExprClass:
   case Stmt::CharacterLiteralClass:
   case Stmt::CompoundLiteralExprClass:
   case Stmt::CompoundStmtClass:
@@ -113,7 +192,6 @@ void Survey::visit(const clang::Stmt *statement) {
   case Stmt::ConvertVectorExprClass:
   case Stmt::CStyleCastExprClass:
   case Stmt::CXXBoolLiteralExprClass:
-  case Stmt::DeclRefExprClass:
   case Stmt::DeclStmtClass:
   case Stmt::ExprWithCleanupsClass:
   case Stmt::ExtVectorElementExprClass:

@@ -70,11 +70,18 @@ Evaluator::Place Evaluator::named(const clang::VarDecl &variable, clang::QualTyp
                unknowns(type, is_private ? Obstacle::AddressTaken : Obstacle::Data)};
   const clang::Expr *initial = variable.getAnyInitializer();
   if (is_private || result.items.empty() || !initial || variable.isWeak() ||
-      !type.isConstant(parsed_.context) || !Survey(*initial).is_structured())
+      !type.isConstant(parsed_.context) ||
+      !Survey(*initial, [](auto &&...) { return false; }).is_structured())
     return result;
   fixed_places_.try_emplace(&variable, result); // Its value may name it again.
   result.items = value(*initial);
   return fixed_places_.find(&variable)->second = result;
+}
+
+Evaluator::Place Evaluator::pointed_to(const clang::Expr &pointer) {
+  if (const auto found = borrowed_.find(private_pointer(pointer)); found != borrowed_.end())
+    return {Place::Slots, found->second};
+  return {Place::Memory, value(pointer)};
 }
 
 Evaluator::Place Evaluator::place(const clang::Expr &expression) {
@@ -90,7 +97,7 @@ Evaluator::Place Evaluator::place(const clang::Expr &expression) {
     return swizzle(*lanes);
   if (const auto *unary = llvm::dyn_cast<clang::UnaryOperator>(bare);
       unary && unary->getOpcode() == clang::UO_Deref)
-    return {Place::Memory, value(*unary->getSubExpr())};
+    return pointed_to(*unary->getSubExpr());
   return {Place::Temporary, compute(*bare)};
 }
 
@@ -107,8 +114,8 @@ Evaluator::Place Evaluator::part_of(Place whole, std::optional<std::size_t> firs
 
 Evaluator::Place Evaluator::member(const clang::MemberExpr &expression) {
   const auto &field = llvm::cast<clang::FieldDecl>(*expression.getMemberDecl());
-  Place whole = expression.isArrow() ? Place{Place::Memory, value(*expression.getBase())}
-                                     : place(*expression.getBase());
+  Place whole =
+      expression.isArrow() ? pointed_to(*expression.getBase()) : place(*expression.getBase());
   if (whole.kind == Place::Memory)
     return {Place::Memory, advanced(whole.items, Terms::yes, layouts_.offset_of(field))};
   const auto first = whole.items.empty() ? std::nullopt : std::optional(layouts_.first_part(field));
@@ -130,8 +137,8 @@ Evaluator::Place Evaluator::element(const clang::ArraySubscriptExpr &expression)
 }
 
 Evaluator::Place Evaluator::swizzle(const clang::ExtVectorElementExpr &expression) {
-  Place whole = expression.isArrow() ? Place{Place::Memory, value(*expression.getBase())}
-                                     : place(*expression.getBase());
+  Place whole =
+      expression.isArrow() ? pointed_to(*expression.getBase()) : place(*expression.getBase());
   llvm::SmallVector<std::uint32_t, 4> lanes;
   expression.getEncodedElementAccess(lanes);
   if (whole.kind == Place::Memory && whole.lanes.empty())

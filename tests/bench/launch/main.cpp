@@ -1,12 +1,13 @@
 // The cost of a launch beside raw OpenCL, cl::KernelFunctor and Boost.Compute, and launches in
 // bulk.
 //
-//   bench_launch [time] [instructions] [threads] [memory]     the default is all four
+//   bench_launch [time] [instructions] [bounds] [threads] [memory]     the default is all
 //   bench_launch [sets=N] [raw-sets=N] [reused-sets=N]        N sets of options in turn
+#include "bounds.hpp"
 #include "calls.kb.h"
 #include "contest.h"
+#include "counting.hpp"
 #include "soak.hpp"
-#include "support/process.hpp"
 
 #include <kernelbind/kernelbind.hpp>
 
@@ -147,26 +148,11 @@ void compare_times() {
   print("Microseconds", table, 2);
 }
 
-constexpr int counted_launches = 200;
-
-} // namespace
-
-/// Callgrind counts what this thread does in here.
-extern "C" [[gnu::noinline]] void counted(const Runner &run) {
-  run();
-  asm volatile("" ::: "memory");
-}
-
-namespace {
-
-/// The queue is held up for good, so that the driver's work does not vary with how far its own
-/// threads have got.
 [[noreturn]] void be_counted() {
   const Arena arena(counted_launches);
   for (const char *options : {FIRST_OPTIONS, SECOND_OPTIONS})
     kb::build_with(calls_module(), options);
-  cl_event never = clCreateUserEvent(kb_default_context(), nullptr);
-  clEnqueueBarrierWithWaitList(kb_default_queue(), 1, &never, nullptr);
+  hold_up(kb_default_queue());
   // Uses up the heap's free blocks, which would make the first contests cheaper or dearer.
   for (int round = 0; round < 25; ++round)
     from_c(launch_raw, arena.contests[0])();
@@ -180,23 +166,10 @@ namespace {
 }
 
 void compare_instructions() {
-  using namespace kernelbind::test;
-  const ScratchFolder folder;
-  const Outcome outcome = run({"env", "valgrind", "--tool=callgrind", "--collect-atstart=no",
-                               "--toggle-collect=counted", "--dump-after=counted",
-                               "--callgrind-out-file=" + (folder / "counts").string(),
-                               std::filesystem::canonical("/proc/self/exe"), "be-counted"});
-  if (outcome.status != 0)
-    throw std::runtime_error("counting instructions needs valgrind:\n" + outcome.err);
-  Table table(4);
-  int part = 0;
-  for (std::vector<double> &column : table)
-    while (column.size() < std::size(contestants)) {
-      const std::string counts = folder.read("counts." + std::to_string(++part));
-      const std::string label = "\ntotals: ";
-      column.push_back(std::stod(counts.substr(counts.rfind(label) + label.size())) /
-                       counted_launches);
-    }
+  const std::vector<double> counts = count_instructions("be-counted", 4 * std::size(contestants));
+  Table table;
+  for (auto first = counts.begin(); first != counts.end(); first += std::size(contestants))
+    table.emplace_back(first, first + std::size(contestants));
   print("Instructions", table, 0);
 }
 
@@ -205,7 +178,7 @@ void compare_instructions() {
 int main(int argc, char **argv) try {
   std::vector<std::string> parts(argv + 1, argv + argc);
   if (parts.empty())
-    parts = {"time", "instructions", "threads", "memory"};
+    parts = {"time", "instructions", "bounds", "threads", "memory"};
   std::printf("Device: %s\n", kb::default_device().name().c_str());
   for (const std::string &part : parts) {
     const auto count = [&] { return std::stoi(part.substr(part.find('=') + 1)); };
@@ -215,6 +188,10 @@ int main(int argc, char **argv) try {
       compare_instructions();
     else if (part == "be-counted")
       be_counted();
+    else if (part == "bounds")
+      compare_bounds();
+    else if (part == "be-counted-with-bounds")
+      be_counted_with_bounds();
     else if (part == "threads")
       launch_from_threads();
     else if (part == "memory")

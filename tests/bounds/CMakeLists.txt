@@ -4,3 +4,5 @@ kernelbind_add_test(bounds
   SOURCES formulas_test.cpp intervals_test.cpp trial.cpp variation_test.cpp
           "${prover}/prover.cpp" "${prover}/search.cpp"
   LIBRARIES kernelbind_frontend kernelbind_runtime)
+
+add_subdirectory(property)

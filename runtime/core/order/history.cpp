@@ -2,6 +2,8 @@
 
 #include "support/info.hpp"
 
+#include <functional>
+
 namespace kernelbind::order {
 namespace {
 

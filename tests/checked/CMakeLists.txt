@@ -1,5 +1,3 @@
-set(KERNELBIND_SANITIZED ON)
-
 kernelbind_add_test(checked ON_DEVICES SOURCES accesses_test.cpp reports_test.cpp)
 add_opencl_wrappers(test_checked SOURCES accesses.cl jobs.cl CHECKED "$<BOOL:1>")
 if(TARGET kernelbind::tasks)

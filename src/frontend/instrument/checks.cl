@@ -113,7 +113,9 @@ KB_FUNCTION kb_int kb_holds(kb_bounds kb_of, kb_size kb_at, kb_size kb_bytes) {
   return kb_at - kb_of.kb_first < sub_sat(kb_of.kb_bytes, kb_bytes - 1);
 }
 
-KB_FUNCTION kb_int kb_is_in_a_buffer(const __private void *kb_in, kb_size kb_at, kb_size kb_bytes) {
+// Not inlined, since a loop at each access makes an unrolled kernel very slow to compile.
+KB_STATIC __attribute__((__noinline__)) kb_int
+kb_is_in_a_buffer(const __private void *kb_in, kb_size kb_at, kb_size kb_bytes) {
   const kb_context_pointer kb_all = (kb_context_pointer)kb_in;
   if (!kb_in || kb_all->kb_is_open)
     return 1;

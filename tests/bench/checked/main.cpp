@@ -12,6 +12,7 @@
 #include <chrono>
 #include <cmath>
 #include <cstdio>
+#include <ctime>
 #include <fstream>
 #include <functional>
 
@@ -139,19 +140,34 @@ bool agrees(const Work &work) {
 
 constexpr int runs = 15;
 
+struct Best {
+  double wall = HUGE_VAL;
+  /// Of all threads. On a CPU device it is the kernel's own work, whatever else the machine does.
+  double processor = HUGE_VAL;
+
+  void run(const std::function<void()> &enqueue) {
+    const std::clock_t start = std::clock();
+    wall = std::min(wall, milliseconds(enqueue));
+    processor =
+        std::min(processor, 1e3 * static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC);
+  }
+};
+
 int compare_with_plain(bool is_gpu) {
-  std::printf("%-12s %10s %10s %14s\n", "best ms", "plain", "checked", "checked/plain");
+  std::printf("%-12s %10s %10s %14s %18s\n", "best ms", "plain", "checked", "checked/plain",
+              "in processor time");
   for (const Work &work : all_work(is_gpu ? on_gpu : on_cpu, is_gpu)) {
     if (!agrees(work)) {
       std::printf("%s gives another result with checks\n", work.name.c_str());
       return 1;
     }
-    double plain = HUGE_VAL, checked = HUGE_VAL;
-    for (int run = 0; run < runs; ++run) {
-      plain = std::min(plain, milliseconds(work.plain));
-      checked = std::min(checked, milliseconds(work.checked));
+    Best plain, checked;
+    for (int run = 0; run < runs && (run < 3 || plain.wall < 300); ++run) {
+      plain.run(work.plain);
+      checked.run(work.checked);
     }
-    std::printf("%-12s %10.3f %10.3f %14.2f\n", work.name.c_str(), plain, checked, checked / plain);
+    std::printf("%-12s %10.3f %10.3f %14.2f %18.2f\n", work.name.c_str(), plain.wall, checked.wall,
+                checked.wall / plain.wall, checked.processor / plain.processor);
   }
   return 0;
 }

@@ -14,15 +14,14 @@ struct VendorFlag {
   std::string_view kind = {}; ///< Of the device, if that matters.
 };
 
-inline constexpr VendorFlag vendor_flags[] = {
-    {"-cl-nv-", "NVIDIA"},
-    {"-cl-intel-", "Intel", "gpu"}, // Intel's drivers for CPUs and
-                                    // FPGAs refuse them.
-    {"-cl-arm-", "ARM"},
-    {"-cl-qcom-", "QUALCOMM"},
-    {"-qcom-", "QUALCOMM"},
-    {"-fbin-", "AMD Accelerated"},
-    {"-fno-bin-", "AMD Accelerated"}};
+inline constexpr VendorFlag vendor_flags[] = {{"-cl-nv-", "NVIDIA"},
+                                              // Intel's drivers for CPUs and FPGAs refuse them.
+                                              {"-cl-intel-", "Intel", "gpu"},
+                                              {"-cl-arm-", "ARM"},
+                                              {"-cl-qcom-", "QUALCOMM"},
+                                              {"-qcom-", "QUALCOMM"},
+                                              {"-fbin-", "AMD Accelerated"},
+                                              {"-fno-bin-", "AMD Accelerated"}};
 
 /// Null if the flag is not one vendor's own.
 inline const VendorFlag *vendor_of(std::string_view flag) {

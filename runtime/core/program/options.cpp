@@ -73,14 +73,6 @@ std::string quoted_word(std::string_view word) {
   return text + '\'';
 }
 
-/// Whether the next word may be this one's value. Drivers have flags of their own that take one.
-bool may_take_value(std::string_view word) {
-  if (word.size() == 2)
-    return word[0] == '-' && !is_one_of(word[1], "wgO");
-  return word.size() > 2 && word[0] == '-' && !is_one_of(word[1], "DUIWO") &&
-         !word.starts_with("-cl-") && !contains(word, "=");
-}
-
 /// How text() starts the word for an included file.
 constexpr std::string_view include_marker = "<include ";
 
@@ -91,11 +83,8 @@ Options Options::parse(std::string_view text) { return Options(split_words(text)
 Options Options::parse_strictly(std::string_view text) {
   const std::vector<std::string> words = split_words(text);
   Options options(words);
-  for (std::string_view before; const std::string_view word : words) {
-    if (word == "-" || (!word.empty() && !word.starts_with('-') && !may_take_value(before)))
-      fail(CL_INVALID_BUILD_OPTIONS, '\'', word, "' is not an option, in: ", text);
-    before = word;
-  }
+  if (const std::string_view word = stray_word(words); !word.empty())
+    fail(CL_INVALID_BUILD_OPTIONS, '\'', word, "' is not an option, in: ", text);
   // The driver would take whatever follows for the value.
   if (!words.empty() && (words.back() == "-I" || words.back() == "-include"))
     fail(CL_INVALID_BUILD_OPTIONS, "the options end in ", words.back(), " without a path");

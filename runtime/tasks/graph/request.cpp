@@ -45,8 +45,7 @@ void add_implementation(Task &task, const kb_kernel &kernel, Places places, cons
   if (how.queue || how.wait_count || how.blocking || how.indirect_count)
     refuse(task, CL_INVALID_VALUE,
            "a task's launch has only sizes, an offset and options. The graph chooses its queue and "
-           "what it "
-           "waits for; kb::task(kernel).on(device) pins it");
+           "what it waits for; kb::task(kernel).on(device) pins it");
 }
 
 /// The submitted options apply to it too, or the result would depend on where the task runs.

@@ -69,7 +69,13 @@ std::string pass_flag(std::string_view flag, const AdviceContext &context) {
 }
 
 std::string define_macro(std::string_view name, const AdviceContext &context) {
-  return context.takes_flags ? pass_flag(fmt::format("-D {}=...", name), context) : "#define it";
+  if (!context.takes_flags)
+    return "#define it";
+  // MetaCL's wrappers take no options, and so have no --require.
+  return pass_flag(context.needs_separator
+                       ? fmt::format("-D {}=...", name)
+                       : fmt::format("-D {0}=... or --require {0}=SAMPLE", name),
+                   context);
 }
 
 std::string needs_version_2(std::string_view subject, const AdviceContext &context) {

@@ -1,5 +1,6 @@
 #include "tool/options/specialising.hpp"
 
+#include "formats/option_words.hpp"
 #include "frontend/input/flags.hpp"
 #include "support/device_selector.hpp"
 #include "support/globs.hpp"
@@ -41,6 +42,13 @@ void add_device_options(Options &options, const std::string &text) {
       contains(selector, "\n"))
     throw UsageError(
         fmt::format("--options-for takes SELECTOR=FLAGS, such as gpu=-DTILE=32, not '{}'", text));
+  // It would match no device, and nothing would say so.
+  if (selector.find_first_of(",|*?") != selector.npos)
+    throw UsageError(fmt::format("--options-for takes one kind of device or part of a name, not "
+                                 "the list or pattern '{}'; repeat the option for each",
+                                 selector));
+  if (const std::string_view word = stray_word(words); !word.empty())
+    throw UsageError(fmt::format("--options-for {}: '{}' is not a flag", selector, word));
   if (DeviceSelector(selector).index())
     throw UsageError(fmt::format("--options-for cannot select by the index {}, which differs "
                                  "between machines; give a kind of device or part of a name",

@@ -38,3 +38,11 @@ kernel void optional(global int *out, int i) {
   out[AT(i) + SHIFT] = 1;
 #endif
 }
+
+#if __has_include("factor.h")
+#include "factor.h"
+#else
+#define FACTOR 1
+#endif
+
+kernel void scaled(global int *out, int i) { out[i] = FACTOR; }

@@ -181,6 +181,16 @@ TEST_CASE("branches and macros that options choose are checked") {
   CHECK(out.read() == std::vector{0, 1, 2, 0});
 }
 
+TEST_CASE("a launch that supplies a file runs, and the others stay checked") {
+  const kb::buffer<cl_int> out(std::vector<cl_int>(2));
+  const kb::options seven = kb::options().include("factor.h", "#define FACTOR 7");
+  kb::build_with(jobs::module(), seven);
+  jobs::scaled(kb::launch(1).options(seven), out, 0);
+  jobs::scaled(kb::launch(1), out, 1);
+  CHECK_REPORTS(jobs::scaled(kb::launch(1).unchecked(), out, 2).wait(), 2);
+  CHECK(out.read() == std::vector{7, 1});
+}
+
 TEST_CASE("local ids follow a required group size that an option changes") {
   const kb::buffer<cl_int> out(std::vector<cl_int>(5));
   jobs::tiled(kb::launch(3), out);

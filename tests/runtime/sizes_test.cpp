@@ -4,6 +4,8 @@
 #include "limited.kb.h"
 #include "shapes.kb.h"
 
+#include <bit>
+
 using namespace kernelbind::test;
 
 TEST_CASE("global size, local size and offset reach the kernel") {
@@ -54,6 +56,8 @@ TEST_CASE("bad sizes are named with the kernel") {
   CHECK_FAILS(fill(), CL_INVALID_WORK_DIMENSION, "no global size");
   how = over(100);
   how.reserved[1] = 1;
+  CHECK_FAILS(fill(), CL_INVALID_VALUE, "reserved");
+  how.options = std::bit_cast<const kb_option_set *>(uintptr_t{8}); // As if not initialised.
   CHECK_FAILS(fill(), CL_INVALID_VALUE, "reserved");
   how = over(100);
   how.wait_count = 1;

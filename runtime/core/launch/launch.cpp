@@ -56,7 +56,8 @@ template <bool is_plain>
 [[gnu::noinline]] cl_int enqueue_other(const kb_kernel *kernel, const kb_launch *how,
                                        const kb_arg *args, ThreadLaunchers &launchers,
                                        Launcher *launcher) noexcept {
-  if (how->options)
+  // A struct that was not initialised is refused before its pointer is followed.
+  if (how->options && (how->flags | how->reserved[0] | how->reserved[1]) == 0)
     launcher = launchers.find(kernel, how->queue, how->options->key());
   if (launcher && launcher->takes_fast_path<false>(*how)) [[likely]]
     return enqueue_and_unlock<false>(*how, args, launchers, *launcher);
@@ -99,7 +100,7 @@ void launch(const kb_kernel &kernel, const kb_launch &how, const kb_arg *args) {
       return debug::serve_checked(kernel, how, args);
     return check(server->enqueue(&kernel, &how, args));
   }
-  if (checks_of(kernel))
+  if (&as_launched(kernel, how.options) != &kernel)
     return launch_checked(kernel, how, args, launch);
   // `event` may point into the wait list, so it is written last.
   if (std::optional<Submission> submission = enqueue(kernel, how, args))

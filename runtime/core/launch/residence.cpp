@@ -58,7 +58,7 @@ cl_int kb_would_reconfigure_with(const kb_kernel *kernel, const kb_option_set *o
     const auto state = find_queue(queue);
     *would = CL_FALSE;
     if (is_reconfigurable(state->device())) {
-      const auto build = find_build(as_launched(*kernel), options, *state);
+      const auto build = find_build(as_launched(*kernel, options), options, *state);
       *would = !(*Locked<Residents>())[state->device().id].is(build);
     }
   });

@@ -98,16 +98,16 @@ private:
 
   /// Finds the likely errors before anything is enqueued, since drivers cancel commands badly.
   void validate(const kb_bound &bound, const kb_launch &how) const {
-    const kb_kernel &kernel = as_launched(bound.kernel());
-    check_members(kernel, how);
+    check_members(bound.kernel(), how);
+    const kb_kernel &kernel = as_launched(bound.kernel(), how.options);
     if (server_of(kernel))
       return;
     for (const Member &other : members_)
       check_same_options(kernel, how, other.bound->kernel(), kb_options_text(other.how.options));
     const auto build = find_build(kernel, how.options, *queue_);
     const Ref<cl_kernel> created = build->create_kernel(kernel, queue_->handle());
-    const bool offline = build->program(nullptr).form != KB_FORM_SOURCE;
-    const GeometryRules rules(kernel, created.get(), queue_->device().id, offline);
+    const GeometryRules rules(kernel, created.get(), queue_->device().id,
+                              build->program(nullptr).has_generated_sizes);
     const Geometry geometry = rules.resolve(how);
     if (is_populated(geometry.global) && !(how.flags & KB_LAUNCH_UNCHECKED))
       if (const auto check = bounds_check(kernel, *build, rules))

@@ -25,9 +25,6 @@ public:
 
   /// The module's, followed by the launch's.
   const Options &run_time_options() const { return run_time_options_; }
-  /// Whether the compiler may see other macros or files than the generator's parse did, so that
-  /// what the parse proved of a kernel's body may not hold.
-  bool has_other_macros() const { return has_other_macros_; }
   /// Whether it may have files that the options supply, or that KERNELBIND_SOURCE_DIR holds. What
   /// the generator proved of the kernels' bodies then does not hold.
   bool has_other_files() const { return has_other_files_; }
@@ -47,7 +44,6 @@ private:
   std::mutex mutex_;
   std::optional<SourceEdits> edits_;  ///< until it is built
   std::optional<BuildInputs> inputs_; ///< until it is built
-  bool has_other_macros_ = inputs_->has_other_macros || has_other_files_;
   Program program_;
 };
 

@@ -14,7 +14,6 @@ BuildInputs::BuildInputs(const kb_program &program, const Options &run_time_opti
   const DeviceOptions on_device(program, run_time_options, device);
   const Options &options = on_device.all;
   has_other_options = on_device.has_other_options;
-  has_other_macros = on_device.has_other_macros;
   selectors = on_device.selectors;
   if (program.extension)
     forms.emplace(program, options.prologue(), device);
@@ -24,9 +23,11 @@ BuildInputs::BuildInputs(const kb_program &program, const Options &run_time_opti
     source.insert(
         0, "#ifdef __clang__\n#pragma clang diagnostic ignored \"-Wunknown-attributes\"\n#endif\n");
   flags = options.flags();
+  const std::string allowances =
+      concat(on_device.has_other_macros ? "#define KB_OTHER_MACROS\n" : "",
+             on_device.has_unforeseen_macros ? "#define KB_UNFORESEEN_MACROS\n" : "");
   for (const kb_check &check : std::span(program.checks, program.check_count))
-    checks.push_back((has_other_macros ? "#define KB_OTHER_MACROS\n" : "") +
-                     joined(strings_of(check.text), ""));
+    checks.push_back(allowances + joined(strings_of(check.text), ""));
 }
 
 } // namespace kernelbind

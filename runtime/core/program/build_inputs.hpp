@@ -33,7 +33,6 @@ struct BuildInputs {
   std::vector<std::string> checks;    ///< the text of each kb_check
   std::optional<binary::Forms> forms; ///< unless there is only the source
   bool has_other_options;             ///< than those that the binaries were built with
-  bool has_other_macros;              ///< than the generator parsed with
   std::string selectors;              ///< as in binary::Record
   bool is_edited = false;             ///< a file of it is from KERNELBIND_SOURCE_DIR
 };

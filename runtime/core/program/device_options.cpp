@@ -8,13 +8,30 @@
 namespace kernelbind {
 namespace {
 
+/// What follows `prefix`, in each of the program's words that start with it.
+std::vector<std::string_view> values_of(const kb_program &program, std::string_view prefix) {
+  std::vector<std::string_view> values;
+  for (const std::string_view word : strings_of(program.options))
+    if (word.starts_with(prefix))
+      values.push_back(word.substr(prefix.size()));
+  return values;
+}
+
+/// Whether --require or --options-for names the macro.
+bool is_foreseen(const kb_program &program, std::string_view macro) {
+  const auto sets_it = [&](std::string_view word) {
+    take_until(word, '=');
+    return (word.starts_with("-D") || word.starts_with("-U")) &&
+           word.substr(2, word.find_first_of("=(") - 2) == macro;
+  };
+  return std::ranges::count(values_of(program, require_prefix), macro) != 0 ||
+         std::ranges::any_of(values_of(program, options_for_prefix), sets_it);
+}
+
 void check_required_macros(const kb_program &program, const Options &options,
                            const DeviceFacts &device) {
-  std::vector<std::string_view> missing;
-  for (const std::string_view word : strings_of(program.options))
-    if (word.starts_with(require_prefix))
-      if (const auto name = word.substr(require_prefix.size()); options.definition_of(name).empty())
-        missing.push_back(name);
+  std::vector<std::string_view> missing = values_of(program, require_prefix);
+  std::erase_if(missing, [&](auto name) { return !options.definition_of(name).empty(); });
   if (!missing.empty())
     fail(CL_INVALID_BUILD_OPTIONS, program.file, " requires a value for macro",
          missing.size() == 1 ? " " : "s ", joined(missing), ", and its build for ", device.name,
@@ -27,10 +44,7 @@ DeviceOptions::DeviceOptions(const kb_program &program, const Options &run_time_
                              const DeviceFacts &device) {
   std::vector<std::string> words;
   std::set<std::string> applied;
-  for (std::string_view word : strings_of(program.options)) {
-    if (!word.starts_with(options_for_prefix))
-      continue;
-    word.remove_prefix(options_for_prefix.size());
+  for (std::string_view word : values_of(program, options_for_prefix)) {
     const std::string_view selector = take_until(word, '=');
     if (!DeviceSelector(selector).matches(SIZE_MAX, device.kind, device.name, device.platform_name))
       continue;
@@ -47,8 +61,14 @@ DeviceOptions::DeviceOptions(const kb_program &program, const Options &run_time_
   const Options generated = parsed.followed_by(Options(words)).without_flags(is_unsuited);
   all = generated.followed_by(run_time_options).without_flags(is_unsuited);
   has_other_options = all != generated;
-  has_other_macros = all.without_flags(is_for_some_drivers).text() !=
-                     parsed.without_flags(is_for_some_drivers).text();
+  has_other_macros = !all.includes().empty() || all.prologue() != parsed.prologue();
+  has_unforeseen_macros =
+      !all.includes().empty() ||
+      std::ranges::any_of(run_time_options.macro_names(), [&](std::string_view name) {
+        const std::string_view definition = all.definition_of(name);
+        return (definition.empty() || definition != parsed.definition_of(name)) &&
+               !is_foreseen(program, name);
+      });
   check_required_macros(program, all, device);
 }
 

@@ -14,8 +14,11 @@ struct DeviceOptions {
   Options all;
   /// Whether the run-time options make a difference on this device.
   bool has_other_options;
-  /// Whether the compiler may see other macros or files than the generator's parse did.
+  /// Whether it is given other macros or files than the generator's parse was.
   bool has_other_macros;
+  /// Whether any of them is neither a macro of --require nor one of --options-for. Only such a one
+  /// can change an exported number on purpose.
+  bool has_unforeseen_macros;
   /// What a binary's record must have.
   std::string selectors;
 };

@@ -6,6 +6,7 @@
 #include "support/immortal.hpp"
 
 #include <algorithm>
+#include <cstdio>
 #include <cstring>
 #include <list>
 
@@ -31,6 +32,7 @@ struct ModuleState {
   /// For reading without the lock.
   std::atomic<bool> has_folders = !folders.empty();
   std::atomic<bool> has_options = false;
+  std::atomic<bool> has_warned_unchecked = false;
   std::atomic<const char *> options_text = no_options;
   std::map<BuildKey, std::shared_ptr<Build>> builds;
 
@@ -126,7 +128,7 @@ find_builds(const kb_module &module, const kb_option_set *options, const Queue &
   std::map<uint32_t, std::shared_ptr<Build>> builds;
   for (const kb_kernel &kernel : std::span(module.kernels, module.kernel_count))
     if (!server_of(kernel) && !builds.contains(kernel.program))
-      builds.emplace(kernel.program, find_build(as_launched(kernel), options, queue));
+      builds.emplace(kernel.program, find_build(as_launched(kernel, options), options, queue));
   return builds;
 }
 
@@ -166,8 +168,8 @@ void build_module(const kb_module &module, const kb_option_set *options, const Q
     if (const kb_server *server = server_of(kernel))
       check(server->build(&kernel, queue.handle()));
     else
-      name_in_errors(kernel,
-                     [&] { builds.at(kernel.program)->create_kernel(as_launched(kernel)); });
+      name_in_errors(
+          kernel, [&] { builds.at(kernel.program)->create_kernel(as_launched(kernel, options)); });
   }
 }
 
@@ -201,6 +203,24 @@ bool is_served(const kb_module &module, uint32_t program) {
 }
 
 } // namespace
+
+const kb_kernel &as_launched(const kb_kernel &kernel, const kb_option_set *options) {
+  if (!checks_of(kernel) || !kernel.module->programs[kernel.program].source)
+    return as_launched(kernel);
+  ModuleState *state = state_if_used(*kernel.module);
+  if (!state)
+    state = with_state(*kernel.module, [](ModuleState &made) { return &made; });
+  const bool has_folders = state->has_folders;
+  if (!has_folders && (!options || options->value().includes().empty()))
+    return as_launched(kernel);
+  if (!state->has_warned_unchecked.exchange(true))
+    std::fprintf(stderr,
+                 "kernelbind: warning: the kernels of module '%s' run without the checks of "
+                 "--checked when %s\n",
+                 kernel.module->name,
+                 has_folders ? "KERNELBIND_SOURCE_DIR is set" : "their options supply a file");
+  return kernel;
+}
 
 void check_takes_options(const kb_kernel &kernel, const kb_option_set *options) {
   if (server_of(kernel) && *kb_options_text(options))
@@ -375,7 +395,7 @@ cl_int kb_get_form_with(const kb_kernel *kernel, const kb_option_set *options,
   if (why)
     *why = "";
   return guard_kernel(kernel, [&] {
-    const auto build = build_of(as_launched(*kernel), options, queue);
+    const auto build = build_of(as_launched(*kernel, options), options, queue);
     const Program &program = build->program(queue);
     if (form)
       *form = program.form;

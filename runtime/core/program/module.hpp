@@ -11,6 +11,10 @@ namespace kernelbind {
 std::shared_ptr<Build> find_build(const kb_kernel &kernel, const kb_option_set *options,
                                   const Queue &queue);
 
+/// The kernel whose program a launch with these options runs. The checks of --checked are added to
+/// the files at generation, so with other files it is the kernel without them, after a warning.
+const kb_kernel &as_launched(const kb_kernel &kernel, const kb_option_set *options);
+
 /// Throws if a served kernel is given options.
 void check_takes_options(const kb_kernel &kernel, const kb_option_set *options);
 

@@ -1,7 +1,7 @@
 // OpenCL C that compiles only where the device's compiler agrees with the host's wrappers. The
 // runtime appends it to the source, so a macro that changes a signature or a layout is found by the
 // build itself, without a launch. Where the runtime defines KB_OTHER_MACROS, a buffer may have
-// another vector width, and an exported number another value.
+// another vector width. Under KB_UNFORESEEN_MACROS, an exported number may have another value.
 #pragma once
 
 #include "ir/module.hpp"

@@ -15,7 +15,8 @@ from launches import Launch
 
 CL_INVALID_BUFFER_SIZE = -61
 KB_LAUNCH_ROUND_UP, KB_LAUNCH_UNCHECKED = 1, 2
-UNWRITTEN = b"\xa5"
+# They differ, so that a copy from `in` to `out` shows.
+UNWRITTEN, INPUT = b"\xa5", b"\x11"
 # Where a sub-buffer starts. It ends with its parent, as Oclgrind knows only the parent's bounds.
 MARGIN = 1024
 # Oclgrind keeps a private variable's number above these bits of an address, and a buffer's higher.
@@ -179,7 +180,8 @@ class Device:
                     name, struct.pack(f"{len(launch.table)}i", *launch.table)
                 )
             elif name != "tile" and launch.lengths.get(name):
-                contents = UNWRITTEN * (launch.lengths[name] * TYPE_SIZES[kind])
+                byte = INPUT if name == "in" else UNWRITTEN
+                contents = byte * (launch.lengths[name] * TYPE_SIZES[kind])
                 buffers[name] = self.buffer(
                     name, contents, name == "out" and launch.out_is_sub_buffer
                 )

@@ -9,6 +9,12 @@ typedef struct {
   global int *data;
 } Holder;
 
+typedef struct __attribute__((packed)) {
+  char tag;
+  int4 lanes;
+  int values[2];
+} Packed;
+
 constant int primes[5] = {2, 3, 5, 7, 11};
 
 #define AT(p, i) (p)[i]
@@ -41,6 +47,7 @@ kernel void access(int which, int i, global int *out, global const int *in, cons
     scratch[k] = tile[k / 2][k % 2] = k;
   barrier(CLK_LOCAL_MEM_FENCE);
   global Cell *cells = (global Cell *)out;
+  global Packed *packed = (global Packed *)out;
   global int *p = out;
   global const int *q;
   event_t copied;
@@ -92,6 +99,8 @@ kernel void access(int which, int i, global int *out, global const int *in, cons
   case 40: ((global int4 *)out)[i] = lanes + (int4)(in[1]); break; // good 3, bad 4: write element 16 of 'out', which has 16
   case 41: AT((global int4 *)out, i) = NINES; break; // good 3, bad 4: write element 16 of 'out', which has 16
   case 42: vstore2((int2)(i), i, out); break; // good 7, bad 8: write element 16 of 'out', which has 16
+  case 43: packed->lanes = (int4)(i); packed[i].lanes += packed->lanes; packed[1].lanes.y++; break; // good 1, bad 2: write element 16 of 'out', which has 16
+  case 44: packed->values[i] = packed[1].values[0]; break; // good 1, bad 2: write element 2 of 'packed->values', which has 2
   }
   // clang-format on
 }

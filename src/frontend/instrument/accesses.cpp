@@ -30,6 +30,10 @@ struct Path {
   std::vector<const ArraySubscriptExpr *> subscripts; ///< Those of arrays and vectors.
   std::vector<const Expr *> operands;                 ///< What is evaluated on the way.
   std::string obstacle;                               ///< Why it cannot be checked.
+  bool is_packed = false;                             ///< It may be less aligned than its type.
+
+  /// What opens the argument `kb_x`.
+  std::string bracket() const { return is_packed ? "KB_PACKED(" : "("; }
 };
 
 /// The last member of a struct, with one element or none, stands for any number.
@@ -86,6 +90,8 @@ Path path_to(const Expr *lvalue, const clang::ASTContext &context) {
     step = step->IgnoreParens();
     const auto *member = dyn_cast<clang::MemberExpr>(step);
     const auto *unary = dyn_cast<clang::UnaryOperator>(step);
+    path.is_packed |= member && context.getDeclAlign(member->getMemberDecl()) <
+                                    context.getTypeAlignInChars(member->getType());
     if (member && !member->isArrow()) {
       step = member->getBase();
     } else if (const auto *subscript = dyn_cast<ArraySubscriptExpr>(step)) {
@@ -215,7 +221,8 @@ private:
       check(path, Edit::Read, Reads, {},
             {before(read, "KB_READ((*("), after(path.pointer, ")), "), after(read)});
     else
-      check(path, Edit::Read, Reads, {}, {before(read, "KB_READ(("), after(read, "), [0]")});
+      check(path, Edit::Read, Reads, {},
+            {before(read, "KB_READ(" + path.bracket()), after(read, "), [0]")});
   }
 
   /// The texts that make the two arguments `kb_x, kb_part` of an lvalue.
@@ -223,7 +230,7 @@ private:
     if (path.addressed->getBeginLoc() != path.whole->getBeginLoc())
       path.obstacle = "its vector component is in brackets";
     forbid_read(path.arrow ? path.arrow : path.addressed->IgnoreParens());
-    return {before(path.whole, opening + (path.arrow ? "(*(" : "(")),
+    return {before(path.whole, opening + (path.arrow ? "(*(" : path.bracket())),
             after(path.addressed, path.arrow ? ")), " : "), [0]"), after(path.whole)};
   }
 

@@ -112,6 +112,17 @@ std::set<std::string> attach_files(const std::vector<ir::Program *> &programs,
 
 } // namespace
 
+bool BinarySettings::may_change_macros() const {
+  const auto is_foreign = [](const std::string &file) {
+    return !file.ends_with(binary::container_extension);
+  };
+  const auto sets_macro = [](const auto &flag) {
+    return std::ranges::any_of(std::array{"-D", "-U", "--define", "-include"},
+                               [&](const char *start) { return flag.second.starts_with(start); });
+  };
+  return std::ranges::any_of(files, is_foreign) || std::ranges::any_of(settings.flags, sets_macro);
+}
+
 bool is_recorded_binary(std::string_view content) { return binary::is_container("", content); }
 
 std::vector<offline::Object> read_objects(const std::vector<std::string> &links) {

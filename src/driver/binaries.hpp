@@ -19,6 +19,8 @@ struct BinarySettings {
   bool has_target(std::string_view kind) const {
     return std::ranges::count(targets, kind, &offline::Target::kind) != 0;
   }
+  /// Whether a binary may have other macros than the source is read with.
+  bool may_change_macros() const;
 };
 
 struct WithBinaries {

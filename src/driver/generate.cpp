@@ -78,7 +78,9 @@ bool is_generated_depfile(std::string_view text) {
 }
 
 std::vector<ir::Module> read_modules(const GenerateRequest &request) {
-  std::vector<ir::Program> programs = read_programs(request.kernel_files, request.reading);
+  ReadSettings reading = request.reading;
+  reading.common.has_other_builds = request.binaries.may_change_macros();
+  std::vector<ir::Program> programs = read_programs(request.kernel_files, reading);
   programs = link_sources(std::move(programs), request.binaries.links, request.reading);
   check_names_are_used(programs, request.reading);
   if (request.reading.is_checked) {

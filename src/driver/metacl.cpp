@@ -19,6 +19,7 @@ void check_stems(const std::vector<std::string> &files) {
 std::vector<ir::Program> read_each(const MetaclRequest &request) {
   ReadSettings reading;
   reading.common.caller = frontend::Caller::MetaCl;
+  reading.common.has_other_builds = true; // An FPGA takes any bitstream of the file's name.
   std::vector<ir::Program> programs;
   for (const std::string &file : request.files)
     try {

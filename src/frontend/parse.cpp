@@ -105,7 +105,8 @@ std::optional<ir::Program> read_tree(const Request &request, const Flags &flags,
   program.required_macros = required_macros(flags, program);
   // A registry's entry states its own sizes, and a device may run other code for it.
   if (request.caller != Caller::Registry)
-    program = with_bounds(std::move(program), parsed, declarations, flattened, flags);
+    program = with_bounds(std::move(program), parsed, declarations, flattened, flags,
+                          request.has_other_builds);
   return program;
 }
 

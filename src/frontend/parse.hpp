@@ -32,6 +32,8 @@ struct Request {
   bool signatures_only = false;
   /// False for a file of functions that others link.
   bool expects_kernels = true;
+  /// Whether the module may run a binary that was built with other macros than `flags` gives.
+  bool has_other_builds = false;
   Caller caller = Caller::Kernelbind;
   bool colour = false;
   /// Files by path that are read in place of the disk's.

@@ -30,7 +30,7 @@ inline constexpr std::array<std::string_view, 12> obstacle_texts{
     "it depends on floating-point values",
     "it depends on a private array, or a variable whose address is taken",
     "it depends on a loop that is not counted",
-    "a device's macros may change the code",
+    "the macros of a device or a binary may change the code",
     "it depends on a function that is not followed",
     "the code has goto, assembly or a vendor's extension",
     "it goes through a pointer that is not followed",

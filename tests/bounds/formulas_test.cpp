@@ -62,6 +62,7 @@ TEST_CASE("wrapping is followed where it is defined, and proves nothing elsewher
       {"out[i + 0xffffffffu + 1u] = 0;", 16},
       {"uchar c = 250; c += n; out[c] = 0;", 5},
       {"bool b = 0; b += 2; out[b * 7] = 0;", 8},
+      {"bool b = 1; for (int j = 0; j < 2; j++, b++) if (!b) out[i] = 0;", 1},
       {"out[(INT_MAX - 5 + n) & 63] = 0;", 1},
       {"out[mul24(n << 24, 1) & 63] = 0;", 1},
       {"out[20 / (n - 10)] = 0;", 1},
@@ -94,6 +95,34 @@ TEST_CASE("guards and jumps") {
       {"switch (n) { default: i = 40; break; case 10: break; } out[i] = 0;", 16},
       {"switch (n) { case 10: if (i > 3) break; return; } out[20 - i] = 0;", 17},
       {"return; out[i] = 0;", 1},
+  });
+}
+
+TEST_CASE("guards that compare vectors") {
+  check_needs({
+      {"if (any((int2)(i, 0) >= (int2)(n, 1))) return; out[i] = 0;", 10},
+      {"if (any((int2)(i, 1) >= (int2)(n, 1))) return; out[i] = 0;", 1},
+      {"uint2 p = (uint2)(i, i - 3); if (all(p < (uint)n)) out[20 - i] = 0;", 18},
+      {"int2 p = (int2)(i, 1); if (all(p > 0 && p <= n)) out[i] = 0;", 11},
+      {"int2 p = (int2)(i, 1); if (!any(p < 0 || p > n)) out[i] = 0;", 11},
+      {"int2 p = (int2)(i, 1); if (!any((p < 0) | (p > n))) out[i] = 0;", 11},
+      {"out[5 - ((int2)(i, 0) > 3).x] = 0;", 7},
+      {"if (any((int2)(i, 1))) out[i] = 0;", 1},
+      {"if (any((float2)(i, 1) > 3)) out[i] = 0;", 1},
+  });
+}
+
+TEST_CASE("a channel or a pipe that does not block may fail or succeed") {
+  const char *intel = "\n#pragma OPENCL EXTENSION cl_intel_channels : enable\nchannel int c;"
+                      "int take(bool *is_valid) { return read_channel_nb_intel(c, is_valid); }";
+  const char *xilinx = "pipe int p __attribute__((xcl_reqd_pipe_depth(16)));";
+  check_needs({
+      {"for (int j = 0; write_channel_nb_intel(c, j); j++) out[j] = 0;", 1, intel},
+      {"bool is_valid; take(&is_valid); if (is_valid) out[i] = 0;", 1, intel},
+      {"out[i] = read_channel_intel(c);", 16, intel},
+      {"int v, j = 0; while (read_pipe(p, &v) == 0) out[j++] = v;", 1, xilinx},
+      {"int v = 0; if (write_pipe(p, &v) == 0) out[i] = 0;", 1, xilinx},
+      {"read_pipe_block(p, &out[i]);", 16, xilinx},
   });
 }
 
@@ -214,6 +243,10 @@ TEST_CASE("what is not proved has a reason") {
   const Trial trial(kernel_with(body));
   CHECK(trial.needed() == 1);
   CHECK_THAT(std::string(trial.reason()), contains(reason));
+}
+
+TEST_CASE("a parameter that is not used has no reason") {
+  CHECK(Trial(kernel_with("data[i] = 0;")).reason().empty());
 }
 
 TEST_CASE("a kernel that is too large to follow is given up") {

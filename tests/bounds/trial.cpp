@@ -7,10 +7,12 @@
 
 namespace kernelbind::test {
 
-Trial::Trial(const std::string &source, const std::vector<std::string> &flags) {
+Trial::Trial(const std::string &source, const std::vector<std::string> &flags,
+             bool has_other_builds) {
   frontend::Request request;
   request.path = "k.cl";
   request.flags = flags;
+  request.has_other_builds = has_other_builds;
   request.memory_files = {{"k.cl", source}};
   frontend::Result result = frontend::parse(request);
   if (!result.program)

@@ -9,7 +9,8 @@ namespace kernelbind::test {
 class Trial {
 public:
   /// The last kernel of `source` is the one that is launched.
-  explicit Trial(const std::string &source, const std::vector<std::string> &flags = {});
+  explicit Trial(const std::string &source, const std::vector<std::string> &flags = {},
+                 bool has_other_builds = false);
 
   /// The refusal, or "". The first parameter has `elements`, and other pointers have plenty.
   std::string verdict(std::size_t elements) const;

@@ -64,6 +64,18 @@ TEST_CASE("a macro that is given at generation is the user's") {
   CHECK_FALSE(is_proved("", "out[N] = 0;", {"-DN=__OPENCL_VERSION__"}));
 }
 
+TEST_CASE("a binary from another command may have any macro that -D can set") {
+  const auto needed = [](const char *before, const std::vector<std::string> &flags = {}) {
+    return Trial(kernel_with("out[N] = 0;", before), flags, true).needed();
+  };
+  CHECK(needed("#ifndef N\n#define N 20\n#endif\n") == 1);
+  CHECK(needed("#ifndef M\n#define M 20\n#endif\n#define N M\n") == 1);
+  CHECK(needed("", {"-DN=20"}) == 1);
+  CHECK(needed("#ifdef SHORT\n#define N 0\n#else\n#define N 20\n#endif\n", {"-USHORT"}) == 1);
+  CHECK(needed("#ifndef K_H\n#define K_H\n#define N 20\n#endif\n", {"-DOTHER=1"}) == 21);
+  CHECK(needed("#define WIDE 1\n#if WIDE\n#define N 20\n#endif\n") == 21);
+}
+
 TEST_CASE("a kernel's parameters fix its floating-point type, and so does its being there") {
   const std::string fill = "kernel void k(global real *out) { out[get_global_id(0)] = (real)1; }\n";
   CHECK(

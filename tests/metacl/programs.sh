@@ -13,6 +13,7 @@ expect 3 "LD_LIBRARY_PATH" env -u LD_LIBRARY_PATH shimmed/shimmed_c
 export LD_LIBRARY_PATH=$home/lib
 for language in c cxx; do
   expect 0 "8 is not a multiple of 3" "linked/linked_$language"
+  expect 0 "would write element 3 of 'scratch', which has 3" "linked/linked_$language"
   output=$("shimmed/shimmed_$language" 2>&1) || fail "$output"
   [[ $output == $'device 0\nvalue 17' ]] || fail "it should print no errors, but printed: $output"
 done

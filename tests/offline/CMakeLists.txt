@@ -1,6 +1,6 @@
 kernelbind_add_test(offline SOURCES compilers_test.cpp fpga_tools_test.cpp)
 kernelbind_add_test(binaries PLATFORMS pocl intel-cpu intel-fpga
-  SOURCES device_options_test.cpp forms_test.cpp fpga_test.cpp)
+  SOURCES device_options_test.cpp forms_test.cpp fpga_test.cpp overrun_test.cpp)
 kernelbind_add_device_test(aligned_spirv PLATFORMS pocl6 COMMAND test_binaries "[aligned]")
 foreach(test test_offline test_binaries)
   add_dependencies(${test} kernelbind)

@@ -1,6 +1,6 @@
 kernelbind_add_test(tasks ON_DEVICES
   SOURCES agreement_test.cpp extent_test.cpp failure_test.cpp faults.cpp graph_test.cpp
-          options_test.cpp placement_test.cpp random_test.cpp tuner_test.cpp
+          options_test.cpp overrun_test.cpp placement_test.cpp random_test.cpp tuner_test.cpp
           "${PROJECT_SOURCE_DIR}/runtime/tasks/graph/extent.cpp"
   LIBRARIES kernelbind::tasks ${CMAKE_DL_LIBS})
 target_include_directories(test_tasks PRIVATE "${PROJECT_SOURCE_DIR}/runtime")

@@ -98,7 +98,8 @@ private:
 };
 
 /// For each use of a buffer that the analysis of access allows for, and of which nothing was found.
-void explain_the_rest(ir::Kernel &kernel, Obstacle obstacle) {
+void explain_the_rest(ir::Kernel &kernel, Obstacle obstacle,
+                      const clang::FunctionDecl *followed = nullptr) {
   const std::size_t count = kernel.parameters.size();
   llvm::SmallVector<ir::Access, 32> found(count);
   const auto note = [&](const auto &all) {
@@ -110,6 +111,8 @@ void explain_the_rest(ir::Kernel &kernel, Obstacle obstacle) {
   note(kernel.bounds.formulas.accesses);
   note(kernel.bounds.gaps);
   for (std::uint32_t i = 0; i < count; ++i) {
+    if (followed && !followed->getParamDecl(i)->isReferenced())
+      continue;
     const ir::Parameter &parameter = kernel.parameters[i];
     const bool is_written = parameter.access >= ir::Access::Write;
     const bool is_missing = found[i] < (is_written ? ir::Access::Write : parameter.access);
@@ -126,14 +129,14 @@ void explain_the_rest(ir::Kernel &kernel, Obstacle obstacle) {
 
 ir::Program with_bounds(ir::Program program, const ParsedFile &parsed,
                         const Declarations &declarations, const Flattened &flattened,
-                        const Flags &flags) {
+                        const Flags &flags, bool has_other_builds) {
   clang::ASTContext &context = parsed.context;
   if (program.language != ir::Language::C || context.getTypeSize(context.getSizeType()) != 64) {
     for (ir::Kernel &kernel : program.kernels)
       explain_the_rest(kernel, Obstacle::Language);
     return program;
   }
-  const Variation variation(flattened, program.source, flags, context);
+  const Variation variation(flattened, program.source, flags, has_other_builds, context);
   Evaluator evaluator(parsed, variation);
   for (std::size_t i = 0; i < program.kernels.size(); ++i) {
     ir::Kernel &kernel = program.kernels[i];
@@ -144,7 +147,8 @@ ir::Program with_bounds(ir::Program program, const ParsedFile &parsed,
     };
     if (!obstacle)
       BoundsCollector(evaluator, kernel, cite);
-    explain_the_rest(kernel, obstacle.value_or(Obstacle::Pointer));
+    explain_the_rest(kernel, obstacle.value_or(Obstacle::Pointer),
+                     obstacle ? nullptr : declarations.kernels[i]);
   }
   return program;
 }

@@ -164,6 +164,13 @@ std::optional<Evaluator::Value> Evaluator::built_in(llvm::StringRef name,
       return unknowns(type, Obstacle::FloatingPoint);
     else if (!argument->getType()->hasIntegerRepresentation())
       return std::nullopt;
+  if (const bool is_any = name == "any"; (is_any || name == "all") && arguments[0].size() > 1) {
+    TermId result = is_any ? Terms::no : Terms::yes;
+    for (const TermId lane : arguments[0])
+      result = terms_.make(is_any ? Op::either : Op::both, bounds::boolean, result,
+                           terms_.less(lane, Terms::no));
+    return Value{result};
+  }
   if (llvm::any_of(arguments, [&](const Value &each) {
         return each.size() != 1 && each.size() != parts.size();
       }))

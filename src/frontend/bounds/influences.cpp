@@ -70,7 +70,8 @@ std::optional<bool> known_value(StringRef keyword, Words operand) {
 
 class Reader {
 public:
-  explicit Reader(clang::ASTContext &context) : context_(context) {}
+  Reader(clang::ASTContext &context, bool has_other_builds)
+      : context_(context), has_other_builds_(has_other_builds) {}
   void read(const std::string &text);
   Influences finish();
 
@@ -86,6 +87,7 @@ private:
     NodeId in_code, in_conditions;
     Meaning meaning = Meaning::None;
     bool is_macro = false, has_value = false;
+    bool has_default = false; ///< It is given a value after a condition has tested it.
   };
   struct Conditional {
     NodeId node;
@@ -122,6 +124,7 @@ private:
   void spread();
 
   clang::ASTContext &context_;
+  bool has_other_builds_;
   std::vector<Node> nodes_;
   const NodeId outermost_ = add_node();
   /// Stands for every name that `##` may make.
@@ -228,6 +231,8 @@ void Reader::define(Words operand, bool has_parameters) {
       operand.drop_front(std::min(operand.size(), 1 + parameters.size() + has_parameters));
   note_meaning(defined, has_parameters ? Meaning::Other : meaning_of(body));
   name(defined).has_value |= !body.empty();
+  name(defined).has_default |=
+      !body.empty() && !nodes_[name(defined).in_conditions].affected.empty();
   const Name macro = name(defined);
   for (const std::string &word : body)
     if (word == "##" || word == "%:%:") {
@@ -318,7 +323,7 @@ void Reader::find_sources() {
         starts("cl_") || starts("FP_FAST_") || starts("__opencl_") ||
         (each.has_value &&
          llvm::any_of(std::array{"_", "CL_", "CLK_", "DBL_", "FLT_", "HALF_", "M_"}, starts));
-    if (!each.is_macro || is_reserved)
+    if (!each.is_macro || is_reserved || (has_other_builds_ && each.has_default))
       nodes_[each.in_conditions].causes |= anything;
     if (!each.is_macro && word->hadMacroDefinition() && is_device_value(word->getName()))
       nodes_[each.in_code].causes |= anything;
@@ -386,9 +391,11 @@ bool is_device_value(llvm::StringRef text) {
           !text.starts_with("__FILE__"));
 }
 
-Influences find_influences(const std::string &source, const Flags &flags,
+Influences find_influences(const std::string &source, const Flags &flags, bool has_other_builds,
                            clang::ASTContext &context) {
-  influences::Reader reader(context);
+  influences::Reader reader(context, has_other_builds);
+  // The flags themselves are then as open as a device's macros.
+  reader.read(has_other_builds ? "#ifdef __kb_same_flags" : "#if 1");
   for (const std::string &name : flags.unset)
     reader.read("#undef " + name);
   for (llvm::StringRef option : flags.for_driver)
@@ -398,6 +405,7 @@ Influences find_influences(const std::string &source, const Flags &flags,
           ("#define " + name + " " + (option.contains('=') ? value : "1")).str();
       reader.read(line);
     }
+  reader.read("#endif");
   reader.read(source);
   return reader.finish();
 }

@@ -20,7 +20,7 @@ struct Influences {
   bool do_all_vary = false;
 };
 
-Influences find_influences(const std::string &source, const Flags &flags,
+Influences find_influences(const std::string &source, const Flags &flags, bool has_other_builds,
                            clang::ASTContext &context);
 
 /// Whether `text` starts as the macros do whose values describe a device.

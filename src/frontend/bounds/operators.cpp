@@ -53,6 +53,10 @@ TermId Evaluator::operate(clang::BinaryOperatorKind kind, bounds::Type type, Ter
     return terms_.equal(a, b);
   case clang::BO_NE:
     return terms_.negation(terms_.equal(a, b));
+  case clang::BO_LAnd:
+    return terms_.both(terms_.truth(a), terms_.truth(b));
+  case clang::BO_LOr:
+    return terms_.either(terms_.truth(a), terms_.truth(b));
   default:
     return terms_.unknown(Obstacle::Construct);
   }
@@ -90,7 +94,8 @@ Evaluator::Value Evaluator::unary(const clang::UnaryOperator &expression) {
     const TermId step = terms_.constant(expression.isIncrementOp() ? 1 : -1);
     const Value after = type->isPointerType()
                             ? advanced(before, step, layouts_.bytes(type->getPointeeType()))
-                            : arithmetic(clang::BO_Add, type, before, {step});
+                        : type->isBooleanType() ? Value{terms_.truth(terms_.add(before[0], step))}
+                                                : arithmetic(clang::BO_Add, type, before, {step});
     store(target, operand, after);
     return expression.isPrefix() ? after : before;
   }
@@ -150,10 +155,16 @@ Evaluator::Value Evaluator::binary(const clang::BinaryOperator &expression) {
   const Value a = value(left), b = value(right);
   if (kind == clang::BO_Comma)
     return b;
-  if (a.empty() || b.empty() ||
-      (type->isVectorType() && (expression.isComparisonOp() || expression.isLogicalOp())))
+  if (a.empty() || b.empty())
     return unknowns(type, left.getType()->hasFloatingRepresentation() ? Obstacle::FloatingPoint
                                                                       : Obstacle::Construct);
+  if (type->isVectorType() && (expression.isComparisonOp() || expression.isLogicalOp())) {
+    // A lane that is true has all bits set.
+    Value lanes = arithmetic(kind, left.getType(), a, b);
+    for (TermId &lane : lanes)
+      lane = terms_.subtract(Terms::no, lane);
+    return lanes;
+  }
   const bool is_left_pointer = left.getType()->isPointerType();
   if (type->isPointerType()) {
     const std::int64_t bytes = layouts_.bytes(type->getPointeeType());

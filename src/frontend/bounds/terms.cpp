@@ -150,6 +150,10 @@ std::optional<TermId> Terms::simplify(Op op, bounds::Type type, TermId a, TermId
       return op == Op::equal ? yes : no;
     if (op == Op::equal && b == no && first.type == bounds::boolean)
       return negation(a);
+    // The test of a lane that a comparison of vectors gave.
+    if (b == no && first.op == Op::subtract && first.type == bounds::wide &&
+        first.operands[0] == no && nodes_[first.operands[1]].term.type == bounds::boolean)
+      return op == Op::less ? first.operands[1] : negation(first.operands[1]);
     break;
   default:
     break;

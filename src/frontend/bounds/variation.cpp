@@ -27,12 +27,12 @@ bool has_conditional(const Flattened &flattened) {
 } // namespace
 
 Variation::Variation(const Flattened &flattened, const std::string &source, const Flags &flags,
-                     clang::ASTContext &context)
+                     bool has_other_builds, clang::ASTContext &context)
     : context_(context) {
-  if (!has_conditional(flattened) && !may_name_device_macro(source) &&
+  if (!has_other_builds && !has_conditional(flattened) && !may_name_device_macro(source) &&
       llvm::none_of(flags.for_driver, may_name_device_macro))
     return;
-  const Influences influences = find_influences(source, flags, context);
+  const Influences influences = find_influences(source, flags, has_other_builds, context);
   does_any_vary_ = influences.does_any_vary;
   do_all_vary_ = influences.do_all_vary;
   for (const Influences::Declaration &each : influences.declarations)

@@ -3,6 +3,7 @@
 //
 // A conditional is open if it tests a name that the user never defines, or one that is kept for
 // devices. What is defined under it may vary, and so may all that names something that may vary.
+// For a binary that was built by another command, so may all that a -D could set.
 // Run-time options play no part: a launch that has macros of its own is not checked.
 #pragma once
 
@@ -34,7 +35,7 @@ public:
   };
 
   Variation(const Flattened &flattened, const std::string &source, const Flags &flags,
-            clang::ASTContext &context);
+            bool has_other_builds, clang::ASTContext &context);
 
   /// As `kernel` calls it.
   bool may_vary(const clang::FunctionDecl &function, const clang::FunctionDecl &kernel) const;

@@ -100,6 +100,16 @@ static void test_zero_sizes(void) {
   EXPECT(element(out, 0) == 2);
 }
 
+static void test_overruns(void) {
+  int zeros[4] = {0};
+  cl_mem out = make_buffer(0, NULL), small = make_buffer(sizeof zeros, zeros);
+  EXPECT(metacl_grid_reverse(NULL, &eight, &four, NULL, 0, NULL, &small, 4) ==
+         CL_INVALID_BUFFER_SIZE);
+  EXPECT(metacl_grid_reverse_set_args(NULL, &out, 3) == CL_SUCCESS);
+  EXPECT(metacl_grid_reverse_enqueue_again(NULL, &eight, &four, NULL, 0, NULL) ==
+         CL_INVALID_BUFFER_SIZE);
+}
+
 static void test_types(void) {
   Either either;
   either.whole = 123456;
@@ -183,6 +193,7 @@ int main(void) {
   EXPECT(meta_register_module(&metacl_all_registry) == 0);
   test_launches();
   test_zero_sizes();
+  test_overruns();
   test_types();
   test_split();
   test_threads();

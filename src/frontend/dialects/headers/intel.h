@@ -1,8 +1,8 @@
 /* The Intel FPGA SDK's additions to OpenCL C, for the parse alone. */
 #define read_channel_intel(c) __kb_read(c)
-#define read_channel_nb_intel(c, valid) (*(valid) = true, __kb_read(c))
+#define read_channel_nb_intel(c, valid) (*(valid) = __kb_succeeds(), __kb_read(c))
 #define write_channel_intel(c, ...) __kb_write(c, __VA_ARGS__)
-#define write_channel_nb_intel(c, ...) (__kb_write(c, __VA_ARGS__), (bool)true)
+#define write_channel_nb_intel(c, ...) (__kb_write(c, __VA_ARGS__), __kb_succeeds())
 #define read_channel_altera read_channel_intel
 #define read_channel_nb_altera read_channel_nb_intel
 #define write_channel_altera write_channel_intel

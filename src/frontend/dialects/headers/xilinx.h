@@ -4,6 +4,8 @@
 #ifdef __kb_declares_pipes
 /* Only where pipes are declared at program scope. These hide the functions of OpenCL 2.0, so they
  * take its pipes too. */
-#define read_pipe(p, to) (__kb_channel_read(sizeof(p)), *(to) = *(__typeof__(&*(to)))0, 0)
-#define write_pipe(p, from) (write_pipe_block(p, from), 0)
+int __kb_pipe_status(void);
+#define read_pipe(p, to)                                                                           \
+  (__kb_channel_read(sizeof(p)), *(to) = *(__typeof__(&*(to)))0, __kb_pipe_status())
+#define write_pipe(p, from) (write_pipe_block(p, from), __kb_pipe_status())
 #endif

@@ -80,6 +80,10 @@ TEST_CASE("options are equal whatever the order and the spelling of their macros
   CHECK(kb::options().define("A", "1 -DB=2") != kb::options("-DA=1 -DB=2"));
 }
 
+TEST_CASE("the text of options may be a file's") {
+  CHECK(text_of(kb::options("\xEF\xBB\xBF-DA=1 \\\r\n  -DB=2\\\n3\r\n")) == "-DA=1 -DB=23");
+}
+
 TEST_CASE("an addition changes no copy, and no launch that was made earlier") {
   kb::options named("-DA=1");
   const kb::options copy = named;
@@ -124,7 +128,6 @@ TEST_CASE("malformed options are refused by name") {
   refuses("-Werror x", "'x' is not an option");
   refuses("-w x", "'x' is not an option");
   refuses("- DA", "'-' is not an option");
-  refuses("\xEF\xBB\xBF-DA", "is not an option");
   refuses("-D4X=1", "'-D4X=1' does not name a macro");
   refuses("-w -D", "end in -D");
   refuses("-w -I", "end in -I");

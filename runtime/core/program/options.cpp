@@ -28,8 +28,14 @@ std::vector<std::string> split_words(std::string_view text) {
   std::vector<std::string> words;
   bool in_word = false;
   std::optional<char> quote;
-  for (size_t i = 0; i < text.size(); ++i) {
+  // The text may be a file's, with a byte-order mark and continued lines.
+  for (size_t i = text.starts_with("\xef\xbb\xbf") ? 3 : 0; i < text.size(); ++i) {
     const char c = text[i];
+    if (const auto rest = text.substr(i);
+        quote != '\'' && (rest.starts_with("\\\n") || rest.starts_with("\\\r\n"))) {
+      i += rest.find('\n');
+      continue;
+    }
     if (!quote && is_one_of(c, white_space)) {
       in_word = false;
       continue;

@@ -52,7 +52,10 @@ expect_no_work
 sed -i 's/FACTOR 2/FACTOR 3/' "$header"
 # The edit can be tried before the build.
 folders=$(find "$copy" -name '*.cl' -printf '%h:' -o -name factor.clh -printf '%h:')
-[[ $(KERNELBIND_SOURCE_DIR=$folders "$program") == 63 ]]
+[[ $(KERNELBIND_SOURCE_DIR=$folders "$program" 2>&1) == 63 ]]
+# A header without its kernel file may be another library's, so it is named.
+cp "$header" "$scratch"
+[[ $(KERNELBIND_SOURCE_DIR=$scratch:+embedded "$program" 2>&1) == *warning*/factor.clh*63 ]]
 expect 63
 
 # The outputs stay the same, which must not leave them out of date for ever.

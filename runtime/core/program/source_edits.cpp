@@ -4,6 +4,7 @@
 #include "support/error.hpp"
 
 #include <algorithm>
+#include <cstdio>
 
 namespace kernelbind {
 namespace {
@@ -16,6 +17,22 @@ const kb_module_extension *extension_with_parts(const kb_module &module) {
 /// `whole` holds `embedded` after the macros of the options.
 void replace_embedded(std::string &whole, const std::string &embedded, const std::string &text) {
   whole.replace(whole.rfind(embedded), embedded.size(), text);
+}
+
+/// Files are matched by name, so the headers in the folders may be those of another library.
+void warn_of_mixed_files(const source::Embedded &embedded, const source::Folders &folders,
+                         const std::vector<std::filesystem::path> &paths_read) {
+  const auto is_kernel_file_in_folders = [&](const source::Part &part) {
+    return part.header.empty() && !folders.find(part.file).empty();
+  };
+  if (std::ranges::any_of(embedded.parts, is_kernel_file_in_folders))
+    return;
+  for (const std::filesystem::path &path : paths_read)
+    std::fprintf(stderr,
+                 "kernelbind: warning: '%s' is not in KERNELBIND_SOURCE_DIR, but gets '%s' from "
+                 "there in place of its own file of that name\n",
+                 std::ranges::max(embedded.parts, {}, &source::Part::end).file.c_str(),
+                 path.c_str());
 }
 
 } // namespace
@@ -76,6 +93,7 @@ BuildInputs SourceEdits::applied_to(BuildInputs inputs) const {
     source::Spliced spliced = source::splice(unit.embedded, replacements_, unit.fixed_macros);
     replace_embedded(index == 0 ? inputs.source : inputs.forms->sources.at(index - 1).text,
                      unit.embedded.text, spliced.text);
+    warn_of_mixed_files(unit.embedded, replacements_.folders, spliced.paths_read);
     named.merge(spliced.found_supplied);
     if (!spliced.paths_read.empty() && !std::exchange(inputs.is_edited, true))
       inputs.name += " from KERNELBIND_SOURCE_DIR";

@@ -15,6 +15,16 @@ typedef struct __attribute__((packed)) {
   int values[2];
 } Packed;
 
+typedef struct {
+  int4 lanes;
+} Quad;
+typedef Quad __attribute__((aligned(4))) LooseQuad;
+
+typedef union {
+  int whole[4];
+  float real[4];
+} Bits;
+
 constant int primes[5] = {2, 3, 5, 7, 11};
 
 #define AT(p, i) (p)[i]
@@ -101,6 +111,8 @@ kernel void access(int which, int i, global int *out, global const int *in, cons
   case 42: vstore2((int2)(i), i, out); break; // good 7, bad 8: write element 16 of 'out', which has 16
   case 43: packed->lanes = (int4)(i); packed[i].lanes += packed->lanes; packed[1].lanes.y++; break; // good 1, bad 2: write element 16 of 'out', which has 16
   case 44: packed->values[i] = packed[1].values[0]; break; // good 1, bad 2: write element 2 of 'packed->values', which has 2
+  case 45: ((global LooseQuad *)(out + 1))[i].lanes += lanes; break; // good 2, bad 3: write element 16 of 'out', which has 16
+  case 46: { Bits bits; bits.whole[i] = 5; bits.real[in[3] - 100] = 1; out[0] = bits.whole[i]; } break; // good 3, bad 4: write element 4 of 'bits.whole', which has 4
   }
   // clang-format on
 }

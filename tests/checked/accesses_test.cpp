@@ -65,7 +65,7 @@ struct Memory {
 
 TEST_CASE("each kind of access is made if it is good, and reported if it is bad") {
   const std::vector<Case> cases = read_cases();
-  REQUIRE(cases.size() == 45);
+  REQUIRE(cases.size() == 47);
   for (cl_int which = 0; const Case &each : cases) {
     INFO("accesses.cl:" << each.line);
     const Memory plain, good, bad;

@@ -31,9 +31,12 @@ struct Path {
   std::vector<const Expr *> operands;                 ///< What is evaluated on the way.
   std::string obstacle;                               ///< Why it cannot be checked.
   bool is_packed = false;                             ///< It may be less aligned than its type.
+  bool is_in_union = false;
 
   /// What opens the argument `kb_x`.
-  std::string bracket() const { return is_packed ? "KB_PACKED(" : "("; }
+  std::string bracket() const {
+    return is_packed ? "KB_PACKED(" : is_in_union ? "KB_IN_UNION(" : "(";
+  }
 };
 
 /// The last member of a struct, with one element or none, stands for any number.
@@ -73,6 +76,15 @@ const Expr *add_subscript(Path &path, const ArraySubscriptExpr *subscript,
   return indexed;
 }
 
+void add_member(Path &path, const clang::MemberExpr &member, const clang::ASTContext &context) {
+  const clang::QualType base = member.getBase()->getType();
+  const clang::QualType record = member.isArrow() ? base->getPointeeType() : base;
+  const clang::CharUnits alignment =
+      std::min(context.getDeclAlign(member.getMemberDecl()), context.getTypeAlignInChars(record));
+  path.is_packed |= alignment < context.getTypeAlignInChars(path.addressed->getType());
+  path.is_in_union |= record->isUnionType();
+}
+
 Path path_to(const Expr *lvalue, const clang::ASTContext &context) {
   Path path;
   path.whole = path.addressed = lvalue;
@@ -90,8 +102,8 @@ Path path_to(const Expr *lvalue, const clang::ASTContext &context) {
     step = step->IgnoreParens();
     const auto *member = dyn_cast<clang::MemberExpr>(step);
     const auto *unary = dyn_cast<clang::UnaryOperator>(step);
-    path.is_packed |= member && context.getDeclAlign(member->getMemberDecl()) <
-                                    context.getTypeAlignInChars(member->getType());
+    if (member)
+      add_member(path, *member, context);
     if (member && !member->isArrow()) {
       step = member->getBase();
     } else if (const auto *subscript = dyn_cast<ArraySubscriptExpr>(step)) {

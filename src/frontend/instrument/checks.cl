@@ -201,11 +201,13 @@ enum { kb_group_x = 0, kb_group_y = 0, kb_group_z = 0 };
   kb_ok = kb_ok && kb_test;
 #define KB_IN(kb_of) kb_check(kb_here, kb_site, kb_of, kb_address(kb_p), sizeof *kb_p)
 #define KB_NAMED 1
-// A pointer to a member of a packed struct would promise the alignment of the member's type.
-#define KB_PACKED(kb_x)                                                                            \
+// A plain pointer to a member would promise its type's alignment, and that no other type is there.
+#define KB_PACKED(kb_x) KB_MEMBER(kb_x, (__may_alias__, __aligned__(1)))
+#define KB_IN_UNION(kb_x) KB_MEMBER(kb_x, (__may_alias__))
+#define KB_MEMBER(kb_x, kb_attributes)                                                             \
   (*({                                                                                             \
-    typedef __typeof__(kb_x) kb_unaligned __attribute__((__aligned__(1)));                         \
-    (kb_unaligned *)&(kb_x);                                                                       \
+    typedef __typeof__(kb_x) kb_member __attribute__(kb_attributes);                               \
+    (kb_member *)&(kb_x);                                                                          \
   }))
 
 // The brackets stay in the text as arguments, since edits only insert.

@@ -87,6 +87,13 @@ TEST_CASE("guards and jumps") {
       {"if (data[0]) out[i] = 1; else if (data[1]) out[i] = 2; else if (i < n) out[i] = 3;", 10},
       {"if (data[0]) out[i] = 1; else if (data[1]) out[i] = 2;", 1},
       {"if (data[0]) { if (data[1]) return; out[i] = 1; } else out[i] = 2;", 1},
+      {"if (data[0]) { if (data[1]) out[i] = 1; else out[i] = 2; } else out[i] = 3;", 16},
+      {"if (data[0]) { out[i] = 1; return; } if (data[1]) { out[i] = 2; return; } out[i] = 3;", 16},
+      {"if (data[0]) { out[i] = 1; return; } if (i < n) out[i] = 2;", 10},
+      {"if (data[0]) { out[i] = 1; return; } if (data[1]) return; out[i] = 2;", 1},
+      {"if (data[0]) { out[i] = 1; return; } i++; out[i] = 2;", 1},
+      {"for (int j = 0; j < n; j++) { if (data[j]) { out[j] = 1; continue; } out[j] = 2; }", 10},
+      {"for (int j = 0; j < n; j++) { if (data[j]) { out[j] = 1; break; } out[j] = 2; }", 1},
       {"if (!data) out[i] = 0;", 1},
       {"if (data != 0) out[i] = 0;", 16},
       {"do { if (i > 5) break; out[i] = 0; } while (0);", 6},
@@ -245,7 +252,8 @@ TEST_CASE("what is not proved has a reason") {
   CHECK_THAT(std::string(trial.reason()), contains(reason));
 }
 
-TEST_CASE("a parameter that is not used has no reason") {
+TEST_CASE("a parameter that is not used, or is written either way, has no reason") {
+  CHECK(Trial(kernel_with("if (data[0]) out[i] = 1; else out[i] = 2;")).reason().empty());
   CHECK(Trial(kernel_with("data[i] = 0;")).reason().empty());
 }
 

@@ -147,6 +147,7 @@ private:
 
   // statements.cpp
   void execute(const clang::Stmt *statement);
+  void execute_block(llvm::ArrayRef<clang::Stmt *> statements, unsigned depth = 0);
   void jump(Jump::Kind kind, Value values);
   /// Returns whether the end of `first` can be reached.
   bool branch(TermId condition, Action first, Action second = nullptr);

@@ -4,6 +4,34 @@
 #include <clang/AST/ASTContext.h>
 
 namespace kernelbind::frontend {
+namespace {
+
+bool ends_in_jump(const clang::Stmt *statement) {
+  if (const auto *block = llvm::dyn_cast<clang::CompoundStmt>(statement))
+    return !block->body_empty() && ends_in_jump(block->body_back());
+  return llvm::isa<clang::ReturnStmt, clang::ContinueStmt, clang::BreakStmt>(statement);
+}
+
+} // namespace
+
+/// What follows `if (data) { ...; return; }` is its other side, so that what both do can be told.
+void Evaluator::execute_block(llvm::ArrayRef<clang::Stmt *> statements, unsigned depth) {
+  constexpr unsigned deepest = 8;
+  for (; !statements.empty(); statements = statements.drop_front()) {
+    const auto *choice = llvm::dyn_cast<clang::IfStmt>(statements.front());
+    if (!choice || choice->getElse() || !ends_in_jump(choice->getThen()) || is_stopped()) {
+      execute(statements.front());
+      continue;
+    }
+    const TermId taken = condition(*choice->getCond());
+    const auto leave = [&] { execute(choice->getThen()); };
+    if (terms_.obstacle_in(taken) && depth < deepest) {
+      branch(taken, leave, [&] { execute_block(statements.drop_front(), depth + 1); });
+      return;
+    }
+    branch(taken, leave);
+  }
+}
 
 void Evaluator::execute(const clang::Stmt *statement) {
   using clang::Stmt;
@@ -11,7 +39,10 @@ void Evaluator::execute(const clang::Stmt *statement) {
     return;
   const std::size_t lasting = slots_.size();
   switch (statement->getStmtClass()) {
-  case Stmt::CompoundStmtClass:
+  case Stmt::CompoundStmtClass: {
+    const auto body = llvm::cast<clang::CompoundStmt>(statement)->body();
+    return scoped([&] { execute_block({body.begin(), body.end()}); });
+  }
   case Stmt::AttributedStmtClass:
   case Stmt::LabelStmtClass:
     return scoped([&] {
@@ -89,11 +120,15 @@ void Evaluator::join_accesses(TermId guard, TermId condition, std::size_t first,
     return std::tuple(access.buffer, access.offset, access.is_write ? access.bytes : -access.bytes);
   };
   for (std::size_t i = first; i < second && second < end; ++i)
-    of_first.try_emplace(key(i), i);
+    if (accesses_[i].guard != Terms::no)
+      of_first.try_emplace(key(i), i);
   for (std::size_t i = second; i < end; ++i)
     if (const auto found = of_first.find(key(i)); found != of_first.end()) {
       FoundAccess common = accesses_[found->second];
       common.guard = terms_.both(guard, terms_.both(common.guard, accesses_[i].guard));
+      // Then it says all that the two say.
+      if (accesses_[found->second].guard == accesses_[i].guard)
+        accesses_[found->second].guard = accesses_[i].guard = Terms::no;
       accesses_.push_back(common);
     }
   for (std::size_t i = first; i < end; ++i) {

@@ -39,12 +39,11 @@ Check::Check(const kb_kernel &kernel, Formulas formulas, Prover::Rules rules)
     if (target >= kernel.parameter_count)
       return;
     const bool is_local = kernel.parameters[target].kind == KB_PARAMETER_LOCAL;
-    auto memory = std::ranges::find(memories_, target, &WatchedMemory::parameter);
+    auto memory = std::ranges::find(memories_, target, &Memory::parameter);
     if (memory == memories_.end())
-      memory = memories_.insert(memory,
-                                {target, is_local ? WatchedMemory::local : WatchedMemory::present});
+      memory = memories_.insert(memory, {target, is_local ? Memory::local : Memory::present});
     if (needs_size && !is_local)
-      memory->kind = WatchedMemory::measured;
+      memory->kind = Memory::measured;
   };
   for (const Access &access : accesses)
     watch(access.target, prover_.is_bounded(access) && terms[access.offset].op != Op::unknown);
@@ -70,36 +69,62 @@ std::uint64_t Check::hash_of(const Ranges &ranges, const kb_arg *args) const {
   }
   for (const Scalar &scalar : all_scalars_)
     add(scalar.bits_in(args));
-  for (const WatchedMemory &memory : memories_)
+  for (const Memory &memory : memories_)
     add(sizes_[memory.parameter]);
   return hash;
 }
 
-void Check::check_anew(const Ranges &ranges, const kb_arg *args) {
-  for (const WatchedMemory &memory : memories_)
-    sizes_[memory.parameter] = size_of(memory, args[memory.parameter]);
-  // Most kernels are only ever launched in one way, and need no list.
-  if (passed_.global.dimensions != 0)
-    hashes_.resize(remembered_launches);
-  const std::uint64_t hash = hash_of(ranges, args);
-  std::uint64_t unlisted = ~hash;
-  std::uint64_t &listed = hashes_.empty() ? unlisted : hashes_[hash % remembered_launches];
-  const auto watch = [&](const std::vector<Scalar> &scalars) {
-    scalars_.resize(scalars.size());
-    for (size_t i = 0; i < scalars.size(); ++i)
-      scalars_[i] = {scalars[i], scalars[i].bits_in(args)};
-  };
-  if (listed == hash)
-    watch(all_scalars_);
-  else
-    watch(prover_.check({ranges, args, sizes_}));
-  listed = hash;
+size_t Check::learn_bytes(const kb_arg &arg) {
+  if (arg.identity == KB_IDENTITY_SVM)
+    return value_of<void *>(arg) ? unmeasured : 0;
+  const size_t bytes = measure(value_of<cl_mem>(arg));
+  known_sizes_[arg.identity % known_sizes_.size()] = {arg.identity, bytes};
+  return bytes;
+}
+
+size_t Check::bytes_of(const Memory &memory, const kb_arg *args) {
+  const kb_arg &arg = args[memory.parameter];
+  if (memory.kind == Memory::local)
+    return value_of<size_t>(arg) * kernel_.parameters[memory.parameter].size;
+  if (memory.kind == Memory::present)
+    return value_of<cl_mem>(arg) ? unmeasured : 0;
+  return buffer_bytes(arg);
+}
+
+bool Check::have_same_sizes(const kb_arg *args) {
+  return std::ranges::all_of(
+      others_, [&](const auto &other) { return bytes_of(other.first, args) == other.second; });
+}
+
+void Check::remember(const Ranges &ranges, const std::vector<Scalar> &scalars, const kb_arg *args) {
+  passed_ = {}; // Until all is in place.
+  scalars_.clear();
+  present_.clear();
+  measured_.clear();
+  others_.clear();
+  for (const Scalar &scalar : scalars)
+    scalars_.push_back({scalar, scalar.bits_in(args)});
+  for (const Memory &memory : memories_)
+    if (const size_t bytes = sizes_[memory.parameter]; bytes == 0 || memory.kind == Memory::local)
+      others_.emplace_back(memory, bytes);
+    else if (memory.kind == Memory::present)
+      present_.push_back(memory.parameter);
+    else
+      measured_.push_back({memory.parameter, bytes});
   passed_ = ranges;
-  // A larger buffer passes too. A null one may have kept the kernel from its other accesses.
-  for (WatchedMemory &memory : memories_) {
-    memory.least = sizes_[memory.parameter];
-    memory.spread = memory.least == 0 ? 0 : unmeasured - memory.least;
-  }
+}
+
+void Check::check_anew(const Ranges &ranges, const kb_arg *args) {
+  for (const Memory &memory : memories_)
+    sizes_[memory.parameter] = bytes_of(memory, args);
+  // Most kernels are only ever launched in one way, and need no list.
+  if (passed_.global.dimensions == 0)
+    return remember(ranges, prover_.check({ranges, args, sizes_}), args);
+  hashes_.resize(remembered_launches);
+  const std::uint64_t hash = hash_of(ranges, args);
+  std::uint64_t &listed = hashes_[hash % remembered_launches];
+  remember(ranges, listed == hash ? all_scalars_ : prover_.check({ranges, args, sizes_}), args);
+  listed = hash;
 }
 
 } // namespace kernelbind::bounds

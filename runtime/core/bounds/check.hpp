@@ -31,17 +31,22 @@ private:
     std::uint64_t bits;
   };
 
-  /// A parameter, with the sizes at which the last launch would pass too.
-  struct WatchedMemory {
-    enum Kind : std::uint32_t { measured, present, local };
-    std::uint32_t parameter;
+  /// A pointer parameter that the formulas need.
+  struct Memory {
+    /// Of a buffer that is `present`, it only matters whether it is null.
+    enum Kind { measured, present, local };
+    size_t parameter;
     Kind kind;
-    size_t least = 0, spread = 0;
+  };
+
+  struct WatchedBuffer {
+    size_t parameter;
+    size_t least_bytes;
   };
 
   struct KnownSize {
-    std::uint64_t identity = KB_IDENTITY_SVM;
-    size_t bytes = unmeasured;
+    std::uint64_t identity = KB_IDENTITY_UNKNOWN;
+    size_t bytes = 0;
   };
 
   [[gnu::always_inline]] static bool is_same(const kb_range &a, const kb_range &b) {
@@ -52,21 +57,16 @@ private:
               (a.size[1] == b.size[1] && (a.dimensions == 2 || a.size[2] == b.size[2])))));
   }
 
-  [[gnu::always_inline]] size_t size_of(const WatchedMemory &memory, const kb_arg &arg) {
-    if (memory.kind == WatchedMemory::local) [[unlikely]]
-      return value_of<size_t>(arg) * kernel_.parameters[memory.parameter].size;
-    const auto buffer = value_of<cl_mem>(arg);
-    if (!buffer || memory.kind == WatchedMemory::present)
-      return buffer ? unmeasured : 0;
+  [[gnu::always_inline]] size_t buffer_bytes(const kb_arg &arg) {
     if (arg.identity == KB_IDENTITY_UNKNOWN)
-      return measure(buffer);
-    KnownSize &known = known_sizes_[arg.identity % known_sizes_.size()];
-    if (known.identity != arg.identity) [[unlikely]]
-      known = {arg.identity, arg.identity == KB_IDENTITY_SVM ? unmeasured : measure(buffer)};
-    return known.bytes;
+      return measure(value_of<cl_mem>(arg));
+    const KnownSize &known = known_sizes_[arg.identity % known_sizes_.size()];
+    return known.identity == arg.identity ? known.bytes : learn_bytes(arg);
   }
 
   [[gnu::always_inline]] static size_t measure(cl_mem buffer) {
+    if (!buffer) [[unlikely]]
+      return 0;
     size_t bytes;
     check(clGetMemObjectInfo(buffer, CL_MEM_SIZE, sizeof bytes, &bytes, nullptr),
           "clGetMemObjectInfo");
@@ -77,24 +77,35 @@ private:
     for (const auto &[scalar, bits] : scalars_)
       if (scalar.bits_in(args) != bits)
         return false;
-    for (const WatchedMemory &memory : memories_)
-      if (size_of(memory, args[memory.parameter]) - memory.least > memory.spread)
+    for (const size_t parameter : present_)
+      if (!value_of<cl_mem>(args[parameter]))
         return false;
-    return true;
+    for (const auto &[parameter, least_bytes] : measured_)
+      if (buffer_bytes(args[parameter]) < least_bytes)
+        return false;
+    return others_.empty() || have_same_sizes(args);
   }
 
+  size_t learn_bytes(const kb_arg &arg);
+  size_t bytes_of(const Memory &memory, const kb_arg *args);
+  bool have_same_sizes(const kb_arg *args);
+  void remember(const Ranges &ranges, const std::vector<Scalar> &scalars, const kb_arg *args);
   void check_anew(const Ranges &ranges, const kb_arg *args);
   std::uint64_t hash_of(const Ranges &ranges, const kb_arg *args) const;
 
-  /// With `scalars_` and `memories_`, the last launch that passed. At first it matches none.
+  /// With the next four, the last launch that passed. At first it matches none.
   Ranges passed_{};
   std::vector<WatchedScalar> scalars_;
-  std::vector<WatchedMemory> memories_;
+  std::vector<size_t> present_;
+  std::vector<WatchedBuffer> measured_;
+  /// Local memory, and null buffers, which may have kept the kernel from its other accesses.
+  std::vector<std::pair<Memory, size_t>> others_;
   std::array<KnownSize, 16> known_sizes_;
 
   const kb_kernel &kernel_;
   Prover prover_;
   std::vector<Scalar> all_scalars_;
+  std::vector<Memory> memories_;
   std::vector<size_t> sizes_;
   /// Of earlier launches that passed, for programs that go round a few.
   std::vector<std::uint64_t> hashes_;

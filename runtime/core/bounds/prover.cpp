@@ -137,9 +137,9 @@ std::optional<Prover::Overrun> Prover::find_in_all_groups(Search &search, const 
   return std::nullopt;
 }
 
-std::vector<Scalar> Prover::check(const Launch &launch) {
+const std::vector<Scalar> &Prover::check(const Launch &launch) {
   credit_ = std::min(credit_ + credit_for_a_launch, full_credit);
-  std::vector<Scalar> scalars;
+  scalars_.clear();
   for (size_t i = 0; i < searches_.size(); ++i) {
     const Access &access = formulas_.accesses[i];
     const size_t size = launch.sizes[access.target];
@@ -150,12 +150,12 @@ std::vector<Scalar> Prover::check(const Launch &launch) {
     if (const auto overrun = find_in_all_groups(search, access, launch))
       refuse(search, access, launch, *overrun);
     for (const TermId input : search.inputs())
-      if (const Term &term = search.term(input); term.op == Op::argument &&
-                                                 (used_guard_ || !search.is_only_in_guard(input)) &&
-                                                 std::ranges::count(scalars, Scalar::of(term)) == 0)
-        scalars.push_back(Scalar::of(term));
+      if (const Term &term = search.term(input);
+          term.op == Op::argument && (used_guard_ || !search.is_only_in_guard(input)) &&
+          std::ranges::count(scalars_, Scalar::of(term)) == 0)
+        scalars_.push_back(Scalar::of(term));
   }
-  return scalars;
+  return scalars_;
 }
 
 void Prover::refuse(Search &search, const Access &access, const Launch &launch,

@@ -61,7 +61,7 @@ public:
 
   /// Throws if the launch is proved to overrun. Otherwise it returns the scalars on which that
   /// depends.
-  std::vector<Scalar> check(const Launch &launch);
+  const std::vector<Scalar> &check(const Launch &launch);
 
 private:
   struct Overrun {
@@ -83,6 +83,7 @@ private:
   Rules rules_;
   /// One for each access, made when it is first needed.
   std::vector<std::optional<Search>> searches_;
+  std::vector<Scalar> scalars_; ///< of the last check
   /// Whether the last search needed its guard.
   bool used_guard_ = false;
   /// The terms that may yet be computed in long searches. It keeps a kernel whose formulas are

@@ -10,7 +10,6 @@ namespace kernelbind::frontend {
 namespace influences {
 namespace {
 
-using Causes = Variation::Causes;
 using Identifier = const clang::IdentifierInfo *;
 using Words = llvm::ArrayRef<std::string>;
 using llvm::is_contained;

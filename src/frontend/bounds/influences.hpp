@@ -2,16 +2,27 @@
 // macros and declarations. variation.hpp gives the rules.
 #pragma once
 
-#include "frontend/bounds/variation.hpp"
+#include "frontend/input/flags.hpp"
+
+#include <llvm/ADT/StringRef.h>
+
+namespace clang {
+class ASTContext;
+class IdentifierInfo;
+} // namespace clang
 
 namespace kernelbind::frontend {
+
+/// A set of bits. The first is for anything, and others each for a name that stands for `float` on
+/// one device and for `double` or `half` on another.
+using Causes = std::uint64_t;
 
 struct Influences {
   /// A piece of file scope, up to a semicolon or the end of a function.
   struct Declaration {
     /// Those outside of brackets.
     std::vector<const clang::IdentifierInfo *> names;
-    Variation::Causes inside = 0, around = 0, pinned = 0;
+    Causes inside = 0, around = 0, pinned = 0;
   };
 
   std::vector<Declaration> declarations;

@@ -1,7 +1,5 @@
 #include "frontend/bounds/variation.hpp"
 
-#include "frontend/bounds/influences.hpp"
-
 #include <clang/AST/ASTContext.h>
 #include <clang/Basic/SourceManager.h>
 #include <clang/Lex/Lexer.h>

@@ -7,25 +7,19 @@
 // Run-time options play no part: a launch that has macros of its own is not checked.
 #pragma once
 
+#include "frontend/bounds/influences.hpp"
 #include "frontend/flatten/flatten.hpp"
-#include "frontend/input/flags.hpp"
 
 #include <llvm/ADT/DenseMap.h>
 
 namespace clang {
-class ASTContext;
 class FunctionDecl;
-class IdentifierInfo;
 } // namespace clang
 
 namespace kernelbind::frontend {
 
 class Variation {
 public:
-  /// A set of bits. The first is for anything, and each other one for a name that stands for
-  /// `float` on one device and `double` or `half` on another.
-  using Causes = std::uint64_t;
-
   /// All that file scope has under one name.
   struct Declared {
     Causes inside = 0;  ///< What may change its tokens or their meaning.

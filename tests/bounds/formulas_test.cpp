@@ -325,5 +325,17 @@ TEST_CASE("where the driver chooses the groups, each choice must overrun") {
 
   Trial uneven(kernel_with("out[get_num_groups(0) * get_local_size(0)] = 0;"));
   uneven.ranges.local = kb_range1(5);
+  uneven.rules.has_uniform_groups = false;
   CHECK(uneven.needed() == 1);
+}
+
+TEST_CASE("groups that the driver refuses are left to it") {
+  Trial trial(kernel_with("out[i] = 0;"));
+  for (const size_t items : {5, 16}) {
+    trial.ranges.local = kb_range1(items);
+    CHECK(trial.needed() == 1);
+  }
+  trial.ranges.local = kb_range1(5);
+  trial.rules.has_uniform_groups = false;
+  CHECK(trial.needed() == 16);
 }

@@ -114,6 +114,12 @@ void Check::remember(const Ranges &ranges, const std::vector<Scalar> &scalars, c
   passed_ = ranges;
 }
 
+void Check::check(const Ranges &ranges, const kb_arg *args) {
+  if (!is_same(ranges.global, passed_.global) || !is_same(ranges.local, passed_.local) ||
+      !is_same(ranges.offset, passed_.offset) || !has_passed(args))
+    check_anew(ranges, args);
+}
+
 void Check::check_anew(const Ranges &ranges, const kb_arg *args) {
   for (const Memory &memory : memories_)
     sizes_[memory.parameter] = bytes_of(memory, args);

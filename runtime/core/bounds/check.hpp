@@ -18,11 +18,13 @@ public:
   Check(const kb_kernel &kernel, Formulas formulas, Prover::Rules rules);
 
   /// Throws if the launch is proved to overrun. The driver must have accepted the arguments.
-  /// `sizes` has the members of Ranges.
-  [[gnu::always_inline]] void operator()(const auto &sizes, const kb_arg *args) {
-    if (!is_same(sizes.global, passed_.global) || !is_same(sizes.local, passed_.local) ||
-        !is_same(sizes.offset, passed_.offset) || !has_passed(args)) [[unlikely]]
-      check_anew({sizes.global, sizes.local, sizes.offset}, args);
+  void check(const Ranges &ranges, const kb_arg *args);
+
+  /// The same, in line.
+  [[gnu::always_inline]] void check_without_offset(const kb_launch &how, const kb_arg *args) {
+    if (!is_same(how.global, passed_.global) || !is_same(how.local, passed_.local) ||
+        passed_.offset.dimensions != 0 || !has_passed(args)) [[unlikely]]
+      check_anew({how.global, how.local, {}}, args);
   }
 
 private:
@@ -68,8 +70,8 @@ private:
     if (!buffer) [[unlikely]]
       return 0;
     size_t bytes;
-    check(clGetMemObjectInfo(buffer, CL_MEM_SIZE, sizeof bytes, &bytes, nullptr),
-          "clGetMemObjectInfo");
+    kernelbind::check(clGetMemObjectInfo(buffer, CL_MEM_SIZE, sizeof bytes, &bytes, nullptr),
+                      "clGetMemObjectInfo");
     return bytes;
   }
 

@@ -118,7 +118,7 @@ std::optional<Prover::Overrun> Prover::find_in_all_groups(Search &search, const 
   if (!search.uses_groups())
     return find_overrun(search, access, launch, local);
   if (local.dimensions != 0) {
-    // The driver refuses the launch, or else makes some groups smaller than the formulas take them.
+    // Some groups may be smaller than the formulas take them to be.
     for (cl_uint i = 0; i < local.dimensions; ++i)
       if (global.size[i] % local.size[i] != 0)
         return std::nullopt;
@@ -137,9 +137,22 @@ std::optional<Prover::Overrun> Prover::find_in_all_groups(Search &search, const 
   return std::nullopt;
 }
 
+/// The driver refuses such a launch, and a program may be waiting for the status that it gives.
+bool Prover::has_invalid_groups(const Ranges &ranges) const {
+  size_t room = rules_.most_group_items;
+  for (cl_uint i = 0; i < ranges.local.dimensions; ++i) {
+    room /= ranges.local.size[i];
+    if (room == 0 || (rules_.has_uniform_groups && ranges.global.size[i] % ranges.local.size[i]))
+      return true;
+  }
+  return false;
+}
+
 const std::vector<Scalar> &Prover::check(const Launch &launch) {
   credit_ = std::min(credit_ + credit_for_a_launch, full_credit);
   scalars_.clear();
+  if (has_invalid_groups(launch.ranges))
+    return scalars_;
   for (size_t i = 0; i < searches_.size(); ++i) {
     const Access &access = formulas_.accesses[i];
     const size_t size = launch.sizes[access.target];

@@ -70,6 +70,7 @@ private:
     kb_range local;
   };
 
+  bool has_invalid_groups(const Ranges &ranges) const;
   std::optional<Overrun> find_overrun(Search &search, const Access &access, const Launch &launch,
                                       const kb_range &local);
   std::optional<Overrun> find_in_all_groups(Search &search, const Access &access,

@@ -37,12 +37,12 @@ std::optional<Submission> enqueue(const kb_kernel &kernel, const kb_launch &how,
       how, guard_kernel(kernel, [&] { launch(*kernel, how ? *how : defaults, args); }));
 }
 
-template <bool is_plain>
+template <bool has_bounds>
 [[gnu::always_inline]] inline cl_int enqueue_and_unlock(const kb_launch &how, const kb_arg *args,
                                                         ThreadLaunchers &launchers,
                                                         Launcher &launcher) noexcept {
   try {
-    launcher.enqueue_fast<is_plain>(how, args);
+    launcher.enqueue_fast<has_bounds>(how, args);
   } catch (...) {
     const cl_int status = record_exception_about(launcher.kernel());
     launchers.unlock();
@@ -52,15 +52,24 @@ template <bool is_plain>
   return CL_SUCCESS;
 }
 
-/// `launchers` is locked. `launcher` is the one for no options, or null.
+[[gnu::noinline]] cl_int enqueue_with_bounds(const kb_launch &how, const kb_arg *args,
+                                             ThreadLaunchers &launchers,
+                                             Launcher &launcher) noexcept {
+  return enqueue_and_unlock<true>(how, args, launchers, launcher);
+}
+
+/// `launchers` is locked.
 [[gnu::noinline]] cl_int enqueue_other(const kb_kernel *kernel, const kb_launch *how,
-                                       const kb_arg *args, ThreadLaunchers &launchers,
-                                       Launcher *launcher) noexcept {
-  // A struct that was not initialised is refused before its pointer is followed.
-  if (how->options && (how->flags | how->reserved[0] | how->reserved[1]) == 0)
-    launcher = launchers.find(kernel, how->queue, how->options->key());
-  if (launcher && launcher->takes_fast_path<false>(*how)) [[likely]]
-    return enqueue_and_unlock<false>(*how, args, launchers, *launcher);
+                                       const kb_arg *args, ThreadLaunchers &launchers) noexcept {
+  Launcher *const launcher =
+      how->options ? launchers.find(kernel, how->queue, how->options->key()) : nullptr;
+  if (launcher && Launcher::has_ordinary_sizes(*how)) {
+    const uintptr_t extras = launcher->extras(*how);
+    if (extras == 0) [[likely]]
+      return enqueue_and_unlock<false>(*how, args, launchers, *launcher);
+    if (extras == Launcher::checks_bounds && launcher->has_bounds())
+      return enqueue_with_bounds(*how, args, launchers, *launcher);
+  }
   launchers.unlock();
   return enqueue_general(kernel, how, args);
 }
@@ -116,9 +125,14 @@ cl_int kb_enqueue(const kb_kernel *kernel, const kb_launch *how, const kb_arg *a
   if (!launchers || !how || !launchers->try_lock()) [[unlikely]]
     return enqueue_general(kernel, how, args);
   Launcher *const launcher = launchers->find(kernel, how->queue, nullptr);
-  if (!launcher || !launcher->takes_fast_path<true>(*how)) [[unlikely]]
-    return enqueue_other(kernel, how, args, *launchers, launcher);
-  return enqueue_and_unlock<true>(*how, args, *launchers, *launcher);
+  if (launcher && Launcher::has_ordinary_sizes(*how)) [[likely]] {
+    const uintptr_t extras = launcher->extras(*how) | reinterpret_cast<uintptr_t>(how->options);
+    if (extras == 0) [[likely]]
+      return enqueue_and_unlock<false>(*how, args, *launchers, *launcher);
+    if (extras == Launcher::checks_bounds && launcher->has_bounds())
+      return enqueue_with_bounds(*how, args, *launchers, *launcher);
+  }
+  return enqueue_other(kernel, how, args, *launchers);
 }
 
 cl_int kb_enqueue_named(const kb_kernel *kernel, const kb_launch *how, const kb_arg *args) {

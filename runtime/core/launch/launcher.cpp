@@ -56,7 +56,7 @@ Launcher::Launcher(const kb_kernel &kernel, cl_command_queue queue, const kb_opt
 void Launcher::choose_paths() {
   const bool is_general = debug_ || local_room_ || !rules_.is_free() || reconfigures_ ||
                           has_partners_ || has_indirect_svm_;
-  bars_fast_path_ = {is_general, is_general || bounds_};
+  own_extras_ = is_general ? 1 : bounds_ ? checks_bounds : 0;
 }
 
 bool Launcher::is_stale() const {
@@ -92,7 +92,7 @@ std::optional<Submission> Launcher::enqueue(const kb_launch &how, const kb_arg *
   if (local_room_)
     check_local_memory();
   if (bounds_ && !(how.flags & KB_LAUNCH_UNCHECKED))
-    (*bounds_)(geometry, args);
+    bounds_->check({geometry.global, geometry.local, geometry.offset}, args);
   if (const cl_int status = clEnqueueNDRangeKernel(
           queue_handle_, handle_.get(), geometry.global.dimensions, sizes_of(geometry.offset),
           geometry.global.size, sizes_of(geometry.local), submission->wait_count(),

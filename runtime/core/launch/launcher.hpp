@@ -30,24 +30,28 @@ public:
   /// Whether its build or its queue is no longer the one that a launch should get.
   bool is_stale() const;
 
-  /// Whether enqueue_fast() does all that `how` needs. A plain launch has no options and no bounds
-  /// to check, and its own instance keeps it from paying for either.
-  template <bool is_plain>
-  [[gnu::always_inline]] bool takes_fast_path(const kb_launch &how) const {
-    const uintptr_t options = is_plain ? reinterpret_cast<uintptr_t>(how.options) : 0;
-    const uintptr_t extras = (how.wait_count | how.blocking | how.indirect_count |
-                              how.offset.dimensions | bars_fast_path_[is_plain]) |
-                             options | how.flags | how.reserved[0] | how.reserved[1];
-    return extras == 0 && !trace::on() && is_populated(how.global) &&
+  /// Whether a launch's sizes suit enqueue_fast(), and nothing is being traced.
+  [[gnu::always_inline]] static bool has_ordinary_sizes(const kb_launch &how) {
+    return !trace::on() && is_populated(how.global) &&
            (how.local.dimensions == 0 ||
             (how.local.dimensions == how.global.dimensions && is_populated(how.local)));
   }
 
-  template <bool is_plain>
+  /// Zero if the launch needs nothing else, `checks_bounds` if it needs only that, and otherwise
+  /// neither. Its options are left to the caller.
+  [[gnu::always_inline]] uintptr_t extras(const kb_launch &how) const {
+    return (how.wait_count | how.blocking | how.indirect_count | how.offset.dimensions) |
+           own_extras_ | how.flags | how.reserved[0] | how.reserved[1];
+  }
+  bool has_bounds() const { return bounds_ != nullptr; }
+  static constexpr uintptr_t checks_bounds = ~(UINTPTR_MAX >> 1);
+
+  /// Each sort of kernel has an instance, so one with nothing to check pays nothing.
+  template <bool has_bounds>
   [[gnu::always_inline]] void enqueue_fast(const kb_launch &how, const kb_arg *args) {
     const kb_arg *const end = set_arguments(args);
-    if (!is_plain && bounds_)
-      (*bounds_)(how, args);
+    if constexpr (has_bounds)
+      bounds_->check_without_offset(how, args);
     if (const cl_int status = clEnqueueNDRangeKernel(
             queue_handle_, handle_.get(), how.global.dimensions, nullptr, how.global.size,
             how.local.dimensions ? how.local.size : nullptr, 0, nullptr, how.event)) [[unlikely]]
@@ -93,8 +97,7 @@ private:
   bool reconfigures_;
   bool has_indirect_svm_ = false;
   std::unique_ptr<bounds::Check> bounds_;
-  /// Not zero if no launch can take the fast path: first for any launch, then for a plain one.
-  std::array<cl_uint, 2> bars_fast_path_{};
+  uintptr_t own_extras_ = 0;
 };
 
 } // namespace kernelbind

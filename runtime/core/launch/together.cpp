@@ -111,7 +111,7 @@ private:
     const Geometry geometry = rules.resolve(how);
     if (is_populated(geometry.global) && !(how.flags & KB_LAUNCH_UNCHECKED))
       if (const auto check = bounds_check(kernel, *build, rules))
-        (*check)(geometry, bound.args());
+        check->check({geometry.global, geometry.local, geometry.offset}, bound.args());
   }
 
   /// No kernel may start until all are enqueued, or one that is refused would leave its partners

@@ -128,13 +128,14 @@ function(_kernelbind_add_headers_target folder)
   set(arg_COPIES "")
   list(PREPEND arg_ARGUMENTS --headers-only)
   _kernelbind_commands(commands "${folder}" "${program}")
-  add_custom_target(${target}.${name}.kb.h ${commands} DEPENDS ${arg_SOURCES}
+  # With ".h" as its ending, CMake would take it for the target that has no ending.
+  add_custom_target(${target}.${name}.kb-headers ${commands} DEPENDS ${arg_SOURCES}
                     COMMENT "Generating the OpenCL headers of ${name}"
                     COMMAND_EXPAND_LISTS VERBATIM)
   if(NOT TARGET kernelbind_headers)
     add_custom_target(kernelbind_headers)
   endif()
-  add_dependencies(kernelbind_headers ${target}.${name}.kb.h)
+  add_dependencies(kernelbind_headers ${target}.${name}.kb-headers)
 endfunction()
 
 # CMake leaves out -std where the compiler's default is C++17 already, and a clangd or clang-tidy

@@ -6,8 +6,6 @@
 namespace kernelbind::bounds {
 namespace {
 
-constexpr size_t remembered_launches = 256;
-
 bool is_turned_on() {
   const char *value = std::getenv("KERNELBIND_BOUNDS");
   const std::string_view setting = value ? value : "";
@@ -54,6 +52,7 @@ Check::Check(const kb_kernel &kernel, Formulas formulas, Prover::Rules rules)
       all_scalars_.push_back(Scalar::of(term));
   for (const Array &array : arrays)
     sizes_.push_back(array.bytes);
+  scalars_.reserve(all_scalars_.size());
 }
 
 /// Two launches with one hash would only leave the second unchecked.
@@ -123,12 +122,8 @@ void Check::check(const Ranges &ranges, const kb_arg *args) {
 void Check::check_anew(const Ranges &ranges, const kb_arg *args) {
   for (const Memory &memory : memories_)
     sizes_[memory.parameter] = bytes_of(memory, args);
-  // Most kernels are only ever launched in one way, and need no list.
-  if (passed_.global.dimensions == 0)
-    return remember(ranges, prover_.check({ranges, args, sizes_}), args);
-  hashes_.resize(remembered_launches);
   const std::uint64_t hash = hash_of(ranges, args);
-  std::uint64_t &listed = hashes_[hash % remembered_launches];
+  std::uint64_t &listed = hashes_[hash % hashes_.size()];
   remember(ranges, listed == hash ? all_scalars_ : prover_.check({ranges, args, sizes_}), args);
   listed = hash;
 }

@@ -110,7 +110,7 @@ private:
   std::vector<Memory> memories_;
   std::vector<size_t> sizes_;
   /// Of earlier launches that passed, for programs that go round a few.
-  std::vector<std::uint64_t> hashes_;
+  std::array<std::uint64_t, 128> hashes_{};
 };
 
 } // namespace kernelbind::bounds

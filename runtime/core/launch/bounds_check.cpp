@@ -7,6 +7,8 @@ namespace kernelbind {
 
 std::unique_ptr<bounds::Check> bounds_check(const kb_kernel &kernel, const Build &build,
                                             const GeometryRules &geometry) {
+  if (!kernel.module->extension)
+    return nullptr;
   const kb_program &program = kernel.module->programs[kernel.program];
   const Options given = DeviceOptions(program, build.run_time_options(), build.device()).all;
   // Other flags act only through a device's macros, which the formulas allow for.

@@ -61,8 +61,10 @@ template <bool has_bounds>
 /// `launchers` is locked.
 [[gnu::noinline]] cl_int enqueue_other(const kb_kernel *kernel, const kb_launch *how,
                                        const kb_arg *args, ThreadLaunchers &launchers) noexcept {
+  // A struct that was not initialised is refused before its pointer is followed.
+  const bool has_options = how->options && (how->flags | how->reserved[0] | how->reserved[1]) == 0;
   Launcher *const launcher =
-      how->options ? launchers.find(kernel, how->queue, how->options->key()) : nullptr;
+      has_options ? launchers.find(kernel, how->queue, how->options->key()) : nullptr;
   if (launcher && Launcher::has_ordinary_sizes(*how)) {
     const uintptr_t extras = launcher->extras(*how);
     if (extras == 0) [[likely]]

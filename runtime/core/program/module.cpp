@@ -243,7 +243,8 @@ std::shared_ptr<Build> find_build(const kb_kernel &kernel, const kb_option_set *
     if (const auto found = state.builds.find(key); found != state.builds.end())
       return found->second;
     const kb_program &program = module.programs[kernel.program];
-    const bool is_users = module.extension && !is_served(module, kernel.program);
+    // The module of a built-in's tuned code lists no kernels.
+    const bool is_users = module.kernel_count != 0 && !is_served(module, kernel.program);
     Options all = is_served(module, kernel.program) ? Options() : state.options;
     if (key.options) {
       all = all.followed_by(key.options->value);

@@ -16,6 +16,12 @@ constexpr cl_command_queue_properties out_of_order = CL_QUEUE_OUT_OF_ORDER_EXEC_
 
 bool can_be_probed() { return platform() != "oclgrind"; }
 
+/// NVIDIA's driver holds other commands back while a kernel runs.
+bool overlaps_kernels() {
+  constexpr cl_uint nvidia = 0x10de;
+  return can_be_probed() && device_info<cl_uint>(CL_DEVICE_VENDOR_ID) != nvidia;
+}
+
 /// Holds a queue back by calls that the runtime does not see, so its commands just seem slow.
 class Delay {
 public:
@@ -252,7 +258,7 @@ TEST_CASE_METHOD(TwoQueues, "a use of memory that another queue is writing is re
 }
 
 TEST_CASE_METHOD(TwoQueues, "a kernel that keeps the whole device busy is seen too", "[order]") {
-  SKIP_UNLESS(can_be_probed(), "a driver that runs commands by itself");
+  SKIP_UNLESS(overlaps_kernels(), "a driver that starts a command beside a running kernel");
   const kb_launch how = over(items, first);
   cl_int status = CL_SUCCESS;
   for (int rounds = 1 << 12; rounds <= 1 << 22 && status == CL_SUCCESS; rounds *= 4) {
@@ -372,15 +378,20 @@ TEST_CASE_METHOD(TwoQueues, "a use may follow from the write's callback", "[orde
   }
 }
 
+TEST_CASE_METHOD(TwoQueues, "a user event holds a write back, but orders nothing", "[order]") {
+  SKIP_UNLESS(can_be_probed(), "a driver that runs commands by itself");
+  Event gate(clCreateUserEvent(kb_default_context(), nullptr)), written;
+  REQUIRE_OK(fill(after(over(1, first), gate), other));
+  REQUIRE_OK(fill(giving(over(items, first), written), shared, 5));
+  CHECK_FAILS(get(on(second), shared), CL_INVALID_OPERATION, "kernel 'fill'", "no event between");
+  CHECK(get(after(on(second), written), shared) == CL_SUCCESS);
+  clSetUserEventStatus(gate, CL_COMPLETE);
+  finish();
+  CHECK(host == Ints(items, 5));
+}
+
 TEST_CASE_METHOD(TwoQueues, "a write that waits for the host may come second", "[order]") {
   SKIP_UNLESS(can_be_probed(), "a driver that runs commands by itself");
-  SECTION("behind a user event") {
-    Event gate(clCreateUserEvent(kb_default_context(), nullptr));
-    REQUIRE_OK(fill(after(over(1, first), gate), other));
-    REQUIRE_OK(fill(over(items, first), shared, 5));
-    CHECK(spy::growth(spy::markers, [&] { CHECK(get(on(second, true), shared) == 0); }) == 0);
-    clSetUserEventStatus(gate, CL_COMPLETE);
-  }
   SECTION("behind a barrier that the runtime does not see") {
     const Delay delay(first);
     REQUIRE_OK(fill(over(items, first), shared, 5));
@@ -412,9 +423,9 @@ TEST_CASE_METHOD(TwoQueues, "commands that cannot harm each other may overlap", 
 }
 
 TEST_CASE_METHOD(TwoQueues, "an out-of-order queue orders only by events", "[order]") {
-  SKIP_UNLESS(can_be_probed() &&
+  SKIP_UNLESS(overlaps_kernels() &&
                   device_info<cl_bitfield>(CL_DEVICE_QUEUE_PROPERTIES) & out_of_order,
-              "out-of-order queues");
+              "out-of-order queues whose commands overlap");
   const Queue queue = new_queue(out_of_order);
   const Step write = [&] {
     kb_finish(queue);

@@ -97,11 +97,11 @@ void Command::declare(std::string_view name, std::span<const Use> uses) {
     const Extent extent(use);
     if (use.writes)
       written_.emplace_back(retain(use.memory), extent);
-    // Behind a gate, it is the host that orders the two commands, in either way.
+    // The host may wait for the write before it opens the gate.
     if (!gates_.empty())
       continue;
     for (const auto known = history(); const std::shared_ptr<Write> &write : known->writes)
-      if (!write->pending.precedes(position_) && !write->is_held() &&
+      if (!write->pending.precedes(position_) &&
           conflict(write->extent, extent, write->queue == position_.queue.handle()))
         suspects.push_back({write, &use});
   }
@@ -126,14 +126,17 @@ void Command::refuse_races(std::vector<Suspect> suspects) {
   if (!could_start)
     return;
 
-  // A write that does not start by itself may be waiting for this very command.
+  // A write that does not start by itself may be waiting for this very command, unless it is known
+  // to wait for a user event.
   for (const auto &[write, use] : suspects) {
     const std::shared_ptr<Queue> queue = known_queue(write->queue);
     if (!queue)
       continue;
-    start_commands(*queue);
+    const bool is_held = write->is_held();
+    if (!is_held)
+      start_commands(*queue);
     cl_event event = write->pending.event();
-    const auto runs = [&] { return has_started(event, queue->device()); };
+    const auto runs = [&] { return is_held || has_started(event, queue->device()); };
     if (!poll_until([&] { return runs() || status_of(event) < 0; }))
       return;
     if (runs())

@@ -47,9 +47,11 @@ target_compile_definitions(kernelbind_runtime PRIVATE
   CL_TARGET_OPENCL_VERSION=300
   CL_USE_DEPRECATED_OPENCL_1_2_APIS
   KERNELBIND_VERSION="${PROJECT_VERSION}")
+# Only the launch path gains from more than -O2, which compiles much sooner.
+target_compile_options(kernelbind_runtime PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O2>)
 # A launch calls the loader once for each argument, and this saves a jump in each call.
 set_source_files_properties(launch/launch.cpp launch/launcher.cpp
-  PROPERTIES COMPILE_OPTIONS -fno-plt)
+  PROPERTIES COMPILE_OPTIONS "-fno-plt;$<$<CONFIG:Release>:-O3>")
 target_link_libraries(kernelbind_runtime PUBLIC OpenCL::OpenCL
   PRIVATE kernelbind_formats kernelbind_os kernelbind_runtime_support kernelbind_source
           Threads::Threads)

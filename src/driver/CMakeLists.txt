@@ -12,3 +12,6 @@ endif()
 if(KERNELBIND_WITH_METACL)
   target_sources(kernelbind_driver PRIVATE metacl.cpp)
 endif()
+
+# It only calls the other stages, and compiles much sooner at -O1.
+target_compile_options(kernelbind_driver PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)

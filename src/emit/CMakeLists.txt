@@ -24,3 +24,6 @@ if(KERNELBIND_WITH_METACL)
     "${headers}/metamorph_opencl.h" "${templates}/metacl/metamorph_shim.c")
   add_dependencies(kernelbind_emit kernelbind_metacl_headers)
 endif()
+
+# It runs no slower at -O2 than at -O3, and compiles sooner.
+target_compile_options(kernelbind_emit PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O2>)

@@ -5,6 +5,7 @@ add_library(kernelbind_frontend_text STATIC
   dialects/adapter.cpp dialects/rewrite.cpp dialects/table.cpp dialects/vendors.cpp)
 target_link_libraries(kernelbind_frontend_text
   PUBLIC kernelbind_ir kernelbind_support PRIVATE kernelbind_clang fmt::fmt)
+target_compile_options(kernelbind_frontend_text PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O2>)
 file(GLOB headers CONFIGURE_DEPENDS dialects/headers/*.h)
 kernelbind_embed_files(kernelbind_frontend_text headers.inc
   "${KERNELBIND_CLANG_HEADERS}/opencl-c-base.h" ${headers})
@@ -35,7 +36,7 @@ add_library(kernelbind_instrument STATIC
   instrument/instrument.cpp instrument/origins.cpp instrument/placer.cpp instrument/rewrite.cpp
   instrument/source.cpp)
 kernelbind_embed_files(kernelbind_instrument checks.inc instrument/checks.cl)
-target_compile_options(kernelbind_instrument PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1> -Wno-nonnull)
+target_compile_options(kernelbind_instrument PRIVATE $<$<NOT:$<CONFIG:Debug>>:-Og> -Wno-nonnull)
 target_link_libraries(kernelbind_instrument
   PUBLIC kernelbind_frontend PRIVATE kernelbind_clang fmt::fmt)
 # It holds checks.cl, and by itself compiles in seconds.

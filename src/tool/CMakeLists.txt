@@ -11,3 +11,6 @@ include("${PROJECT_SOURCE_DIR}/cmake/CommandManual.cmake")
 if(KERNELBIND_WITH_METACL)
   add_subdirectory(metacl)
 endif()
+
+# It only reads the command line and prints, and compiles much sooner at -O1.
+target_compile_options(kernelbind PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)

@@ -383,15 +383,23 @@ TEST_CASE_METHOD(TwoQueues, "a user event holds a write back, but orders nothing
   Event gate(clCreateUserEvent(kb_default_context(), nullptr)), written;
   REQUIRE_OK(fill(after(over(1, first), gate), other));
   REQUIRE_OK(fill(giving(over(items, first), written), shared, 5));
-  CHECK_FAILS(get(on(second), shared), CL_INVALID_OPERATION, "kernel 'fill'", "no event between");
-  CHECK(get(after(on(second), written), shared) == CL_SUCCESS);
+  const Memory result = buffer(Ints(items));
+  CHECK_FAILS(copy(over(items, second), shared, result), CL_INVALID_OPERATION, "kernel 'fill'",
+              "no event between");
+  CHECK(copy(after(over(items, second), written), shared, result) == CL_SUCCESS);
   clSetUserEventStatus(gate, CL_COMPLETE);
-  finish();
-  CHECK(host == Ints(items, 5));
+  CHECK(read(result, items, second) == Ints(items, 5));
 }
 
 TEST_CASE_METHOD(TwoQueues, "a write that waits for the host may come second", "[order]") {
   SKIP_UNLESS(can_be_probed(), "a driver that runs commands by itself");
+  SECTION("behind a user event") {
+    Event gate(clCreateUserEvent(kb_default_context(), nullptr));
+    REQUIRE_OK(fill(after(over(1, first), gate), other));
+    REQUIRE_OK(fill(over(items, first), shared, 5));
+    CHECK(spy::growth(spy::markers, [&] { CHECK(get(on(second, true), shared) == 0); }) == 0);
+    clSetUserEventStatus(gate, CL_COMPLETE);
+  }
   SECTION("behind a barrier that the runtime does not see") {
     const Delay delay(first);
     REQUIRE_OK(fill(over(items, first), shared, 5));

@@ -101,7 +101,8 @@ void Command::declare(std::string_view name, std::span<const Use> uses) {
     if (!gates_.empty())
       continue;
     for (const auto known = history(); const std::shared_ptr<Write> &write : known->writes)
-      if (!write->pending.precedes(position_) &&
+      // A transfer may be the very work that the write's user event stands for, as in MPI.
+      if (!write->pending.precedes(position_) && !(extent.is_exact && write->is_held()) &&
           conflict(write->extent, extent, write->queue == position_.queue.handle()))
         suspects.push_back({write, &use});
   }

@@ -52,10 +52,13 @@ template <bool has_bounds>
   return CL_SUCCESS;
 }
 
-[[gnu::noinline]] cl_int enqueue_with_bounds(const kb_launch &how, const kb_arg *args,
-                                             ThreadLaunchers &launchers,
+[[gnu::noinline]] cl_int enqueue_with_bounds(const kb_kernel *kernel, const kb_launch *how,
+                                             const kb_arg *args, ThreadLaunchers &launchers,
                                              Launcher &launcher) noexcept {
-  return enqueue_and_unlock<true>(how, args, launchers, launcher);
+  if (launcher.has_bounds() && Launcher::has_ordinary_sizes(*how)) [[likely]]
+    return enqueue_and_unlock<true>(*how, args, launchers, launcher);
+  launchers.unlock();
+  return enqueue_general(kernel, how, args);
 }
 
 /// `launchers` is locked.
@@ -69,8 +72,8 @@ template <bool has_bounds>
     const uintptr_t extras = launcher->extras(*how);
     if (extras == 0) [[likely]]
       return enqueue_and_unlock<false>(*how, args, launchers, *launcher);
-    if (extras == Launcher::checks_bounds && launcher->has_bounds())
-      return enqueue_with_bounds(*how, args, launchers, *launcher);
+    if (extras == Launcher::checks_bounds)
+      return enqueue_with_bounds(kernel, how, args, launchers, *launcher);
   }
   launchers.unlock();
   return enqueue_general(kernel, how, args);
@@ -127,14 +130,15 @@ cl_int kb_enqueue(const kb_kernel *kernel, const kb_launch *how, const kb_arg *a
   if (!launchers || !how || !launchers->try_lock()) [[unlikely]]
     return enqueue_general(kernel, how, args);
   Launcher *const launcher = launchers->find(kernel, how->queue, nullptr);
-  if (launcher && Launcher::has_ordinary_sizes(*how)) [[likely]] {
-    const uintptr_t extras = launcher->extras(*how) | reinterpret_cast<uintptr_t>(how->options);
-    if (extras == 0) [[likely]]
-      return enqueue_and_unlock<false>(*how, args, *launchers, *launcher);
-    if (extras == Launcher::checks_bounds && launcher->has_bounds())
-      return enqueue_with_bounds(*how, args, *launchers, *launcher);
+  if (!launcher) [[unlikely]]
+    return enqueue_other(kernel, how, args, *launchers);
+  const uintptr_t extras = launcher->extras(*how) | reinterpret_cast<uintptr_t>(how->options);
+  if (extras != 0 || !Launcher::has_ordinary_sizes(*how)) [[unlikely]] {
+    if (extras == Launcher::checks_bounds)
+      return enqueue_with_bounds(kernel, how, args, *launchers, *launcher);
+    return enqueue_other(kernel, how, args, *launchers);
   }
-  return enqueue_other(kernel, how, args, *launchers);
+  return enqueue_and_unlock<false>(*how, args, *launchers, *launcher);
 }
 
 cl_int kb_enqueue_named(const kb_kernel *kernel, const kb_launch *how, const kb_arg *args) {

@@ -63,7 +63,9 @@ private:
     if (arg.identity == KB_IDENTITY_UNKNOWN)
       return measure(value_of<cl_mem>(arg));
     const KnownSize &known = known_sizes_[arg.identity % known_sizes_.size()];
-    return known.identity == arg.identity ? known.bytes : learn_bytes(arg);
+    if (known.identity != arg.identity) [[unlikely]]
+      return learn_bytes(arg);
+    return known.bytes;
   }
 
   [[gnu::always_inline]] static size_t measure(cl_mem buffer) {

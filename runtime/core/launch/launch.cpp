@@ -55,10 +55,11 @@ template <bool has_bounds>
 [[gnu::noinline]] cl_int enqueue_with_bounds(const kb_kernel *kernel, const kb_launch *how,
                                              const kb_arg *args, ThreadLaunchers &launchers,
                                              Launcher &launcher) noexcept {
-  if (launcher.has_bounds() && Launcher::has_ordinary_sizes(*how)) [[likely]]
-    return enqueue_and_unlock<true>(*how, args, launchers, launcher);
-  launchers.unlock();
-  return enqueue_general(kernel, how, args);
+  if (!launcher.has_bounds() || !Launcher::has_ordinary_sizes(*how)) [[unlikely]] {
+    launchers.unlock();
+    return enqueue_general(kernel, how, args);
+  }
+  return enqueue_and_unlock<true>(*how, args, launchers, launcher);
 }
 
 /// `launchers` is locked.

@@ -219,7 +219,7 @@ const kb_kernel &as_launched(const kb_kernel &kernel, const kb_option_set *optio
                  "--checked when %s\n",
                  kernel.module->name,
                  has_folders ? "KERNELBIND_SOURCE_DIR is set" : "their options supply a file");
-  return kernel;
+  return original_of(kernel);
 }
 
 void check_takes_options(const kb_kernel &kernel, const kb_option_set *options) {

@@ -177,8 +177,9 @@ TermId Iterations::slope_of(TermId term) {
   if (const auto found = slopes_.find(term); found != slopes_.end())
     return found->second;
   const auto [op, type, operands] = terms_[term];
-  const auto part = [&, op = op](TermId operand) {
-    return op == Op::multiply && !varies(operand) ? operand : slope_of(operand);
+  const bool is_product = op == Op::multiply;
+  const auto part = [&](TermId operand) {
+    return is_product && !varies(operand) ? operand : slope_of(operand);
   };
   const TermId a = part(operands[0]), b = part(operands[1]);
   const TermId slope = terms_.make(op, bounds::wide, a, b);

@@ -12,7 +12,7 @@ using namespace kernelbind::test;
 namespace {
 
 constexpr size_t items = 1024, bytes = items * sizeof(cl_int), half_bytes = bytes / 2;
-constexpr cl_command_queue_properties out_of_order = CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
+constexpr cl_command_queue_properties unordered = CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
 
 bool can_be_probed() { return platform() != "oclgrind"; }
 
@@ -432,9 +432,9 @@ TEST_CASE_METHOD(TwoQueues, "commands that cannot harm each other may overlap", 
 
 TEST_CASE_METHOD(TwoQueues, "an out-of-order queue orders only by events", "[order]") {
   SKIP_UNLESS(overlaps_kernels() &&
-                  device_info<cl_bitfield>(CL_DEVICE_QUEUE_PROPERTIES) & out_of_order,
+                  device_info<cl_bitfield>(CL_DEVICE_QUEUE_PROPERTIES) & unordered,
               "out-of-order queues whose commands overlap");
-  const Queue queue = new_queue(out_of_order);
+  const Queue queue = new_queue(unordered);
   const Step write = [&] {
     kb_finish(queue);
     Event held;

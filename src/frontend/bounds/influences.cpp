@@ -26,17 +26,20 @@ bool is_name(StringRef word) {
   return !word.empty() && clang::isAsciiIdentifierStart(word[0], true);
 }
 
-bool is_float_type(StringRef word) { return is_contained({"float", "double", "half"}, word); }
+bool is_float_type(StringRef word) {
+  return is_contained<StringRef>({"float", "double", "half"}, word);
+}
 
 Meaning meaning_of(Words body) {
   if (body.size() == 1 && is_float_type(body[0]))
     return Meaning::FloatType;
   const auto is_qualifier = [](StringRef word) {
-    return is_contained({"inline", "static", "restrict", "const", "volatile", "global", "constant"},
-                        word.trim('_'));
+    return is_contained<StringRef>(
+        {"inline", "static", "restrict", "const", "volatile", "global", "constant"},
+        word.trim('_'));
   };
   const auto is_of_float = [](StringRef word) {
-    return is_contained({"(", ")", "-"}, word) || (!is_name(word) && word.contains('.'));
+    return is_contained<StringRef>({"(", ")", "-"}, word) || (!is_name(word) && word.contains('.'));
   };
   const bool is_float = llvm::all_of(body, is_of_float) &&
                         llvm::count_if(body, [](StringRef word) { return word.size() > 1; }) == 1;
@@ -237,7 +240,7 @@ void Reader::define(Words operand, bool has_parameters) {
     if (word == "##" || word == "%:%:") {
       link(pasted_, macro.in_code);
       nodes_[macro.in_conditions].causes |= anything;
-    } else if (is_contained({";", "{", "typedef"}, word)) {
+    } else if (is_contained<StringRef>({";", "{", "typedef"}, word)) {
       nodes_[macro.in_code].causes |= declares;
     } else if (is_name(word) && !is_contained(parameters, word)) {
       const Name used = name(identifier(word));
@@ -260,23 +263,24 @@ void Reader::read_code(const std::string &word) {
     const Identifier used = identifier(word);
     link(name(used).in_code, piece.inside);
     piece.has_enum |= !piece.is_in_body && word == "enum";
-    piece.declares |= depth_ == 0 && is_contained({"typedef", "struct", "union", "enum"}, word);
+    piece.declares |=
+        depth_ == 0 && is_contained<StringRef>({"typedef", "struct", "union", "enum"}, word);
     if (depth_ == 0)
       piece.names.push_back(used);
     else if (piece.bodies == 0)
       piece.in_parameters.push_back(used);
     if (piece.has_enum || (!piece.is_in_initialiser && (depth_ == 0 || previous_ == "*")))
       piece.declared.push_back(used);
-  } else if (is_contained({"(", "[", "{", "<:", "<%"}, word)) {
-    if (depth_++ == 0 && is_contained({"{", "<%"}, word)) {
+  } else if (is_contained<StringRef>({"(", "[", "{", "<:", "<%"}, word)) {
+    if (depth_++ == 0 && is_contained<StringRef>({"{", "<%"}, word)) {
       ++piece.bodies;
       piece.is_in_body = previous_ == ")" && !piece.declares;
     }
-  } else if (is_contained({")", "]", "}", ":>", "%>"}, word)) {
+  } else if (is_contained<StringRef>({")", "]", "}", ":>", "%>"}, word)) {
     is_regular_ &= depth_ > 0;
     if (--depth_ == 0 && piece.is_in_body)
       end_piece();
-  } else if (depth_ == 0 && is_contained({"=", ",", ";"}, word)) {
+  } else if (depth_ == 0 && is_contained<StringRef>({"=", ",", ";"}, word)) {
     piece.declares = true;
     piece.is_in_initialiser = word == "=";
     if (word == ";")

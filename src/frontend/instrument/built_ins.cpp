@@ -95,7 +95,8 @@ std::optional<BuiltInCheck> check_for(const BuiltInCall &call) {
     return element_access(call, "EXCHANGE", {{0, true}, {1, true}});
   if (name.starts_with("atomic_") || name.starts_with("atom_"))
     return element_access(call, "ATOMIC", {{0, !name.starts_with("atomic_load")}});
-  if (llvm::is_contained({"sincos", "fract", "modf", "frexp", "lgamma_r", "remquo"}, name))
+  if (llvm::is_contained<llvm::StringRef>(
+          {"sincos", "fract", "modf", "frexp", "lgamma_r", "remquo"}, name))
     return element_access(call, "RESULT", {{call.arguments - 1, true}});
   if (name == "async_work_group_copy" || name == "async_work_group_strided_copy")
     return group_copy(call);
@@ -103,9 +104,10 @@ std::optional<BuiltInCheck> check_for(const BuiltInCall &call) {
 }
 
 bool ignores_pointers(std::string_view name) {
-  return llvm::is_contained({"prefetch", "get_fence", "to_global", "to_local", "to_private",
-                             "__to_global", "__to_local", "__to_private", "printf"},
-                            name);
+  return llvm::is_contained<llvm::StringRef>({"prefetch", "get_fence", "to_global", "to_local",
+                                              "to_private", "__to_global", "__to_local",
+                                              "__to_private", "printf"},
+                                             name);
 }
 
 } // namespace kernelbind::frontend::instrument

@@ -56,7 +56,8 @@ std::vector<std::string> flags_to_satisfy(const Directive &directive) {
     unsigned number = 0;
     if (words.size() == 2 && words[0] == "defined")
       flags.push_back("-D" + words[1] + "=1");
-    else if (words.size() == 3 && llvm::is_contained({"==", ">=", ">"}, words[1]) &&
+    else if (words.size() == 3 &&
+             llvm::is_contained<llvm::StringRef>({"==", ">=", ">"}, words[1]) &&
              llvm::isAlpha(words[0][0]) && !llvm::StringRef(words[2]).getAsInteger(10, number))
       flags.push_back(fmt::format("-D{}={}", words[0], number + (words[1] == ">")));
   }

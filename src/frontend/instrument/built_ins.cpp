@@ -104,10 +104,10 @@ std::optional<BuiltInCheck> check_for(const BuiltInCall &call) {
 }
 
 bool ignores_pointers(std::string_view name) {
-  return llvm::is_contained<llvm::StringRef>({"prefetch", "get_fence", "to_global", "to_local",
-                                              "to_private", "__to_global", "__to_local",
-                                              "__to_private", "printf"},
-                                             name);
+  return llvm::is_contained<std::string_view>({"prefetch", "get_fence", "to_global", "to_local",
+                                               "to_private", "__to_global", "__to_local",
+                                               "__to_private", "printf"},
+                                              name);
 }
 
 } // namespace kernelbind::frontend::instrument

@@ -123,7 +123,7 @@ private:
   /// A macro without any of these symbols is a constant, a type or a name.
   bool needs_parse(std::size_t branch) const {
     const auto may_access = [](const Token &token) {
-      return llvm::is_contained<llvm::StringRef>({"[", "*", "->", "=", ","}, token.text);
+      return llvm::is_contained<std::string_view>({"[", "*", "->", "=", ","}, token.text);
     };
     return !is_parsed_[branch] && !source_.branches()[branch].is_dead &&
            (code_[branch].has_statements || llvm::any_of(code_[branch].tokens, may_access));

@@ -64,8 +64,8 @@ TEST_CASE("v++ compiles each kernel by name, and links them with a connectivity 
                                    "xilinx=--target=hw_emu", "--target-flag",
                                    "xilinx-link=--optimize=3"});
   CHECK(shop.calls() ==
-        "[v++][--compile][--platform][u200][--kernel][add][--target=hw_emu][-o][add.kernel.xo][k."
-        "cl]\n"
+        "[v++][--compile][--platform][u200][--kernel][add][--hls.max_memory_ports][add]"
+        "[--target=hw_emu][-o][add.kernel.xo][k.cl]\n"
         "[v++][--compile][--platform][u200][--kernel][clear][--target=hw_emu][-o][clear.kernel.xo]["
         "k.cl]\n"
         "[v++][--link][--platform][u200][--config][connectivity.cfg][--target=hw_emu][--optimize=3]"
@@ -79,6 +79,18 @@ sp=add_2.sum:HBM[2:3]
 nk=clear:1
 sp=clear_1.x:HBM[0]
 )");
+}
+
+TEST_CASE("v++ is given no bank that was not named, and more ports only for more banks") {
+  const FpgaWorkshop shop;
+  shop.succeed(shop.xilinx);
+  CHECK(shop.read("k.kbin.work/connectivity.cfg") == "[connectivity]\nnk=add:1\nnk=clear:1\n");
+  CHECK_THAT(shop.calls(), !contains("max_memory_ports"));
+
+  shop.succeed(shop.xilinx + Words{"--bank", "add.sum=HBM[1]"});
+  CHECK(shop.read("k.kbin.work/connectivity.cfg") ==
+        "[connectivity]\nnk=add:1\nsp=add_1.sum:HBM[1]\nnk=clear:1\n");
+  CHECK_THAT(shop.calls(), contains("[--hls.max_memory_ports][add]") && !contains("[clear]"));
 }
 
 TEST_CASE("a bitstream is built again only when its inputs change") {
@@ -226,7 +238,7 @@ TEST_CASE("a dry run needs no tool and writes nothing") {
   const Outcome outcome = shop.succeed({"k.cl", "-DVALUE=0", "--dry-run", "--target", "intel-fpga",
                                         "--target", "xilinx", "--platform", "my card"});
   CHECK_THAT(outcome.out,
-             contains("\naoc -v k.cl -o k.aocx\n") && contains("#   sp=add_1.a:DDR[0]\n") &&
+             contains("\naoc -v k.cl -o k.aocx\n") && contains("#   nk=add:1\n") &&
                  contains("\nv++ --link --platform 'my card' --config connectivity.cfg"));
   CHECK(std::distance(std::filesystem::directory_iterator(shop.path()), {}) == 1);
 }

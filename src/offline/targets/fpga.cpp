@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <set>
 
 namespace kernelbind::offline {
 namespace {
@@ -51,6 +52,7 @@ void add_inputs(Step &step, const Words &files) {
   step.inputs.insert(step.inputs.end(), files.begin(), files.end());
 }
 
+/// Empty if none is named. v++ then takes the card's default, which is not DDR on every card.
 std::string bank_of(const Settings &settings, const ir::Kernel &kernel,
                     const ir::Parameter &parameter) {
   if (const auto named = settings.banks.find(kernel.name + '.' + parameter.name);
@@ -60,7 +62,17 @@ std::string bank_of(const Settings &settings, const ir::Kernel &kernel,
     return parameter.buffer_location;
   // One bank for all lets any kernel be given any buffer.
   const auto others = settings.banks.find("");
-  return others == settings.banks.end() ? "DDR[0]" : others->second;
+  return others == settings.banks.end() ? "" : others->second;
+}
+
+/// An OpenCL kernel's pointers share one port unless v++ is told otherwise, and a port has one
+/// bank.
+bool needs_own_ports(const Settings &settings, const ir::Kernel &kernel) {
+  std::set<std::string> banks;
+  for (const ir::Parameter &parameter : kernel.parameters)
+    if (ir::is_buffer(parameter.kind))
+      banks.insert(bank_of(settings, kernel, parameter));
+  return banks.size() > 1;
 }
 
 std::uint64_t units_of(const Settings &settings, const ir::Kernel &kernel) {
@@ -80,9 +92,9 @@ std::string connectivity(const Job &job) {
     text += fmt::format("nk={}:{}\n", kernel.name, units);
     for (std::uint64_t unit = 1; unit <= units; ++unit)
       for (const ir::Parameter &parameter : kernel.parameters)
-        if (ir::is_buffer(parameter.kind) && !parameter.name.empty())
-          text += fmt::format("sp={}_{}.{}:{}\n", kernel.name, unit, parameter.name,
-                              bank_of(job.settings, kernel, parameter));
+        if (const std::string bank = bank_of(job.settings, kernel, parameter);
+            ir::is_buffer(parameter.kind) && !parameter.name.empty() && !bank.empty())
+          text += fmt::format("sp={}_{}.{}:{}\n", kernel.name, unit, parameter.name, bank);
   }
   return text;
 }
@@ -152,6 +164,8 @@ Plan plan_xilinx(const Job &job) {
     objects.push_back(kernel.name + ".kernel.xo");
     Step step = start("compiling kernel " + kernel.name, "--compile", objects.back());
     step.command.insert(step.command.end(), {"--kernel", kernel.name});
+    if (needs_own_ports(job.settings, kernel))
+      step.command.insert(step.command.end(), {"--hls.max_memory_ports", kernel.name});
     add_user_flags(step, job.settings, {"xilinx", "xilinx-compile"});
     finish(std::move(step), sources);
   }

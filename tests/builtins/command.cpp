@@ -1,5 +1,6 @@
 // The registry's format, and the command that reads it.
 #include "formats/registry/expression.hpp"
+#include "formats/registry/manifest.hpp"
 #include "support/platform.hpp"
 #include "support/process.hpp"
 #include "support/strings.hpp"
@@ -155,6 +156,21 @@ TEST_CASE("list and show say what serves, and why") {
              Contains("warning") && Contains("pocl.dnn.maxpool.i8"));
   folder.expect(2, "kernelbind builtins");
   folder.expect(2, "kernelbind builtins show");
+}
+
+TEST_CASE("PoCL's own sgemm is known to differ on a GPU, and only there") {
+  const fs::path registry = SOURCES "/runtime/builtins/registry";
+  for (const char *file : {"pocl.sgemm.local.f32.cl", "pocl.sgemm.tensor.f16f16f32.cl"}) {
+    const auto entry = std::get<format::Entry>(format::read_manifest(format::read_directives(
+        read_file(registry / file) + read_file(registry / "common/gemm.h"))));
+    const auto differs = [&](const std::string &platform, const std::string &kind) {
+      return entry.differences.at(0).value.holds(
+          {{{"device.platform", platform}, {"device.kind", kind}}});
+    };
+    CHECK(differs("Portable Computing Language", "gpu"));
+    CHECK_FALSE(differs("Portable Computing Language", "cpu"));
+    CHECK_FALSE(differs("NVIDIA CUDA", "gpu"));
+  }
 }
 
 TEST_CASE("the documentation's table is the registry's") {

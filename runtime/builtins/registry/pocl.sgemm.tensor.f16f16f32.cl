@@ -3,6 +3,8 @@
 //@ summary: C = A B, column-major, from half to float
 //@ detail: A is M x K, B is K x N and C is M x N. Products are summed in float, in any order. C is
 //@   not read, and is zero when K is.
+//@ differs: device.platform == "Portable Computing Language" && device.kind == "gpu",
+//@   "PoCL's for CUDA takes its range in warps"
 #include "common/gemm.h"
 
 kernel void pocl_sgemm_tensor_f16f16f32(global const half *A, global const half *B, global float *C,

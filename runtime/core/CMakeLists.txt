@@ -14,7 +14,7 @@ add_library(kernelbind_runtime SHARED
   checked/pending.cpp checked/report.cpp checked/report_pool.cpp checked/svm_sizes.cpp
   launch/checked.cpp
   device/context.cpp device/device.cpp device/events.cpp device/exit.cpp device/fork.cpp
-  device/last_error.cpp device/watch.cpp
+  device/last_error.cpp device/tenancy.cpp device/watch.cpp
   launch/arguments.cpp launch/bound.cpp launch/bounds_check.cpp
   launch/debug.cpp launch/geometry.cpp launch/launch.cpp
   launch/launcher.cpp launch/local_memory.cpp launch/partners.cpp launch/residence.cpp
@@ -25,7 +25,7 @@ add_library(kernelbind_runtime SHARED
   memory/staging.cpp memory/svm.cpp memory/transfer.cpp
   order/command.cpp order/history.cpp order/probe.cpp order/use.cpp
   program/build.cpp program/build_inputs.cpp program/cached_programs.cpp program/choice.cpp
-  program/device_options.cpp
+  program/device_options.cpp program/first_program.cpp
   program/literals.cpp program/module.cpp program/option_set.cpp program/options.cpp
   program/shutdown.cpp program/source_build.cpp program/source_edits.cpp
   program/tables.cpp program/workers.cpp

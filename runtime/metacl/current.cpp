@@ -19,8 +19,12 @@ kb::device default_device() {
   if (!target || !*target)
     return kb::default_device();
   for (const kb::device &device : kb::devices())
-    if (device.name() == target)
-      return device;
+    try {
+      if (device.name() == target)
+        return device;
+    } catch (const kb::error &) {
+      // A board that another process holds has no name.
+    }
   try {
     return kb::find_device(target);
   } catch (const kb::error &error) {

@@ -7,6 +7,17 @@
 namespace kernelbind::mpi {
 namespace {
 
+/// A board that another rank has opened has no name. It must count, or the ranks' turns differ.
+bool may_be_named(const kb::device &device, const DeviceSelector &selector) {
+  try {
+    return selector.is_part_of(device.name());
+  } catch (const kb::error &error) {
+    if (error.status() != CL_DEVICE_NOT_AVAILABLE)
+      throw;
+    return true;
+  }
+}
+
 /// The devices of the chosen one's platform and kind that the selector could equally mean.
 std::vector<kb::device> candidates(const std::string &text) {
   const DeviceSelector selector(text);
@@ -19,7 +30,7 @@ std::vector<kb::device> candidates(const std::string &text) {
     return device.info<cl_platform_id>(CL_DEVICE_PLATFORM) !=
                chosen.info<cl_platform_id>(CL_DEVICE_PLATFORM) ||
            device.kind() != chosen.kind() ||
-           (selector.is_part_of(chosen.name()) && !selector.is_part_of(device.name()));
+           (selector.is_part_of(chosen.name()) && !may_be_named(device, selector));
   });
   return alike;
 }

@@ -2,6 +2,7 @@
 
 #include "element.hpp"
 #include "polling.hpp"
+#include "support/drivers.hpp"
 #include "support/info.hpp"
 
 #include <algorithm>
@@ -51,7 +52,7 @@ kb::event submit(const kb::queue &queue, std::span<const kb::event> after, const
   how.route = KB_ROUTE_DIRECT;
   enqueue(how);
   wake_pollers_after(made);
-  clFlush(queue.handle());
+  kb_flush(queue.handle());
   return kb::event::adopt(made);
 }
 
@@ -60,7 +61,9 @@ void mark(const kb_transfer &how) { check(kb_read_buffer(&how, nullptr, 0, 0, nu
 
 } // namespace
 
-bool is_thread_safe(const kb::queue &queue) { return queue.device().platform_name() != "Oclgrind"; }
+bool is_thread_safe(const kb::queue &queue) {
+  return !driver_of(queue.device().platform_name()).is_single_threaded;
+}
 
 kb::event new_user_event(const kb::queue &queue) {
   return kb::event::adopt(
@@ -80,7 +83,7 @@ Ordering::Ordering(const kb_transfer &how)
     // Nothing else would start a command of another queue.
     const auto other = info<cl_command_queue>(how.wait[i], CL_EVENT_COMMAND_QUEUE);
     if (other && status_of(wait.back()) == CL_QUEUED)
-      clFlush(other);
+      kb_flush(other);
     wake_pollers_after(how.wait[i]);
   }
 }

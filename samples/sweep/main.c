@@ -68,7 +68,7 @@ static void sweep_octant(int octant) {
     check(
         kb_mpi_receive(&(kb_transfer){face_queue, .event = &filled}, world, data, rank - step, 0));
 #endif
-  check(clFlush(face_queue));
+  check(kb_flush(face_queue));
 
   for (int plane = 0; plane < planes; ++plane) {
     const kb_launch how = {.global = kb_range3(p.rays, (size_t)p.side, (size_t)p.layers),
@@ -81,7 +81,7 @@ static void sweep_octant(int octant) {
   }
   check(
       inner_add_octant(&(kb_launch){.global = kb_range1(p.values)}, p.angles, angular_flux, flux));
-  check(clFlush(kb_default_queue()));
+  check(kb_flush(kb_default_queue()));
 
   check(clEnqueueBarrierWithWaitList(face_queue, 1, &swept, NULL));
 #ifdef SWEEP_MPI

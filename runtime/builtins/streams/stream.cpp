@@ -53,7 +53,7 @@ public:
       });
     in_order.unlock();
 
-    check(clFlush(how.queue), "clFlush");
+    check(kb_flush(how.queue));
     if (how.blocking && !wait_for(call.done))
       report_failure();
     finish_launch(how, call.done);

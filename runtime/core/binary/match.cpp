@@ -39,7 +39,10 @@ void verify_intel_fpga(const Record &record, const DeviceFacts &device) {
   const bool emulates = contains(platform, "Emulation") || contains(device.name, "EmulatorDevice");
   expect(is_intel && emulates == record.is_emulation,
          record.is_emulation ? "Intel's FPGA emulator" : "an Intel FPGA board");
-  expect(emulates || record.board.empty() || device.name.starts_with(record.board + ' '),
+  // The simulator stands for any board, and itself refuses a binary that was not made for it.
+  const bool simulates = device.name.starts_with("SimulatorDevice");
+  expect(emulates || simulates || record.board.empty() ||
+             device.name.starts_with(record.board + ' '),
          "the board ", record.board);
 }
 

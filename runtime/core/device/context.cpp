@@ -246,6 +246,18 @@ Queue::Queue(cl_command_queue handle, std::shared_ptr<Context> context)
     has_debugged_queues = true;
 }
 
+void Queue::flush() const {
+  if (!device_.driver.flush_blocks)
+    check(clFlush(handle()), "clFlush");
+}
+
+void flush_queue(cl_command_queue handle) {
+  if (const auto queue = known_queue(handle))
+    queue->flush();
+  else if (!driver_of(info<cl_device_id>(handle, CL_QUEUE_DEVICE)).flush_blocks)
+    check(clFlush(handle), "clFlush");
+}
+
 std::shared_ptr<Context> find_context(cl_context handle) {
   if (!handle)
     return look_up_queue(nullptr)->shared_context();
@@ -338,6 +350,10 @@ cl_int kb_create_queue(cl_context context, cl_device_id device,
     const Ref<cl_context> held = context ? retain(context) : context_holding(device);
     *queue = create_queue(held.get(), device, properties).detach();
   });
+}
+
+cl_int kb_flush(cl_command_queue queue) {
+  return guard(__func__, [&] { flush_queue(queue ? queue : look_up_queue(nullptr)->handle()); });
 }
 
 cl_int kb_finish(cl_command_queue queue) {

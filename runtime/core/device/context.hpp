@@ -63,6 +63,9 @@ public:
   /// Whether KERNELBIND_DEBUG was set when the runtime first saw the queue.
   bool is_debugged() const { return is_debugged_; }
 
+  /// As kb_flush().
+  void flush() const;
+
   /// Set when the runtime has let go of the queue: whoever caches this object should too.
   std::atomic<bool> retired = false;
   /// Whether a null queue stands for this one.
@@ -85,6 +88,9 @@ std::shared_ptr<Queue> find_queue(cl_command_queue handle);
 
 /// The same, but null if the runtime does not hold the queue, whose handle may then be stale.
 std::shared_ptr<Queue> known_queue(cl_command_queue handle);
+
+/// As kb_flush(), for a queue that the runtime need not hold.
+void flush_queue(cl_command_queue handle);
 
 /// Every queue that the runtime holds.
 std::vector<std::shared_ptr<Queue>> known_queues();

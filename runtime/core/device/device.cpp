@@ -18,6 +18,8 @@ constexpr const char *what_to_install =
     "Install your device's OpenCL driver, or PoCL to run on the CPU "
     "(Debian and Ubuntu: apt install pocl-opencl-icd).";
 
+constexpr const char *cannot_be_opened = "cannot be opened, and may be in use";
+
 std::atomic<bool> ever_listed = false;
 
 int parse_version(const std::string &text) {
@@ -30,9 +32,17 @@ int parse_version(const std::string &text) {
 struct Label {
   explicit Label(cl_device_id device)
       : platform(info<cl_platform_id>(device, CL_DEVICE_PLATFORM)),
-        name(info<std::string>(device, CL_DEVICE_NAME)),
         platform_name(info<std::string>(platform, CL_PLATFORM_NAME)),
-        type(info<cl_device_type>(device, CL_DEVICE_TYPE)) {}
+        type(info<cl_device_type>(device, CL_DEVICE_TYPE)) {
+    try {
+      name = info<std::string>(device, CL_DEVICE_NAME);
+    } catch (const Error &error) {
+      // Intel's runtime opens a board to learn its name, and fails if another process has it.
+      if (!driver_of(platform_name).opens_device_for_name)
+        throw;
+      failure = error.status();
+    }
+  }
 
   const char *kind() const {
     // Oclgrind claims every type at once. As a GPU it would be preferred to a real CPU.
@@ -51,6 +61,8 @@ struct Label {
   std::string name;
   std::string platform_name;
   cl_device_type type;
+  /// Why the device cannot be opened. It then has no name.
+  cl_int failure = CL_SUCCESS;
 };
 
 std::vector<cl_platform_id> list_platforms() {
@@ -64,18 +76,23 @@ std::vector<cl_platform_id> list_platforms() {
   return platforms;
 }
 
-/// The index of the first device that the selector may mean.
+/// The index of the first device that the selector may mean. One that cannot be opened keeps its
+/// index, and is chosen by nothing else.
 std::optional<size_t> select(const std::vector<Label> &labels, std::string_view text) {
-  if (text.empty())
-    return select(labels, "gpu").value_or(select(labels, "cpu").value_or(0));
+  if (text.empty()) {
+    const size_t first = std::ranges::find(labels, CL_SUCCESS, &Label::failure) - labels.begin();
+    return select(labels, "gpu")
+        .value_or(select(labels, "cpu").value_or(first < labels.size() ? first : 0));
+  }
   const DeviceSelector selector(text);
   // Platforms come first, since a CPU's name holds its maker's whichever driver runs it.
   if (!selector.index() && !selector.is_kind())
     for (size_t i = 0; i < labels.size(); ++i)
-      if (selector.is_part_of(labels[i].platform_name))
+      if (!labels[i].failure && selector.is_part_of(labels[i].platform_name))
         return i;
   for (size_t i = 0; i < labels.size(); ++i)
-    if (selector.matches(i, labels[i].kind(), labels[i].name, labels[i].platform_name))
+    if ((!labels[i].failure || selector.index()) &&
+        selector.matches(i, labels[i].kind(), labels[i].name, labels[i].platform_name))
       return i;
   return std::nullopt;
 }
@@ -88,6 +105,8 @@ bool DeviceFacts::has_extension(std::string_view extension) const {
 
 DeviceFacts describe_device(cl_device_id device) {
   const Label label(device);
+  if (label.failure)
+    fail(label.failure, "a device of ", label.platform_name, ' ', cannot_be_opened);
   const auto platform_version = info<std::string>(label.platform, CL_PLATFORM_VERSION);
   const auto device_version = info<std::string>(device, CL_DEVICE_VERSION);
 
@@ -102,12 +121,12 @@ DeviceFacts describe_device(cl_device_id device) {
                            device_version, '\n', info<std::string>(device, CL_DRIVER_VERSION), '\n',
                            info<cl_uint>(device, CL_DEVICE_ADDRESS_BITS), '\n', facts.extensions);
   facts.version = std::min(parse_version(platform_version), parse_version(device_version));
-  facts.unified_memory = info<cl_bool>(device, CL_DEVICE_HOST_UNIFIED_MEMORY);
+  facts.driver = driver_of(label.platform_name);
+  facts.unified_memory = !facts.driver.always_reports_unified_memory &&
+                         info<cl_bool>(device, CL_DEVICE_HOST_UNIFIED_MEMORY);
   facts.has_fp64 = facts.has_extension("cl_khr_fp64") || facts.has_extension("cl_amd_fp64");
-  facts.thread_safe = label.platform_name != "Oclgrind";
-  facts.is_pocl = label.platform_name == "Portable Computing Language";
-  facts.is_threaded_pocl =
-      facts.is_pocl && !label.name.starts_with("basic") && !label.name.starts_with("cpu-minimal");
+  facts.is_threaded_pocl = facts.driver.is_pocl && !label.name.starts_with("basic") &&
+                           !label.name.starts_with("cpu-minimal");
   if (facts.version >= 200)
     facts.svm = info<cl_device_svm_capabilities>(device, CL_DEVICE_SVM_CAPABILITIES);
   facts.local_memory_bytes = info<cl_ulong>(device, CL_DEVICE_LOCAL_MEM_SIZE);
@@ -116,14 +135,17 @@ DeviceFacts describe_device(cl_device_id device) {
   return facts;
 }
 
+Driver driver_of(cl_device_id device) {
+  return driver_of(
+      info<std::string>(info<cl_platform_id>(device, CL_DEVICE_PLATFORM), CL_PLATFORM_NAME));
+}
+
 bool can_retain(cl_mem memory) {
   if (!memory || info<cl_mem_object_type>(memory, CL_MEM_TYPE) != CL_MEM_OBJECT_PIPE)
     return true;
   const auto devices =
       info<std::vector<cl_device_id>>(info<cl_context>(memory, CL_MEM_CONTEXT), CL_CONTEXT_DEVICES);
-  const auto name =
-      info<std::string>(info<cl_platform_id>(devices.at(0), CL_DEVICE_PLATFORM), CL_PLATFORM_NAME);
-  return name != "Intel(R) OpenCL" && !name.starts_with("Intel(R) FPGA Emulation");
+  return !driver_of(devices.at(0)).cannot_retain_pipes;
 }
 
 bool has_listed_devices() { return ever_listed; }
@@ -160,13 +182,17 @@ cl_device_id find_device(std::string_view selector) {
   if (devices.empty())
     throw Error(CL_DEVICE_NOT_FOUND, "no OpenCL platform has a device", what_to_install);
   const std::vector<Label> labels(devices.begin(), devices.end());
-  if (const auto index = select(labels, selector))
+  const auto index = select(labels, selector);
+  if (index && !labels[*index].failure)
     return devices[*index];
 
   std::string list = "The devices are:";
   for (size_t i = 0; i < labels.size(); ++i)
-    list += concat("\n  ", i, "  ", labels[i].kind(), "  ", labels[i].name, " (",
+    list += concat("\n  ", i, "  ", labels[i].kind(), "  ",
+                   labels[i].failure ? cannot_be_opened : labels[i].name, " (",
                    labels[i].platform_name, ')');
+  if (index)
+    throw Error(labels[*index].failure, concat("device ", *index, ' ', cannot_be_opened), list);
   throw Error(CL_DEVICE_NOT_FOUND, concat("no device matches '", selector, '\''), list);
 }
 

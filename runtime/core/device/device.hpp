@@ -1,6 +1,8 @@
 // Finding devices, and what the runtime needs to know of one.
 #pragma once
 
+#include "support/drivers.hpp"
+
 #include <kernelbind/base.h>
 
 #include <string>
@@ -25,9 +27,7 @@ struct DeviceFacts {
   /// Whether the device works in the host's own memory.
   bool unified_memory;
   bool has_fp64;
-  /// False for Oclgrind, which breaks when two threads call it at once.
-  bool thread_safe;
-  bool is_pocl;
+  Driver driver;
   /// A device of PoCL's, other than the one that runs commands on the caller's thread.
   bool is_threaded_pocl;
   /// Zero without shared virtual memory.
@@ -42,6 +42,9 @@ struct DeviceFacts {
 
 /// Asks the driver. A Queue keeps the answer for its device.
 DeviceFacts describe_device(cl_device_id device);
+
+/// The same for its driver alone, which does not open the device.
+Driver driver_of(cl_device_id device);
 
 /// As kb_can_retain().
 bool can_retain(cl_mem memory);

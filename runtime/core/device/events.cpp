@@ -23,7 +23,7 @@ Ref<cl_event> bridge(cl_event source, cl_context context) {
   // Nothing else would make the other context's driver start the command.
   if (status_of(source) > CL_COMPLETE)
     if (const auto queue = info<cl_command_queue>(source, CL_EVENT_COMMAND_QUEUE))
-      check(clFlush(queue), "clFlush");
+      flush_queue(queue);
   const cl_int status = status_of(source);
   if (status < 0)
     fail_command(status);
@@ -41,10 +41,10 @@ Ref<cl_event> bridge(cl_event source, cl_context context) {
 void flush_for(const Queue &waiting, cl_event event) {
   const auto handle = info<cl_command_queue>(event, CL_EVENT_COMMAND_QUEUE);
   // Oclgrind runs the commands inside the flush, and hangs there behind a user event.
-  if (!handle || handle == waiting.handle() || !waiting.device().thread_safe)
+  if (!handle || handle == waiting.handle() || waiting.device().driver.is_single_threaded)
     return;
   if (const auto owner = known_queue(handle); owner && &owner->context() == &waiting.context())
-    check(clFlush(handle), "clFlush");
+    owner->flush();
 }
 
 } // namespace

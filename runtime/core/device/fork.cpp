@@ -26,12 +26,12 @@ std::atomic<bool> is_child = false;
   });
 }
 
-unsigned driver_of(std::string_view platform_name) {
-  return platform_name.starts_with("Intel(R) FPGA Emulation") ? intel_emulator : 0U;
+unsigned threads_of(const Driver &driver) {
+  return driver.context_starts_threads ? intel_emulator : 0U;
 }
 
-unsigned driver_of(const DeviceFacts &device) {
-  return device.is_threaded_pocl ? pocl_driver : driver_of(device.platform_name);
+unsigned threads_of(const DeviceFacts &device) {
+  return device.is_threaded_pocl ? pocl_driver : threads_of(device.driver);
 }
 
 DeviceFacts facts_of(cl_command_queue queue) {
@@ -45,19 +45,18 @@ DeviceFacts facts_of(cl_command_queue queue) {
 bool is_forked() { return is_child.load(std::memory_order_relaxed); }
 
 void note_context(cl_device_id device) {
-  const auto platform = info<cl_platform_id>(device, CL_DEVICE_PLATFORM);
-  started_drivers |= any_driver | driver_of(info<std::string>(platform, CL_PLATFORM_NAME));
+  started_drivers |= any_driver | threads_of(driver_of(device));
 }
 
 void note_queue(const DeviceFacts &device) {
-  started_drivers |= any_driver | driver_of(device);
+  started_drivers |= any_driver | threads_of(device);
   // The parent may have started PoCL with calls of its own.
   if (is_forked() && device.is_threaded_pocl && os::is_only_thread())
     lost_drivers |= pocl_driver;
 }
 
 bool is_lost_to_fork(const DeviceFacts &device) {
-  return is_forked() && (lost_drivers & driver_of(device)) != 0;
+  return is_forked() && (lost_drivers & threads_of(device)) != 0;
 }
 
 bool is_lost_to_fork(cl_command_queue queue) noexcept {

@@ -15,6 +15,8 @@ struct Hooks {
   /// These drop what they hold of a context that has been retired.
   void (*release_traced_events)(cl_context context);
   void (*release_builds)(cl_context context);
+  /// Retires the builds that have a Tenancy of the device.
+  void (*release_loaded_builds)(cl_device_id device);
   /// Call after retiring a build or a queue, or changing the default queue.
   void (*drop_stale_launchers)();
   /// Call after a wait of the user's, for a queue that may be null and for events. Throws if a

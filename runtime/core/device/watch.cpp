@@ -34,6 +34,18 @@ public:
     changed_.notify_one();
   }
 
+  /// Waits for a look at every event that begins after this call.
+  void catch_up() {
+    std::unique_lock lock(mutex_);
+    // A release may run a callback of the user's on the watcher's own thread.
+    if (!running_ || thread_ == std::this_thread::get_id())
+      return;
+    const uint64_t wanted = rounds_begun_ + 1;
+    woken_ = true;
+    changed_.notify_one();
+    round_ended_.wait(lock, [&] { return rounds_ended_ >= wanted; });
+  }
+
 private:
   struct Watch {
     Ref<cl_event> event;
@@ -66,6 +78,9 @@ private:
     for (;;) {
       {
         std::unique_lock lock(mutex_);
+        thread_ = std::this_thread::get_id();
+        rounds_ended_ = rounds_begun_;
+        round_ended_.notify_all();
         const auto woken = [&] { return woken_; };
         if (watches.empty())
           changed_.wait(lock, woken);
@@ -74,13 +89,16 @@ private:
         // A callback may run just before the event's status shows the change.
         pause = std::exchange(woken_, false) ? shortest_pause : std::min(2 * pause, longest_pause);
         watches.splice(watches.end(), added_);
+        ++rounds_begun_;
       }
       watches.remove_if(resolve);
     }
   }
 
   std::mutex mutex_;
-  std::condition_variable changed_;
+  std::condition_variable changed_, round_ended_;
+  uint64_t rounds_begun_ = 0, rounds_ended_ = 0;
+  std::thread::id thread_;
   std::list<Watch> added_;
   bool woken_ = false;
   bool running_ = false;
@@ -99,6 +117,8 @@ void keep_until(cl_event event, std::shared_ptr<const void> memory) noexcept {
     clWaitForEvents(1, &event);
   }
 }
+
+void release_finished() { immortal_per_process<Watcher>().catch_up(); }
 
 void set_user_event(cl_event user_event, cl_int status) noexcept {
   for (int tries = 0; tries < max_tries; ++tries) {

@@ -15,8 +15,11 @@ using Continuation = std::function<void(cl_int status)>;
 /// is not flushed. If this throws, `then` is never called.
 void when_finished(Ref<cl_event> event, Continuation then);
 
-/// Keeps host memory that a command uses until the command has finished.
+/// Keeps host memory or objects that a command uses until the command has finished.
 void keep_until(cl_event event, std::shared_ptr<const void> memory) noexcept;
+
+/// Returns when all that was kept for commands that have finished has been released.
+void release_finished();
 
 /// Sets the status of a user event. Commands are stuck until that works, so it tries again.
 void set_user_event(cl_event user_event, cl_int status) noexcept;

@@ -1,5 +1,7 @@
 #include "core/launch/launcher.hpp"
 
+#include "core/device/watch.hpp"
+#include "core/launch/bound.hpp"
 #include "core/launch/debug.hpp"
 #include "core/launch/local_memory.hpp"
 #include "core/launch/partners.hpp"
@@ -34,6 +36,15 @@ std::optional<cl_long> local_room(const kb_kernel &kernel, cl_ulong own, const D
   return room;
 }
 
+struct PendingLaunch {
+  PendingLaunch(std::shared_ptr<Build> of, const kb_kernel &kernel, const kb_arg *args)
+      : build(std::move(of)), arguments(kernel, args) {}
+
+  /// Keeps a device that holds one program from switching, until the arguments too are released.
+  std::shared_ptr<Build> build;
+  kb_bound arguments;
+};
+
 const size_t *sizes_of(const kb_range &range) { return range.dimensions ? range.size : nullptr; }
 
 } // namespace
@@ -64,7 +75,7 @@ bool Launcher::is_stale() const {
 }
 
 std::optional<Submission> Launcher::enqueue(const kb_launch &how, const kb_arg *args) {
-  const Ordering ordering = ordering_of(how, has_partners_);
+  const Ordering ordering = ordering_of(how, needs_event_);
   const Geometry geometry = rules_.resolve(how);
   std::optional<Submission> submission;
   if (!is_populated(geometry.global)) {
@@ -102,7 +113,7 @@ std::optional<Submission> Launcher::enqueue(const kb_launch &how, const kb_arg *
   if (has_partners_)
     note_launch(*kernel_, *queue_, how, submission->made_event());
   if (reconfigures_)
-    note_resident(*queue_, build_, *kernel_);
+    note_fpga_launch(args, submission->made_event());
   if (submission->is_traced())
     submission->record({.kind = trace::Kind::kernel,
                         .name = kernel_->wrapper_name,
@@ -112,6 +123,17 @@ std::optional<Submission> Launcher::enqueue(const kb_launch &how, const kb_arg *
                         .local = geometry.local,
                         .offset = geometry.offset});
   return submission;
+}
+
+void Launcher::note_fpga_launch(const kb_arg *args, cl_event event) const {
+  if (queue_->device().driver.drops_arguments) {
+    try {
+      keep_until(event, std::make_shared<PendingLaunch>(build_, *kernel_, args));
+    } catch (const std::exception &) {
+      clWaitForEvents(1, &event);
+    }
+  }
+  note_resident(*queue_, build_, *kernel_);
 }
 
 void Launcher::fail_fast_path(cl_int status, const kb_launch &how,

@@ -47,12 +47,12 @@ public:
     Ref<cl_event> start;
     // With a list, a marker waits for those events alone; the queue's order does the rest.
     submit_marker(*queue_, {how_.wait, how_.wait_count, start.out()}, "start together");
-    check(clFlush(queue_->handle()), "clFlush");
+    queue_->flush();
     enqueue_all(start.get());
 
     std::vector<cl_event> events;
     for (const Member &member : members_) {
-      check(clFlush(member.how.queue), "clFlush");
+      flush_queue(member.how.queue);
       events.push_back(member.done.get());
       reports::report_on(member.done.get(), queue_->handle());
     }
@@ -97,7 +97,7 @@ private:
   }
 
   /// Finds the likely errors before anything is enqueued, since drivers cancel commands badly.
-  void validate(const kb_bound &bound, const kb_launch &how) const {
+  void validate(const kb_bound &bound, const kb_launch &how) {
     check_members(bound.kernel(), how);
     const kb_kernel &kernel = as_launched(bound.kernel(), how.options);
     if (server_of(kernel))
@@ -105,7 +105,12 @@ private:
     for (const Member &other : members_)
       check_same_options(kernel, how, other.bound->kernel(), kb_options_text(other.how.options));
     const auto build = find_build(kernel, how.options, *queue_);
+    if (queue_->device().driver.holds_one_program && last_build_ && last_build_ != build &&
+        last_build_->is_tenant)
+      fail(CL_INVALID_OPERATION, "it is not of the same program as the stage before it, and ",
+           queue_->device().name, " holds one program at a time");
     const Ref<cl_kernel> created = build->create_kernel(kernel, queue_->handle());
+    last_build_ = build;
     const GeometryRules rules(kernel, created.get(), queue_->device().id,
                               build->program(nullptr).has_generated_sizes);
     const Geometry geometry = rules.resolve(how);
@@ -140,6 +145,7 @@ private:
   const kb_launch &how_;
   std::shared_ptr<Queue> queue_;
   std::vector<Member> members_;
+  std::shared_ptr<Build> last_build_;
 };
 
 } // namespace

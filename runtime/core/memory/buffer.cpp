@@ -1,4 +1,5 @@
 // Making buffers, and reading, writing, copying and mapping runs of their bytes.
+#include "core/device/watch.hpp"
 #include "core/memory/copy.hpp"
 #include "core/memory/staging.hpp"
 #include "support/info.hpp"
@@ -27,6 +28,8 @@ Ref<cl_mem> create_buffer(const Queue &queue, cl_mem_flags flags, size_t size, c
   // The memory of a buffer that the user has released may be needed now.
   if (order::is_checked(queue))
     order::forget_finished(queue.context());
+  if (queue.device().driver.drops_arguments)
+    release_finished();
   cl_context context = queue.context().handle();
   if (!data)
     return allocate(context, flags, size, nullptr);
@@ -92,7 +95,10 @@ Ref<cl_mem> create_sub_buffer(cl_mem buffer, size_t offset, size_t size) {
   const cl_buffer_region region{place.offset, size};
   Ref<cl_mem> part = create("clCreateSubBuffer", clCreateSubBuffer, place.whole, flags,
                             CL_BUFFER_CREATE_TYPE_REGION, &region);
-  keep_handle_valid(place.whole, part.get());
+  // A driver that has no such callbacks keeps the handle by itself.
+  if (!driver_of(info<std::vector<cl_device_id>>(context, CL_CONTEXT_DEVICES).at(0))
+           .refuses_destructor_callbacks)
+    keep_handle_valid(place.whole, part.get());
   return part;
 }
 
@@ -115,16 +121,17 @@ void *map_buffer(const Transfer &transfer, cl_mem buffer, size_t offset, size_t 
     order::Use use = use_of_bytes(Direction::read, buffer, offset, size);
     if (command)
       command->declare("a map", {&use, 1});
-    transfer.run(submission, "map", size, [&](auto... rest) {
-      cl_int status = CL_SUCCESS;
-      void *const result = clEnqueueMapBuffer(transfer.handle(), buffer, CL_FALSE, flags, offset,
-                                              size, rest..., &status);
-      check(status, "clEnqueueMapBuffer");
-      mapped = result;
-      use.writes = flags != CL_MAP_READ;
-      if (command)
-        command->note_mapping(submission.made_event(), use, mapped);
-    });
+    transfer.run(
+        submission, "map", size, {use}, [&](cl_uint count, const cl_event *wait, cl_event *event) {
+          cl_int status = CL_SUCCESS;
+          void *const result = clEnqueueMapBuffer(transfer.handle(), buffer, CL_FALSE, flags,
+                                                  offset, size, count, wait, event, &status);
+          check(status, "clEnqueueMapBuffer");
+          mapped = result;
+          use.writes = flags != CL_MAP_READ;
+          if (command)
+            command->note_mapping(*event, use, mapped);
+        });
   } catch (...) {
     if (mapped)
       clEnqueueUnmapMemObject(transfer.handle(), buffer, mapped, 0, nullptr, nullptr);
@@ -235,9 +242,10 @@ cl_int kb_unmap_buffer(const kb_transfer *how, cl_mem buffer, void *data) {
     Submission submission(*transfer.queue, transfer.ordering);
     if (order::Command *command = submission.order())
       command->declare_unmap(buffer, data);
-    transfer.run(submission, "unmap", 0, [&](auto... rest) {
-      check(clEnqueueUnmapMemObject(transfer.handle(), buffer, data, rest...),
-            "clEnqueueUnmapMemObject");
-    });
+    transfer.run(submission, "unmap", 0, {use_of_bytes(Direction::write, buffer, 0, 0)},
+                 [&](auto... rest) {
+                   check(clEnqueueUnmapMemObject(transfer.handle(), buffer, data, rest...),
+                         "clEnqueueUnmapMemObject");
+                 });
   });
 }

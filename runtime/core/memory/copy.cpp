@@ -12,9 +12,9 @@ void copy_through_host(const Transfer &transfer, std::shared_ptr<Queue> source,
   const std::shared_ptr<std::byte[]> packed(new std::byte[copy.size]);
   // NVIDIA takes a small write's data at once, unless it waits for a user event, as it does
   // for a read in another context.
-  const bool blocking = transfer.ordering.blocking ||
-                        &source->context() == &destination->context() ||
-                        !source->device().thread_safe || !destination->device().thread_safe;
+  const bool blocking =
+      transfer.ordering.blocking || &source->context() == &destination->context() ||
+      source->device().driver.is_single_threaded || destination->device().driver.is_single_threaded;
   const auto half = [&](const auto &move, std::shared_ptr<Queue> queue,
                         std::span<const cl_event> wait) {
     Ref<cl_event> done;
@@ -52,7 +52,7 @@ void copy_in_both(const Transfer &transfer, const std::shared_ptr<Queue> &queue,
   Ref<cl_event> done;
   copy_on({queue, {wait.data(), static_cast<cl_uint>(wait.size()), done.out(), blocking}}, copy);
   if (!blocking) {
-    check(clFlush(queue->handle()), "clFlush");
+    queue->flush();
     hold_until(other, done.get());
   }
   if (transfer.ordering.event)

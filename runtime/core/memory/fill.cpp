@@ -77,9 +77,26 @@ void fill_buffer(const Transfer &transfer, cl_mem buffer, size_t offset, size_t 
           "clEnqueueCopyBuffer");
   };
   fill_by_doubling(
-      transfer, size, bytes.size(), {use_of_bytes(Direction::write, buffer, offset, size)},
+      transfer, size, bytes.size(),
+      {use_of_bytes(Direction::write, buffer, offset, size),
+       use_of_bytes(Direction::read, seed.get(), 0, bytes.size())},
       [&](auto... rest) { copy(seed.get(), 0, 0, bytes.size(), rest...); },
       [&](auto... rest) { copy(buffer, offset, rest...); });
+}
+
+void fill_natively(const Transfer &transfer, cl_mem buffer, size_t offset, size_t size,
+                   std::span<const std::byte> pattern) {
+  Enqueue fill = [&](auto... rest) {
+    check(clEnqueueFillBuffer(transfer.handle(), buffer, pattern.data(), pattern.size(), offset,
+                              size, rest...),
+          "clEnqueueFillBuffer");
+  };
+  if (transfer.queue->device().driver.reads_pattern_late) {
+    const auto copy = std::make_shared<std::vector<std::byte>>(pattern.begin(), pattern.end());
+    pattern = *copy;
+    fill = keeping(copy, std::move(fill));
+  }
+  transfer.run("fill", size, {use_of_bytes(Direction::write, buffer, offset, size)}, fill);
 }
 
 void fill_svm(const Transfer &transfer, void *data, size_t size, const Pattern &pattern) {
@@ -115,12 +132,8 @@ cl_int kb_fill_buffer(const kb_transfer *how, cl_mem buffer, size_t offset, size
     const size_t period = checked.native_size(offset);
     if (period == 0)
       return fill_buffer(transfer, buffer, offset, size, checked);
-    transfer.run("fill", size, {use_of_bytes(Direction::write, buffer, offset, size)},
-                 [&](auto... rest) {
-                   check(clEnqueueFillBuffer(transfer.handle(), buffer, pattern, period, offset,
-                                             size, rest...),
-                         "clEnqueueFillBuffer");
-                 });
+    fill_natively(transfer, buffer, offset, size,
+                  {static_cast<const std::byte *>(pattern), period});
   });
 }
 

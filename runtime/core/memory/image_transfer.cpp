@@ -87,7 +87,7 @@ struct Side {
   /// PoCL 3 refuses or crashes on most copies and fills of an image1d_buffer, so there its buffer
   /// stands in.
   Side usable_on(const DeviceFacts &device) const {
-    if (!device.is_pocl || !is(CL_MEM_OBJECT_IMAGE1D_BUFFER))
+    if (!device.driver.is_pocl || !is(CL_MEM_OBJECT_IMAGE1D_BUFFER))
       return *this;
     return {nullptr, info<cl_mem>(ImageOf{pixels->image}, CL_IMAGE_BUFFER),
             pixels->origin()[0] * pixels->facts.pixel_size};

@@ -3,6 +3,7 @@
 #include "core/device/exit.hpp"
 #include "core/device/fork.hpp"
 #include "core/memory/transfer.hpp"
+#include "core/program/first_program.hpp"
 #include "support/immortal.hpp"
 
 namespace kernelbind {
@@ -68,6 +69,7 @@ cl_int kb_allocate_pinned(cl_command_queue queue, size_t size, void **data) {
     const auto home = find_queue(queue);
     check_allocation(home->device(), size);
     cl_command_queue mapping = home->context().attachment<MappingQueue>()->get(*home);
+    prepare_for_transfers(*home);
     auto block = std::make_unique<PinnedBlock>(home->context().handle(), mapping, size);
     void *const start = block->data();
     Locked<Allocations>()->emplace(start, std::move(block));

@@ -73,7 +73,7 @@ public:
     HostCopy on_bus = chunk;
     on_bus.host = room_;
     on_bus.enqueue(queue_, CL_FALSE, 0, nullptr, moved_.out());
-    check(clFlush(queue_), "clFlush");
+    flush_queue(queue_);
   }
 
   void finish() {
@@ -152,7 +152,7 @@ bool stages_in_parallel() { return wanted_shape().threads > 1; }
 
 std::shared_ptr<Stage> find_stage(const Queue &queue, Direction direction) {
   Stage::Shape shape = wanted_shape();
-  if (!queue.device().thread_safe)
+  if (queue.device().driver.is_single_threaded)
     shape.threads = 1;
   const auto stages = queue.context().attachment<Stages>();
   std::shared_ptr<Stage> &stage = (*stages)[{queue.device().id, direction}];

@@ -20,9 +20,8 @@ constexpr size_t min_staged_size = 16 << 20;
 
 /// An event that finishes when the transfer could start, were it one command.
 Ref<cl_event> mark_start(const Transfer &transfer, cl_mem buffer) {
-  // NVIDIA's driver crashes on the migration below.
   if (!(transfer.queue->properties() & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) ||
-      transfer.queue->device().platform_name.starts_with("NVIDIA"))
+      transfer.queue->device().driver.crashes_on_migration)
     return mark_ready(*transfer.queue, transfer.wait());
   // A marker may wait for every earlier command, on PoCL whatever its wait list. Moving the buffer
   // to where it is about to be used waits only for that list and for barriers.
@@ -31,7 +30,7 @@ Ref<cl_event> mark_start(const Transfer &transfer, cl_mem buffer) {
   check(clEnqueueMigrateMemObjects(transfer.handle(), 1, &buffer, 0, list.size(), list.data(),
                                    ready.out()),
         "clEnqueueMigrateMemObjects");
-  check(clFlush(transfer.handle()), "clFlush");
+  transfer.queue->flush();
   return ready;
 }
 
@@ -132,7 +131,7 @@ void submit_staged(const Transfer &transfer, std::shared_ptr<Stage> stage, const
                      .bytes = copy.size,
                      .began = began},
                     job->work());
-    if (transfer.ordering.blocking || !transfer.queue->device().thread_safe) {
+    if (transfer.ordering.blocking || transfer.queue->device().driver.is_single_threaded) {
       job->run();
       job->end(CL_COMPLETE);
     } else {

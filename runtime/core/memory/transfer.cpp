@@ -1,5 +1,8 @@
 #include "core/memory/transfer.hpp"
 
+#include "core/device/tenancy.hpp"
+#include "core/device/watch.hpp"
+#include "core/program/first_program.hpp"
 #include "support/info.hpp"
 
 #include <algorithm>
@@ -17,7 +20,30 @@ Ref<cl_event> enqueue_noted_marker(const Queue &queue, std::span<const cl_event>
   return marker;
 }
 
+struct TransferredMemory {
+  TransferredMemory(const Queue &queue, std::initializer_list<order::Use> uses)
+      : tenancy(current_tenancy(queue.device().id)) {
+    for (const order::Use &use : uses)
+      memory.push_back(retain(use.memory));
+  }
+
+  /// The driver would refuse another program while the memory is held.
+  Tenancy tenancy;
+  std::vector<Ref<cl_mem>> memory;
+};
+
 } // namespace
+
+Enqueue keeping(std::shared_ptr<const void> kept, Enqueue enqueue) {
+  return [kept = std::move(kept), enqueue = std::move(enqueue)](cl_uint count, const cl_event *wait,
+                                                                cl_event *event) {
+    Ref<cl_event> made;
+    enqueue(count, wait, made.out());
+    keep_until(made.get(), kept);
+    if (event)
+      *event = made.detach();
+  };
+}
 
 Transfer::Transfer(const kb_transfer *how) {
   const kb_transfer given = how ? *how : kb_transfer{};
@@ -39,7 +65,7 @@ cl_bool Transfer::driver_blocks() const {
   // blocks until the whole queue is empty, and the trace would count the wait as overhead.
   return ordering.blocking && ordering.wait_count == 0 && !trace::on() &&
          !(queue->properties() & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) &&
-         !queue->device().is_pocl;
+         !queue->device().driver.is_pocl;
 }
 
 void Transfer::run(std::string_view name, size_t bytes, std::initializer_list<order::Use> uses,
@@ -47,13 +73,18 @@ void Transfer::run(std::string_view name, size_t bytes, std::initializer_list<or
   Submission submission(*queue, ordering);
   if (order::Command *command = submission.order())
     command->declare(concat("a ", name), uses);
-  run(submission, name, bytes, enqueue);
+  run(submission, name, bytes, uses, enqueue);
 }
 
 void Transfer::run(Submission &submission, std::string_view name, size_t bytes,
-                   const Enqueue &enqueue) const {
+                   std::initializer_list<order::Use> uses, const Enqueue &enqueue) const {
+  prepare_for_transfers(*queue);
   cl_event *const slot = submission.event();
-  enqueue(submission.wait_count(), submission.wait(), slot);
+  if (queue->device().driver.drops_transferred_memory && !ordering.blocking)
+    keeping(std::make_shared<TransferredMemory>(*queue, uses), enqueue)(submission.wait_count(),
+                                                                        submission.wait(), slot);
+  else
+    enqueue(submission.wait_count(), submission.wait(), slot);
   cl_event event = slot ? *slot : nullptr;
   submission.note_order();
   submission.record({.kind = trace::Kind::transfer, .name = name, .bytes = bytes});
@@ -90,7 +121,7 @@ void Transfer::check_host_access(cl_mem memory, const char *what, Direction dire
 Ref<cl_event> mark_ready(const Queue &queue, std::span<const cl_event> wait) {
   const WaitList list(queue, wait);
   Ref<cl_event> ready = enqueue_noted_marker(queue, wait, list);
-  check(clFlush(queue.handle()), "clFlush");
+  queue.flush();
   return ready;
 }
 

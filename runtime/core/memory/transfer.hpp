@@ -25,6 +25,9 @@ inline order::Use use_of_bytes(Direction direction, cl_mem buffer, size_t offset
 /// Enqueues, given the last three arguments of a clEnqueue function.
 using Enqueue = std::function<void(cl_uint count, const cl_event *wait, cl_event *event)>;
 
+/// `enqueue`, which then keeps `kept` until its command has finished.
+Enqueue keeping(std::shared_ptr<const void> kept, Enqueue enqueue);
+
 /// A checked kb_transfer. Make it first of all, as it clears the caller's event.
 struct Transfer {
   explicit Transfer(const kb_transfer *how);
@@ -45,9 +48,9 @@ struct Transfer {
     run(name, bytes, {}, enqueue);
   }
 
-  /// The same, for a caller that has more to tell the submission's order().
+  /// The same, for a caller that itself tells the submission's order() of the uses.
   void run(Submission &submission, std::string_view name, size_t bytes,
-           const Enqueue &enqueue) const;
+           std::initializer_list<order::Use> uses, const Enqueue &enqueue) const;
 
   /// For a transfer of nothing, which some drivers refuse.
   void skip(std::string_view name) const { submit_nothing(*queue, ordering, name); }

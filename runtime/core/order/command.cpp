@@ -135,7 +135,7 @@ void Command::refuse_races(std::vector<Suspect> suspects) {
       continue;
     const bool is_held = write->is_held();
     if (!is_held)
-      start_commands(*queue);
+      queue->flush();
     cl_event event = write->pending.event();
     const auto runs = [&] { return is_held || has_started(event, queue->device()); };
     if (!poll_until([&] { return runs() || status_of(event) < 0; }))

@@ -12,7 +12,7 @@ namespace kernelbind::order {
 /// Whether commands on `queue` are checked. Oclgrind runs them only inside a wait or a flush, so it
 /// cannot be asked what would start.
 inline bool is_checked(const Queue &queue) {
-  return queue.is_debugged() && queue.device().thread_safe;
+  return queue.is_debugged() && !queue.device().driver.is_single_threaded;
 }
 
 /// Lets go of the memory that the context's finished commands have used.

@@ -1,6 +1,7 @@
 #include "core/order/probe.hpp"
 
 #include "core/device/events.hpp"
+#include "core/device/watch.hpp"
 #include "support/info.hpp"
 
 #include <chrono>
@@ -23,14 +24,16 @@ Ref<cl_event> enqueue_probe(const Position &position) {
           "clEnqueueMarkerWithWaitList");
   } else {
     // A marker may wait for every earlier command, which the real one would not.
-    const cl_int zero = 0;
+    static constexpr cl_int zero = 0; // Some drivers read it late.
     const auto scratch = create("clCreateBuffer", clCreateBuffer, queue.context().handle(),
                                 CL_MEM_READ_WRITE, sizeof zero, nullptr);
     check(clEnqueueFillBuffer(queue.handle(), scratch.get(), &zero, sizeof zero, 0, sizeof zero,
                               wait.size(), wait.data(), probe.out()),
           "clEnqueueFillBuffer");
+    if (queue.device().driver.drops_transferred_memory)
+      keep_until(probe.get(), std::make_shared<Ref<cl_mem>>(scratch));
   }
-  start_commands(queue);
+  queue.flush();
   return probe;
 }
 
@@ -41,12 +44,6 @@ bool has_started(cl_event event, const DeviceFacts &device) {
   // PoCL submits a command to its threads when it is free to run, but a kernel may occupy them all.
   return device.is_threaded_pocl && std::string_view(device.kind) == "cpu" &&
          info<cl_command_type>(event, CL_EVENT_COMMAND_TYPE) != CL_COMMAND_USER;
-}
-
-void start_commands(const Queue &queue) {
-  // An FPGA's driver blocks in a flush for as long as a command waits for a user event.
-  if (std::string_view(queue.device().kind) != "fpga")
-    check(clFlush(queue.handle()), "clFlush");
 }
 
 bool poll_until(const std::function<bool()> &condition) {

@@ -14,9 +14,6 @@ Ref<cl_event> enqueue_probe(const Position &position);
 /// Whether the command of `event`, on `device`, has been freed of all that it waits for.
 bool has_started(cl_event event, const DeviceFacts &device);
 
-/// Makes the driver start the queue's commands.
-void start_commands(const Queue &queue);
-
 /// Polls until `condition` holds, and is false if it gives up: the device may be waiting for
 /// something that this thread has yet to do.
 bool poll_until(const std::function<bool()> &condition);

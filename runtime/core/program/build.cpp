@@ -50,6 +50,7 @@ const Program &Build::program(cl_command_queue waiting) {
     } catch (const Error &error) {
       throw Error(error.status(), error.what() + naming(run_time_options_), error.details());
     }
+    is_tenant = program_.tenancy != nullptr;
     protect_exit();
     inputs_.reset();
     edits_.reset();
@@ -75,7 +76,8 @@ Ref<cl_kernel> Build::create_kernel(const kb_kernel &kernel, cl_command_queue wa
                       concat("the wrapper and the program built for ", device_.name,
                              " disagree on ", table.checks[index].subject),
                       failed->second);
-  if (const auto count = info<cl_uint>(handle, CL_KERNEL_NUM_ARGS); count != kernel.parameter_count)
+  if (const auto count = info<cl_uint>(handle, CL_KERNEL_NUM_ARGS);
+      !device_.driver.may_report(count, kernel.parameter_count))
     fail_definition(built, run_time_options_,
                     concat("its wrapper has ", kernel.parameter_count,
                            " parameters, but as built for ", device_.name, " it has ", count));

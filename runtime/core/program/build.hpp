@@ -33,6 +33,8 @@ public:
 
   /// Set when the runtime has let go of the build: whoever caches this object should too.
   std::atomic<bool> retired = false;
+  /// Set when it is built, if its program has a Tenancy.
+  std::atomic<bool> is_tenant = false;
 
 private:
   std::shared_ptr<Context> context_;

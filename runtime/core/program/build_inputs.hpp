@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/binary/forms.hpp"
+#include "core/device/tenancy.hpp"
 #include "core/program/options.hpp"
 #include "support/ref.hpp"
 
@@ -41,6 +42,8 @@ struct BuildInputs {
 using FailedChecks = std::map<uint32_t, std::string>;
 
 struct Program {
+  /// Of a binary on a device that holds one program. It is first so that it outlasts the handle.
+  Tenancy tenancy = {};
   Ref<cl_program> handle;
   FailedChecks failed_checks;
   /// Stores the program in the cache when it is released, if that was put off.

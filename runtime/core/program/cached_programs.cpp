@@ -64,7 +64,9 @@ bool is_left_to_pocl(cl_program program) {
 class DeferredEntry {
 public:
   DeferredEntry(const cache::Key &key, const Program &program, cl_device_id device)
-      : key_(key), program_{retain(program.handle.get()), program.failed_checks}, device_(device) {}
+      : key_(key),
+        program_{.handle = retain(program.handle.get()), .failed_checks = program.failed_checks},
+        device_(device) {}
   ~DeferredEntry() { store(); }
 
   void store() noexcept {
@@ -141,7 +143,7 @@ std::optional<Program> load_program(const cache::Key &key, const BuildInputs &in
 /// they are released, when another context needs them, or at exit, and at once only if `awaited`.
 void store_program(const cache::Key &key, Program &program, const DeviceFacts &device,
                    bool awaited) noexcept {
-  if (!device.is_pocl) {
+  if (!device.driver.is_pocl) {
     store_now(key, program, device.id);
     return;
   }

@@ -109,7 +109,17 @@ private:
     span.note("file", match.label);
 
     Program program;
-    program.handle = binary::create_program(contents, context_, device_);
+    if (device_.driver.holds_one_program)
+      program.tenancy = begin_tenancy(device_.id);
+    try {
+      program.handle = binary::create_program(contents, context_, device_);
+    } catch (const Error &error) {
+      if (!program.tenancy)
+        throw;
+      throw Error(error.status(), error.what(),
+                  "The device holds one program at a time. To switch, first release the buffers, "
+                  "events, cl_kernels and cl_programs that were used with the last one.");
+    }
     if (const cl_int status = clBuildProgram(program.handle.get(), 1, &device_.id,
                                              inputs_.flags.c_str(), nullptr, nullptr))
       throw Error(status, "clBuildProgram failed",
@@ -149,7 +159,7 @@ private:
       check(status, "clCreateKernel");
       const auto kernel = Ref(created);
       const auto count = info<cl_uint>(kernel.get(), CL_KERNEL_NUM_ARGS);
-      if (count != forms_.parameter_counts[index])
+      if (!device_.driver.may_report(count, forms_.parameter_counts[index]))
         throw binary::UnusableBinary(concat("is stale: kernel '", name, "' was built with ", count,
                                             " parameters but takes ",
                                             forms_.parameter_counts[index]));

@@ -118,7 +118,7 @@ Builds release_module(const kb_module &module) {
 
 void release_in_background(Builds builds) {
   for (std::shared_ptr<Build> &build : builds)
-    if (build->device().thread_safe)
+    if (!build->device().driver.is_single_threaded)
       run_in_background([released_there = std::move(build)] {});
 }
 
@@ -134,7 +134,7 @@ find_builds(const kb_module &module, const kb_option_set *options, const Queue &
 
 /// A failure is left for whoever needs the program, who builds it again and gets the error.
 void build_in_background(const std::shared_ptr<Build> &build) {
-  if (!build->device().thread_safe)
+  if (build->device().driver.is_single_threaded)
     return;
   run_in_background([waiting = std::weak_ptr(build)] {
     if (const auto started = waiting.lock(); started && !started->retired)
@@ -151,13 +151,20 @@ void check_module_takes_options(const kb_module &module, const kb_option_set *op
 
 void start_build(const kb_module &module, const kb_option_set *options, const Queue &queue) {
   check_module_takes_options(module, options);
-  for (const auto &[index, build] : find_builds(module, options, queue))
+  const auto builds = find_builds(module, options, queue);
+  // Each would only drive the last one out.
+  if (builds.size() > 1 && queue.device().driver.holds_one_program)
+    return;
+  for (const auto &[index, build] : builds)
     build_in_background(build);
 }
 
 void build_module(const kb_module &module, const kb_option_set *options, const Queue &queue) {
   check_module_takes_options(module, options);
-  const auto builds = find_builds(module, options, queue);
+  // A device that holds one program loads them in turn, so none may be kept here.
+  std::map<uint32_t, std::shared_ptr<Build>> builds;
+  if (!queue.device().driver.holds_one_program)
+    builds = find_builds(module, options, queue);
   // The workers start from the last program, and this thread from the first.
   for (auto entry = builds.rbegin(); entry != builds.rend(); ++entry)
     if (std::next(entry) != builds.rend())
@@ -168,8 +175,12 @@ void build_module(const kb_module &module, const kb_option_set *options, const Q
     if (const kb_server *server = server_of(kernel))
       check(server->build(&kernel, queue.handle()));
     else
-      name_in_errors(
-          kernel, [&] { builds.at(kernel.program)->create_kernel(as_launched(kernel, options)); });
+      name_in_errors(kernel, [&] {
+        const kb_kernel &launched = as_launched(kernel, options);
+        const auto build =
+            builds.empty() ? find_build(launched, options, queue) : builds.at(kernel.program);
+        build->create_kernel(launched, queue.handle());
+      });
   }
 }
 
@@ -191,6 +202,14 @@ bool is_served(const kb_module &module, uint32_t program) {
       state.retire(retired, [&](const BuildKey &key) {
         return !context || (key.context->handle() == context && key.context->retired);
       });
+  };
+  hooks.release_loaded_builds = [](cl_device_id device) {
+    Builds retired;
+    for (const Locked<Modules> modules; ModuleState & state : *modules)
+      state.retire(retired, [&](const BuildKey &key) {
+        return key.device == device && state.builds.at(key)->is_tenant;
+      });
+    hooks.drop_stale_launchers();
   };
   release_builds_with = [](const SharedOptions &options, bool in_background) {
     Builds retired;
@@ -319,7 +338,10 @@ cl_int kb_release_module(const kb_module *module) {
 
 void kb_unregister_module(const kb_module *module) {
   if (module)
-    guard(__func__, [&] { announce_release(module, nullptr); });
+    guard(__func__, [&] {
+      std::erase(*Locked<LinkedModules>(), module);
+      announce_release(module, nullptr);
+    });
   // At exit the tables stay mapped, later destructors may launch, and drivers may be gone.
   if (!module || !state_if_used(*module) || has_exit_begun())
     return;
@@ -335,6 +357,8 @@ void kb_unregister_module(const kb_module *module) {
 
 void kb_load_module(const kb_module *module, const kb_module_extension *own) {
   const auto *used = static_cast<const kb_module_extension *>(module->extension);
+  if (used == own)
+    guard(__func__, [&] { Locked<LinkedModules>()->push_back(module); });
   if (std::strcmp(used->digest, own->digest) == 0)
     return;
   guard(__func__, [&] { add_collision(own, module); });

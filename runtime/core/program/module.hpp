@@ -6,6 +6,10 @@
 
 namespace kernelbind {
 
+/// The modules of the process, used or not, as their libraries were loaded. Reach it through
+/// Locked, which keeps them from being unloaded.
+struct LinkedModules : std::vector<const kb_module *> {};
+
 /// The build of a kernel's program for a queue's context and device, under a launch's options,
 /// which may be null. It may not be built yet.
 std::shared_ptr<Build> find_build(const kb_kernel &kernel, const kb_option_set *options,

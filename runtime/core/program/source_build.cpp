@@ -98,7 +98,7 @@ public:
     for (;;) {
       Attempt attempt = compile(open);
       if (attempt.program)
-        return {std::move(attempt.program), std::move(failed_)};
+        return {.handle = std::move(attempt.program), .failed_checks = std::move(failed_)};
       if (open.empty())
         refuse(CL_BUILD_PROGRAM_FAILURE, attempt.log);
       failed_.merge(checks_with_errors(attempt.log));
@@ -109,7 +109,7 @@ public:
     if (!unchecked.program)
       refuse(CL_BUILD_PROGRAM_FAILURE, unchecked.log);
     bisect(open);
-    return {std::move(unchecked.program), std::move(failed_)};
+    return {.handle = std::move(unchecked.program), .failed_checks = std::move(failed_)};
   }
 
 private:
@@ -160,8 +160,7 @@ private:
   std::string log_of(cl_program program, std::string_view text) const {
     try {
       auto log = info<std::string>(ProgramOn{program, device_.id}, CL_PROGRAM_BUILD_LOG);
-      log = with_original_places(log, text,
-                                 device_.platform_name == "Oclgrind" ? "input.cl" : "<kernel>");
+      log = with_original_places(log, text, device_.driver.source_name);
       log.erase(log.find_last_not_of(" \r\n") + 1);
       return log;
     } catch (const Error &error) {

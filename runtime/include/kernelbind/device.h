@@ -35,6 +35,10 @@ KB_API cl_int kb_create_queue(cl_context context, cl_device_id device,
 /** Waits for events of any contexts, and fails if one of their commands did. */
 KB_API cl_int kb_wait(const cl_event *events, cl_uint count);
 
+/** Lets a queue's commands start, as clFlush does, but without waiting for them on an FPGA board.
+ *  Null is the default queue. */
+KB_API cl_int kb_flush(cl_command_queue queue);
+
 /** Waits for all that is in a queue. Null is the default queue. */
 KB_API cl_int kb_finish(cl_command_queue queue);
 

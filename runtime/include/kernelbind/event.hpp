@@ -42,7 +42,7 @@ public:
     // A driver may hold a command back until it is flushed, and polling would never end.
     if (status == CL_QUEUED)
       if (auto owner = info<cl_command_queue>(CL_EVENT_COMMAND_QUEUE))
-        detail::check_opencl(clFlush(owner), "flush an event's queue");
+        detail::check(kb_flush(owner));
     return status == CL_COMPLETE;
   }
 

@@ -119,7 +119,7 @@ public:
   }
 
   /// Sends what is queued to the device, without waiting.
-  void flush() const { detail::check_opencl(clFlush(ref_.resolved().handle()), "flush a queue"); }
+  void flush() const { detail::check(kb_flush(ref_.resolved().handle())); }
 
   /// Waits for all that is queued.
   void finish() const { detail::check(kb_finish(handle())); }

@@ -107,7 +107,7 @@ void DeviceQueues::copy(const Transfer &transfer) {
                             .event = kb::event::adopt(event),
                             .expected_seconds = Link().seconds(extent.bytes()),
                             .enqueued_at = start});
-  clFlush(how.queue);
+  flush(how.queue);
 }
 
 size_t DeviceQueues::choose_lane(size_t instances) {
@@ -149,7 +149,7 @@ void DeviceQueues::launch(Task &task, std::span<Task *const> behind, size_t inst
     if (before->lane != task.lane) {
       wait_.push_back(before->event);
       if (Queue &other = queues_[before->lane]; std::exchange(other.needs_flush, false))
-        clFlush(other.handle.handle());
+        flush(other.handle.handle());
     }
 
   Queue &queue = queues_[task.lane];
@@ -177,13 +177,18 @@ void DeviceQueues::launch(Task &task, std::span<Task *const> behind, size_t inst
   queue.needs_flush = task.seconds < long_command_seconds;
   queue.commands.push_back(std::move(command));
   if (!queue.needs_flush)
-    clFlush(how.queue);
+    flush(how.queue);
+}
+
+void DeviceQueues::flush(cl_command_queue queue) const {
+  if (!place_.driver.flush_blocks)
+    clFlush(queue);
 }
 
 void DeviceQueues::flush() {
   for (Queue &queue : queues_)
     if (std::exchange(queue.needs_flush, false))
-      clFlush(queue.handle.handle());
+      flush(queue.handle.handle());
 }
 
 void DeviceQueues::time(Queue &queue, Command &command) const {

@@ -56,6 +56,7 @@ private:
   static constexpr size_t uploads = 0, downloads = 1, first_lane = 2;
 
   void add_queue(kb::queue handle, const std::string &role);
+  void flush(cl_command_queue queue) const;
   size_t choose_lane(size_t instances);
   cl_mem buffer_for(Region &region) const;
   void time(Queue &queue, Command &command) const;

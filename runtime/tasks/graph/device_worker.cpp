@@ -190,9 +190,9 @@ private:
     // A kernel's first launch also builds it, so its time says nothing of a reconfiguration.
     if (launched_.size() == most_remembered_builds)
       launched_.clear();
-    const bool is_new = (place_.reconfigures || place_.counts_kernel_instances) &&
+    const bool is_new = (place_.reconfigures || place_.driver.counts_kernel_instances) &&
                         launched_.emplace(&kernel, wanted).second;
-    if (is_new && place_.counts_kernel_instances)
+    if (is_new && place_.driver.counts_kernel_instances)
       clGetKernelInfo(kb::create_kernel_with(&kernel, options(), place_.queue).handle(),
                       kernel_compute_unit_count, sizeof launch.kernel_instances,
                       &launch.kernel_instances, nullptr);

@@ -45,7 +45,7 @@ Place::Place(size_t position, const kb::graph_device &given, size_t default_budg
       largest_buffer(device.info<cl_ulong>(CL_DEVICE_MAX_MEM_ALLOC_SIZE)),
       reconfigures(kind == "fpga" || given.reconfiguration_seconds > 0),
       measures_reconfiguration(kind == "fpga" && given.reconfiguration_seconds == 0),
-      counts_kernel_instances(platform_name == "Xilinx"),
+      driver(driver_of(platform_name)),
       reconfiguration(measures_reconfiguration ? guessed_reconfiguration
                                                : given.reconfiguration_seconds) {
   context = queue.context();
@@ -75,7 +75,7 @@ size_t Place::instances(const Implementation *implementation) const {
   // A built-in's work-groups cannot be told from the launch's sizes.
   if (is_served(*implementation->kernel))
     return 1;
-  if (counts_kernel_instances) {
+  if (driver.counts_kernel_instances) {
     const auto known = kernel_instances.find(implementation->kernel);
     return known == kernel_instances.end() ? 1 : known->second;
   }

@@ -1,6 +1,7 @@
 // Where tasks run: the host's threads, or a device.
 #pragma once
 
+#include "support/drivers.hpp"
 #include "tasks/graph/estimates.hpp"
 #include "tasks/graph/signal.hpp"
 #include "tasks/graph/task.hpp"
@@ -45,7 +46,8 @@ struct Place {
   kb::queue queue, upload_queue, download_queue;
   size_t compute_units = 0, fixed_instances = 0;
   size_t budget = SIZE_MAX, largest_buffer = SIZE_MAX;
-  bool reconfigures = false, measures_reconfiguration = false, counts_kernel_instances = false;
+  bool reconfigures = false, measures_reconfiguration = false;
+  Driver driver;
 
   // The plan: tasks that are assigned to it. It admits a few at a time, which can no longer move.
   std::deque<Task *> planned;

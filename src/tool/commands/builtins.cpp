@@ -30,10 +30,17 @@ std::vector<ListedDevice> open_devices(const std::optional<std::string> &selecto
     kb::detail::check(kb_find_device(selector->c_str(), &only));
   std::vector<ListedDevice> opened;
   for (std::size_t index = 0; const kb::device &device : kb::devices()) {
-    if (!only || device.handle() == only)
-      opened.push_back({index, support::printable(device.name()),
-                        split(device.info<std::string>(CL_DEVICE_BUILT_IN_KERNELS), ';'),
-                        kb::queue(device)});
+    try {
+      if (!only || device.handle() == only)
+        opened.push_back({index, support::printable(device.name()),
+                          split(device.info<std::string>(CL_DEVICE_BUILT_IN_KERNELS), ';'),
+                          kb::queue(device)});
+    } catch (const kb::error &error) {
+      if (only || error.status() != CL_DEVICE_NOT_AVAILABLE)
+        throw;
+      fmt::print(stderr, "kernelbind: warning: device {} cannot be opened, and may be in use\n",
+                 index);
+    }
     ++index;
   }
   if (opened.empty())

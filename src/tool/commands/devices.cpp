@@ -13,13 +13,22 @@ std::string text(llvm::StringRef from_driver) {
   return llvm::json::isUTF8(trimmed) ? trimmed.str() : llvm::json::fixUTF8(trimmed);
 }
 
+/// A board that another process holds has no name, and must not hide the other devices.
+std::string name_of(const kb::device &device) {
+  try {
+    return text(device.name());
+  } catch (const kb::error &) {
+    return "(cannot be opened, and may be in use)";
+  }
+}
+
 void print_json(const std::vector<kb::device> &devices, cl_device_id chosen) {
   std::string out;
   llvm::raw_string_ostream stream(out);
   llvm::json::OStream json(stream, 2);
   const auto write = [&](const kb::device &device) {
     json.attribute("index", &device - devices.data());
-    json.attribute("name", text(device.name()));
+    json.attribute("name", name_of(device));
     json.attribute("kind", std::string(device.kind()));
     json.attribute("platform", text(device.platform_name()));
     json.attribute("opencl_version", text(device.info<std::string>(CL_DEVICE_VERSION)));
@@ -44,7 +53,7 @@ void print_table(const std::vector<kb::device> &devices, cl_device_id chosen) {
   for (const kb::device &device : devices) {
     const std::string version = text(device.info<std::string>(CL_DEVICE_VERSION));
     rows.push_back({fmt::format("{}{}", rows.size() - 1, device.handle() == chosen ? " *" : ""),
-                    device.kind(), text(device.name()), text(device.platform_name()),
+                    device.kind(), name_of(device), text(device.platform_name()),
                     llvm::StringRef(version).split(' ').second.split(' ').first.str(),
                     std::to_string(device.info<cl_uint>(CL_DEVICE_MAX_COMPUTE_UNITS)),
                     fmt::format("{} MiB", device.info<cl_ulong>(CL_DEVICE_GLOBAL_MEM_SIZE) >> 20)});

@@ -1,0 +1,97 @@
+// What is known of each OpenCL driver, where it departs from the specification or from the others.
+// A driver that is not listed is taken to follow the specification.
+#pragma once
+
+#include <string_view>
+
+namespace kernelbind {
+
+struct Driver {
+  /// How the name of its platform begins.
+  std::string_view platform = {};
+
+  /// Breaks when two threads call it at once.
+  bool is_single_threaded = false;
+  /// Runs commands only in a thread that waits for them or flushes them.
+  bool is_simulator = false;
+  /// Has the ways of PoCL, each of which is explained where it matters.
+  bool is_pocl = false;
+  /// Cannot go on in the child of a fork once it has a context.
+  bool context_starts_threads = false;
+  /// clFlush waits for commands to start or end, so it never returns behind a user event that the
+  /// caller has yet to set. Commands start without it.
+  bool flush_blocks = false;
+  /// Opens a device to learn its name, which fails while another process has the device.
+  bool opens_device_for_name = false;
+
+  /// A pending launch holds no reference to its arguments.
+  bool drops_arguments = false;
+  /// A pending transfer holds no reference to its buffers.
+  bool drops_transferred_memory = false;
+  /// Reads a fill's pattern when the command runs.
+  bool reads_pattern_late = false;
+  /// A second reference to a pipe is not safe.
+  bool cannot_retain_pipes = false;
+  bool refuses_destructor_callbacks = false;
+  bool crashes_on_migration = false;
+  /// Reports unified memory for every device, even a PCIe card.
+  bool always_reports_unified_memory = false;
+
+  /// Refuses a second program while anything refers to the first.
+  bool holds_one_program = false;
+  /// A buffer gets its memory bank from the loaded program, and has no memory until then.
+  bool needs_program_for_transfers = false;
+  /// How many arguments CL_KERNEL_NUM_ARGS adds for a kernel that calls printf.
+  unsigned printf_arguments = 0;
+  /// Has the query CL_KERNEL_COMPUTE_UNIT_COUNT.
+  bool counts_kernel_instances = false;
+  /// What its compiler's log calls the source.
+  const char *source_name = "<kernel>";
+
+  /// Whether CL_KERNEL_NUM_ARGS may be `reported` for a kernel with that many `parameters`. Were
+  /// the extra ones real, the driver would refuse the launch that leaves them unset.
+  constexpr bool may_report(unsigned reported, unsigned parameters) const {
+    return reported == parameters || reported == parameters + printf_arguments;
+  }
+};
+
+/// The rows of the boards are from the source of intel/fpga-runtime-for-opencl and of Xilinx/XRT.
+/// tests/boards/layer.cpp gives PoCL their ways.
+inline constexpr Driver known_drivers[] = {
+    {.platform = "Portable Computing Language", .is_pocl = true},
+    {.platform = "Oclgrind",
+     .is_single_threaded = true,
+     .is_simulator = true,
+     .source_name = "input.cl"},
+    {.platform = "NVIDIA", .crashes_on_migration = true},
+    {.platform = "Intel(R) OpenCL", .cannot_retain_pipes = true},
+    {.platform = "Intel(R) FPGA Emulation",
+     .context_starts_threads = true,
+     .cannot_retain_pipes = true},
+    {.platform = "Intel(R) FPGA SDK",
+     .flush_blocks = true,
+     .opens_device_for_name = true,
+     .drops_arguments = true,
+     .printf_arguments = 2},
+    {.platform = "Xilinx",
+     .flush_blocks = true,
+     .drops_arguments = true,
+     .drops_transferred_memory = true,
+     .reads_pattern_late = true,
+     .refuses_destructor_callbacks = true,
+     .always_reports_unified_memory = true,
+     .holds_one_program = true,
+     .needs_program_for_transfers = true,
+     .counts_kernel_instances = true}};
+
+constexpr Driver driver_of(std::string_view platform_name) {
+  // Intel's driver for GPUs, whose name begins as that of its driver for CPUs does.
+  if (platform_name.starts_with("Intel(R) OpenCL "))
+    return {};
+  for (const Driver &driver : known_drivers)
+    if (platform_name.starts_with(driver.platform))
+      return driver;
+  return {};
+}
+
+} // namespace kernelbind

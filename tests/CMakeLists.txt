@@ -30,6 +30,7 @@ if(KERNELBIND_BUILD_GENERATOR)
   endif()
 endif()
 
+add_subdirectory(boards)
 add_subdirectory(cache)
 add_subdirectory(faults)
 add_subdirectory(trace)

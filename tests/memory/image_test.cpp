@@ -58,7 +58,9 @@ TEST_CASE("every kind of image is read, written, copied and filled") {
   using kb::region;
   SECTION("1d") { check_kind<kb::image1d>(region(6), region(2).at(3), pixels_at({3, 4})); }
   SECTION("1d buffer") {
-    check_kind<kb::image1d_buffer>(region(6), region(2).at(3), pixels_at({3, 4}));
+    // The runtime works around PoCL's faults here only if it goes by its own name.
+    if (available(!is_board(), "a driver that copies such images"))
+      check_kind<kb::image1d_buffer>(region(6), region(2).at(3), pixels_at({3, 4}));
   }
   SECTION("1d array") {
     check_kind<kb::image1d_array>(region(4, 3), region(1, 2).at(2, 1), pixels_at({6, 10}));

@@ -8,7 +8,7 @@ set(on_ranks "${CMAKE_CURRENT_SOURCE_DIR}/on-ranks")
 add_executable(test_mpi transfers.cpp)
 target_link_libraries(test_mpi PRIVATE kernelbind_test_support kernelbind::mpi)
 add_opencl_wrappers(test_mpi SOURCES particles.cl)
-kernelbind_add_device_test(mpi.transfers PLATFORMS pocl intel-fpga
+kernelbind_add_device_test(mpi.transfers PLATFORMS pocl intel-fpga intel-board xrt
                            COMMAND "${on_ranks}" 3 $<TARGET_FILE:test_mpi> --order decl)
 
 add_executable(test_mpi_one_thread one_thread.c)

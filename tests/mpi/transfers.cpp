@@ -77,6 +77,7 @@ TEST_CASE_METHOD(Ring, "the ranks of a node take turns over its devices") {
 }
 
 TEST_CASE_METHOD(Ring, "ranks that share a cache build a program once") {
+  SKIP_UNLESS(!kernelbind::test::is_board(), "a driver that gives out binaries");
   MPI_Barrier(MPI_COMM_WORLD);
   kb::build(particles::module());
   kb::release_module(particles::module()); // PoCL's is stored only now, unless a rank was waiting.

@@ -136,7 +136,8 @@ TEST_CASE("local memory is given in elements, and its limit is kept") {
 }
 
 TEST_CASE_METHOD(NotDebugging, "a kernel's own local memory is counted, without KERNELBIND_DEBUG") {
-  SKIP_UNLESS(platform() != "default", "a compiler that takes any size of local array");
+  SKIP_UNLESS(platform() != "default" && !is_board(),
+              "a compiler that takes any size of local array");
   const Memory out = buffer({0});
   const auto most = device_info<cl_ulong>(CL_DEVICE_LOCAL_MEM_SIZE);
   for (int round = 0; round < 2; ++round) {
@@ -270,7 +271,8 @@ TEST_CASE("shared virtual memory, given directly and through memory") {
 }
 
 TEST_CASE("a buffer that the driver refuses is given its likely cause") {
-  SKIP_UNLESS(platform().starts_with("intel"), "a driver that checks a buffer's context");
+  SKIP_UNLESS(platform().starts_with("intel") && !is_board(),
+              "a driver that checks a buffer's context");
   const OwnContext other;
   CHECK_FAILS(basic_add(&once, buffer({1}), buffer({1}, other.handle)), CL_INVALID_MEM_OBJECT,
               "'terms'", "another context");

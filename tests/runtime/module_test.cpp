@@ -124,8 +124,10 @@ TEST_CASE("options that change an interface fail its kernels, and no others") {
                 CL_INVALID_KERNEL_DEFINITION, "'Grid'");
     CHECK(spy::launches == launches);
     CHECK(number() == 5);
-    CHECK(spy::builds - builds == (cached ? 1 : 2));
-    CHECK(cache_hits() - hits == (cached ? 1 : 0));
+    // The layer that plays a board gives the cache no binaries.
+    const bool is_hit = cached && !is_board();
+    CHECK(spy::builds - builds == (is_hit ? 1 : 2));
+    CHECK(cache_hits() - hits == (is_hit ? 1 : 0));
   }
 }
 

@@ -91,7 +91,7 @@ TEST_CASE_METHOD(Accumulator, "equal options share a build, and changing between
   alternate();
   const int allocations = spy::growth(spy::allocations, alternate);
   // The runtime keeps a note of each reconfiguration of an FPGA, and of each write when debugging.
-  if (platform() != "intel-fpga" && !std::getenv("KERNELBIND_DEBUG"))
+  if (platform() != "intel-fpga" && !is_board() && !std::getenv("KERNELBIND_DEBUG"))
     CHECK(allocations == 0);
   CHECK(spy::growth(spy::arguments_set, alternate) == 0);
   CHECK(total.read() == Ints{180});
@@ -162,6 +162,7 @@ TEST_CASE("a stage's options follow those of the whole launch") {
 }
 
 TEST_CASE_METHOD(Accumulator, "the cache keeps options apart, and the trace shows them") {
+  SKIP_UNLESS(!is_board(), "a driver that gives out binaries");
   const ScratchFolder folder;
   kb::release_module(tunable_module());
   kb::set_cache_dir((folder / "cache").string());

@@ -73,7 +73,7 @@ TEST_CASE("exit is safe") {
 }
 
 TEST_CASE("a forked child works, or is told that its driver cannot go on") {
-  SKIP_UNLESS(platform() != "default", "a driver whose ways after a fork are known");
+  SKIP_UNLESS(platform() != "default" && !is_board(), "a driver whose ways after a fork are known");
 #if defined(__SANITIZE_THREAD__) || defined(__SANITIZE_ADDRESS__)
   SKIP_UNLESS(false, "a build without sanitizers, whose own threads and checks a fork upsets");
 #endif

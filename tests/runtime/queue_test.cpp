@@ -141,8 +141,8 @@ TEST_CASE("a queue is flushed when another waits for its command") {
   CHECK(flushes_to_launch(first, a, b) == 0);
   cl_int status = CL_COMPLETE;
   clGetEventInfo(b, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, nullptr);
-  // Some drivers submit a command unasked.
-  CHECK(flushes_to_launch(second, b, c) == (status == CL_QUEUED ? 1 : 0));
+  // Some drivers submit a command unasked, and a board would block in the flush.
+  CHECK(flushes_to_launch(second, b, c) == (status == CL_QUEUED && !is_board() ? 1 : 0));
   REQUIRE_OK(clSetUserEventStatus(gate, CL_COMPLETE));
   CHECK(read(sums, 1, second) == Ints{8});
 }
@@ -192,7 +192,7 @@ TEST_CASE("a launch waits for an event of another context") {
   how.wait_count = 1;
   how.event = done.address();
   REQUIRE_OK(pair_ten_two(&how, out));
-  clFlush(b.queues[0]);
+  REQUIRE_OK(kb_flush(b.queues[0]));
   std::this_thread::sleep_for(std::chrono::milliseconds(20));
   cl_int status = CL_COMPLETE;
   clGetEventInfo(done, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, nullptr);

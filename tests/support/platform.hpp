@@ -9,12 +9,15 @@
 
 namespace kernelbind::test {
 
-/// The name given to on-platform: "pocl", "oclgrind", "intel-cpu", "intel-fpga", "pocl6", "all" or
-/// "default".
+/// The name given to on-platform: "pocl", "oclgrind", "intel-cpu", "intel-fpga", "pocl6",
+/// "intel-board", "xrt", "all" or "default".
 inline std::string platform() {
   const char *name = std::getenv("KERNELBIND_TEST_PLATFORM");
   return name ? name : "default";
 }
+
+/// Whether it is PoCL with the ways of a board's runtime.
+inline bool is_board() { return platform() == "intel-board" || platform() == "xrt"; }
 
 /// Returns `present`. If that is false, says that the test lacks `feature`, in a line that
 /// ./dev test repeats at its end.

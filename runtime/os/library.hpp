@@ -6,6 +6,15 @@
 namespace kernelbind::os {
 
 extern const char *const library_extension;
+/// The name by which the system finds the OpenCL loader.
+extern const char *const opencl_loader;
+
+/// Loads a library for good. Throws std::runtime_error with the system's reason.
+void *load_library(const std::filesystem::path &library);
+/// Null if the library has no such function.
+void *find_function(void *library, const char *name);
+/// What a call by that name would reach from this library, had it been linked. Null for nothing.
+void *find_linked_function(const char *name);
 
 /// Loads a library for good, and finds a function in it. Throws std::runtime_error with the
 /// system's reason.

@@ -1,6 +1,8 @@
 // This process: who it is, what it may do, and its forks.
 #pragma once
 
+#include "os/file.hpp"
+
 #include <cstdint>
 #include <filesystem>
 #include <vector>
@@ -23,6 +25,17 @@ bool is_privileged();
 const char *trusted_variable(const char *name);
 /// The folders that such a variable lists in the manner of PATH, without the empty ones.
 std::vector<std::string> trusted_folders(const char *name);
+
+/// One lock for the process, which copies of the runtime in other libraries take too, though they
+/// share no symbol. It locks nothing on a system that has no means to.
+class ProcessLock {
+public:
+  ProcessLock();
+  ~ProcessLock() { file_.unlock(); }
+
+private:
+  File file_;
+};
 
 /// From now on each child that fork() makes calls `handler` first, on its only thread.
 void on_fork_in_child(void (*handler)());

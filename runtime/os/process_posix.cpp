@@ -38,6 +38,11 @@ std::vector<std::string> trusted_folders(const char *name) {
   return folders;
 }
 
+ProcessLock::ProcessLock() : file_("/proc/self/comm", Open::read) {
+  while (file_.lock(/*wait=*/true) != Locking::acquired && errno == EINTR) {
+  }
+}
+
 void on_fork_in_child(void (*handler)()) { pthread_atfork(nullptr, nullptr, handler); }
 
 } // namespace kernelbind::os

@@ -1,5 +1,6 @@
 #include "core/device/device.hpp"
 
+#include "os/process.hpp"
 #include "support/device_selector.hpp"
 #include "support/info.hpp"
 
@@ -155,6 +156,7 @@ std::vector<cl_device_id> list_devices() {
   // meanwhile.
   static std::mutex mutex;
   const std::lock_guard lock(mutex);
+  const os::ProcessLock against_other_runtimes;
 
   std::vector<cl_device_id> devices;
   cl_int failure = CL_SUCCESS;

@@ -133,9 +133,19 @@ void Arguments::refuse(Slot &slot, cl_int status, const char *call) {
        is_bad_handle ? ": it may be of another context than the queue, or of the wrong kind" : "");
 }
 
+namespace {
+
+constinit std::atomic<uint64_t> last_identity = KB_IDENTITY_SVM;
+
+/// A buffer may go to a library that has its own runtime. Each runtime stays at its own address,
+/// and Fibonacci hashing puts the numbers that they start from far apart.
+[[gnu::constructor]] void choose_first_identity() {
+  last_identity += (reinterpret_cast<uintptr_t>(&last_identity) * 0x9e3779b97f4a7c15ULL) >> 1;
+}
+
+} // namespace
 } // namespace kernelbind
 
 uint64_t kb_new_identity() {
-  static std::atomic<uint64_t> last = KB_IDENTITY_SVM;
-  return last.fetch_add(1, std::memory_order_relaxed) + 1;
+  return kernelbind::last_identity.fetch_add(1, std::memory_order_relaxed) + 1;
 }

@@ -25,7 +25,11 @@ struct BuildKey {
   auto operator<=>(const BuildKey &) const = default;
 };
 
+constexpr char this_runtime = 0;
+
 struct ModuleState {
+  /// Tells the runtimes of one process apart. It stays the first member in every release.
+  const void *runtime = &this_runtime;
   Options options;
   /// As at the module's first use, or when it was last released.
   source::Folders folders = source::Folders::from_environment();
@@ -66,6 +70,10 @@ auto with_state(const kb_module &module, auto action) {
   const Locked<Modules> modules;
   if (!state_if_used(module))
     std::atomic_ref(*module.state).store(&modules->emplace_back());
+  if (state_if_used(module)->runtime != &this_runtime)
+    fail(CL_INVALID_OPERATION, "module '", module.name,
+         "' is in use by another runtime of this process: the modules of a library with a static "
+         "runtime cannot be used outside it, or with kernelbind's other libraries");
   return action(*state_if_used(module));
 }
 

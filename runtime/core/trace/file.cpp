@@ -11,11 +11,14 @@ constexpr std::string_view beginning =
 constexpr std::string_view ending = "\n]}\n";
 constexpr std::size_t buffer_limit = std::size_t{1} << 16;
 
-std::string with_process_id(std::string path) {
+/// The names to try in turn: trace.json, trace.PID.json, trace.PID.2.json and so on.
+std::string nth_name(std::string path, unsigned number) {
+  if (number == 0)
+    return path;
   const std::size_t name = path.rfind('/') + 1;
   const std::size_t dot = path.rfind('.');
   return path.insert(dot != path.npos && dot > name ? dot : path.size(),
-                     concat('.', os::process_id()));
+                     concat('.', os::process_id(), number > 1 ? concat('.', number) : ""));
 }
 
 } // namespace
@@ -27,28 +30,25 @@ std::string expand_path(std::string_view pattern) {
   return path;
 }
 
-TraceFile::TraceFile(const std::string &path) : buffer_(beginning) {
-  if (!open(path) && !open(with_process_id(path)))
-    error_ = std::make_error_code(std::errc::device_or_resource_busy);
-  write();
-  check();
+ClaimedFile claim_file(const std::string &path) {
+  for (unsigned number = 0;; ++number) {
+    ClaimedFile claimed{nth_name(path, number)};
+    claimed.file = os::File(claimed.path, os::Open::write);
+    const auto status = claimed.file.status();
+    claimed.is_regular = status && status->is_regular;
+    if (claimed.is_regular && claimed.file.lock(/*wait=*/false) == os::Locking::busy)
+      continue;
+    if (!status || (claimed.is_regular && !claimed.file.resize(0)))
+      claimed.error = os::last_error();
+    return claimed;
+  }
 }
 
-/// False if the file is another trace's.
-bool TraceFile::open(const std::string &path) {
-  path_ = path;
-  file_ = os::File(path, os::Open::write);
-  const auto status = file_.status();
-  if (!status) {
-    error_ = os::last_error();
-    return true;
-  }
-  seekable_ = status->is_regular;
-  if (seekable_ && file_.lock(/*wait=*/false) == os::Locking::busy)
-    return false;
-  if (seekable_ && !file_.resize(0))
-    error_ = os::last_error();
-  return true;
+TraceFile::TraceFile(ClaimedFile claimed)
+    : path_(std::move(claimed.path)), file_(std::move(claimed.file)), seekable_(claimed.is_regular),
+      buffer_(beginning), error_(claimed.error) {
+  write();
+  check();
 }
 
 void TraceFile::add(std::string_view event) {

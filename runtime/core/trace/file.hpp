@@ -8,11 +8,21 @@ namespace kernelbind::trace {
 /// Replaces each "%p" with the process's id.
 std::string expand_path(std::string_view pattern);
 
+struct ClaimedFile {
+  std::string path;
+  os::File file = {};
+  bool is_regular = false;
+  std::error_code error = {};
+};
+
+/// Opens, locks and empties a file. If another process or runtime has claimed it, this process's id
+/// is put ahead of the extension, and then a number too.
+ClaimedFile claim_file(const std::string &path);
+
 class TraceFile {
 public:
-  /// Throws if the file cannot be written. If another process is tracing to it, this one's id is
-  /// put ahead of the extension.
-  explicit TraceFile(const std::string &path);
+  /// Throws if the file cannot be written.
+  explicit TraceFile(const std::string &path) : TraceFile(claim_file(path)) {}
 
   void add(std::string_view event);
 
@@ -24,7 +34,7 @@ public:
   void check() const;
 
 private:
-  bool open(const std::string &path);
+  explicit TraceFile(ClaimedFile claimed);
   bool put(std::string_view text) const;
 
   std::string path_;

@@ -3,6 +3,7 @@
 #include "core/device/events.hpp"
 #include "core/device/exit.hpp"
 #include "core/device/hooks.hpp"
+#include "core/trace/file.hpp"
 #include "core/trace/session.hpp"
 #include "os/process.hpp"
 #include "support/immortal.hpp"
@@ -107,10 +108,15 @@ std::shared_ptr<Session> stop() {
 }
 
 void write_summary(const std::string &path, const std::string &table) {
-  if (path == "-")
+  if (path == "-") {
     std::fputs(table.c_str(), stderr);
-  else if (const os::File file(path, os::Open::replace); !file || !file.write(table))
-    throw std::system_error(os::last_error(), "cannot write the summary to '" + path + "'");
+    return;
+  }
+  // It is never closed, so that the process's other runtimes do not write over it.
+  const ClaimedFile &claimed = immortal<ClaimedFile>() = claim_file(path);
+  if (claimed.error || !claimed.file.write(table))
+    throw std::system_error(claimed.error ? claimed.error : os::last_error(),
+                            "cannot write the summary to '" + claimed.path + "'");
 }
 
 std::optional<std::string> path_from(const char *variable) {

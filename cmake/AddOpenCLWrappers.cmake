@@ -1,4 +1,4 @@
-# add_opencl_wrappers(<target> SOURCES <file>...
+# add_opencl_wrappers(<target> [PRIVATE] [STATIC_RUNTIME] SOURCES <file>...
 #                     [MODULE <name>] [NAMESPACE <outer>] [DEFINES <X[=V]>...] [INCLUDES <dir>...]
 #                     [TARGETS <target>...] [BINARIES <file>...] [LINK <file>...]
 #                     [NO_SOURCE] [NO_EMBED] [CONCATENATE] [CHECKED [<condition>]]
@@ -9,8 +9,8 @@
 #                     [OPTIONS <option of the command>...])
 #
 # Generates a module for each file, or one for all, compiles it into <target>, and gives <target>
-# and all that link it the headers and the runtime. The target kernelbind_headers generates the
-# headers of every module, and builds nothing else.
+# the headers and the runtime. All that link <target> get them too, unless PRIVATE is given. The
+# target kernelbind_headers generates the headers of every module, and builds nothing else.
 
 include_guard(GLOBAL)
 cmake_policy(PUSH)
@@ -73,13 +73,44 @@ function(_kernelbind_generator result)
 endfunction()
 
 # Through properties, since target_link_libraries would bind the user to one of its signatures.
-function(_kernelbind_link target library)
-  foreach(property LINK_LIBRARIES INTERFACE_LINK_LIBRARIES)
-    get_target_property(linked ${target} ${property})
-    if(NOT library IN_LIST linked)
-      set_property(TARGET ${target} APPEND PROPERTY ${property} ${library})
-    endif()
-  endforeach()
+function(_kernelbind_link target scope library)
+  get_target_property(type ${target} TYPE)
+  _kernelbind_append_once(${target} LINK_LIBRARIES ${library})
+  if(scope STREQUAL "PUBLIC")
+    _kernelbind_append_once(${target} INTERFACE_LINK_LIBRARIES ${library})
+  elseif(type MATCHES "^(STATIC|OBJECT)_LIBRARY$") # Its users do the linking.
+    _kernelbind_append_once(${target} INTERFACE_LINK_LIBRARIES "$<LINK_ONLY:${library}>")
+  endif()
+endfunction()
+
+function(_kernelbind_append_once target property value)
+  get_target_property(values ${target} ${property})
+  if(NOT value IN_LIST values)
+    set_property(TARGET ${target} APPEND PROPERTY ${property} "${value}")
+  endif()
+endfunction()
+
+# Reads the caller's arg_ variables. Sets its runtime, and its scope to PUBLIC or PRIVATE.
+function(_kernelbind_choose_runtime target)
+  set(runtime kernelbind::runtime)
+  if(arg_STATIC_RUNTIME)
+    set(runtime kernelbind::runtime_static)
+  endif()
+  get_target_property(earlier ${target} KERNELBIND_RUNTIME)
+  if(earlier AND NOT earlier STREQUAL runtime)
+    message(FATAL_ERROR "add_opencl_wrappers: ${target} can have only one runtime. "
+                        "Give STATIC_RUNTIME in all of its calls, or in none.")
+  endif()
+  set_property(TARGET ${target} PROPERTY KERNELBIND_RUNTIME ${runtime})
+  set(runtime ${runtime} PARENT_SCOPE)
+
+  # A shared library hides a static runtime and its modules, so its users could not call them.
+  get_target_property(type ${target} TYPE)
+  if(arg_PRIVATE OR (arg_STATIC_RUNTIME AND NOT type MATCHES "^(STATIC|OBJECT)_LIBRARY$"))
+    set(scope PRIVATE PARENT_SCOPE)
+  else()
+    set(scope PUBLIC PARENT_SCOPE)
+  endif()
 endfunction()
 
 # Adds the rule that writes the module into <folder>. Reads the caller's target, name and arg_
@@ -206,6 +237,8 @@ endfunction()
 
 # _kernelbind_add_module(<target> <name> <folder> INPUTS <file>... ARGUMENTS <word>...
 #                        COPIES <file to put beside the target>...)
+#
+# Reads the caller's scope.
 function(_kernelbind_add_module target name folder)
   cmake_parse_arguments(PARSE_ARGV 3 arg "" "" "INPUTS;ARGUMENTS;COPIES")
   _kernelbind_identifier(name "${name}")
@@ -215,6 +248,18 @@ function(_kernelbind_add_module target name folder)
                         "Give one of them another name with MODULE.")
   endif()
   set_property(TARGET ${target} APPEND PROPERTY KERNELBIND_MODULES "${name}")
+
+  # Private headers have a folder that the target's users do not search. Those from before the scope
+  # changed would hide the new ones.
+  set(other_folder "${folder}/private")
+  if(scope STREQUAL "PRIVATE")
+    set(other_folder "${folder}")
+    string(APPEND folder "/private")
+  endif()
+  foreach(config IN ITEMS . LISTS CMAKE_CONFIGURATION_TYPES)
+    set(stale "${other_folder}/${config}/${name}.kb")
+    file(REMOVE "${stale}.h" "${stale}.hpp" "${stale}.c")
+  endforeach()
 
   # Configurations share the files unless a generator expression may tell them apart. Headers from
   # before that changed would hide the new ones.
@@ -239,7 +284,7 @@ function(_kernelbind_add_module target name folder)
   endif()
   _kernelbind_add_headers_target("${folder}")
   target_sources(${target} PRIVATE "${folder}/${name}.kb.c")
-  target_include_directories(${target} PUBLIC "$<BUILD_INTERFACE:${folder}>")
+  target_include_directories(${target} ${scope} "$<BUILD_INTERFACE:${folder}>")
 
   # A custom command serves only the targets of its own folder.
   get_target_property(home ${target} BINARY_DIR)
@@ -289,10 +334,25 @@ function(_kernelbind_binary_arguments target)
 endfunction()
 
 function(add_opencl_wrappers target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "NO_SOURCE;NO_EMBED;CONCATENATE"
-    "MODULE;NAMESPACE;MEMORY_BUDGET;CHECKED"
-    "SOURCES;DEFINES;INCLUDES;OPTIONS;VARIANTS;TARGETS;BINARIES;LINK;BUILTINS;REGISTRIES;DIMENSIONS;\
-REQUIRES;OPTIONS_FOR;EXPORT")
+  set(switches NO_SOURCE NO_EMBED CONCATENATE)
+  set(link_switches PRIVATE STATIC_RUNTIME)
+  set(singles MODULE NAMESPACE MEMORY_BUDGET CHECKED)
+  set(lists SOURCES DEFINES INCLUDES OPTIONS VARIANTS TARGETS BINARIES LINK BUILTINS REGISTRIES
+            DIMENSIONS REQUIRES OPTIONS_FOR EXPORT)
+
+  # Where these words can be a macro or a name, they are that, as for release 0.1.
+  cmake_parse_arguments(PARSE_ARGV 1 plain "${switches}" "${singles}" "${lists}")
+  set(names ${plain_DEFINES} ${plain_MODULE} ${plain_NAMESPACE})
+  foreach(word IN LISTS link_switches)
+    set(arg_${word} FALSE)
+    if(word IN_LIST names)
+      message(WARNING "add_opencl_wrappers: ${word} is taken for a macro or a name here. For the "
+                      "keyword, put it right after ${target}. For a macro, write ${word}=1.")
+    else()
+      list(APPEND switches ${word})
+    endif()
+  endforeach()
+  cmake_parse_arguments(PARSE_ARGV 1 arg "${switches}" "${singles}" "${lists}")
   _kernelbind_check_target(${target})
   if(DEFINED arg_UNPARSED_ARGUMENTS)
     message(FATAL_ERROR "add_opencl_wrappers: unexpected ${arg_UNPARSED_ARGUMENTS}. "
@@ -344,6 +404,12 @@ REQUIRES;OPTIONS_FOR;EXPORT")
                         "and SOURCES has none.")
   endif()
 
+  if(arg_STATIC_RUNTIME AND (arg_BUILTINS OR models))
+    message(FATAL_ERROR "add_opencl_wrappers: built-ins and ONNX models need the shared runtime. "
+                        "Leave out STATIC_RUNTIME.")
+  endif()
+  _kernelbind_choose_runtime(${target})
+
   set(folder "${CMAKE_CURRENT_BINARY_DIR}/${target}.kb")
   if(DEFINED arg_MODULE)
     _kernelbind_add_module(${target} "${arg_MODULE}" "${folder}" INPUTS ${arg_SOURCES} ${inputs}
@@ -375,9 +441,9 @@ REQUIRES;OPTIONS_FOR;EXPORT")
     endforeach()
   endif()
   if(arg_BUILTINS OR models)
-    _kernelbind_link(${target} kernelbind::builtins)
+    _kernelbind_link(${target} ${scope} kernelbind::builtins)
   endif()
-  _kernelbind_link(${target} kernelbind::runtime)
+  _kernelbind_link(${target} ${scope} ${runtime})
   cmake_language(DEFER CALL _kernelbind_state_standard) # When the folder's flags are known.
   cmake_language(DEFER DIRECTORY "${CMAKE_BINARY_DIR}" CALL _kernelbind_state_standard)
 endfunction()

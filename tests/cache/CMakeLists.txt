@@ -10,8 +10,7 @@ find_package(OpenCL REQUIRED)
 # The store is not exported, so the test takes the runtime's object files.
 kernelbind_add_test(cache PLATFORMS pocl
   SOURCES cache_test.cpp $<TARGET_OBJECTS:kernelbind_runtime>
-  LIBRARIES cache_write_faults kernelbind_formats kernelbind_os kernelbind_source
-            OpenCL::OpenCL)
+  LIBRARIES cache_write_faults kernelbind_runtime_cold)
 target_include_directories(test_cache PRIVATE
   $<TARGET_PROPERTY:kernelbind_runtime,INCLUDE_DIRECTORIES>)
 target_compile_definitions(test_cache PRIVATE WORKER="$<TARGET_FILE:cache_worker>")

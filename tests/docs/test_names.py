@@ -68,8 +68,8 @@ def commands_of(block: Block) -> Iterator[list[str]]:
 
 
 def keywords_of_add_opencl_wrappers() -> set[str]:
-    pattern = r"function\(add_opencl_wrappers target\)\s*cmake_parse_arguments\(.*? arg (.*?)\)"
-    return set(re.findall(r"\w+", re.findall(pattern, build_scripts(), re.S)[0]))
+    pattern = r"function\(add_opencl_wrappers target\)(.*?)\n\n"
+    return set(re.findall(r"\b[A-Z_]+\b", re.findall(pattern, build_scripts(), re.S)[0]))
 
 
 def program_options() -> set[str]:

@@ -20,16 +20,16 @@ expect() {
 
 configure() { cmake -S "$sources" -B build -G Ninja "$@"; }
 
-expect 0 'no test or sample is built.*components are runtime, builtins, tasks' \
+expect 0 'no test or sample is built.*components are runtime, runtime_static, builtins, tasks' \
   configure -DKERNELBIND_BUILD_{GENERATOR=OFF,TESTS=ON} -DCMAKE_DISABLE_FIND_PACKAGE_LLVM=ON
 expect 1 'needs LLVM 16 or later, but none was found' configure -DKERNELBIND_BUILD_GENERATOR=ON
 expect 1 "from 16 on, not '15'" configure -DKERNELBIND_LLVM_VERSION=15
 expect 1 'needs LLVM 99, but' \
   configure -DCMAKE_DISABLE_FIND_PACKAGE_LLVM=OFF -DKERNELBIND_LLVM_VERSION=99
-expect 0 'mpi is left out.*onednn is left out.*components are generator, runtime, builtins, tasks, metacl --' \
+expect 0 'mpi is left out.*onednn is left out.*components are generator, runtime, runtime_static, builtins, tasks, metacl --' \
   configure -U KERNELBIND_LLVM_VERSION -DCMAKE_DISABLE_FIND_PACKAGE_{MPI,ONNX}=ON \
   -DKERNELBIND_ONEDNN_LIBRARY=OFF
-expect 0 'components are generator, runtime, builtins --' \
+expect 0 'components are generator, runtime, runtime_static, builtins --' \
   configure -U 'CMAKE_DISABLE_*' -U KERNELBIND_ONEDNN_LIBRARY \
   -DKERNELBIND_WITH_{TASKS,MPI,METACL,ONEDNN,ONNX}=OFF -DKERNELBIND_BUILD_{SAMPLES,BENCHMARKS}=ON
 

@@ -8,7 +8,7 @@ trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
 PKG_CONFIG_PATH=$(dirname "$(find "$prefix" -name kernelbind.pc)")
 export PKG_CONFIG_PATH
-mapfile -t packages < <(basename -s .pc "$PKG_CONFIG_PATH"/*.pc)
+mapfile -t packages < <(basename -s .pc "$PKG_CONFIG_PATH"/*.pc | grep -v static)
 read -ra flags < <(pkg-config --cflags "${packages[@]}")
 
 cat >signals.cl <<'END'

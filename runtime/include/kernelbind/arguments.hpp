@@ -11,6 +11,7 @@
 
 #include <cstring>
 
+KB_BEGIN_NAMES
 namespace kb {
 namespace detail {
 
@@ -243,5 +244,6 @@ private:
 
 } // namespace arg
 } // namespace kb
+KB_END_NAMES
 
 #endif

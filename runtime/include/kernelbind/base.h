@@ -10,14 +10,23 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* The flags of kernelbind::runtime_static define KB_STATIC_RUNTIME. */
+#ifdef KB_STATIC_RUNTIME
+#include <kernelbind/detail/static_runtime.h>
+#else
 #define KB_API __attribute__((visibility("default")))
+#define KB_BEGIN_NAMES
+#define KB_END_NAMES
+#endif
 
 #ifdef __cplusplus
-#define KB_BEGIN_C extern "C" {
-#define KB_END_C }
+#define KB_BEGIN_C KB_BEGIN_NAMES extern "C" {
+#define KB_END_C                                                                                   \
+  }                                                                                                \
+  KB_END_NAMES
 #else
-#define KB_BEGIN_C
-#define KB_END_C
+#define KB_BEGIN_C KB_BEGIN_NAMES
+#define KB_END_C KB_END_NAMES
 #endif
 
 KB_BEGIN_C

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+KB_BEGIN_NAMES
 namespace kb {
 
 /// What a program was made from. PTX counts as a binary.
@@ -114,5 +115,6 @@ inline event launch_together(const launch &how, const std::vector<stage> &stages
 }
 
 } // namespace kb
+KB_END_NAMES
 
 #endif

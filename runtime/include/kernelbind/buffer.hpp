@@ -6,6 +6,7 @@
 #include <kernelbind/mapping.hpp>
 #include <kernelbind/rect.hpp>
 
+KB_BEGIN_NAMES
 namespace kb {
 
 template <class T>
@@ -283,5 +284,6 @@ auto borrow(const Object &object, const Queue &...home) {
 }
 
 } // namespace kb
+KB_END_NAMES
 
 #endif

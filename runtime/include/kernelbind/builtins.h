@@ -7,6 +7,10 @@
 #include <kernelbind/module.h>
 #include <kernelbind/provider.h>
 
+#ifdef KB_STATIC_RUNTIME
+#error "kernelbind::builtins needs the shared runtime, but this code is compiled for the static one"
+#endif
+
 KB_BEGIN_C
 
 /* Implementations */

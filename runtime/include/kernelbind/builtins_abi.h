@@ -4,6 +4,10 @@
 
 #include <kernelbind/layer.h>
 
+#ifdef KB_STATIC_RUNTIME
+#error "kernelbind::builtins needs the shared runtime, but this code is compiled for the static one"
+#endif
+
 KB_BEGIN_C
 
 /* The data of a built-in's kb_kernel_extension. Each text is pieces to join, up to a null. */

@@ -7,6 +7,7 @@
 
 #include <string>
 
+KB_BEGIN_NAMES
 namespace kb {
 
 /// Puts the cache in `folder`, in place of KERNELBIND_CACHE_DIR. "" turns it off, and null goes
@@ -30,5 +31,6 @@ inline cache_info get_cache_info() {
 inline void clear_cache() { detail::check(kb_clear_cache()); }
 
 } // namespace kb
+KB_END_NAMES
 
 #endif

@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+KB_BEGIN_NAMES
 namespace kb {
 
 /// The kinds of shared virtual memory.
@@ -157,5 +158,6 @@ inline void release_context(detail::any<cl_context> which) {
 }
 
 } // namespace kb
+KB_END_NAMES
 
 #endif

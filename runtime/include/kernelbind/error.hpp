@@ -12,6 +12,7 @@
 #include <stdexcept>
 #include <string>
 
+KB_BEGIN_NAMES
 namespace kb {
 
 /// Every failure of the C++ interface. what() names the cause.
@@ -58,5 +59,6 @@ inline void check_opencl(cl_int status, const char *doing) {
 
 } // namespace detail
 } // namespace kb
+KB_END_NAMES
 
 #endif

@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <vector>
 
+KB_BEGIN_NAMES
 namespace kb {
 
 /// A command's progress, in nanoseconds of its device's clock.
@@ -171,5 +172,6 @@ void wait(const Events &...events) {
 }
 
 } // namespace kb
+KB_END_NAMES
 
 #endif

@@ -32,8 +32,9 @@ typedef cl_ulong kb_address;
 #endif
 #define KB_BEGIN_GENERATED                                                                         \
   _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic ignored \"-Wshadow\"")                    \
-      _Pragma("GCC diagnostic ignored \"-Woverlength-strings\"") KB_IGNORE_COMPILER_WARNINGS
-#define KB_END_GENERATED _Pragma("GCC diagnostic pop")
+      _Pragma("GCC diagnostic ignored \"-Woverlength-strings\"")                                   \
+          KB_IGNORE_COMPILER_WARNINGS KB_BEGIN_NAMES
+#define KB_END_GENERATED KB_END_NAMES _Pragma("GCC diagnostic pop")
 
 #define KB_ALIGNED(bytes) __attribute__((__aligned__(bytes)))
 #define KB_PACKED __attribute__((__packed__))

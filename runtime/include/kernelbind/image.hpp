@@ -5,6 +5,7 @@
 #include <kernelbind/buffer.hpp>
 #include <kernelbind/module.hpp>
 
+KB_BEGIN_NAMES
 namespace kb {
 
 enum class image_kind { image1d, image1d_array, image1d_buffer, image2d, image2d_array, image3d };
@@ -253,5 +254,6 @@ private:
 };
 
 } // namespace kb
+KB_END_NAMES
 
 #endif

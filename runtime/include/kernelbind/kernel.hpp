@@ -6,6 +6,7 @@
 #include <kernelbind/arguments.hpp>
 #include <kernelbind/launch.hpp>
 
+KB_BEGIN_NAMES
 namespace kb {
 
 /// A kernel with its arguments, from a kernel object's bind(). It holds a copy of each value and a
@@ -62,5 +63,6 @@ inline bound bind(const kb_kernel *kernel, const kb_arg *args) {
 
 } // namespace detail
 } // namespace kb
+KB_END_NAMES
 
 #endif

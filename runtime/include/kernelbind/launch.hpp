@@ -10,6 +10,7 @@
 #include <cstring>
 #include <vector>
 
+KB_BEGIN_NAMES
 namespace kb {
 
 /// kb::launch(w, h).local(16, 16).on(queue).after(done)
@@ -113,5 +114,6 @@ private:
 };
 
 } // namespace kb
+KB_END_NAMES
 
 #endif

@@ -7,6 +7,7 @@
 #include <cstring>
 #include <new>
 
+KB_BEGIN_NAMES
 namespace kb {
 
 enum class map_mode : cl_map_flags {
@@ -153,5 +154,6 @@ private:
 };
 
 } // namespace kb
+KB_END_NAMES
 
 #endif

@@ -9,6 +9,7 @@
 
 #include <string>
 
+KB_BEGIN_NAMES
 namespace kb {
 
 /// One reference to a cl_program or a cl_kernel, which handle() gives.
@@ -104,5 +105,6 @@ inline access get_access_with(detail::any<const kb_kernel *> which, const option
 }
 
 } // namespace kb
+KB_END_NAMES
 
 #endif

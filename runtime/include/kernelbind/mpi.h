@@ -10,6 +10,10 @@
 
 #include <mpi.h>
 
+#ifdef KB_STATIC_RUNTIME
+#error "kernelbind::mpi needs the shared runtime, but this code is compiled for the static one"
+#endif
+
 KB_BEGIN_C
 
 /** The ranks of a communicator. Any number of threads may use it. */

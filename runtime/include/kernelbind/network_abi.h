@@ -5,6 +5,10 @@
 
 #include <kernelbind/layer.h>
 
+#ifdef KB_STATIC_RUNTIME
+#error "kernelbind::builtins needs the shared runtime, but this code is compiled for the static one"
+#endif
+
 KB_BEGIN_C
 
 /* kb_operand.kind, and what its value is. */

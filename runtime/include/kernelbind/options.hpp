@@ -8,6 +8,7 @@
 
 #include <string>
 
+KB_BEGIN_NAMES
 namespace kb {
 
 /// kb::options("-cl-mad-enable").define("TILE", 32).define<cl_float4>("T")
@@ -135,6 +136,7 @@ private:
 };
 
 } // namespace kb
+KB_END_NAMES
 
 template <>
 struct std::hash<kb::options> : std::hash<std::string> {};

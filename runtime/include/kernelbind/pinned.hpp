@@ -5,6 +5,7 @@
 #include <kernelbind/detail/memory.hpp>
 #include <kernelbind/mapping.hpp>
 
+KB_BEGIN_NAMES
 namespace kb {
 
 /// A contiguous range on the host. Copies share it, and the last must outlive its transfers.
@@ -39,5 +40,6 @@ private:
 };
 
 } // namespace kb
+KB_END_NAMES
 
 #endif

@@ -4,6 +4,7 @@
 
 #include <kernelbind/detail/memory.hpp>
 
+KB_BEGIN_NAMES
 namespace kb {
 
 /// Copies share it. The host can neither read nor write it.
@@ -70,5 +71,6 @@ private:
 };
 
 } // namespace kb
+KB_END_NAMES
 
 #endif

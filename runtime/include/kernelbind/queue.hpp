@@ -4,6 +4,7 @@
 
 #include <kernelbind/device.hpp>
 
+KB_BEGIN_NAMES
 namespace kb {
 
 /// A set of bits: join them with |.
@@ -155,5 +156,6 @@ inline void finish(detail::any<cl_command_queue> which = {}) {
 }
 
 } // namespace kb
+KB_END_NAMES
 
 #endif

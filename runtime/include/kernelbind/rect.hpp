@@ -4,6 +4,7 @@
 
 #include <kernelbind/detail/memory.hpp>
 
+KB_BEGIN_NAMES
 namespace kb {
 
 template <class T>
@@ -86,5 +87,6 @@ private:
 };
 
 } // namespace kb
+KB_END_NAMES
 
 #endif

@@ -5,6 +5,7 @@
 #include <kernelbind/detail/memory.hpp>
 #include <kernelbind/mapping.hpp>
 
+KB_BEGIN_NAMES
 namespace kb {
 
 /// Marks a pointer as pointing into shared virtual memory. It owns nothing.
@@ -115,5 +116,6 @@ private:
 };
 
 } // namespace kb
+KB_END_NAMES
 
 #endif

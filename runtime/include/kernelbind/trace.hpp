@@ -9,6 +9,7 @@
 #include <type_traits>
 #include <vector>
 
+KB_BEGIN_NAMES
 namespace kb {
 
 /// Starts a new trace and summary; without a `path`, only the summary. Call it before making
@@ -78,5 +79,6 @@ inline std::vector<trace_total> get_trace_summary() {
 }
 
 } // namespace kb
+KB_END_NAMES
 
 #endif

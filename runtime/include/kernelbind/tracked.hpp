@@ -6,6 +6,10 @@
 
 #include <memory>
 
+#ifdef KB_STATIC_RUNTIME
+#error "kernelbind::tasks needs the shared runtime, but this code is compiled for the static one"
+#endif
+
 namespace kb {
 
 /// Contiguous elements, as a host function's parameter.

@@ -6,6 +6,7 @@
 #include <kernelbind/detail/sizes.hpp>
 #include <kernelbind/memory.h>
 
+KB_BEGIN_NAMES
 namespace kb {
 
 /// How a buffer's reads and writes reach host memory.
@@ -149,5 +150,6 @@ private:
 
 } // namespace detail
 } // namespace kb
+KB_END_NAMES
 
 #endif

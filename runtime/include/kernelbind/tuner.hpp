@@ -7,6 +7,10 @@
 #include <functional>
 #include <memory>
 
+#ifdef KB_STATIC_RUNTIME
+#error "kernelbind::tasks needs the shared runtime, but this code is compiled for the static one"
+#endif
+
 namespace kb {
 
 /// Writes a line to the standard error stream.

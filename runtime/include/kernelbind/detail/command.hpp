@@ -5,6 +5,7 @@
 #include <kernelbind/event.hpp>
 #include <kernelbind/queue.hpp>
 
+KB_BEGIN_NAMES
 namespace kb::detail {
 
 /// Each option changes a named object in place. On a temporary it returns a value, so that a
@@ -69,5 +70,6 @@ private:
 };
 
 } // namespace kb::detail
+KB_END_NAMES
 
 #endif

@@ -9,6 +9,7 @@
 #include <type_traits>
 #include <utility>
 
+KB_BEGIN_NAMES
 namespace kb::detail {
 
 template <bool Condition>
@@ -219,5 +220,6 @@ std::string text_info(Query query, Handle handle, cl_uint name) {
 }
 
 } // namespace kb::detail
+KB_END_NAMES
 
 #endif

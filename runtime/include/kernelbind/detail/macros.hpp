@@ -7,6 +7,7 @@
 #include <cstring>
 #include <string>
 
+KB_BEGIN_NAMES
 namespace kb::detail {
 
 /// The C functions would take a null character for the end.
@@ -84,5 +85,6 @@ KB_VECTOR_NAMES(double)
 #undef KB_VECTOR_NAME
 
 } // namespace kb::detail
+KB_END_NAMES
 
 #endif

@@ -4,6 +4,7 @@
 
 #include <kernelbind/transfer.hpp>
 
+KB_BEGIN_NAMES
 namespace kb::detail {
 
 /// A cl_mem, and the queue that it was made for.
@@ -97,5 +98,6 @@ constexpr void check_writable() {
 }
 
 } // namespace kb::detail
+KB_END_NAMES
 
 #endif

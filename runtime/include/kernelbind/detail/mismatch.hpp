@@ -8,6 +8,7 @@
 #include <cstddef>
 #include <type_traits>
 
+KB_BEGIN_NAMES
 namespace kb {
 
 template <class T>
@@ -127,5 +128,6 @@ struct wrong_argument : type_tag<argument<shown_t<Parameter>, shown_t<Given>, Fo
 
 } // namespace detail
 } // namespace kb
+KB_END_NAMES
 
 #endif

@@ -4,6 +4,7 @@
 
 #include <kernelbind/kernel.hpp>
 
+KB_BEGIN_NAMES
 namespace kb::detail {
 
 template <class... Types>
@@ -79,5 +80,6 @@ using fault_of =
                        argument_count<Parameters::size, sizeof...(Given)>>;
 
 } // namespace kb::detail
+KB_END_NAMES
 
 #endif

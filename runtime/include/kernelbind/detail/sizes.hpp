@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+KB_BEGIN_NAMES
 namespace kb::detail {
 
 [[noreturn, gnu::cold]] inline void fail_negative(long long number) {
@@ -155,5 +156,6 @@ std::vector<T> read_vector(std::size_t size, Read read) {
 }
 
 } // namespace kb::detail
+KB_END_NAMES
 
 #endif

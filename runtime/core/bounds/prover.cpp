@@ -1,6 +1,7 @@
 #include "core/bounds/prover.hpp"
 
 #include "support/error.hpp"
+#include "support/ranges.hpp"
 
 namespace kernelbind::bounds {
 namespace {
@@ -72,10 +73,6 @@ bool for_all_local_sizes(const kb_range &global, kb_range &local, cl_uint dimens
     if (size % divisor == 0 && (!holds_for(divisor) || !holds_for(size / divisor)))
       return false;
   return true;
-}
-
-std::string sizes_text(const kb_range &range) {
-  return joined(std::span(range.size, range.dimensions), "x");
 }
 
 } // namespace
@@ -198,16 +195,15 @@ void Prover::refuse(Search &search, const Access &access, const Launch &launch,
     }
     const auto element = static_cast<std::int64_t>(
         std::max<size_t>(1, array ? array->element_bytes : kernel_.parameters[access.target].size));
-    message +=
-        concat("element ", is_below ? (offset + 1) / element - 1 : std::max(offset, size) / element,
-               " of '", name, "', which has ", size / element);
+    message += concat("element ", first_element_outside(offset, size, element), " of '", name,
+                      "', which has ", size / element);
   }
   const auto &[global, local, offset] = launch.ranges;
-  message += "; the range is " + sizes_text(global);
+  message += "; the range is " + range_text(global);
   if (std::any_of(offset.size, offset.size + offset.dimensions, std::identity()))
-    message += " from offset " + sizes_text(offset);
+    message += " from offset " + range_text(offset);
   if (search.uses_groups())
-    message += concat(" in groups of ", sizes_text(overrun.local),
+    message += concat(" in groups of ", range_text(overrun.local),
                       local.dimensions == 0 ? ", and no other size of group fits either" : "");
   // Not an Error, which would get the kernel's own line put ahead of it.
   throw kb::error(CL_INVALID_BUFFER_SIZE, message);

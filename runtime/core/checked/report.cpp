@@ -2,6 +2,7 @@
 
 #include "core/program/tables.hpp"
 #include "support/immortal.hpp"
+#include "support/ranges.hpp"
 
 #include <algorithm>
 #include <map>
@@ -31,9 +32,7 @@ std::string describe_target(const Report &report, const Names &names) {
     return "through a pointer that is in none of its buffers";
   const auto unit = static_cast<cl_long>(std::max<cl_ulong>(report.element, 1));
   const auto size = static_cast<cl_long>(report.size);
-  // Of an access that starts inside and ends outside, this names the first element outside.
-  const cl_long index =
-      report.offset < 0 ? (report.offset + 1) / unit - 1 : std::max(report.offset, size) / unit;
+  const cl_long index = first_element_outside(report.offset, size, unit);
   return concat(report.element ? "element " : "byte ", index, " of '", label_of(names, report.name),
                 "', which ", size == 0 ? "is null" : concat("has ", size / unit));
 }
@@ -57,8 +56,8 @@ std::string describe(const Report &report, const Names &names, const kb_range &r
   return concat("kernel '", names.kernel, "' (", label_of(names, report.site / sites_a_line),
                 names.variant.empty() ? "" : ", ", names.variant, ") would ",
                 report.site & site_writes ? "write " : "read ", describe_target(report, names),
-                "; the range is ", joined(std::span(range.size, range.dimensions), "x"),
-                ", and the work-item is ", range.dimensions > 1 ? concat('(', item, ')') : item);
+                "; the range is ", range_text(range), ", and the work-item is ",
+                range.dimensions > 1 ? concat('(', item, ')') : item);
 }
 
 } // namespace kernelbind::reports

@@ -53,8 +53,6 @@ std::string fault_in_device(const kb_kernel &kernel, const DeviceFacts &device) 
 
 } // namespace
 
-bool enabled() { return is_debug_set(); }
-
 bool may_write(const kb_kernel &kernel, const kb_parameter &parameter) {
   const bool trusts_const =
       kernel.flags & KB_KERNEL_CONST_UNPROVED && parameter.declared_access == KB_ACCESS_READ;

@@ -8,8 +8,6 @@
 
 namespace kernelbind::debug {
 
-bool enabled();
-
 /// As the access mode says, but a const pointer is trusted unless a store through it was found.
 bool may_write(const kb_kernel &kernel, const kb_parameter &parameter);
 

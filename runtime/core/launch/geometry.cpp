@@ -1,6 +1,7 @@
 #include "core/launch/geometry.hpp"
 
 #include "support/info.hpp"
+#include "support/ranges.hpp"
 
 #include <algorithm>
 #include <array>
@@ -10,11 +11,9 @@ namespace {
 
 constexpr size_t no_limit = SIZE_MAX;
 
-std::string text(const kb_range &range) {
-  return joined(std::span(range.size, range.dimensions), "x");
+std::string group_text(const size_t (&sizes)[3]) {
+  return range_text(kb_range3(sizes[0], sizes[1], sizes[2]));
 }
-
-std::string text(const size_t (&sizes)[3]) { return text(kb_range3(sizes[0], sizes[1], sizes[2])); }
 
 size_t extent(const kb_range &range, cl_uint i) { return i < range.dimensions ? range.size[i] : 1; }
 
@@ -39,9 +38,9 @@ size_t largest_divisor(size_t number, size_t most) {
 [[gnu::always_inline]] inline void check_dimensions(const char *name, const kb_range &range,
                                                     const kb_range &global) {
   if (range.dimensions != 0 && range.dimensions != global.dimensions)
-    fail(CL_INVALID_WORK_DIMENSION, "the global size ", text(global), " has ", global.dimensions,
-         global.dimensions == 1 ? " dimension" : " dimensions", ", but the ", name, " has ",
-         range.dimensions);
+    fail(CL_INVALID_WORK_DIMENSION, "the global size ", range_text(global), " has ",
+         global.dimensions, global.dimensions == 1 ? " dimension" : " dimensions", ", but the ",
+         name, " has ", range.dimensions);
 }
 
 /// Why a driver may have refused a local size, or "".
@@ -93,18 +92,19 @@ Geometry GeometryRules::resolve(const kb_launch &how) const {
     return geometry;
 
   if (local.dimensions != 0 && !is_populated(local))
-    fail(CL_INVALID_WORK_GROUP_SIZE, "the local size ", text(local), " has a zero in it");
+    fail(CL_INVALID_WORK_GROUP_SIZE, "the local size ", range_text(local), " has a zero in it");
   if (how.flags & KB_LAUNCH_ROUND_UP && !single)
     round_up(geometry);
   if (single && item_count(global) != 1)
     fail(CL_INVALID_GLOBAL_WORK_SIZE, "it runs as a single work-item, but the global size is ",
-         text(global));
+         range_text(global));
   for (cl_uint i = 0; i < offset.dimensions; ++i) {
     if (offset.size[i] != 0 && flags_ & KB_KERNEL_FORBIDS_OFFSET)
-      fail(CL_INVALID_GLOBAL_OFFSET, "it takes no global offset, but the offset is ", text(offset));
+      fail(CL_INVALID_GLOBAL_OFFSET, "it takes no global offset, but the offset is ",
+           range_text(offset));
     if (offset.size[i] > SIZE_MAX - global.size[i])
-      fail(CL_INVALID_GLOBAL_OFFSET, "the offset ", text(offset), " and the global size ",
-           text(global), " add up to more than a size_t holds");
+      fail(CL_INVALID_GLOBAL_OFFSET, "the offset ", range_text(offset), " and the global size ",
+           range_text(global), " add up to more than a size_t holds");
   }
   // Intel's driver refuses an offset of zero too.
   if (flags_ & KB_KERNEL_FORBIDS_OFFSET)
@@ -125,7 +125,7 @@ void GeometryRules::round_up(Geometry &geometry) const {
   for (cl_uint i = 0; i < rounded.dimensions; ++i) {
     const size_t rest = rounded.size[i] % group[i];
     if (rest != 0 && __builtin_add_overflow(rounded.size[i], group[i] - rest, &rounded.size[i]))
-      fail(CL_INVALID_GLOBAL_WORK_SIZE, "the global size ", text(geometry.global),
+      fail(CL_INVALID_GLOBAL_WORK_SIZE, "the global size ", range_text(geometry.global),
            ", rounded up to a multiple of ", group[i], ", is more than a size_t holds");
   }
   geometry.global = rounded;
@@ -138,8 +138,9 @@ void GeometryRules::apply_required_size(Geometry &geometry) const {
     geometry.local = {geometry.global.dimensions, {required[0], required[1], required[2]}};
   for (cl_uint i = 0; i < 3; ++i)
     if (extent(geometry.local, i) != required[i])
-      fail(CL_INVALID_WORK_GROUP_SIZE, "it requires work-groups of ", text(required), ", but the ",
-           given ? "local" : "global", " size is ", text(given ? geometry.local : geometry.global));
+      fail(CL_INVALID_WORK_GROUP_SIZE, "it requires work-groups of ", group_text(required),
+           ", but the ", given ? "local" : "global", " size is ",
+           range_text(given ? geometry.local : geometry.global));
 }
 
 void GeometryRules::apply_maximum(Geometry &geometry) const {
@@ -156,21 +157,21 @@ void GeometryRules::apply_maximum(Geometry &geometry) const {
   }
   for (cl_uint i = 0; i < local.dimensions; ++i)
     if (local.size[i] > limit(limits_.max_size[i]))
-      fail(CL_INVALID_WORK_GROUP_SIZE, "its work-groups are at most ", text(limits_.max_size),
-           ", but the local size is ", text(local));
+      fail(CL_INVALID_WORK_GROUP_SIZE, "its work-groups are at most ", group_text(limits_.max_size),
+           ", but the local size is ", range_text(local));
   if (item_count(local) > limit(limits_.max_items))
     fail(CL_INVALID_WORK_GROUP_SIZE, "its work-groups have at most ", limits_.max_items,
-         " work-items, but the local size is ", text(local));
+         " work-items, but the local size is ", range_text(local));
 }
 
 std::string describe_refusal(cl_int status, const Geometry &geometry, cl_kernel built,
                              const DeviceFacts &device) {
   std::string message =
-      concat("clEnqueueNDRangeKernel failed with global size ", text(geometry.global));
+      concat("clEnqueueNDRangeKernel failed with global size ", range_text(geometry.global));
   if (geometry.offset.dimensions != 0)
-    message += concat(", offset ", text(geometry.offset));
+    message += concat(", offset ", range_text(geometry.offset));
   if (geometry.local.dimensions != 0) {
-    message += concat(" and local size ", text(geometry.local));
+    message += concat(" and local size ", range_text(geometry.local));
     if (status == CL_INVALID_WORK_GROUP_SIZE || status == CL_INVALID_WORK_ITEM_SIZE)
       message += fault_in_local_size(geometry, built, device);
   }

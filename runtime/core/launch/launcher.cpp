@@ -51,7 +51,7 @@ const size_t *sizes_of(const kb_range &range) { return range.dimensions ? range.
 
 Launcher::Launcher(const kb_kernel &kernel, cl_command_queue queue, const kb_option_set *options)
     : kernel_(&kernel), given_queue_(queue), options_(options ? options->use() : nullptr),
-      queue_(find_queue(queue)), queue_handle_(queue_->handle()), debug_(debug::enabled()),
+      queue_(find_queue(queue)), queue_handle_(queue_->handle()), debug_(is_debug_set()),
       build_(checked_build(kernel, options, *queue_, debug_)),
       handle_(build_->create_kernel(kernel, queue_handle_)),
       rules_(kernel, handle_.get(), queue_->device().id,

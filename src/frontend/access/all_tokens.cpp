@@ -351,4 +351,11 @@ AllTokens lex_all_branches(const std::string &text, const std::string &macros,
   return lexer.finish();
 }
 
+Name name_at(clang::SourceLocation location, const clang::ASTContext &context) {
+  const clang::SourceManager &sources = context.getSourceManager();
+  llvm::SmallString<32> buffer;
+  return &context.Idents.get(clang::Lexer::getSpelling(sources.getExpansionLoc(location), buffer,
+                                                       sources, context.getLangOpts()));
+}
+
 } // namespace kernelbind::frontend

@@ -17,6 +17,9 @@ namespace kernelbind::frontend {
 
 using Name = const clang::IdentifierInfo *;
 
+/// The name that is written at a place, or that of the macro which the place came from.
+Name name_at(clang::SourceLocation location, const clang::ASTContext &context);
+
 /// What holds for some definition of a macro, or of a macro that it names.
 enum MacroTrait : unsigned {
   IsMacro = 1,

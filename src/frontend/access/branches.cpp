@@ -110,13 +110,6 @@ void Branches::add_declarations(Tokens head, Tokens body) {
 }
 
 /// The name that stands in the file: at a macro's expansion, that of the outermost macro.
-Name Branches::name_at(clang::SourceLocation location) const {
-  const clang::SourceManager &sources = context_.getSourceManager();
-  llvm::SmallString<32> buffer;
-  return &context_.Idents.get(clang::Lexer::getSpelling(sources.getExpansionLoc(location), buffer,
-                                                        sources, context_.getLangOpts()));
-}
-
 /// Whether a function that is declared under `name` may get a body that is not listed there.
 bool Branches::may_be_replaced(Name name) const {
   const auto entry = declarations_.find(name);
@@ -137,7 +130,7 @@ bool Branches::is_only_declared(Name name) const {
 const VaryingCode &Branches::varying_code(const clang::FunctionDecl &definition, bool is_parsed) {
   if (is_parsed && !has_differences_)
     return nothing_varies;
-  const Name name = name_at(definition.getLocation());
+  const Name name = name_at(definition.getLocation(), context_);
   if (!all_.is_regular || may_be_replaced(name))
     return everything_varies;
   if (const Name own = definition.getIdentifier();
@@ -145,7 +138,7 @@ const VaryingCode &Branches::varying_code(const clang::FunctionDecl &definition,
       (declarations_[own].is_conditional() || declarations_[name].is_conditional()))
     return everything_varies;
   if (const clang::Stmt *body = definition.getBody(); body && body->getBeginLoc().isMacroID())
-    return is_parsed && !may_be_replaced(name_at(body->getBeginLoc())) &&
+    return is_parsed && !may_be_replaced(name_at(body->getBeginLoc(), context_)) &&
                    declarations_[name].branches.size() == 1
                ? nothing_varies
                : everything_varies;

@@ -70,7 +70,6 @@ private:
   unsigned traits_of(Tokens tokens) const;
   bool varies(Tokens tokens, unsigned branch) const;
   void add_declarations(Tokens head, Tokens body);
-  Name name_at(clang::SourceLocation location) const;
   bool may_be_replaced(Name name) const;
   bool is_only_launched(const clang::FunctionDecl &function, std::size_t definitions);
   void read_body(Tokens body, bool is_parsed, VaryingCode &varying) const;

@@ -1,5 +1,7 @@
 #include "frontend/access/facts.hpp"
 
+#include "frontend/dialects/built_ins.hpp"
+
 namespace kernelbind::frontend {
 
 using clang::Expr;
@@ -54,8 +56,8 @@ unsigned built_in_use(StringRef name, unsigned index) {
                  "intel_sub_group_block_read_ui", "intel_sub_group_block_read_ul"}))
     return Read;
   if (is_one_of({"write_imagef", "write_imageh", "write_imagei", "write_imageui", "read_pipe",
-                 "atomic_store", "atomic_init", "vstore", "vstore_half", "vstorea_half", "fract",
-                 "frexp", "lgamma_r", "modf", "remquo", "sincos"}))
+                 "atomic_store", "atomic_init", "vstore", "vstore_half", "vstorea_half"}) ||
+      has_second_result(name))
     return Written;
   return name.starts_with("atom") ? Updated : Escapes;
 }

@@ -1,6 +1,8 @@
 // OpenCL C's own functions: those that give ids and sizes, compute on integers, or touch memory.
 #include "frontend/bounds/evaluator.hpp"
 
+#include "frontend/dialects/built_ins.hpp"
+
 #include <clang/AST/ASTContext.h>
 #include <llvm/ADT/StringSwitch.h>
 
@@ -126,8 +128,7 @@ bool Evaluator::note_memory_function(llvm::StringRef name, const clang::CallExpr
   } else if (name.starts_with("atomic_") || name.starts_with("atom_")) {
     if (!pointee(0).isNull())
       note_element(0, Terms::no, !name.starts_with("atomic_load"), Terms::yes);
-  } else if (llvm::is_contained<llvm::StringRef>(
-                 {"sincos", "fract", "modf", "frexp", "remquo", "lgamma_r"}, name)) {
+  } else if (has_second_result(name)) {
     if (!pointee(last).isNull())
       note_element(last, Terms::no, true, Terms::yes);
   } else if (name == "async_work_group_copy" || name == "async_work_group_strided_copy") {

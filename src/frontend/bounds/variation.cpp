@@ -1,8 +1,8 @@
 #include "frontend/bounds/variation.hpp"
 
+#include "frontend/access/all_tokens.hpp"
+
 #include <clang/AST/ASTContext.h>
-#include <clang/Basic/SourceManager.h>
-#include <clang/Lex/Lexer.h>
 
 namespace kernelbind::frontend {
 namespace {
@@ -46,12 +46,8 @@ Variation::Variation(const Flattened &flattened, const std::string &source, cons
 /// A function that a macro makes is listed under the macro's name.
 const Variation::Declared *Variation::find(const clang::FunctionDecl &function) const {
   const clang::IdentifierInfo *name = function.getIdentifier();
-  if (function.getLocation().isMacroID() && !function.isImplicit()) {
-    const clang::SourceManager &sources = context_.getSourceManager();
-    llvm::SmallString<32> buffer;
-    name = &context_.Idents.get(clang::Lexer::getSpelling(
-        sources.getExpansionLoc(function.getLocation()), buffer, sources, context_.getLangOpts()));
-  }
+  if (function.getLocation().isMacroID() && !function.isImplicit())
+    name = name_at(function.getLocation(), context_);
   const auto found = declared_.find(name);
   return found == declared_.end() ? nullptr : &found->second;
 }

@@ -1,5 +1,7 @@
 #include "frontend/instrument/built_ins.hpp"
 
+#include "frontend/dialects/built_ins.hpp"
+
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <llvm/ADT/STLExtras.h>
@@ -95,8 +97,7 @@ std::optional<BuiltInCheck> check_for(const BuiltInCall &call) {
     return element_access(call, "EXCHANGE", {{0, true}, {1, true}});
   if (name.starts_with("atomic_") || name.starts_with("atom_"))
     return element_access(call, "ATOMIC", {{0, !name.starts_with("atomic_load")}});
-  if (llvm::is_contained<llvm::StringRef>(
-          {"sincos", "fract", "modf", "frexp", "lgamma_r", "remquo"}, name))
+  if (has_second_result(name))
     return element_access(call, "RESULT", {{call.arguments - 1, true}});
   if (name == "async_work_group_copy" || name == "async_work_group_strided_copy")
     return group_copy(call);

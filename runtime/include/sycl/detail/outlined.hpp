@@ -54,14 +54,43 @@ struct outlined_kernel {
   std::uint32_t version; ///< 1; a later version has more members.
   const kb_kernel *kernel;
   const argument *arguments; ///< One for each parameter.
+  bool loads_pointers;       ///< Whether it may follow pointers that it reads from memory.
 };
 
 /// The name of a kernel that was given none.
 struct unnamed;
 
-/// Each use of this marks `Object` as a kernel. `Name` only labels it.
+/// A call is an error only when code is generated, so editors and linters take the original source.
+[[gnu::error("kernelbind has not outlined this kernel. Give its source file to add_sycl_to_target "
+             "or `kernelbind sycl`. If you did, an #if or a flag hides the kernel from the device, "
+             "or gives it other types there")]] const outlined_kernel &
+kernel_was_not_outlined();
+
+/// The end of a rewritten source specialises this for each of its kernels.
+template <class Object, class = void>
+struct kernel_for {
+  static constexpr std::size_t device_size = sizeof(Object), device_alignment = alignof(Object);
+  static const outlined_kernel &outlined() { return kernel_was_not_outlined(); }
+};
+
+/// Where the device starts.
+template <class Object>
+void run_kernel(const Object &object) {
+  object();
+}
+
+/// Each use of this marks `Object` as a kernel, so the device's parse must see the use too. `Name`
+/// only labels it. Compilers instantiate this at the end of the source, after the specialisations.
 template <class Name, class Object>
-const outlined_kernel &outline();
+const outlined_kernel &outline() {
+#ifdef __SYCL_DEVICE_ONLY__
+  static_cast<void>(&run_kernel<Object>);
+#endif
+  static_assert(sizeof(Object) == kernel_for<Object>::device_size &&
+                    alignof(Object) == kernel_for<Object>::device_alignment,
+                "the host and the device lay out what this kernel captures differently");
+  return kernel_for<Object>::outlined();
+}
 
 } // namespace sycl::detail
 

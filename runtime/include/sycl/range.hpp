@@ -29,6 +29,18 @@ using if_index_operands =
                          (std::is_same_v<B, Index> && is_index_operand<Index, A>),
                      Result>;
 
+/// The range or id whose element `d` is `element(d)`. Nothing here loops over dimensions, so that a
+/// kernel keeps the elements in registers.
+template <class Index, class F>
+constexpr Index make_index(F element) {
+  if constexpr (Index::dimensions == 1)
+    return Index(element(0));
+  else if constexpr (Index::dimensions == 2)
+    return Index(element(0), element(1));
+  else
+    return Index(element(0), element(1), element(2));
+}
+
 /// The elements and operators of `Index`, which is a range or an id.
 template <class Index, int N>
 class index_array {
@@ -52,10 +64,8 @@ public:
 
   template <class A, class B>
   friend constexpr if_index_operands<Index, A, B, bool> operator==(const A &a, const B &b) {
-    for (int d = 0; d < N; ++d)
-      if (element(a, d) != element(b, d))
-        return false;
-    return true;
+    return element(a, 0) == element(b, 0) && element(a, N / 2) == element(b, N / 2) &&
+           element(a, N - 1) == element(b, N - 1);
   }
   template <class A, class B>
   friend constexpr if_index_operands<Index, A, B, bool> operator!=(const A &a, const B &b) {
@@ -65,10 +75,8 @@ public:
 #define KB_SYCL_BINARY(op)                                                                         \
   template <class A, class B>                                                                      \
   friend constexpr if_index_operands<Index, A, B> operator op(const A & a, const B & b) {          \
-    Index result;                                                                                  \
-    for (int d = 0; d < N; ++d)                                                                    \
-      result[d] = element(a, d) op element(b, d);                                                  \
-    return result;                                                                                 \
+    return make_index<Index>(                                                                      \
+        [&](int d) -> std::size_t { return element(a, d) op element(b, d); });                     \
   }
 #define KB_SYCL_COMPOUND(op)                                                                       \
   KB_SYCL_BINARY(op)                                                                               \
@@ -125,10 +133,7 @@ public:
   using detail::index_array<range, Dimensions>::index_array;
 
   constexpr std::size_t size() const {
-    std::size_t product = 1;
-    for (int d = 0; d < Dimensions; ++d)
-      product *= this->get(d);
-    return product;
+    return this->get(0) * (Dimensions > 1 ? this->get(1) : 1) * (Dimensions > 2 ? this->get(2) : 1);
   }
 };
 range(std::size_t) -> range<1>;
@@ -140,10 +145,8 @@ class id : public detail::index_array<id<Dimensions>, Dimensions> {
 public:
   using detail::index_array<id, Dimensions>::index_array;
   constexpr id() = default;
-  constexpr id(const range<Dimensions> &extent) {
-    for (int d = 0; d < Dimensions; ++d)
-      (*this)[d] = extent[d];
-  }
+  constexpr id(const range<Dimensions> &extent)
+      : id(detail::make_index<id>([&](int d) { return extent[d]; })) {}
   template <bool WithOffset>
   constexpr id(const item<Dimensions, WithOffset> &work_item) : id(work_item.get_id()) {}
 
@@ -187,21 +190,22 @@ namespace detail {
 template <int N>
 constexpr std::size_t linear_id(const id<N> &position, const range<N> &extent) {
   std::size_t linear = position[0];
-  for (int d = 1; d < N; ++d)
-    linear = linear * extent[d] + position[d];
+  if constexpr (N > 1)
+    linear = linear * extent[1] + position[1];
+  if constexpr (N > 2)
+    linear = linear * extent[2] + position[2];
   return linear;
 }
 
 /// The inverse of linear_id.
 template <int N>
 constexpr id<N> id_at(std::size_t linear, const range<N> &extent) {
-  id<N> position;
-  for (int d = N - 1; d > 0; --d) {
-    position[d] = linear % extent[d];
-    linear /= extent[d];
-  }
-  position[0] = linear;
-  return position;
+  if constexpr (N == 1)
+    return linear;
+  else if constexpr (N == 2)
+    return {linear / extent[1], linear % extent[1]};
+  else
+    return {linear / extent[2] / extent[1], linear / extent[2] % extent[1], linear % extent[2]};
 }
 
 } // namespace detail

@@ -13,6 +13,7 @@
 #define SYCL_BACKEND_OPENCL 1
 
 #include <sycl/buffer.hpp>
+#include <sycl/detail/device_side.hpp>
 #include <sycl/interop.hpp>
 #include <sycl/queue.hpp>
 #include <sycl/usm.hpp>

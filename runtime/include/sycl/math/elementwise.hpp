@@ -123,7 +123,7 @@ constexpr auto element_in(const A &operand, [[maybe_unused]] int index) {
 
 template <class Result, class F, int... I>
 constexpr Result generate(std::integer_sequence<int, I...>, F element) {
-  return Result(static_cast<element_of<Result>>(element(I))...);
+  return Result{static_cast<element_of<Result>>(element(I))...}; // Braces keep the calls in order.
 }
 
 /// The scalar or array whose element `i` is `element(i)`. There is no loop, so that a kernel keeps

@@ -9,6 +9,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace llvm {
@@ -42,6 +43,8 @@ struct Options {
   std::vector<std::string> library_folders;
   /// Names that the caller's own declarations take, and so the printer's must not.
   std::vector<std::string> taken_names;
+  /// The source is C++ for OpenCL, so a function with no body and no namespace is a built-in too.
+  bool is_opencl = false;
 };
 
 struct Frame {
@@ -59,12 +62,14 @@ struct Problem {
 
 struct PrintedKernel {
   /// The pragmas, types, constants and functions that it needs. Kernels may share some.
-  std::vector<std::string> declarations;
+  std::vector<std::string> declarations = {};
   /// Empty if there are problems.
-  std::string text;
-  std::vector<unsigned> parameters; ///< The indexes of those that were kept.
+  std::string text = {};
+  std::vector<unsigned> parameters = {}; ///< The indexes of those that were kept.
   bool needs_double = false;
   bool needs_64_bit_atomics = false;
+  /// It may reach global memory through an address that it did not get as a pointer parameter.
+  bool loads_pointers = false;
   std::vector<Problem> problems;
 };
 
@@ -74,5 +79,8 @@ std::vector<PrintedKernel> print(llvm::Module &module, const std::vector<Kernel>
 
 /// The source of a program that has these kernels, all from one call of print().
 std::string program_text(const std::vector<const PrintedKernel *> &kernels);
+
+/// Whether the name may be a keyword, type, function or macro of OpenCL C, or one of the printer's.
+bool is_reserved(std::string_view name);
 
 } // namespace kernelbind::printer

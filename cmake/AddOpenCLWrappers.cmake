@@ -294,16 +294,26 @@ function(_kernelbind_add_module target name folder)
   endif()
 endfunction()
 
-function(_kernelbind_check_target target)
+function(_kernelbind_check_target caller target)
   if(NOT TARGET ${target})
-    message(FATAL_ERROR "add_opencl_wrappers: there is no target ${target}. "
+    message(FATAL_ERROR "${caller}: there is no target ${target}. "
                         "Call add_executable or add_library first.")
   endif()
   get_target_property(type ${target} TYPE)
   if(type MATCHES "^(INTERFACE_LIBRARY|UTILITY)$")
-    message(FATAL_ERROR "add_opencl_wrappers: ${target} compiles no sources. "
+    message(FATAL_ERROR "${caller}: ${target} compiles no sources. "
                         "Use an executable, or a STATIC, SHARED or OBJECT library.")
   endif()
+endfunction()
+
+# Reads the caller's arg_ variables, and appends to its flags.
+function(_kernelbind_checked_argument)
+  if(arg_CHECKED MATCHES "\\$<")
+    list(APPEND flags "$<$<BOOL:${arg_CHECKED}>:--checked>")
+  elseif(arg_CHECKED OR "CHECKED" IN_LIST arg_KEYWORDS_MISSING_VALUES)
+    list(APPEND flags --checked)
+  endif()
+  set(flags "${flags}" PARENT_SCOPE)
 endfunction()
 
 # Reads the caller's arg_ variables. Appends to its flags, and sets its inputs and copies.
@@ -353,7 +363,7 @@ function(add_opencl_wrappers target)
     endif()
   endforeach()
   cmake_parse_arguments(PARSE_ARGV 1 arg "${switches}" "${singles}" "${lists}")
-  _kernelbind_check_target(${target})
+  _kernelbind_check_target(add_opencl_wrappers ${target})
   if(DEFINED arg_UNPARSED_ARGUMENTS)
     message(FATAL_ERROR "add_opencl_wrappers: unexpected ${arg_UNPARSED_ARGUMENTS}. "
                         "Kernel files go after SOURCES.")
@@ -379,11 +389,7 @@ function(add_opencl_wrappers target)
     endif()
     list(APPEND flags --concatenate)
   endif()
-  if(arg_CHECKED MATCHES "\\$<")
-    list(APPEND flags "$<$<BOOL:${arg_CHECKED}>:--checked>")
-  elseif(arg_CHECKED OR "CHECKED" IN_LIST arg_KEYWORDS_MISSING_VALUES)
-    list(APPEND flags --checked)
-  endif()
+  _kernelbind_checked_argument()
   _kernelbind_binary_arguments(${target})
   list(APPEND flags ${arg_OPTIONS}) # Last, as they may hold "--".
 

@@ -85,6 +85,7 @@ function(kernelbind_install_package)
   configure_file(cmake/kernelbind-config.cmake.in "${config}.cmake" @ONLY)
   write_basic_package_version_file("${config}-version.cmake" COMPATIBILITY AnyNewerVersion)
   install(FILES "${config}.cmake" "${config}-version.cmake" cmake/AddOpenCLWrappers.cmake
+                cmake/AddSyclToTarget.cmake
           DESTINATION "${CMAKE_INSTALL_LIBDIR}/cmake/kernelbind")
   install(FILES README.md TYPE DOC)
   install(DIRECTORY docs TYPE DOC)

@@ -75,6 +75,13 @@ std::string without_working_folder(const std::string &path) {
 
 } // namespace
 
+/// Ninja rejects comments in a depfile, so it has no mark but its first target.
+bool is_generated_depfile(std::string_view content) {
+  const llvm::StringRef rule = content.substr(0, content.find('\n'));
+  return (rule.contains(".kb.c ") || rule.contains(".kernels.cpp ")) &&
+         (rule.ends_with(":") || rule.ends_with(": \\"));
+}
+
 std::string depfile_text(const std::string &path, const std::vector<std::string> &targets,
                          const std::vector<std::string> &inputs) {
   std::string rule, empty_rules;

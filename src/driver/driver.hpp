@@ -40,6 +40,20 @@ std::vector<Output> generate(const GenerateRequest &request);
 /// so that no build takes the old tables to be up to date.
 void remove_outdated_tables(const std::vector<Output> &headers);
 
+struct SyclRequest {
+  std::string source;
+  std::vector<std::string> flag_files; ///< Their flags come before those of `reading`.
+  ReadSettings reading; ///< Its -cl- flags are for the driver, and the rest are those of C++.
+  BinarySettings binaries;
+  ModuleSettings modules;
+  std::filesystem::path folder;
+  std::optional<std::string> depfile;
+};
+
+/// NAME.sycl.cpp and NAME.kernels.cpp for the user to compile, the files that those include, the
+/// OpenCL C, the binaries that are not embedded, and the depfile. A dry run has none.
+std::vector<Output> generate_sycl(const SyclRequest &request);
+
 struct CompileRequest {
   std::vector<std::string> files; ///< One, unless they are concatenated.
   ReadSettings reading;           ///< With at most one variant.

@@ -70,13 +70,6 @@ std::string text_if_any(const std::filesystem::path &path) {
   return file ? (*file)->getBuffer().str() : "";
 }
 
-/// Ninja rejects comments in a depfile, so it has no mark but its first target.
-bool is_generated_depfile(std::string_view text) {
-  const std::string_view rule = text.substr(0, text.find('\n'));
-  return rule.find(".kb.c ") != std::string_view::npos &&
-         (rule.ends_with(":") || rule.ends_with(": \\"));
-}
-
 std::vector<ir::Module> read_modules(const GenerateRequest &request) {
   ReadSettings reading = request.reading;
   reading.common.has_other_builds = request.binaries.may_change_macros();

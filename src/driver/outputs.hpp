@@ -17,6 +17,7 @@ struct Output {
 
 /// For Output::is_ours.
 bool is_generated_source(std::string_view content);
+bool is_generated_depfile(std::string_view content);
 inline bool always(std::string_view) { return true; }
 inline bool never(std::string_view) { return false; }
 

@@ -38,7 +38,8 @@ int run(const Options &options) {
   }
   const std::map<Command, int (*)(const Options &)> commands{
       {Generate, run_generate}, {Inspect, run_inspect},   {Compile, run_compile},
-      {Devices, run_devices},   {Builtins, run_builtins}, {Onnx, run_onnx}};
+      {Devices, run_devices},   {Builtins, run_builtins}, {Onnx, run_onnx},
+      {Sycl, run_sycl}};
   return commands.at(options.command)(options);
 }
 

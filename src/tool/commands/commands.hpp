@@ -11,5 +11,6 @@ int run_compile(const Options &options);
 int run_devices(const Options &options);
 int run_builtins(const Options &options);
 int run_onnx(const Options &options);
+int run_sycl(const Options &options);
 
 } // namespace kernelbind::tool

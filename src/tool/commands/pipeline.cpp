@@ -1,4 +1,4 @@
-// The commands that run the pipeline: generation, `inspect`, `compile` and `onnx`.
+// The commands that run the pipeline: generation, `inspect`, `compile`, `onnx` and `sycl`.
 #include "offline/targets/targets.hpp"
 #include "tool/commands/commands.hpp"
 
@@ -98,6 +98,16 @@ int run_compile(const Options &options) {
                                          options.raw,
                                          *options.output,
                                          options.depfile}));
+  return 0;
+}
+
+int run_sycl(const Options &options) {
+  if (options.files.size() != 1)
+    throw UsageError(fmt::format("sycl takes one source file, not {}", options.files.size()));
+  check_binary_options(options);
+  driver::write_outputs(driver::generate_sycl({options.files.front(), options.flag_files,
+                                               options.reading, options.binaries, options.modules,
+                                               options.output.value_or(""), options.depfile}));
   return 0;
 }
 

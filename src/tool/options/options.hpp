@@ -17,7 +17,8 @@ enum Command : unsigned {
   Devices = 1U << 2,
   Compile = 1U << 3,
   Builtins = 1U << 4,
-  Onnx = 1U << 5
+  Onnx = 1U << 5,
+  Sycl = 1U << 6
 };
 
 /// What the words say. Each command gives the pipeline the parts that concern it.
@@ -25,7 +26,7 @@ struct Options {
   Command command = Generate;
   bool help = false, version = false, man_page = false;
   std::optional<std::string> completion;
-  std::vector<std::string> files, builtins, registries;
+  std::vector<std::string> files, builtins, registries, flag_files;
   std::optional<std::string> output, depfile;
   driver::ReadSettings reading;
   driver::ModuleSettings modules;

@@ -1,0 +1,132 @@
+#include "frontend/outliner/device/entry.hpp"
+
+#include "frontend/outliner/identity/names.hpp"
+
+#include <clang/Basic/SourceManager.h>
+#include <llvm/IR/DIBuilder.h>
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/Module.h>
+
+namespace kernelbind::outliner {
+namespace {
+
+constexpr unsigned private_space = 0, global_space = 1, local_space = 3;
+
+struct ParameterType {
+  llvm::Type *type;
+  std::string spelling; ///< Empty for the printer to choose.
+  const char *kind;
+};
+
+ParameterType number_type(const Member &member, llvm::LLVMContext &context) {
+  if (member.type->isRealFloatingType() && member.size >= 4)
+    return member.size == 4 ? ParameterType{llvm::Type::getFloatTy(context), "float", "value"}
+                            : ParameterType{llvm::Type::getDoubleTy(context), "double", "value"};
+  constexpr std::array names{"char", "short", "int", "long"};
+  return {llvm::Type::getIntNTy(context, member.size * 8),
+          std::string(member.type->isSignedIntegerOrEnumerationType() ? "" : "u") +
+              names.at(llvm::Log2_64(member.size)),
+          "value"};
+}
+
+ParameterType parameter_type(const Member &member, llvm::LLVMContext &context) {
+  switch (member.kind) {
+  case Member::Number:
+    return number_type(member, context);
+  case Member::Bytes:
+    return {llvm::PointerType::get(context, private_space), "", "value"};
+  case Member::LocalMemory:
+    return {llvm::PointerType::get(context, local_space), "", "local_memory"};
+  case Member::GlobalMemory:
+    return {llvm::PointerType::get(context, global_space), "", "global_memory"};
+  default:
+    return {llvm::PointerType::get(context, global_space), "", "pointer"};
+  }
+}
+
+/// So that the chain of calls to a problem starts at the user's kernel.
+llvm::DILocation *locate(const Unit &unit, const KernelUse &kernel, llvm::Function &function) {
+  llvm::Module &module = *function.getParent();
+  const clang::PresumedLoc place = unit.sources().getPresumedLoc(kernel.function->getLocation());
+  llvm::DIBuilder builder(module, false, *module.debug_compile_units_begin());
+  llvm::DIFile *file = builder.createFile(place.getFilename(), "");
+  llvm::DISubprogram *scope = builder.createFunction(
+      file, function.getName(), "", file, place.getLine(),
+      builder.createSubroutineType(builder.getOrCreateTypeArray({})), place.getLine(),
+      llvm::DINode::FlagZero, llvm::DISubprogram::SPFlagDefinition);
+  builder.finalizeSubprogram(scope);
+  function.setSubprogram(scope);
+  return llvm::DILocation::get(module.getContext(), place.getLine(), 0, scope);
+}
+
+/// Takes the member's one or two parameters from `next`.
+void store_member(const Unit &unit, const Member &member, llvm::Argument *&next,
+                  llvm::AllocaInst &object, llvm::IRBuilder<> &builder) {
+  llvm::Value *address =
+      builder.CreateConstInBoundsGEP1_64(builder.getInt8Ty(), &object, member.offset);
+  const llvm::Align alignment = llvm::commonAlignment(object.getAlign(), member.offset);
+  llvm::Argument *argument = next++;
+  if (member.kind == Member::Bytes) {
+    const std::uint64_t word =
+        llvm::MinAlign(member.size, std::min<std::uint64_t>(member.alignment, 8));
+    llvm::AttrBuilder attributes(builder.getContext());
+    attributes.addByValAttr(llvm::ArrayType::get(builder.getIntNTy(word * 8), member.size / word));
+    argument->addAttrs(attributes.addAlignmentAttr(word));
+    builder.CreateMemCpy(address, alignment, argument, llvm::Align(word), member.size);
+    return;
+  }
+  llvm::Value *value = argument;
+  if (member.kind == Member::Pointer)
+    value = builder.CreateGEP(builder.getInt8Ty(), value, next++);
+  if (member.kind != Member::Number)
+    value = builder.CreatePointerBitCastOrAddrSpaceCast(
+        value, builder.getPtrTy(unit.context().getTargetAddressSpace(
+                   member.type->getPointeeType().getAddressSpace())));
+  builder.CreateAlignedStore(value, address, alignment);
+}
+
+} // namespace
+
+Entry build_entry(const Unit &unit, const KernelUse &kernel, const std::string &name,
+                  const std::vector<Member> &members, llvm::Function &run) {
+  llvm::LLVMContext &context = run.getContext();
+  llvm::IRBuilder<> builder(context);
+  Entry entry;
+  Names names;
+  std::vector<llvm::Type *> types;
+  const auto add = [&](const Member &member, const char *suffix, const ParameterType &type) {
+    types.push_back(type.type);
+    entry.kernel.parameters.push_back({names.claim(member.name + suffix), type.spelling});
+    entry.sources.push_back({&member, type.kind});
+  };
+  for (const Member &member : members) {
+    add(member, "", parameter_type(member, context));
+    if (member.kind == Member::Pointer)
+      add(member, " offset", {builder.getInt64Ty(), "ulong", "pointer_offset"});
+  }
+  llvm::Function *function =
+      llvm::Function::Create(llvm::FunctionType::get(builder.getVoidTy(), types, false),
+                             llvm::Function::ExternalLinkage, name, run.getParent());
+  function->setCallingConv(llvm::CallingConv::SPIR_KERNEL);
+  function->setConvergent();
+  builder.SetInsertPoint(llvm::BasicBlock::Create(context, "entry", function));
+  builder.SetCurrentDebugLocation(locate(unit, kernel, *function));
+
+  const auto info = unit.context().getTypeInfoInChars(kernel.object);
+  llvm::AllocaInst *object = builder.CreateAlloca(
+      llvm::ArrayType::get(builder.getInt8Ty(), info.Width.getQuantity()), nullptr, "captures");
+  object->setAlignment(info.Align.getAsAlign());
+  llvm::Argument *next = function->arg_begin();
+  for (const Member &member : members)
+    store_member(unit, member, next, *object, builder);
+  builder.CreateCall(&run, builder.CreateAddrSpaceCast(object, run.getArg(0)->getType()))
+      ->setCallingConv(run.getCallingConv());
+  builder.CreateRetVoid();
+
+  entry.kernel.function = function;
+  entry.kernel.name = name;
+  entry.kernel.drop_unused_parameters = true;
+  return entry;
+}
+
+} // namespace kernelbind::outliner

@@ -1,0 +1,28 @@
+// A kernel's object, split into the parts that become parameters.
+#pragma once
+
+#include "frontend/outliner/parse/declarations.hpp"
+
+namespace kernelbind::outliner {
+
+struct Member {
+  enum Kind {
+    Number,
+    Bytes, ///< A long array, or a union, without pointers.
+    GlobalMemory,
+    LocalMemory,
+    Pointer,
+    HostOnly ///< It means nothing on a device, so a kernel that uses it is refused.
+  };
+  Kind kind = Number;
+  std::string name; ///< The capture's name and the path within it, as words. It may repeat.
+  std::uint64_t offset = 0, size = 0, alignment = 1;
+  clang::QualType type;        ///< Of a number, or of the pointer that the device holds.
+  clang::SourceLocation place; ///< In the user's code, where there is one.
+  std::string refusal;         ///< For HostOnly.
+};
+
+/// In the order of their declarations. Reports an object that is far too large, and returns none.
+std::vector<Member> split_object(const Unit &unit, const KernelUse &kernel);
+
+} // namespace kernelbind::outliner

@@ -1,0 +1,13 @@
+// The command line that parses a source as the host's compiler would, but for the device.
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace kernelbind::outliner {
+
+/// Leaves out each of `flags` that does not change what a source means, as it may be GCC's alone.
+std::vector<std::string> device_command(const std::string &path,
+                                        const std::vector<std::string> &flags);
+
+} // namespace kernelbind::outliner

@@ -1,0 +1,3 @@
+#pragma once
+
+inline constexpr long hundred = 100;

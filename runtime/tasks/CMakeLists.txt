@@ -1,4 +1,7 @@
 add_library(kernelbind_tasks SHARED
+  commands/data.cpp
+  commands/queue.cpp
+  commands/shared_engine.cpp
   graph/costs.cpp
   graph/data.cpp
   graph/device_queues.cpp
@@ -8,6 +11,7 @@ add_library(kernelbind_tasks SHARED
   graph/graph.cpp
   graph/history.cpp
   graph/host_worker.cpp
+  graph/lane.cpp
   graph/order.cpp
   graph/place.cpp
   graph/region.cpp

@@ -140,8 +140,11 @@ size_t bytes_of(const Task &task) {
 }
 
 Copy &copy_on(const Engine &engine, Region &region, const Place &place) {
-  if (region.copies.empty())
+  // Threads use a copy without the lock, so the list has room for any later place from the start.
+  if (region.copies.size() <= place.index) {
+    region.copies.reserve(engine.most_places);
     region.copies.resize(engine.places.size());
+  }
   return region.copies[place.index];
 }
 
@@ -192,13 +195,18 @@ void stage(Engine &engine, Task &task) {
     recover(engine, task);
   } else if (task.outcome) {
     commit_writes(engine, task);
-    finish(engine, task);
+    if (!task.outcome->holds || poisoned_input(engine, task))
+      return finish(engine, task);
+    task.outcome->is_known = true;
+    engine.changed.notify_all();
   } else if (poisoned_input(engine, task)) {
     withdraw(engine, task);
   } else {
     if (task.place->is_host())
       commit_writes(engine, task);
     task.stage = Stage::runnable;
+    if (task.is_claimed)
+      return;
     task.place->runnable.push_back(&task);
     task.place->wake_for(task);
   }
@@ -215,21 +223,28 @@ void commit_writes(Engine &engine, Task &task) {
       invalidate(*other);
     for (Region *other : engine.regions.overlapping(region, Region::copied_constant))
       invalidate(*other);
-    if (!task.place->is_host()) {
-      region.owner = task.place;
-      region.copies[task.place->index].is_valid = true;
-      engine.regions.note(region, Region::owned);
-      engine.regions.note_copy(region);
-    }
+    if (!task.place->is_host())
+      make_owner(engine, region, *task.place);
   }
+}
+
+void make_owner(Engine &engine, Region &region, Place &place) {
+  region.owner = &place;
+  region.copies[place.index].is_valid = true;
+  engine.regions.note(region, Region::owned);
+  engine.regions.note_copy(region);
+}
+
+void note_download(Engine &engine, Region &region) {
+  region.download = ++engine.last_download;
+  ++region.references;
+  engine.downloads.emplace(region.download, &region);
 }
 
 void start_download(Engine &engine, Region &region) {
   if (!region.owner || region.download)
     return;
-  region.download = ++engine.last_download;
-  ++region.references;
-  engine.downloads.emplace(region.download, &region);
+  note_download(engine, region);
   region.owner->transfers.push_back({&region, nullptr});
   region.owner->wake_one();
 }
@@ -252,11 +267,13 @@ void end_transfer(Engine &engine, Place &place, const Transfer &transfer, double
 void release(Engine &engine, Region &region) {
   if (--region.references > 0)
     return;
-  if (region.owner && !engine.is_cancelling)
+  if (region.owner && !engine.is_cancelling && !(region.host && region.host->is_abandoned))
     return start_download(engine, region);
   for (size_t index = 0; index < region.copies.size(); ++index)
     if (region.copies[index].is_resident)
       drop_copy(*engine.places[index], region);
+  if (region.host)
+    engine.leftovers.push_back(std::move(region.host));
   engine.history.forget(region);
   engine.regions.remove(region);
 }

@@ -13,33 +13,12 @@ using kb::detail::check;
 constexpr double long_command_seconds = 100e-6;
 constexpr double longest_report_delay = 1e-3;
 
-/// In nanoseconds.
-std::optional<cl_ulong> profiled(cl_event event, cl_profiling_info moment) {
-  cl_ulong time = 0;
-  if (clGetEventProfilingInfo(event, moment, sizeof time, &time, nullptr) != CL_SUCCESS)
-    return std::nullopt;
-  return time;
-}
-
 /// A staged copy is many commands, and its event's times are those of the last.
 bool is_single_copy(cl_event event) {
   cl_command_type type = 0;
   clGetEventInfo(event, CL_EVENT_COMMAND_TYPE, sizeof type, &type, nullptr);
   return type == CL_COMMAND_READ_BUFFER || type == CL_COMMAND_WRITE_BUFFER ||
          type == CL_COMMAND_READ_BUFFER_RECT || type == CL_COMMAND_WRITE_BUFFER_RECT;
-}
-
-cl_int status_of(cl_event event) {
-  cl_int status = CL_QUEUED;
-  const cl_int asked =
-      clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, nullptr);
-  return asked == CL_SUCCESS ? status : asked;
-}
-
-std::exception_ptr device_failure(cl_int status, const Command &command) {
-  return std::make_exception_ptr(
-      kb::error(status, concat(command.task ? "the kernel" : "a copy", " failed on the device (",
-                               kb_status_name(status), ')')));
 }
 
 /// That of a checked kernel which has finished, or null.
@@ -61,6 +40,31 @@ void check_options(const Implementation &implementation) {
 
 } // namespace
 
+std::optional<cl_ulong> profiled(cl_event event, cl_profiling_info moment) {
+  cl_ulong time = 0;
+  if (clGetEventProfilingInfo(event, moment, sizeof time, &time, nullptr) != CL_SUCCESS)
+    return std::nullopt;
+  return time;
+}
+
+cl_int execution_status(cl_event event) {
+  cl_int status = CL_QUEUED;
+  const cl_int asked =
+      clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, nullptr);
+  return asked == CL_SUCCESS ? status : asked;
+}
+
+void raise_at_end(cl_event event, Signal &signal) {
+  clSetEventCallback(
+      event, CL_COMPLETE,
+      [](cl_event, cl_int, void *raised) { static_cast<Signal *>(raised)->raise(); }, &signal);
+}
+
+std::exception_ptr device_failure(cl_int status, const char *what) {
+  return std::make_exception_ptr(
+      kb::error(status, concat(what, " failed on the device (", kb_status_name(status), ')')));
+}
+
 DeviceQueues::DeviceQueues(const Place &place) : place_(place) {
   add_queue(place.upload_queue, "uploads");
   add_queue(place.download_queue, "downloads");
@@ -72,28 +76,20 @@ void DeviceQueues::add_queue(kb::queue handle, const std::string &role) {
   queues_.emplace_back().handle = std::move(handle);
 }
 
-cl_mem DeviceQueues::buffer_for(Region &region) const {
-  Copy &copy = region.copies[place_.index];
-  if (!copy.memory) {
-    check(kb_create_buffer(place_.queue.handle(), 0, region.extent.bytes(), nullptr, &copy.memory));
-    copy.identity = kb_new_identity();
-  }
-  return copy.memory;
-}
-
 void DeviceQueues::copy(const Transfer &transfer) {
   const bool is_upload = transfer.requester;
   Queue &queue = queues_[is_upload ? uploads : downloads];
   const Extent &extent = transfer.region->extent;
   const double start = now();
-  cl_mem buffer = buffer_for(*transfer.region);
+  cl_mem buffer = place_.buffer_for(*transfer.region).memory;
   cl_event event = nullptr;
   kb_transfer how{};
   how.queue = queue.handle.handle();
   how.event = &event;
   if (extent.is_contiguous()) {
-    check(is_upload ? kb_write_buffer(&how, buffer, 0, extent.bytes(), extent.data())
-                    : kb_read_buffer(&how, buffer, 0, extent.bytes(), extent.data()));
+    void *data = transfer.region->host_data(is_upload);
+    check(is_upload ? kb_write_buffer(&how, buffer, 0, extent.bytes(), data)
+                    : kb_read_buffer(&how, buffer, 0, extent.bytes(), data));
   } else {
     kb_region packed{}, spread{};
     packed.size = spread.size = kb_range2(extent.row_bytes, extent.rows);
@@ -130,8 +126,7 @@ void DeviceQueues::launch(Task &task, std::span<Task *const> behind, size_t inst
   arguments_.clear();
   for (const Argument &argument : task.arguments) {
     if (argument.region) {
-      buffer_for(*argument.region);
-      const Copy &copy = argument.region->copies[place_.index];
+      const Copy &copy = place_.buffer_for(*argument.region);
       arguments_.push_back({&copy.memory, copy.identity});
     } else {
       arguments_.push_back({&task.values[argument.offset], argument.identity});
@@ -222,13 +217,13 @@ void DeviceQueues::collect(std::vector<Command> &ended) {
   for (Queue &queue : queues_)
     for (; !queue.commands.empty(); queue.commands.pop_front()) {
       Command &command = queue.commands.front();
-      const cl_int status = status_of(command.event.handle());
+      const cl_int status = execution_status(command.event.handle());
       if (status > CL_COMPLETE)
         break;
       if (status == CL_COMPLETE)
         time(queue, command);
       else
-        command.failure = device_failure(status, command);
+        command.failure = device_failure(status, command.task ? "the kernel" : "a copy");
       if (status == CL_COMPLETE && command.task)
         if (std::exception_ptr failure = bad_access(command, place_))
           command.failure = std::move(failure);
@@ -251,10 +246,7 @@ void DeviceQueues::call_back(Signal &signal) {
         continue;
       // If this fails, polling finds the command.
       if (!std::exchange(command.has_callback, true))
-        clSetEventCallback(
-            command.event.handle(), CL_COMPLETE,
-            [](cl_event, cl_int, void *raised) { static_cast<Signal *>(raised)->raise(); },
-            &signal);
+        raise_at_end(command.event.handle(), signal);
       break;
     }
   }

@@ -5,6 +5,13 @@
 
 namespace kernelbind::tasks {
 
+/// In nanoseconds.
+std::optional<cl_ulong> profiled(cl_event event, cl_profiling_info moment);
+cl_int execution_status(cl_event event);
+/// The driver may not do so, and gives no sign of that.
+void raise_at_end(cl_event event, Signal &signal);
+std::exception_ptr device_failure(cl_int status, const char *what);
+
 /// A kernel or a copy, from its enqueue until the graph has heard of its end.
 struct Command {
   Task *task = nullptr;
@@ -35,6 +42,7 @@ public:
   void launch(Task &task, std::span<Task *const> behind, size_t instances, bool reconfigures);
 
   void flush();
+  void flush(cl_command_queue queue) const;
   /// Moves out the commands that have ended.
   void collect(std::vector<Command> &ended);
   /// Asks the driver to raise `signal` when collect() is worth calling.
@@ -56,9 +64,7 @@ private:
   static constexpr size_t uploads = 0, downloads = 1, first_lane = 2;
 
   void add_queue(kb::queue handle, const std::string &role);
-  void flush(cl_command_queue queue) const;
   size_t choose_lane(size_t instances);
-  cl_mem buffer_for(Region &region) const;
   void time(Queue &queue, Command &command) const;
 
   const Place &place_;

@@ -1,6 +1,7 @@
 // A device's thread. It makes all of the graph's calls to that device, so that a build or a driver
 // that blocks holds up no other device, and no caller of submit().
 #include "tasks/graph/device_queues.hpp"
+#include "tasks/graph/lane.hpp"
 
 #include <kernelbind/binary.hpp>
 #include <kernelbind/module.hpp>
@@ -23,16 +24,19 @@ public:
   void run() {
     for (;;) {
       const Next next = exchange();
+      auto driver = place_.lock_driver();
       retired_.clear();
       for (cl_mem memory : garbage_)
         clReleaseMemObject(memory);
       garbage_.clear();
       if (next == Next::stop)
         return;
-      if (next == Next::work)
+      if (next == Next::work) {
         work();
-      else
-        sleep();
+        continue;
+      }
+      driver = {};
+      sleep();
     }
   }
 
@@ -52,6 +56,13 @@ private:
     cl_uint kernel_instances = 0;
   };
 
+  /// The oldest command in a lane.
+  struct Watched {
+    kb::queue queue;
+    /// Empty if the driver has been asked to call back.
+    kb::event event;
+  };
+
   /// Tells the graph what has happened, and takes new work.
   Next exchange() {
     const double time = ended_.empty() ? 0 : now();
@@ -59,6 +70,8 @@ private:
     place_.sleepers.clear();
     report_launches();
     report_ends(time);
+    if (!place_.lanes.empty())
+      collect_commands(engine_, place_);
     progress(engine_);
     while (engine_.is_cancelling && !place_.runnable.empty()) {
       withdraw(engine_, *place_.runnable.front());
@@ -70,17 +83,31 @@ private:
     place_.runnable.clear();
     transfers_.swap(place_.transfers);
     garbage_.swap(place_.garbage);
+    place_.is_watching = false;
     if (!launches_.empty() || !transfers_.empty())
       return Next::work;
     if (engine_.is_stopping)
       return Next::stop;
+    choose_watched();
     place_.sleepers.push_back(signal_.get());
     return Next::sleep;
   }
 
+  void choose_watched() {
+    place_.is_watching = must_watch(engine_, place_);
+    if (place_.is_watching)
+      for (const auto &lane : place_.lanes)
+        if (Task *oldest = lane->queued.empty() ? nullptr : lane->queued.front())
+          watched_.push_back({lane->native, std::exchange(oldest->has_callback, true)
+                                                ? kb::event()
+                                                : kb::event::borrow(oldest->event)});
+  }
+
   void take(Task &task) {
     const size_t first = behind_.size();
-    if (task.blockers > 0)
+    if (task.given_lane)
+      add_wait_events(task);
+    else if (task.blockers > 0)
       for (const TaskRef &before : task.predecessors)
         if (before.is_unfinished())
           behind_.push_back(before.task);
@@ -92,6 +119,10 @@ private:
     kb::graph_statistics &statistics = place_.statistics;
     for (const Launch &launch : launches_) {
       Task &task = *launch.task;
+      if (task.given_lane) {
+        report_enqueued(engine_, task);
+        continue;
+      }
       if (task.last_error) {
         recover(engine_, task);
         continue;
@@ -143,13 +174,21 @@ private:
       }
     }
     for (Launch &launch : launches_)
-      launch.task->last_error = try_to_start(launch);
+      if (launch.task->given_lane)
+        start_command(*launch.task);
+      else
+        launch.task->last_error = try_to_start(launch);
     peak_lanes_ = std::max(peak_lanes_, queues_.busy_lanes());
     unpolled_ += launches_.size() + transfers_.size();
     transfers_.clear();
     if (unpolled_ >= launches_between_polls)
       poll();
     pause_ = longest_pause_;
+  }
+
+  void start_command(Task &task) {
+    enqueue_command(task);
+    queues_.flush(task.given_lane->native.handle());
   }
 
   std::exception_ptr try_to_start(Launch &launch) {
@@ -205,6 +244,7 @@ private:
 
   /// Returns whether any command has ended.
   bool poll() {
+    const auto driver = place_.lock_driver();
     unpolled_ = 0;
     const size_t before = ended_.size();
     queues_.flush();
@@ -212,7 +252,26 @@ private:
     return ended_.size() > before;
   }
 
+  /// Only exchange() can see the ends of commands, so this pauses once.
+  void watch() {
+    auto driver = place_.lock_driver();
+    for (const Watched &each : watched_) {
+      if (each.event)
+        raise_at_end(each.event.handle(), *signal_);
+      queues_.flush(each.queue.handle());
+    }
+    watched_.clear();
+    queues_.call_back(*signal_);
+    driver = {};
+    if (poll())
+      return;
+    pause_ = signal_->wait_for(pause_) ? shortest_pause : std::min(4 * pause_, longest_pause_);
+    poll();
+  }
+
   void sleep() {
+    if (!watched_.empty())
+      return watch();
     if (queues_.is_idle())
       return signal_->wait();
     // Drivers skip the callbacks of failed commands, may call back before the status shows the
@@ -236,6 +295,7 @@ private:
   std::vector<Task *> behind_;
   std::vector<Transfer> transfers_;
   std::vector<cl_mem> garbage_;
+  std::vector<Watched> watched_;
   /// Ended commands: to report, waiting for a predecessor, and to release outside the lock.
   std::vector<Command> ended_, held_, retired_;
 

@@ -69,6 +69,7 @@ Engine::Engine(const kb::graph_options &options)
   }
   if (places.size() > std::numeric_limits<Places>::digits)
     throw_error(CL_INVALID_VALUE, "a graph takes at most 63 devices: choose some in its options");
+  most_places = places.size();
 }
 
 bool Engine::has_lost_threads() {

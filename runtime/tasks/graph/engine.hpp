@@ -38,8 +38,9 @@ struct Engine {
   /// This is at half of the limit, so that a submitter that had to wait can then add many tasks.
   bool has_room() const { return pending <= max_pending / 2 && edges / 32 <= max_pending; }
 
-  /// The host first. The list never changes.
+  /// The host first. Only the engine of commands adds to it, up to `most_places`.
   std::vector<std::unique_ptr<Place>> places;
+  size_t most_places = 0;
   const size_t max_pending;
 
   std::mutex mutex;
@@ -65,6 +66,14 @@ struct Engine {
   Region io;
   std::unordered_map<std::uint64_t, Work> works;
   History history;
+
+  // For commands. They have no choice of place, so they share one Work that is never measured.
+  Work unmeasured;
+  /// Those in a device's queue, and the host's unfinished ones with its holds.
+  size_t queued_commands = 0, host_commands = 0;
+  /// Finished commands and forgotten arrays, for a user's thread to destroy outside the lock.
+  std::vector<std::shared_ptr<void>> leftovers;
+  std::uintptr_t last_address = 0;
 
   // Since the last full wait.
   std::shared_ptr<const TaskFailure> first_failure;
@@ -111,6 +120,8 @@ void add_foreign_uses(Engine &engine, Task &task);
 // order.cpp
 
 Task &unused_task(Engine &engine);
+/// Makes a task follow another, which may have finished. Call it before add_task().
+void add_dependency(Engine &engine, TaskRef before, Task &task);
 /// Makes a described task follow those that it conflicts with.
 void add_task(Engine &engine, Task &task);
 void mark_queued(Engine &engine, Task &task);
@@ -124,6 +135,8 @@ inline std::shared_ptr<const TaskFailure> poisoned_input(Engine &engine, const T
 void record_failure(Engine &engine, const std::shared_ptr<const TaskFailure> &failure);
 void poison(Engine &engine, Region &region, std::shared_ptr<const TaskFailure> failure);
 std::shared_ptr<const TaskFailure> failure_of(const Task &task, std::exception_ptr cause);
+/// The status and the text of whatever was thrown.
+kb::error describe_cause(const std::exception_ptr &cause);
 
 // costs.cpp
 
@@ -145,6 +158,9 @@ double backlog(const Place &place, double time);
 void list(Engine &engine, Task &task);
 /// Places and admits all that can be.
 void progress(Engine &engine);
+/// Admits a command that has just been added, ahead of progress(). If it is then runnable, this
+/// returns true, and the caller must enqueue it.
+bool admit_for_caller(Engine &engine, Task &task);
 /// Undoes its admission.
 void leave_place(Task &task);
 /// Sends an admitted task back to be placed, or to be cancelled.
@@ -164,7 +180,10 @@ bool reserve_memory(Engine &engine, Place &place, Task &task);
 void stage(Engine &engine, Task &task);
 /// From here on, the task's place has the only good copy of what it writes.
 void commit_writes(Engine &engine, Task &task);
+void make_owner(Engine &engine, Region &region, Place &place);
 void start_download(Engine &engine, Region &region);
+/// The part of that which is left if the caller makes the copy.
+void note_download(Engine &engine, Region &region);
 void end_transfer(Engine &engine, Place &place, const Transfer &transfer, double seconds,
                   std::exception_ptr failure);
 /// With the last reference, a region is written back and forgotten.

@@ -59,22 +59,11 @@ void submit(Engine &engine, auto describe) {
 }
 
 kb::task_error error_of(const TaskFailure &failure, const std::string &consequences) {
-  cl_int status = CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
-  std::string cause;
-  try {
-    std::rethrow_exception(failure.cause);
-  } catch (const kb::error &error) {
-    status = error.status();
-    cause = error.what();
-  } catch (const std::exception &error) {
-    cause = error.what();
-  } catch (...) {
-    cause = "it threw something that is not a std::exception";
-  }
+  const kb::error cause = describe_cause(failure.cause);
   const std::string number = failure.is_copy ? "" : concat(" (number ", failure.task_number, ')');
-  return {status,
+  return {cause.status(),
           concat("task '", failure.task_name, '\'', number, " failed on ", failure.place_name,
-                 consequences, ": ", cause),
+                 consequences, ": ", cause.what()),
           failure.task_name, failure.cause};
 }
 

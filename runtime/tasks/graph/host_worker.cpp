@@ -9,8 +9,25 @@ constexpr size_t takeover_tasks = 1000;
 
 thread_local const Engine *current_engine = nullptr;
 
+std::exception_ptr run_command(Task &task) {
+  const auto nanoseconds = [] { return static_cast<std::uint64_t>(now() * 1e9); };
+  std::exception_ptr cause;
+  const std::uint64_t start = nanoseconds();
+  try {
+    task.command->run_on_host();
+  } catch (...) {
+    cause = std::current_exception();
+  }
+  if (task.timed)
+    *task.timed = {start, start, nanoseconds(), {}};
+  task.command.reset();
+  return cause;
+}
+
 std::exception_ptr run(Task &task, std::vector<kb::detail::host_rows> &arguments) {
   const kb::trace_span span = trace(task);
+  if (task.command)
+    return run_command(task);
   const Implementation *submitted =
       task.implementations.empty() ? nullptr : &task.implementations.front();
   try {

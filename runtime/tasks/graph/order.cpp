@@ -1,5 +1,5 @@
 // Dependencies between tasks, and how a failure travels along them.
-#include "tasks/graph/engine.hpp"
+#include "tasks/graph/lane.hpp"
 
 namespace kernelbind::tasks {
 namespace {
@@ -166,13 +166,15 @@ void record_result(Engine &engine, Task &task, std::shared_ptr<const TaskFailure
   const std::shared_ptr<const TaskFailure> inherited = poisoned_input(engine, task);
   const std::shared_ptr<const TaskFailure> &failure = inherited ? inherited : own;
   if (task.outcome) {
-    *task.outcome = {true, failure};
-    if (failure && task.uses.front().writes())
-      clear_poison(engine, *task.uses.front().region);
+    *task.outcome = {.is_known = true, .failure = failure};
+    if (const Use &use = task.uses.front(); use.writes() && (failure || use.discards))
+      clear_poison(engine, *use.region);
     engine.changed.notify_all();
     return;
   }
-  if (inherited)
+  if (task.given_lane)
+    end_command(engine, task, failure);
+  else if (inherited)
     ++engine.cancelled;
   else if (own)
     record_failure(engine, own);
@@ -181,7 +183,7 @@ void record_result(Engine &engine, Task &task, std::shared_ptr<const TaskFailure
   for (const Use &use : task.uses) {
     if (failure && use.writes())
       poison(engine, *use.region, failure);
-    else if (use.discards && !engine.poisoned.empty())
+    else if (use.discards && use.writes() && !engine.poisoned.empty())
       clear_poison(engine, *use.region);
   }
 }
@@ -196,10 +198,18 @@ Task &unused_task(Engine &engine) {
   return task;
 }
 
+void add_dependency(Engine &engine, TaskRef before, Task &task) {
+  if (before.task && before.is_unfinished())
+    add_edge(engine, *before.task, task, task.places != the_host);
+}
+
 void add_task(Engine &engine, Task &task) {
   task.serial = ++engine.last_serial;
   task.stage = Stage::waiting;
-  if (!task.outcome) {
+  if (task.given_lane) {
+    task.number = ++engine.submitted;
+    task.work = &engine.unmeasured;
+  } else if (!task.outcome) {
     task.number = ++engine.submitted;
     task.work = &work_of(engine, task);
     engine.history.add(task);
@@ -240,6 +250,8 @@ void finish(Engine &engine, Task &task, std::shared_ptr<const TaskFailure> failu
   --engine.pending;
   if (task.function)
     engine.finished_functions.push_back(std::move(task.function));
+  if (task.is_awaited)
+    engine.changed.notify_all();
   task.clear();
   engine.unused_tasks.push_back(&task);
 
@@ -287,6 +299,19 @@ void poison(Engine &engine, Region &region, std::shared_ptr<const TaskFailure> f
 std::shared_ptr<const TaskFailure> failure_of(const Task &task, std::exception_ptr cause) {
   return std::make_shared<const TaskFailure>(
       TaskFailure{task.number, task.name(), task.place->name, std::move(cause)});
+}
+
+kb::error describe_cause(const std::exception_ptr &cause) {
+  constexpr cl_int unknown = CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
+  try {
+    std::rethrow_exception(cause);
+  } catch (const kb::error &error) {
+    return error;
+  } catch (const std::exception &error) {
+    return {unknown, error.what()};
+  } catch (...) {
+    return {unknown, "it threw something that is not a std::exception"};
+  }
 }
 
 } // namespace kernelbind::tasks

@@ -36,10 +36,11 @@ Configuration configuration_of(const Implementation &implementation) {
 
 Place::Place(size_t thread_count) : fixed_instances(thread_count) { statistics.name = "host"; }
 
-Place::Place(size_t position, const kb::graph_device &given, size_t default_budget)
+Place::Place(size_t position, const kb::graph_device &given, size_t default_budget,
+             kb::queue_options options)
     : index(position), name(given.device.name()), kind(given.device.kind()),
       platform_name(given.device.platform_name()), device(given.device),
-      queue(given.context, device, kb::queue_options::profiling),
+      queue(given.context, device, options),
       compute_units(std::max(device.info<cl_uint>(CL_DEVICE_MAX_COMPUTE_UNITS), 1U)),
       fixed_instances(given.instances), budget(device.info<cl_ulong>(CL_DEVICE_GLOBAL_MEM_SIZE)),
       largest_buffer(device.info<cl_ulong>(CL_DEVICE_MAX_MEM_ALLOC_SIZE)),
@@ -49,8 +50,8 @@ Place::Place(size_t position, const kb::graph_device &given, size_t default_budg
       reconfiguration(measures_reconfiguration ? guessed_reconfiguration
                                                : given.reconfiguration_seconds) {
   context = queue.context();
-  upload_queue = kb::queue(context, device, kb::queue_options::profiling);
-  download_queue = kb::queue(context, device, kb::queue_options::profiling);
+  upload_queue = kb::queue(context, device, options);
+  download_queue = kb::queue(context, device, options);
   if (const size_t wanted = given.memory_budget ? given.memory_budget : default_budget)
     budget = std::min(budget, wanted);
   room = budget;
@@ -59,6 +60,17 @@ Place::Place(size_t position, const kb::graph_device &given, size_t default_budg
     number = static_cast<size_t>(found - all.begin());
   statistics.device = device;
   statistics.name = name;
+}
+
+const Copy &Place::buffer_for(Region &region) const {
+  const std::lock_guard lock(making_buffer);
+  Copy &copy = region.copies[index];
+  if (!copy.memory) {
+    kb::detail::check(kb_create_buffer(queue.handle(), CL_MEM_READ_WRITE, region.extent.bytes(),
+                                       nullptr, &copy.memory));
+    copy.identity = kb_new_identity();
+  }
+  return copy;
 }
 
 bool Place::matches(const kb::device_choice &choice) const {

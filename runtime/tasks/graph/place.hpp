@@ -23,10 +23,27 @@ struct Transfer {
 using Configuration = std::uintptr_t;
 Configuration configuration_of(const Implementation &implementation);
 
+/// A queue that commands are given for.
+struct Lane {
+  Place &place;
+  kb::queue native;
+  bool is_in_order;
+
+  /// From the oldest unfinished one, in the order of submit.
+  std::deque<TaskRef> submitted{};
+  /// Those in `native`.
+  std::deque<Task *> queued{};
+  std::vector<std::shared_ptr<const TaskFailure>> failures{};
+  std::uint64_t submits = 0;
+  /// Its user has gone, and it goes with its last command.
+  bool is_closed = false;
+};
+
 struct Place {
   /// The host.
   explicit Place(size_t thread_count);
-  Place(size_t position, const kb::graph_device &given, size_t default_budget);
+  Place(size_t position, const kb::graph_device &given, size_t default_budget,
+        kb::queue_options options = kb::queue_options::profiling);
 
   bool is_host() const { return index == 0; }
   Places bit() const { return Places{1} << index; }
@@ -34,6 +51,15 @@ struct Place {
 
   /// How many such launches it can run side by side.
   size_t instances(const Implementation *implementation) const;
+
+  /// The region's copy here, which must be pinned. It gets its buffer if it has none.
+  const Copy &buffer_for(Region &region) const;
+
+  /// Holds `driver_mutex`, if there is one.
+  std::unique_lock<std::recursive_mutex> lock_driver() const {
+    return driver_mutex ? std::unique_lock(*driver_mutex)
+                        : std::unique_lock<std::recursive_mutex>();
+  }
 
   // These never change.
   size_t index = 0;
@@ -48,6 +74,9 @@ struct Place {
   size_t budget = SIZE_MAX, largest_buffer = SIZE_MAX;
   bool reconfigures = false, measures_reconfiguration = false;
   Driver driver;
+  /// For a driver that takes one thread at a time, if the user's threads call it too.
+  std::recursive_mutex *driver_mutex = nullptr;
+  mutable std::mutex making_buffer;
 
   // The plan: tasks that are assigned to it. It admits a few at a time, which can no longer move.
   std::deque<Task *> planned;
@@ -80,6 +109,10 @@ struct Place {
   /// Those in a brief task, and whether a sleeper wakes now and then, in case one of them is stuck.
   size_t running_briefly = 0;
   bool has_watcher = false;
+
+  /// The queues of commands, and whether its thread is looking out for their ends.
+  std::vector<std::unique_ptr<Lane>> lanes;
+  bool is_watching = false;
 
   kb::graph_statistics statistics;
 

@@ -19,6 +19,14 @@ bool Region::is(State state) const {
   }
 }
 
+void *Region::host_data(bool is_upload) const {
+  if (!host)
+    return extent.data();
+  std::byte *whole = is_upload ? const_cast<std::byte *>(host->for_reading())
+                               : host->for_writing(extent.bytes() < host->size);
+  return whole + (extent.start - host->address);
+}
+
 Region &Regions::find_or_add(const Extent &extent) {
   const auto [entry, is_new] = by_extent_.try_emplace(extent);
   Region &region = entry->second;
@@ -39,6 +47,13 @@ Region &Regions::find_or_add(cl_mem foreign) {
   return region;
 }
 
+Region &Regions::add_unnamed() {
+  Region &region = unnamed_[++count_];
+  region.number = count_;
+  region.is_foreign = true;
+  return region;
+}
+
 void Regions::remove(Region &region) {
   for (size_t state = 0; state < Region::state_count; ++state)
     if (region.is_indexed[state])
@@ -46,6 +61,8 @@ void Regions::remove(Region &region) {
   // The keys are copied, as erasing destroys the region.
   if (cl_mem foreign = region.foreign) {
     foreign_.erase(foreign);
+  } else if (const std::uint64_t number = region.number; region.is_foreign) {
+    unnamed_.erase(number);
   } else {
     const Extent extent = region.extent;
     by_extent_.erase(extent);

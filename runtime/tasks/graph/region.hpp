@@ -3,6 +3,8 @@
 
 #include "tasks/graph/extent_index.hpp"
 
+#include <kernelbind/detail/commands.hpp>
+
 #include <array>
 #include <list>
 #include <map>
@@ -47,9 +49,13 @@ struct Region {
   enum State { being_written, being_read, owned, copied, copied_constant, poisoned, state_count };
 
   bool is(State state) const;
+  /// Where its first byte is, for a copy from the host or to it.
+  void *host_data(bool is_upload) const;
 
   std::uint64_t number = 0;
   Extent extent;
+  /// For the data of commands, whose extent is no real address.
+  std::shared_ptr<kb::detail::commands::host_memory> host;
   /// It has no extent and is never moved: one of the user's own OpenCL objects, or Engine::io.
   bool is_foreign = false;
   cl_mem foreign = nullptr;
@@ -95,6 +101,8 @@ class Regions {
 public:
   Region &find_or_add(const Extent &extent);
   Region &find_or_add(cl_mem foreign);
+  /// A foreign one that stands for no OpenCL object.
+  Region &add_unnamed();
   void remove(Region &region);
 
   /// Must be called whenever a region comes into a state.
@@ -130,6 +138,7 @@ private:
 
   std::map<Extent, Region> by_extent_;
   std::map<cl_mem, Region> foreign_;
+  std::map<std::uint64_t, Region> unnamed_;
   std::array<Index, Region::state_count> indexes_;
   std::uint64_t count_ = 0;
 };

@@ -286,6 +286,26 @@ void progress(Engine &engine) {
   }
 }
 
+bool admit_for_caller(Engine &engine, Task &task) {
+  Place &place = task.given_lane->place;
+  if (task.stage != Stage::listed || !place.planned.empty() || must_stop(engine, task) ||
+      (task.blockers > 0 && chain_of(task) != &place))
+    return false;
+  task.place = &place;
+  change_demand(engine, task, 1);
+  if (!reserve_memory(engine, place, task)) {
+    change_demand(engine, task, -1);
+    task.place = nullptr;
+    return false;
+  }
+  engine.listed.pop_back();
+  ++place.admitted;
+  task.is_claimed = true;
+  stage(engine, task);
+  task.is_claimed = false;
+  return task.stage == Stage::runnable;
+}
+
 void leave_place(Task &task) {
   Place *place = std::exchange(task.place, nullptr);
   if (!place || task.outcome)
@@ -329,7 +349,7 @@ void measure(Task &task, double seconds, double time) {
   Place &place = *task.place;
   place.last_advance = time;
   ++place.statistics.tasks;
-  if (seconds < 0)
+  if (seconds < 0 || task.given_lane)
     return;
   place.statistics.busy_seconds += seconds;
   task.work->add(place.index, seconds);

@@ -94,6 +94,8 @@ enum class Stage {
 /// A wait() for one piece of data is an empty task on the host, which reports here.
 struct Outcome {
   bool is_known = false;
+  /// Unless it fails, the task stays unfinished until the waiter finishes it.
+  bool holds = false;
   std::shared_ptr<const TaskFailure> failure;
 };
 
@@ -109,6 +111,14 @@ struct TaskState {
   bool does_io = false;
   /// An empty task between two sets of tasks, which saves an edge for each pair of them.
   bool is_join = false;
+  /// A user's thread waits for it to be queued or to finish.
+  bool is_awaited = false;
+
+  /// For a command.
+  Lane *given_lane = nullptr;
+  bool is_checked = false, has_callback = false;
+  /// Its submitter will enqueue it, if it is runnable at once.
+  bool is_claimed = false;
 
   /// Its unfinished predecessors, and those of them that it cannot be queued behind.
   unsigned blockers = 0, unqueued_blockers = 0;
@@ -121,7 +131,7 @@ struct TaskState {
   unsigned moves = 0;
   bool is_movable = false;
 
-  /// Only the device's thread uses these.
+  /// Set by the thread that enqueues it.
   cl_event event = nullptr;
   size_t lane = 0;
 };
@@ -149,6 +159,10 @@ struct Task : TaskState {
   std::vector<unsigned char> values;
   std::vector<MemoryObject> memory_objects;
   std::vector<OtherObject> other_objects;
+
+  /// A command has these instead of the members above.
+  std::unique_ptr<kb::detail::commands::command> command;
+  std::shared_ptr<kb::detail::commands::times> timed;
 
   std::vector<Use> uses;
   std::vector<Successor> successors;
@@ -181,6 +195,7 @@ struct Task : TaskState {
     values.clear();
     memory_objects.clear();
     other_objects.clear();
+    timed.reset();
     uses.clear();
     clear_edges(successors);
     clear_edges(predecessors);

@@ -22,7 +22,7 @@ if(KERNELBIND_BUILD_GENERATOR)
     PASS_REGULAR_EXPRESSION "\n0 +fpga +.cannot be opened.*\n1 \\* +fpga +a10gx")
 endif()
 
-foreach(suite builtins checked memory runtime tasks)
+foreach(suite builtins checked memory runtime sycl_host tasks)
   if(TARGET test_${suite})
     kernelbind_add_device_test(${suite} PLATFORMS intel-board xrt COMMAND test_${suite})
     add_dependencies(test_${suite} board_layer)

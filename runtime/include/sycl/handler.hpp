@@ -58,11 +58,11 @@ public:
   }
 
 private:
-  friend class detail::command_group;
+  friend class handler;
   interop_handle() = default;
   cl_mem find(const detail::memory_state *memory) const;
 
-  const detail::command_group *group_ = nullptr;
+  std::vector<std::pair<const detail::memory_state *, cl_mem>> buffers_;
   cl_command_queue queue_ = nullptr;
   cl_device_id device_ = nullptr;
   cl_context context_ = nullptr;

@@ -1,0 +1,166 @@
+// From a kernel's object to the arguments and the sizes of its launch.
+#include "sycl/queue/state.hpp"
+
+#include <kernelbind/abi.h>
+
+#include <cstring>
+
+namespace sycl {
+namespace detail {
+namespace {
+
+using Source = device_command::Argument::Source;
+
+/// Scratch memory has no state, so it is known by an odd number in place of the pointer.
+memory_state *scratch_token(size_t index) {
+  return reinterpret_cast<memory_state *>(2 * index + 1);
+}
+
+template <class T>
+T member_at(const void *member) {
+  T value;
+  std::memcpy(&value, member, sizeof(T));
+  return value;
+}
+
+kb_launch launch_of(const launch_shape &shape) {
+  const auto given = [&](const size_t(&sizes)[3]) {
+    return sizes[0] | sizes[1] | sizes[2]
+               ? kb_range{shape.dimensions, {sizes[0], sizes[1], sizes[2]}}
+               : kb_range{};
+  };
+  kb_launch how{};
+  how.global = given(shape.global);
+  if (shape.local[0] != 0)
+    how.local = given(shape.local);
+  how.offset = given(shape.offset);
+  return how;
+}
+
+class LaunchBuilder {
+public:
+  LaunchBuilder(command_group &group, const kb_kernel &kernel)
+      : group_(group), command_(*group.command), site_(group.queue.site), kernel_(kernel) {}
+
+  void add_argument(const kb_parameter &parameter, argument_kind kind, const void *member) {
+    switch (kind) {
+    case argument_kind::value:
+      return add_value(member, parameter.size);
+    case argument_kind::global_memory:
+      return add_global(parameter, member_at<memory_state *>(member));
+    case argument_kind::local_memory: {
+      // OpenCL has no empty local memory.
+      const size_t bytes = std::max<size_t>(member_at<size_t>(member), 1);
+      const size_t count = (bytes - 1) / parameter.size + 1;
+      return add_value(&count, sizeof count);
+    }
+    case argument_kind::pointer:
+      return add_pointer(parameter, member_at<void *>(member));
+    case argument_kind::pointer_offset:
+      return add_value(&pointer_offset_, sizeof pointer_offset_);
+    }
+  }
+
+  /// For a kernel that follows pointers which it finds in memory.
+  void reach_all_allocations() {
+    if (!site_.has_svm)
+      refuse_kernel(errc::kernel_not_supported, "it follows pointers that it reads from memory, ",
+                    "which needs shared virtual memory, and '", site_.native_device.name(),
+                    "' has none");
+    command_.indirect.clear();
+    for (Allocation *each : svm_allocations(site_.native_context)) {
+      command_.indirect.push_back(each->start);
+      group_.add_moved(*each, true);
+    }
+  }
+
+  [[noreturn]] void refuse_kernel(errc code, const auto &...cause) const {
+    refuse(code, "cannot submit the kernel '", kernel_.wrapper_name, "' (", kernel_.location,
+           "): ", cause...);
+  }
+
+private:
+  void add_value(const void *value, size_t size, std::uint64_t identity = KB_IDENTITY_UNKNOWN) {
+    const size_t index = command_.values.size();
+    if (size <= sizeof(std::uint64_t))
+      command_.values.push_back(0);
+    else
+      command_.values.resize(index + (size - 1) / sizeof(std::uint64_t) + 1);
+    std::memcpy(&command_.values[index], value, size);
+    command_.arguments.push_back({Source::values, index, identity});
+  }
+
+  void add_global(const kb_parameter &parameter, const memory_state *memory) {
+    if (const auto token = reinterpret_cast<std::uintptr_t>(memory); token % 2 == 1)
+      command_.arguments.push_back({Source::scratch, token / 2});
+    else if (!memory)
+      add_value(&memory, sizeof(cl_mem));
+    else if (const auto use = group_.find_buffer(memory))
+      command_.arguments.push_back({Source::uses, *use});
+    else
+      refuse_kernel(errc::kernel_argument, "its command group does not require the accessor '",
+                    parameter.name, "': give a placeholder to handler::require");
+  }
+
+  void add_pointer(const kb_parameter &parameter, void *pointer) {
+    pointer_offset_ = 0;
+    if (!pointer)
+      return add_value(&pointer, sizeof pointer,
+                       site_.has_svm ? KB_IDENTITY_SVM : KB_IDENTITY_UNKNOWN);
+    Allocation *found = Allocation::find(pointer);
+    if (!found)
+      refuse_kernel(errc::kernel_argument, "the pointer '", parameter.name,
+                    "' is in no allocation: a kernel can reach only what malloc_device, "
+                    "malloc_shared and malloc_host give, until it is freed");
+    if (found->site.native_context != site_.native_context)
+      refuse_kernel(errc::kernel_argument, "the pointer '", parameter.name,
+                    "' is in an allocation of another context than the queue's");
+    pointer_offset_ = found->offset_of(pointer);
+    group_.add_moved(*found, parameter.access & KB_ACCESS_WRITE);
+    if (found->is_svm)
+      return add_value(&found->start, sizeof pointer, KB_IDENTITY_SVM);
+    const auto driver = site_.lock_driver();
+    cl_mem buffer = found->buffer().handle();
+    add_value(&buffer, sizeof(cl_mem), found->buffer().identity());
+  }
+
+  command_group &group_;
+  device_command &command_;
+  const Site &site_;
+  const kb_kernel &kernel_;
+  cl_ulong pointer_offset_ = 0;
+};
+
+} // namespace
+} // namespace detail
+
+void handler::add_kernel(const detail::outlined_kernel &outlined, const void *object,
+                         const detail::launch_shape &shape) {
+  detail::translating([&] {
+    const kb_kernel &kernel = *outlined.kernel;
+    detail::device_command &command = *group_->command;
+    detail::LaunchBuilder builder(*group_, kernel);
+    group_->begin_command(true);
+    if (kernel.flags & KB_KERNEL_USES_FP64 && !group_->queue.site.has_fp64)
+      builder.refuse_kernel(errc::kernel_not_supported, "it uses double, which '",
+                            group_->queue.site.native_device.name(), "' lacks");
+    const size_t first_argument = command.arguments.size();
+    for (size_t index = 0; index < kernel.parameter_count; ++index) {
+      const detail::argument &where = outlined.arguments[index];
+      builder.add_argument(kernel.parameters[index], where.kind,
+                           static_cast<const std::byte *>(object) + where.offset);
+    }
+    if (outlined.loads_pointers)
+      builder.reach_all_allocations();
+    command.is_checked |= (kernel.flags & KB_KERNEL_CHECKED) != 0;
+    command.launches.push_back({&kernel, detail::launch_of(shape), first_argument});
+  });
+}
+
+detail::memory_state *handler::add_scratch(size_t bytes) {
+  std::vector<size_t> &sizes = group_->command->scratch_sizes;
+  sizes.push_back(bytes);
+  return detail::scratch_token(sizes.size() - 1);
+}
+
+} // namespace sycl

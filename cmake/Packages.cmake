@@ -19,6 +19,9 @@ set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 # dpkg-shlibdeps adds the shared libraries. The public headers include OpenCL's.
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "ocl-icd-opencl-dev | opencl-dev, opencl-c-headers")
+if(TARGET kernelbind_outliner) # It reads Clang's own headers.
+  string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", libclang-common-${KERNELBIND_LLVM_VERSION}-dev")
+endif()
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "pocl-opencl-icd | opencl-icd")
 set(suggested cmake pkgconf)
 if(TARGET kernelbind)

@@ -11,7 +11,7 @@ if(KERNELBIND_WITH_TASKS)
   add_subdirectory(tasks)
 endif()
 if(TARGET kernelbind::sycl)
-  add_subdirectory(sycl/host)
+  add_subdirectory(sycl)
 endif()
 
 if(KERNELBIND_BUILD_GENERATOR)

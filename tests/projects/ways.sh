@@ -5,7 +5,7 @@ set -euo pipefail
 build=$(realpath "$1")
 here=$(realpath "$(dirname "$0")")
 readonly build here sources=${here%/tests/projects} way=$2
-readonly -a no_layers=(-DKERNELBIND_WITH_{TASKS,MPI,METACL,ONEDNN,ONNX}"=OFF")
+readonly -a no_layers=(-DKERNELBIND_WITH_{TASKS,SYCL,MPI,METACL,ONEDNN,ONNX}"=OFF")
 readonly -a quickly=(-G Ninja --no-warn-unused-cli -DCMAKE_BUILD_TYPE=Debug
   -DCMAKE_CXX_FLAGS_DEBUG=-O0)
 

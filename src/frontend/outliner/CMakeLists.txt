@@ -3,8 +3,9 @@ find_library(shared_clang NO_DEFAULT_PATH NO_CACHE PATHS "${LLVM_LIBRARY_DIR}"
   NAMES clang-cpp "libclang-cpp.so.${LLVM_VERSION_MAJOR}.${LLVM_VERSION_MINOR}"
         "libclang-cpp.so.${LLVM_VERSION_MAJOR}")
 if(NOT shared_clang OR NOT TARGET LLVM)
-  message(FATAL_ERROR "SYCL needs the shared libraries of LLVM and Clang. On Debian and Ubuntu, "
-    "install libclang-cpp${LLVM_VERSION_MAJOR}. Or configure with -DKERNELBIND_WITH_SYCL=OFF.")
+  message(STATUS "kernelbind: the outliner of SYCL is left out, as the shared libraries of LLVM "
+                 "and Clang (libclang-cpp${LLVM_VERSION_MAJOR}) were not found")
+  return()
 endif()
 
 add_executable(kernelbind_outliner

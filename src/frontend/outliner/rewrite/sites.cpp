@@ -149,15 +149,20 @@ private:
     const clang::SourceManager &sources = unit_.sources();
     if (!function.isExternallyVisible() || sources.isInMainFile(function.getLocation()))
       return;
-    const std::string tag = " __attribute__((abi_tag(\"outlined\"))) ";
+    // GCC drops the tag of a function template, but one that is inlined needs no name at all.
+    const bool is_template = function.getDescribedFunctionTemplate() != nullptr;
+    const std::string tag = fmt::format(" __attribute__((abi_tag(\"outlined\"){})) ",
+                                        is_template ? ", always_inline" : "");
     const auto *method = llvm::dyn_cast<clang::CXXMethodDecl>(&function);
     if (!method || !method->getParent()->isLambda()) {
       for (const clang::FunctionDecl *declaration : function.redecls())
-        edits_.insert_before(declaration->getTypeSpecStartLoc(), tag);
+        edits_.insert_before(declaration->getTypeSpecStartLoc(),
+                             is_template && !declaration->isInlineSpecified() ? tag + "inline "
+                                                                              : tag);
     } else if (const clang::SourceLocation end = function.getFunctionTypeLoc().getRParenLoc();
-               end.isValid()) {
+               end.isValid() && *sources.getCharacterData(end) == ')') {
       edits_.insert_after(end, tag);
-    } else if (function.isConstexprSpecified() || method->isConst()) {
+    } else {
       edits_.insert_before(function.getBody()->getBeginLoc(), "()" + tag);
     }
   }

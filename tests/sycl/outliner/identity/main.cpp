@@ -244,5 +244,5 @@ int main() {
   expect(316, [=] { return sum; });
   run_other_file();
   expect(__LINE__, [] { return __LINE__; });
-  return failures;
+  return failures != 0 ? 1 : 0;
 }

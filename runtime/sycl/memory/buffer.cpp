@@ -30,21 +30,23 @@ public:
   explicit Ending(memory_state *ended) : memory_(ended) {
     const Storage &storage = *ended->storage;
     if (ended->writes_back && storage.is_written) {
-      if (!ended->has_own_final_data && !ended->whole)
+      if (!ended->has_own_final_data && !ended->is_part)
         target_ = storage.write_back_target();
       sends_ = target_ || ended->final_data;
     }
     // As a writer it follows every other user. A sub-buffer's contents are also its parent's.
-    uses.push_back(ended->use(true, !sends_ && !ended->whole));
+    uses.push_back(ended->use(true, !sends_ && !ended->is_part));
     is_for_host = true;
   }
   ~Ending() override {
-    if (!memory_->whole)
+    if (!memory_->is_part)
       memory_->data.abandon();
   }
 
   /// Whether the program may use, or free, host memory that the buffer has yet to use.
-  bool must_block() const { return sends_ || (!memory_->whole && memory_->storage->has_initial()); }
+  bool must_block() const {
+    return sends_ || (!memory_->is_part && memory_->storage->has_initial());
+  }
 
   void run_now() {
     const commands::hold turn(uses.front());
@@ -72,6 +74,8 @@ private:
 };
 
 void end_memory(memory_state *memory) noexcept try {
+  // The parent must block its own last holder, even if this ending is put off.
+  const memory_handle parent = std::move(memory->whole);
   auto ending = std::make_unique<Ending>(memory);
   if (memory->home && !commands::is_own_thread() && !commands::is_ending())
     memory->visit_home(false);
@@ -148,18 +152,21 @@ memory_handle make_memory(const size_t *sizes, int dimensions, size_t element_si
   for (int d = 0; d < dimensions; ++d)
     if (__builtin_mul_overflow(bytes, sizes[d], &bytes) || bytes > PTRDIFF_MAX / 1024)
       fail(errc::memory_allocation, "a buffer's range is too large for any memory");
+  // A shared allocation must come to the host now, as a driver could not take the fault.
+  if (initial && bytes > 0)
+    static_cast<void>(*static_cast<const volatile char *>(initial));
   return new_memory(
       std::make_shared<Storage>(bytes, alignment, initial, is_writable, std::move(owner)), 0, bytes,
       nullptr);
 }
 
 memory_handle make_part(const memory_handle &whole, size_t offset, size_t bytes) {
-  if (whole->whole)
+  if (whole->is_part)
     fail(errc::invalid, "a sub-buffer cannot have sub-buffers");
   return new_memory(whole->storage, offset, bytes, whole);
 }
 
-bool is_part(const memory_state &memory) noexcept { return memory.whole != nullptr; }
+bool is_part(const memory_state &memory) noexcept { return memory.is_part; }
 
 void set_own_storage(memory_state &memory, std::shared_ptr<void> storage) {
   memory.storage->set_own(std::move(storage));
@@ -169,15 +176,15 @@ void set_final_data(memory_state &memory, std::function<void(const void *)> rece
   const std::lock_guard lock(memory.mutex);
   memory.final_data = std::move(receive);
   memory.has_own_final_data = true;
-  if (!memory.whole)
-    memory.storage->protect_initial(true);
+  if (!memory.is_part)
+    memory.storage->set_fate(memory.writes_back, true);
 }
 
 void set_write_back(memory_state &memory, bool writes_back) {
   const std::lock_guard lock(memory.mutex);
   memory.writes_back = writes_back;
-  if (!memory.whole)
-    memory.storage->protect_initial(!writes_back || memory.has_own_final_data);
+  if (!memory.is_part)
+    memory.storage->set_fate(writes_back, memory.has_own_final_data);
 }
 
 std::shared_ptr<void> hold_for_host(const requirement &needed) {

@@ -29,7 +29,8 @@ struct memory_state : std::enable_shared_from_this<memory_state> {
   const std::shared_ptr<Storage> storage;
   const size_t offset, bytes;
   /// For a sub-buffer.
-  const memory_handle whole;
+  memory_handle whole;
+  const bool is_part = whole != nullptr;
   const commands::data data;
 
   /// Where a command last used it.

@@ -38,9 +38,19 @@ std::byte *Storage::write_back_target() const {
   return is_writable_ && owner_.use_count() != 1 ? initial_ : nullptr;
 }
 
-void Storage::protect_initial(bool is_protected) {
+bool Storage::prepare_for_exit() {
   const std::lock_guard lock(mutex_);
-  is_protected_ = is_protected;
+  if (will_be_needed_) {
+    is_protected_ = true;
+    is_fixed_ = is_fixed_ && current_ != initial_;
+  }
+  return will_be_needed_;
+}
+
+void Storage::set_fate(bool writes_back, bool has_other_target) {
+  const std::lock_guard lock(mutex_);
+  is_protected_ = !writes_back || has_other_target;
+  will_be_needed_ = writes_back && (is_writable_ || has_other_target);
 }
 
 } // namespace sycl::detail

@@ -17,10 +17,13 @@ public:
   const std::byte *for_reading() override;
   std::byte *for_writing(bool keeps_contents) override;
 
+  bool prepare_for_exit() override;
+
   bool has_initial() const { return initial_; }
   /// The program's memory, if it may be written and anyone can still read it.
   std::byte *write_back_target() const;
-  void protect_initial(bool is_protected);
+  /// Says whether the contents will be written back, and if so whether to the initial memory.
+  void set_fate(bool writes_back, bool has_other_target);
   void set_own(std::shared_ptr<void> memory) { own_ = std::move(memory); }
 
   /// Whether there has been an accessor that writes.
@@ -39,6 +42,7 @@ private:
   std::atomic<std::byte *> current_;
   /// Once `current_` has been given out for writing, it stays.
   bool is_protected_ = false, is_fixed_ = false;
+  bool will_be_needed_ = is_writable_;
 };
 
 } // namespace sycl::detail

@@ -196,16 +196,13 @@ progress_report poll(ticket which) {
   }
   if (!is_pending(which))
     return {true, {}};
-  if (which.task->stage != Stage::queued)
+  if (which.task->stage != Stage::queued || which.task->place->driver.is_single_threaded)
     return {false, {}};
   progress_report report{false, event::borrow(which.task->event)};
-  const Lane &lane = *which.task->given_lane;
-  const kb::queue native = lane.native;
-  const bool may_flush = !lane.place.driver.is_single_threaded;
+  const kb::queue native = which.task->given_lane->native;
   lock.unlock();
   // A driver may hold a command back until it is flushed, and polling would never end.
-  if (may_flush)
-    native.flush();
+  native.flush();
   return report;
 }
 

@@ -45,9 +45,18 @@ void finish_before_exit() {
   // It counts as a task that is held up, which makes the devices' threads watch.
   ++engine.pending;
   wake_watchers(engine);
-  for (auto pause = 20us; !is_at_rest(engine) && std::chrono::steady_clock::now() < deadline;
-       pause = std::min<std::chrono::microseconds>(2 * pause, 2ms))
-    engine.changed.wait_for(lock, pause);
+  const auto come_to_rest = [&] {
+    for (auto pause = 20us; !is_at_rest(engine) && std::chrono::steady_clock::now() < deadline;
+         pause = std::min<std::chrono::microseconds>(2 * pause, 2ms))
+      engine.changed.wait_for(lock, pause);
+  };
+  come_to_rest();
+  // A static object may yet write its data back.
+  for (Region *region : engine.regions.all(Region::owned))
+    if (region->open_uses == 0 && region->extent.bytes() == region->host->size &&
+        region->host->prepare_for_exit())
+      start_download(engine, *region);
+  come_to_rest();
   --engine.pending;
 }
 

@@ -56,6 +56,7 @@ void enqueue_command(Task &task) try {
       use.identity = copy.identity;
     }
   task.event = task.command->enqueue();
+  task.command->wait.clear();
 } catch (...) {
   task.last_error = std::current_exception();
 }

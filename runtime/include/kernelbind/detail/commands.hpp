@@ -34,6 +34,10 @@ public:
   /// Without `keeps_contents`, all of it is about to be written.
   virtual std::byte *for_writing(bool keeps_contents) = 0;
 
+  /// Whether the contents will be needed after the drivers have gone. If so, for_writing() must now
+  /// give memory of its own, as the program's may be gone too.
+  virtual bool prepare_for_exit() = 0;
+
   const std::size_t size;
 
   // These are the engine's.

@@ -1,11 +1,14 @@
 // The host's classes, as far as they need no SYCL kernel.
 #include "fixture.hpp"
 #include "native.kb.hpp"
+#include "support/process.hpp"
 
 #include <CL/sycl.hpp>
 
+#include <csignal>
 #include <future>
 #include <list>
+#include <thread>
 
 using namespace kernelbind::test;
 using sycl::errc;
@@ -28,6 +31,8 @@ sycl::event fill(sycl::queue &q, sycl::buffer<int, N> &buffer, int value) {
 }
 
 } // namespace
+
+bool kernelbind::test::has_svm() { return kb::default_device().supports_svm(); }
 
 TEST_CASE("devices and selectors agree with the runtime") {
   const sycl::device chosen;
@@ -275,4 +280,24 @@ TEST_CASE("SYCL and generated wrappers share a queue and memory, in order") {
   const kb::detail::object<cl_mem> lent(sycl::get_native<opencl>(exported)[0]);
   native::scale(kb::launch(4).on(common), kb::buffer<int>::borrow(lent.handle()), -1);
   CHECK(contents(exported) == Ints{-1, -2, -3, -4});
+}
+
+TEST_CASE("a program ends cleanly with work pending, and no failure is lost") {
+  const auto end_by = [](const char *way) {
+    const auto folder = std::filesystem::canonical("/proc/self/exe").parent_path();
+    return run({"env", "KERNELBIND_SYCL_SHARED=lazy", folder / "sycl_endings", way});
+  };
+  const Outcome pending = end_by("pending");
+  CHECK(pending.status == 0);
+  CHECK(pending.out + pending.err == "20 1\n");
+
+  const Outcome unhandled = end_by("unhandled");
+  CHECK(unhandled.status == 128 + SIGABRT);
+  CHECK(unhandled.out.empty());
+  CHECK_THAT(unhandled.err, contains("has no handler") && contains("would read element 99"));
+  CHECK_THAT(end_by("leaked").err,
+             contains("no handler has been told") && contains("would read element 99"));
+
+  // A fault that is not in an allocation goes on to the earlier handler.
+  CHECK(end_by("crash").status != 0);
 }

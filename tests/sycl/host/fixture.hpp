@@ -5,6 +5,7 @@
 
 #include <sycl/sycl.hpp>
 
+#include <array>
 #include <numeric>
 
 namespace kernelbind::test {
@@ -55,6 +56,9 @@ inline bool is_complete(const sycl::event &event) {
   return event.get_info<sycl::info::event::command_execution_status>() ==
          sycl::info::event_command_status::complete;
 }
+
+/// Of the default device.
+bool has_svm();
 
 /// Sets KERNELBIND_SYCL_SHARED for a scope.
 struct SharedMemoryForm {

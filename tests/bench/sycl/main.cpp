@@ -1,0 +1,110 @@
+// The cost of a SYCL submit, beside a C++ wrapper's launch.
+//
+//   bench_sycl [time|instructions]     the default is both
+#include "bench/launch/counting.hpp"
+#include "contestant.hpp"
+#include "peers.kb.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <cstdio>
+
+namespace {
+
+Contestant with_wrappers() {
+  const kb::buffer<int> sum{std::vector(elements, 0)}, a{std::vector(elements, 1)},
+      b{std::vector(elements, 1)};
+  return {[how = kb::launch(1).local(1)] { peers::empty(how); },
+          [=, how = kb::launch(elements)] { peers::add(how, sum, a, b); }, [] { kb::finish(); },
+          [=] { return sum.read()[0]; }};
+}
+
+struct Row {
+  const char *name;
+  void (*step)(const Contestant &);
+  int additions;
+};
+
+constexpr Row rows[] = {
+    {"empty kernel", [](const Contestant &who) { who.empty(); }, 0},
+    {"three arrays", [](const Contestant &who) { who.add(); }, 1},
+    {"three arrays, and wait", [](const Contestant &who) { who.add(), who.wait(); }, 1},
+    {"three arrays, and read", [](const Contestant &who) { who.add(), who.read(); }, 1}};
+
+using Contestants = std::array<Contestant, 3>;
+
+Contestants contestants() { return {with_wrappers(), with_accessors(), with_pointers()}; }
+
+/// Microseconds a step, until the last has finished.
+double time(const Row &row, const Contestant &who, int steps) {
+  const int before = who.read();
+  const auto start = std::chrono::steady_clock::now();
+  for (int step = 0; step < steps; ++step)
+    row.step(who);
+  who.wait();
+  const std::chrono::duration<double, std::micro> taken = std::chrono::steady_clock::now() - start;
+  if (who.read() - before != 2 * row.additions * steps)
+    throw std::runtime_error("a result is wrong");
+  return taken.count() / steps;
+}
+
+void print_table(const char *title, const std::vector<double> &figures, int decimals) {
+  std::printf("\n%-26s%10s%18s%18s\n", title, "wrapper", "accessors", "pointers");
+  const double *figure = figures.data();
+  for (const Row &row : rows) {
+    std::printf("%-26s%10.*f", row.name, decimals, figure[0]);
+    for (const double own : {figure[1], figure[2]})
+      std::printf("%11.*f %5.2fx", decimals, own, own / figure[0]);
+    std::printf("\n");
+    figure += 3;
+  }
+}
+
+void print_times() {
+  const Contestants all = contestants();
+  std::vector<double> medians;
+  for (const Row &row : rows) {
+    std::array<std::array<double, 15>, 3> samples;
+    for (size_t round = 0; round < samples[0].size(); ++round)
+      for (size_t who = 0; who < all.size(); ++who)
+        samples[who][round] = time(row, all[who], 1000);
+    for (auto &own : samples) {
+      std::ranges::sort(own);
+      medians.push_back(own[own.size() / 2]);
+    }
+  }
+  print_table("microseconds, median", medians, 2);
+}
+
+/// Runs under Callgrind. The last wait counts too, as SYCL lets go of its events there.
+void make_counted_steps() {
+  const Contestants all = contestants();
+  for (const Row &row : rows)
+    for (const Contestant &who : all) {
+      time(row, who, counted_launches);
+      counted([&] {
+        for (int step = 0; step < counted_launches; ++step)
+          row.step(who);
+        who.wait();
+      });
+    }
+}
+
+} // namespace
+
+int main(int count, char **arguments) try {
+  const std::string part = count > 1 ? arguments[1] : "";
+  if (part == "counted") {
+    make_counted_steps();
+    return 0;
+  }
+  std::printf("%s\n", kb::default_device().name().c_str());
+  if (part != "instructions")
+    print_times();
+  if (part != "time")
+    print_table("instructions of the caller", count_instructions("counted", 3 * std::size(rows)),
+                0);
+} catch (const std::exception &error) {
+  std::fprintf(stderr, "%s\n", error.what());
+  return 1;
+}

@@ -49,7 +49,8 @@ class index_array {
 public:
   static constexpr int dimensions = N;
 
-  constexpr index_array() = default;
+  /// Names each element. For `{}` Clang makes a loop, which keeps a kernel's ids in memory.
+  constexpr index_array() : index_array(make_index<Index>([](int) { return std::size_t{0}; })) {}
   template <int M = N, std::enable_if_t<M == 1, int> = 0>
   constexpr index_array(std::size_t dim0) : values_{dim0} {}
   template <int M = N, std::enable_if_t<M == 2, int> = 0>
@@ -122,7 +123,7 @@ private:
     }
   }
 
-  std::size_t values_[N] = {};
+  std::size_t values_[N];
 };
 
 } // namespace detail

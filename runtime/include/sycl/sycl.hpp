@@ -12,10 +12,40 @@
 #define SYCL_IMPLEMENTATION_KERNELBIND 1
 #define SYCL_BACKEND_OPENCL 1
 
+// Programs often have macros such as N, which are template parameters in these headers.
+// clang-format off
+#define KB_SYCL_LETTERS(each) each(A) each(B) each(C) each(D) each(F) each(I) each(K) each(M) \
+  each(N) each(P) each(Q) each(R) each(T) each(U) each(V) each(X) each(Y) each(Z)
+// clang-format on
+#define KB_SYCL_PRAGMA(text) _Pragma(#text)
+#define KB_SYCL_PUSH(name) KB_SYCL_PRAGMA(push_macro(#name))
+#define KB_SYCL_POP(name) KB_SYCL_PRAGMA(pop_macro(#name))
+KB_SYCL_LETTERS(KB_SYCL_PUSH)
+#undef A
+#undef B
+#undef C
+#undef D
+#undef F
+#undef I
+#undef K
+#undef M
+#undef N
+#undef P
+#undef Q
+#undef R
+#undef T
+#undef U
+#undef V
+#undef X
+#undef Y
+#undef Z
+
 #include <sycl/buffer.hpp>
 #include <sycl/detail/device_side.hpp>
 #include <sycl/interop.hpp>
 #include <sycl/queue.hpp>
 #include <sycl/usm.hpp>
+
+KB_SYCL_LETTERS(KB_SYCL_POP)
 
 #endif

@@ -75,7 +75,7 @@ T fold(const T *values, unsigned first, unsigned end, unsigned step, const Op &o
 /// Two short loops take fewer barriers than a tree, and on a CPU each barrier is a pass over the
 /// group.
 template <class Group, class T, class Op>
-T reduce([[maybe_unused]] membership me, const T &x, [[maybe_unused]] const Op &op) {
+T reduce([[maybe_unused]] membership me, T x, [[maybe_unused]] const Op &op) {
   if constexpr (std::is_same_v<Group, sub_group>) {
     return x;
   } else {
@@ -102,7 +102,7 @@ T reduce([[maybe_unused]] membership me, const T &x, [[maybe_unused]] const Op &
 /// Gives each member the values before its own combined, and if `Inclusive` its own too. They
 /// follow `carry` if `has_carry`, which an exclusive scan needs. `carry` becomes the total.
 template <class Group, bool Inclusive, class T, class Op>
-T scan([[maybe_unused]] membership me, const T &x, T &carry, bool has_carry, const Op &op) {
+T scan([[maybe_unused]] membership me, T x, T &carry, bool has_carry, const Op &op) {
   T result = carry;
   if constexpr (std::is_same_v<Group, sub_group>) {
     carry = has_carry ? static_cast<T>(op(carry, x)) : x;

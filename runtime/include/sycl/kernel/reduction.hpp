@@ -39,7 +39,7 @@ struct combiner<T, Op, false> {
   static constexpr partial start{};
 
   static partial of(const T &value) { return {value, true}; }
-  partial operator()(const partial &a, const partial &b) const {
+  partial operator()(partial a, partial b) const {
     if (a.is_set && b.is_set)
       return of(static_cast<T>(op(a.value, b.value)));
     return a.is_set ? a : b;

@@ -284,11 +284,11 @@ class alignas(Alignment) storage {
 public:
   using value_type = T;
 
-  constexpr storage() = default;
+  constexpr storage() : storage(stored(), T()) {}
   template <class... A, std::enable_if_t<(sizeof...(A) > 1 || (shape<A>::size + ... + 0) > 1) &&
                                              (elements_from<T, A> + ... + 0) == N,
                                          int> = 0>
-  constexpr storage(const A &...parts) {
+  constexpr storage(const A &...parts) : storage() {
     int next = 0;
     (put(next, parts, std::make_integer_sequence<int, elements_from<T, A>>()), ...);
   }
@@ -297,11 +297,14 @@ public:
   constexpr operator std::conditional_t<N == 1, T, not_a_scalar>() const { return elements_[0]; }
 
 protected:
+  using stored = std::make_integer_sequence<int, Stored>;
+
+  /// Names each element. For `{}` Clang makes a loop, which keeps a kernel's vectors in memory.
   template <int... I>
   constexpr storage(std::integer_sequence<int, I...>, const T &value)
       : elements_{(static_cast<void>(I), value)...} {}
 
-  T elements_[Stored] = {};
+  T elements_[Stored];
 
 private:
   template <class A, int... I>

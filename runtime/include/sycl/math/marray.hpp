@@ -18,7 +18,7 @@ public:
 
   using base::base;
   constexpr marray() = default;
-  explicit constexpr marray(const T &value) : base(std::make_integer_sequence<int, N>(), value) {}
+  explicit constexpr marray(const T &value) : base(typename base::stored(), value) {}
   constexpr marray &operator=(const T &value) { return *this = marray(value); }
 
   constexpr T &operator[](std::size_t index) { return this->elements_[index]; }

@@ -190,9 +190,9 @@ public:
   using base::base;
   constexpr vec() = default;
   template <int M = N, std::enable_if_t<M != 1, int> = 0>
-  explicit constexpr vec(const T &value) : base(std::make_integer_sequence<int, N>(), value) {}
+  explicit constexpr vec(const T &value) : base(typename base::stored(), value) {}
   template <int M = N, std::enable_if_t<M == 1, long> = 0>
-  constexpr vec(const T &value) : base(std::make_integer_sequence<int, N>(), value) {}
+  constexpr vec(const T &value) : base(typename base::stored(), value) {}
 
   template <class U, class = std::enable_if_t<std::is_convertible_v<U, T>>>
   constexpr vec &operator=(const U &value) {

@@ -6,6 +6,7 @@
 
 #include <clang/Basic/SourceManager.h>
 #include <llvm/ADT/DenseMap.h>
+#include <llvm/Support/Path.h>
 
 namespace kernelbind::frontend {
 
@@ -28,12 +29,17 @@ public:
                  : Place();
   }
 
-  /// Under the name that the file has in the flattened source.
+  /// Under the name that the file has in the flattened source, unless its own `#line` gives
+  /// another.
   ir::Location cite(clang::SourceLocation location, const Flattened &flattened) const {
     const Visit *found = visit(location);
     if (!found)
       return {};
-    return {flattened.names.at(found->file), sources_->getExpansionLineNumber(location)};
+    const clang::PresumedLoc presumed = sources_->getPresumedLoc(location);
+    const llvm::StringRef name = presumed.getFilename();
+    if (name == sources_->getPresumedLoc(location, false).getFilename())
+      return {flattened.names.at(found->file), presumed.getLine()};
+    return {llvm::sys::path::filename(name).str(), presumed.getLine()};
   }
 
 private:

@@ -8,6 +8,7 @@
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/InstIterator.h>
+#include <llvm/Support/Path.h>
 
 namespace kernelbind::printer {
 namespace {
@@ -103,9 +104,9 @@ private:
       statements = with_gotos(function, code.body);
       for (const BasicBlock &block : function)
         if (code.body.blocks[&block].interval)
-          job.faults.push_back(
-              {location_of(*block.getTerminator()), "cannot pipeline a loop of this kernel, whose "
-                                                    "jumps fit no nest of loops and branches"});
+          job.faults.push_back({location_of(*block.getTerminator()),
+                                "cannot pipeline a loop of this kernel, whose "
+                                "jumps fit no nest of loops and branches"});
     }
 
     std::vector<std::string> parameters;
@@ -142,7 +143,19 @@ private:
         result.declarations.push_back(std::move(declaration));
   }
 
-  static std::string path_of(const DIScope &scope) { return scope.getFilename().str(); }
+  /// Clang moves what a path shares with the working folder into a field of its own.
+  static std::string path_of(const DILocalScope &scope) {
+    SmallString<256> path;
+    if (!sys::path::is_absolute(scope.getFilename()) && scope.getDirectory() != ".")
+      path = scope.getDirectory();
+    sys::path::append(path, scope.getFilename());
+    return path.str().str();
+  }
+
+  /// Generated code never has an absolute path.
+  static SourceLine line_in(const DILocalScope &scope, unsigned line) {
+    return {sys::path::filename(scope.getFilename()).str(), line};
+  }
 
   bool is_library(StringRef path) const {
     return any_of(options_.library_folders,
@@ -151,15 +164,14 @@ private:
 
   /// The innermost call in the user's own code, or null.
   const DILocation *users_part(const DILocation *location) const {
-    while (location && (location->getLine() == 0 || is_library(location->getFilename())))
+    while (location && (location->getLine() == 0 || is_library(path_of(*location->getScope()))))
       location = location->getInlinedAt();
     return location;
   }
 
   SourceLine line_of(const DILocation *location) const {
     location = users_part(location);
-    return location ? SourceLine{path_of(*location->getScope()), location->getLine()}
-                    : SourceLine();
+    return location ? line_in(*location->getScope(), location->getLine()) : SourceLine();
   }
 
   /// Where the outermost function of the user's begins.
@@ -170,7 +182,7 @@ private:
            call = users_part(call->getInlinedAt()))
         outermost = call->getScope()->getSubprogram();
       if (outermost)
-        return {path_of(*outermost), outermost->getLine()};
+        return line_in(*outermost, outermost->getLine());
     }
     return {};
   }

@@ -16,7 +16,7 @@ SHARED = {PUBLIC, "runtime/os", "runtime/support", "runtime/formats"}
 PORTABLE_HEADER = re.compile(
     r"[a-z_]+"  # the C++ library
     r"|(limits|stdbool|stddef|stdint|stdio|stdlib|string)\.h"
-    r"|(kernelbind|sycl|CL|fmt|llvm|clang|oneapi|onnx|google)/.*|(mpi|omp|dnnl\w*)\.h(pp)?"
+    r"|(kernelbind|sycl|CL|fmt|llvm|llvm-c|clang|oneapi|onnx|google)/.*|(mpi|omp|dnnl\w*)\.h(pp)?"
 )
 # POSIX adds these to the standard headers.
 POSIX_CALL = re.compile(

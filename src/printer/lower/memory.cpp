@@ -108,7 +108,7 @@ public:
     const Type *scalar = type->getScalarType();
     if (whole_.isAtomic() || is_direct(type, 0) ||
         (type->isVectorTy() && bits(type->getScalarType()) % 8) ||
-        !(scalar->isIntegerTy() || scalar->isFloatingPointTy() || scalar->isPointerTy()))
+        scalar->getScalarSizeInBits() > 64 || scalar->isAggregateType() || scalar->isTargetExtTy())
       return;
     if (isa<LoadInst>(whole_))
       whole_.replaceAllUsesWith(load(type, 0));

@@ -121,7 +121,7 @@ private:
     const Type *type = instruction.getType();
     if (isa<AllocaInst>(instruction))
       return only(Space::Private);
-    if (isa<CmpInst>(instruction) || type->isVoidTy())
+    if (type->isIntOrIntVectorTy(1) || type->isVoidTy())
       return 0;
     if (isa<GetElementPtrInst>(instruction))
       return of(instruction.getOperand(0));
@@ -294,7 +294,7 @@ bool derives_pointer(const Value &value) {
 
 Spaces infer_spaces(Function &kernel, Faults &faults) {
   expand_constant_expressions(kernel);
-  for (;;) {
+  for (bool is_split = false;; is_split = true) {
     const SpaceAnalysis analysis(kernel);
     std::vector<Instruction *> mixed;
     Spaces spaces;
@@ -308,7 +308,7 @@ Spaces infer_spaces(Function &kernel, Faults &faults) {
       for (Instruction &instruction : *block)
         if (!analysis.is_mixed(&instruction))
           note(instruction);
-        else if (derives_pointer(instruction))
+        else if (derives_pointer(instruction) && !is_split)
           mixed.push_back(&instruction);
         else
           faults.push_back({location_of(instruction),

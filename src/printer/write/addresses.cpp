@@ -1,6 +1,7 @@
 #include "printer/write/translator.hpp"
 
 #include <fmt/format.h>
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/GetElementPtrTypeIterator.h>
 
 namespace kernelbind::printer {
@@ -241,6 +242,9 @@ Expression Translator::compare_pointers(const ICmpInst &test) {
   if (!a.is_null && !b.is_null && a.pointee.space != b.pointee.space) {
     if (!test.isEquality())
       fail("a kernel cannot order pointers into different address spaces");
+    if (test.isEquality() && (isa<AllocaInst>(getUnderlyingObject(test.getOperand(0))) ||
+                              isa<AllocaInst>(getUnderlyingObject(test.getOperand(1)))))
+      return integer(test.getPredicate() == CmpInst::ICMP_NE, truth);
     const auto is_null = [&](const Address &each) {
       return infix(pointer(each, each.pointee), "==", {"0", {}}, Binding::Comparison, truth);
     };

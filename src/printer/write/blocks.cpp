@@ -36,6 +36,25 @@ bool must_be_rounded(const Instruction &product) {
          });
 }
 
+/// The loop's own pragma, which Clang puts on the branch back to its start.
+std::string unrolling_at(const Instruction &branch) {
+  if (const MDNode *loop = branch.getMetadata(LLVMContext::MD_loop))
+    for (const MDOperand &operand : drop_begin(loop->operands()))
+      if (const auto *hint = dyn_cast<MDTuple>(operand); hint && hint->getNumOperands() > 0)
+        if (const auto *key = dyn_cast<MDString>(hint->getOperand(0))) {
+          const StringRef name = key->getString();
+          if (name == "llvm.loop.unroll.count")
+            return "unroll " +
+                   std::to_string(
+                       mdconst::extract<ConstantInt>(hint->getOperand(1))->getZExtValue());
+          if (name == "llvm.loop.unroll.enable" || name == "llvm.loop.unroll.full")
+            return "unroll";
+          if (name == "llvm.loop.unroll.disable")
+            return "unroll 1";
+        }
+  return {};
+}
+
 } // namespace
 
 Translator::Translator(const Function &kernel, const Spaces &spaces, const UserNames &user_names,
@@ -104,6 +123,7 @@ void Translator::declare(const PHINode &phi) {
 
 void Translator::translate(const BasicBlock &block) {
   code_ = &result_.body.blocks[&block];
+  unassigned_reads_.clear();
   for (const Instruction &instruction : block) {
     current_ = &instruction;
     is_reading_ = false;
@@ -115,6 +135,7 @@ void Translator::translate(const BasicBlock &block) {
 }
 
 void Translator::add_edges(const Instruction &branch) {
+  code_->unrolling = unrolling_at(branch);
   std::vector<Edge> edges;
   if (const auto *cases = dyn_cast<SwitchInst>(&branch)) {
     const Expression chosen = named(cases->getCondition());
@@ -160,8 +181,7 @@ Statements Translator::copies(const BasicBlock &from, const BasicBlock &to) {
       const Address own = address(&phi);
       copy = {.variable = own.base.text, .text = pointer(address(incoming), own.pointee).text};
     } else if (phi.getType()->isTargetExtTy()) {
-      copy = {.variable = handles_[&phi],
-              .text = isa<Constant>(incoming) ? "0" : handles_.lookup(incoming)};
+      copy = {.variable = handles_[&phi], .text = handle(incoming)};
     } else {
       const Expression own = values_[&phi];
       copy = {.variable = own.text, .text = converted(value(incoming), own.type).text};

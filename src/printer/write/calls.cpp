@@ -68,16 +68,30 @@ std::string Translator::fence_flags(const Value *flags) {
                      : "CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE";
 }
 
+std::string Translator::handle(const Value *operand) const {
+  return isa<Constant>(operand) ? "0" : handles_.lookup(operand);
+}
+
+/// Events are kept in memory to be waited for.
+void Translator::translate_handle(const Instruction &instruction) {
+  const Value *where = getLoadStorePointerOperand(&instruction);
+  const Address place = where ? address(where) : Address();
+  if (place.pointee.type.kind != CType::Event)
+    return fail("a kernel cannot choose an image, a sampler or an event at run time");
+  const std::string element = split(place, place.pointee).element;
+  if (isa<StoreInst>(instruction))
+    return act("", element + " = " + handle(instruction.getOperand(0)));
+  act(handles_[&instruction] = variable(&instruction, "event_t "), element);
+}
+
 Expression Translator::argument(const CallInst &call, unsigned index) {
   const BuiltIn &function = callee(call);
   const StringRef name = function.name;
   const Value *operand = call.getArgOperand(index);
   const BuiltIn::Operand declared =
       index < function.parameters.size() ? function.parameters[index] : BuiltIn::Operand();
-  if (const auto handle = handles_.find(operand); handle != handles_.end())
-    return {handle->second, {}};
-  if (operand->getType()->isTargetExtTy())
-    return {"0", {}};
+  if (handles_.count(operand) || operand->getType()->isTargetExtTy())
+    return {handle(operand), {}};
   if (index == 0 && takes_fence_flags(name))
     return {fence_flags(operand), {}};
   if (!operand->getType()->isPointerTy()) {
@@ -91,7 +105,7 @@ Expression Translator::argument(const CallInst &call, unsigned index) {
 
   const Address place = address(operand);
   if (name == "wait_group_events")
-    return {"(event_t *)" + pointer(place, place.pointee).within(Binding::Unary), {}};
+    return pointer(place, place.pointee);
   StringRef spelling = declared.pointee;
   Pointee wanted{
       place.pointee.space, {}, spelling.consume_front("const ") || name.starts_with("vload"), true};

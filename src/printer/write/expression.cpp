@@ -59,8 +59,8 @@ std::optional<CType> CType::named(StringRef name) {
 std::string CType::name() const {
   static constexpr const char *integers[] = {"char", "short", "int", "long"};
   static constexpr const char *floats[] = {"", "half", "float", "double"};
-  if (kind == Bool)
-    return "bool";
+  if (kind == Bool || kind == Event)
+    return kind == Bool ? "bool" : "event_t";
   return (kind == Unsigned ? "u" : "") +
          std::string((kind == Float ? floats : integers)[Log2_32(bits / 8)]) +
          (lanes == 1 ? "" : std::to_string(lanes));

@@ -16,7 +16,7 @@
 namespace kernelbind::printer {
 
 struct CType {
-  enum Kind { Bool, Signed, Unsigned, Float, Pointer };
+  enum Kind { Bool, Signed, Unsigned, Float, Pointer, Event };
   Kind kind = Unsigned;
   unsigned bits = 8;
   unsigned lanes = 1;

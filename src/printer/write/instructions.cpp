@@ -11,6 +11,10 @@ void Translator::translate(const Instruction &instruction) {
     return;
   if (const auto *call = dyn_cast<CallInst>(&instruction))
     return translate_call(*call);
+  if ((isa<StoreInst>(instruction) ? instruction.getOperand(0) : &instruction)
+          ->getType()
+          ->isTargetExtTy())
+    return translate_handle(instruction);
   if (const auto *store = dyn_cast<StoreInst>(&instruction)) {
     const Value *stored = store->getValueOperand();
     Expression given;

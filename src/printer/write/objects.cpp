@@ -167,7 +167,7 @@ Translator::Address Translator::declare_array(const Value &object, Type *type, A
     const std::string name = names_.fresh("events");
     result_.prologue += fmt::format("  event_t {}[{}];\n", name,
                                     type->isArrayTy() ? type->getArrayNumElements() : 1);
-    return {{name, {}}, {space, {}}};
+    return {{name, {}}, {space, {CType::Event, 64}, false, true}};
   }
   const std::uint64_t size = std::max<std::uint64_t>(layout_.getTypeAllocSize(type), 1);
   const auto *table = space == Space::Constant ? cast<GlobalVariable>(&object) : nullptr;

@@ -30,6 +30,7 @@ struct Statement {
   const llvm::DILocation *location = nullptr;
   std::vector<Arm> arms = {}; ///< A loop has one.
   int number = 0;             ///< Of a jump's label, or a loop's interval of pipelining.
+  std::string pragma = {};    ///< Of a loop.
 };
 
 /// A way out of a block. The last one is taken if no other's condition holds.
@@ -43,7 +44,8 @@ struct BlockCode {
   Statements statements;
   std::vector<Edge> edges;
   const llvm::DILocation *branch = nullptr;
-  int interval = 0; ///< Not zero if it asks that its loop be pipelined.
+  int interval = 0;      ///< Not zero if it asks that its loop be pipelined.
+  std::string unrolling; ///< The pragma of the loop whose start it jumps back to.
 };
 
 struct Body {

@@ -57,6 +57,7 @@ private:
     bool is_inside = false; ///< Its code stands in the one edge that leads to it.
     Blocks after_code, after_loop;
     int interval = 0;
+    std::string pragma;
   };
   struct OpenLoop {
     Place end_of_body, after;
@@ -73,6 +74,9 @@ private:
       nodes_[block].start = start;
       if (const Loop *loop = loops_.getLoopFor(block); loop && code(block).interval)
         nodes_[loop->getHeader()].interval = code(block).interval;
+      for (const Edge &edge : code(block).edges)
+        if (!code(block).unrolling.empty() && tree_.dominates(edge.target, block))
+          nodes_[edge.target].pragma = code(block).unrolling;
     }
     for (const BasicBlock *block : reverse(drop_begin(order_)))
       nodes_[parent_of(block)].size += nodes_[block].size;
@@ -149,7 +153,9 @@ private:
     add_code(header, end, body, true);
     body.push_back({.kind = Statement::Label, .number = end});
     open_.pop_back();
-    out.push_back({.kind = Statement::Loop, .number = nodes_[header].interval});
+    out.push_back({.kind = Statement::Loop,
+                   .number = nodes_[header].interval,
+                   .pragma = nodes_[header].pragma});
     out.back().arms.push_back({"", std::move(body)});
   }
 

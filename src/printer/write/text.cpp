@@ -137,9 +137,9 @@ private:
       }
       if (statement.kind == Statement::Loop && statement.number != 0)
         write_pipelining(statement.number, depth);
-      // No directive may come between a pragma and its loop.
-      else
-        locate(statement.location);
+      else if (!statement.pragma.empty())
+        line(0, "#pragma " + statement.pragma);
+      locate(statement.location);
       write(statement, std::exchange(start, {}), action, depth);
     }
   }

@@ -137,6 +137,8 @@ private:
   bool note_marker(const llvm::CallInst &call);
   void translate_call(const llvm::CallInst &call);
   Expression multiply_add(const llvm::CallInst &call);
+  std::string handle(const llvm::Value *operand) const;
+  void translate_handle(const llvm::Instruction &instruction);
   Expression argument(const llvm::CallInst &call, unsigned index);
   std::string fence_flags(const llvm::Value *flags);
 

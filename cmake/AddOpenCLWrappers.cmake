@@ -134,6 +134,10 @@ function(_kernelbind_add_rule folder script)
   if(arg_ARGUMENTS MATCHES "--target=(intel-fpga|xilinx)")
     set(terminal USES_TERMINAL)
   endif()
+  set(printer "")
+  if(arg_SOURCES MATCHES "\\.clcpp" AND TARGET "${generator}" AND TARGET kernelbind_outliner)
+    set(printer kernelbind_outliner)
+  endif()
   # The headers are by-products, so that their users are not compiled again when they stay the same.
   # Make needs the output itself to be newer than the inputs.
   add_custom_command(
@@ -141,7 +145,7 @@ function(_kernelbind_add_rule folder script)
     BYPRODUCTS "${stem}.h" "${stem}.hpp"
     ${commands}
     COMMAND "${CMAKE_COMMAND}" -E touch_nocreate "${stem}.c"
-    DEPENDS "${generator}" ${script} ${arg_INPUTS}
+    DEPENDS "${generator}" ${printer} ${script} ${arg_INPUTS}
     DEPFILE "${stem}.d"
     COMMENT "Generating the OpenCL wrappers of ${name}"
     ${terminal} COMMAND_EXPAND_LISTS VERBATIM)

@@ -1,6 +1,6 @@
 add_library(kernelbind_driver STATIC
   binaries.cpp checked.cpp compile.cpp depfile.cpp generate.cpp outputs.cpp read_programs.cpp
-  single_source.cpp)
+  printed.cpp single_source.cpp)
 target_link_libraries(kernelbind_driver PUBLIC
   kernelbind_emit kernelbind_frontend kernelbind_instrument kernelbind_offline kernelbind_registry
   PRIVATE kernelbind_sycl_generator)

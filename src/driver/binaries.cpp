@@ -1,6 +1,7 @@
 #include "driver/binaries.hpp"
 
 #include "driver/errors.hpp"
+#include "driver/printed.hpp"
 #include "driver/read_programs.hpp"
 #include "emit/binding/names.hpp"
 #include "offline/attach.hpp"
@@ -66,10 +67,7 @@ void decide_on_source(ir::Program &program, bool hides) {
     throw std::runtime_error(
         fmt::format("{}{}{} has no binary, so with --no-source it could never run", program.file,
                     program.variant.empty() ? "" : " in variant ", program.variant));
-  fmt::print(stderr,
-             "kernelbind: warning: {} is C++ for OpenCL, and runs only from a binary; add "
-             "--target spirv or --target ptx\n",
-             program.file);
+  add_printed_source(program);
 }
 
 void refuse_or_note_unchecked_binaries(const ir::Program &program, bool hides_source) {

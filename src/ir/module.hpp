@@ -193,6 +193,8 @@ struct Program {
   std::vector<Binary> binaries;
   /// Whether the module holds the source, for a device that has no binary.
   bool embeds_source = true;
+  /// C++ as OpenCL C, which the module holds in place of the source. Its macros are expanded.
+  std::string printed_source;
   bool is_library = false; ///< A driver is to link it into a library, for --link.
 
   /// Under --checked, the program that launches use in place of this one. Its source has the

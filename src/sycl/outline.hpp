@@ -75,6 +75,12 @@ struct Outline {
   KB_MEMBERS(sources, programs, build_options, sites, kernels, checks, dependencies)
 };
 
+/// C++ for OpenCL as OpenCL C, or else why not, a line for each reason.
+struct Printed {
+  std::string text, problems;
+  KB_MEMBERS(text, problems)
+};
+
 #undef KB_MEMBERS
 
 } // namespace kernelbind::sycl

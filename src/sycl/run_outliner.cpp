@@ -19,32 +19,54 @@ namespace kernelbind::sycl {
 
 namespace fs = std::filesystem;
 
-std::optional<Outline> run_outliner(const std::string &source, const fs::path &stem,
-                                    const std::vector<std::string> &flags) {
-  const std::string program =
-      support::installed_path("the outliner, which the option KERNELBIND_WITH_SYCL builds,",
-                              KERNELBIND_LIBRARIES_FROM_PROGRAM, "../lib", "sycl-outliner");
-  const fs::path includes = fs::path(llvm::sys::fs::getMainExecutable("", nullptr)).parent_path() /
-                            KERNELBIND_INCLUDES_FROM_PROGRAM;
+namespace {
+
+std::string helper_path() {
+  return support::installed_path("the outliner, which the option KERNELBIND_WITH_SYCL builds,",
+                                 KERNELBIND_LIBRARIES_FROM_PROGRAM, "../lib", "sycl-outliner");
+}
+
+template <class Result>
+std::optional<Result> run_helper(const std::string &source, const std::string &stem,
+                                 const std::vector<std::string> &flags) {
+  const std::string program = helper_path();
   support::TemporaryFiles temporary(fs::temp_directory_path());
-  const fs::path result = fs::absolute(temporary.new_path());
-  std::vector<std::string> words{program, KERNELBIND_VERSION, result.string(), source,
-                                 fs::absolute(stem).string()};
+  const fs::path path = fs::absolute(temporary.new_path());
+  std::vector<std::string> words{program, KERNELBIND_VERSION, path.string(), source, stem};
   llvm::append_range(words, flags);
-  words.push_back("-idirafter" + includes.lexically_normal().string());
   if (const auto problem = os::run_program(std::move(words), "."))
     throw std::runtime_error(fmt::format("{} {} on '{}'", program, *problem, source));
 
-  std::ifstream in(result, std::ios::binary);
+  std::ifstream in(path, std::ios::binary);
   if (!in)
     return std::nullopt;
-  Outline outline;
-  read_value(in, outline);
+  Result result;
+  read_value(in, result);
   if (!in)
     throw std::runtime_error(fmt::format("cannot read what {} wrote", program));
-  outline.dependencies.push_back(program);
+  return result;
+}
+
+} // namespace
+
+Printed run_printer(const std::string &source, const std::vector<std::string> &flags) {
+  support::TemporaryFiles temporary(fs::temp_directory_path());
+  const fs::path path = fs::absolute(temporary.new_path());
+  support::write_file(path, source);
+  return run_helper<Printed>(path, "--opencl", flags).value();
+}
+
+std::optional<Outline> run_outliner(const std::string &source, const fs::path &stem,
+                                    std::vector<std::string> flags) {
+  const fs::path includes = fs::path(llvm::sys::fs::getMainExecutable("", nullptr)).parent_path() /
+                            KERNELBIND_INCLUDES_FROM_PROGRAM;
+  flags.push_back("-idirafter" + includes.lexically_normal().string());
+  std::optional<Outline> outline = run_helper<Outline>(source, fs::absolute(stem), flags);
+  if (!outline)
+    return std::nullopt;
+  outline->dependencies.push_back(helper_path());
   using namespace fmt::literals;
-  for (File &file : llvm::concat<File>(outline.sources, outline.programs))
+  for (File &file : llvm::concat<File>(outline->sources, outline->programs))
     file.text = emit::fill("sycl/copy.in", "text"_a = file.text);
   return outline;
 }

@@ -12,7 +12,10 @@ namespace kernelbind::sycl {
 /// compiler. Returns nothing if the source has errors, which have been printed. Throws
 /// std::runtime_error if the outliner cannot run.
 std::optional<Outline> run_outliner(const std::string &source, const std::filesystem::path &stem,
-                                    const std::vector<std::string> &flags);
+                                    std::vector<std::string> flags);
+
+/// `source` is a whole program in C++ for OpenCL, and `flags` are Clang's. Throws as above.
+Printed run_printer(const std::string &source, const std::vector<std::string> &flags);
 
 /// The flags in a file that has one on each line. A line that starts with `SHELL:` is split into
 /// words, as CMake splits such an option.

@@ -176,7 +176,8 @@ int main(void) {
 
 TEST_CASE("C++ for OpenCL") {
   const Workshop shop;
-  CHECK_THAT(shop.succeed({fixture("templates.clcpp")}).err, contains("runs only from a binary"));
+  CHECK_THAT(shop.succeed({fixture("templates.clcpp"), "--options-for", "gpu=-DT=T"}).err,
+             contains("runs only from a binary"));
   CHECK_THAT(shop.fail({fixture("templates.clcpp"), "--target", "intel-fpga"}),
              contains("takes no C++"));
 

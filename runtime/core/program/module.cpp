@@ -89,6 +89,10 @@ void check_options(const kb_program &program, const Options &options) {
   if (!program.source && after != before)
     fail(CL_INVALID_BUILD_OPTIONS, "the module holds no source of ", program.file,
          ", and options cannot change a binary: generate the code again with them");
+  if (is_printed(program) && after != before)
+    fail(CL_INVALID_BUILD_OPTIONS, program.file,
+         " was turned from C++ into OpenCL C at generation, "
+         "so options cannot change it: generate the code again with them");
   for (const char *macro : strings_of(program.fixed_macros))
     if (before.definition_of(macro) != after.definition_of(macro))
       fail(CL_INVALID_BUILD_OPTIONS, "macro ", macro, " chose a file that ", program.file,

@@ -1,5 +1,6 @@
 #include "core/program/source_edits.hpp"
 
+#include "core/program/tables.hpp"
 #include "core/source/splice.hpp"
 #include "support/error.hpp"
 
@@ -55,9 +56,10 @@ std::optional<SourceEdits> SourceEdits::of(const kb_module &module, uint32_t pro
          supplied.empty() ? " cannot be read from KERNELBIND_SOURCE_DIR"
                           : concat(" cannot be given the file '", supplied[0].name, '\''),
          ", as module '", module.name, "' was generated ",
-         !table.source ? "without source, and so without the checks of its interface"
-         : has_version ? "with --checked, whose checks are added to the files at generation"
-                       : "by kernelbind 0.1: generate it again");
+         !table.source       ? "without source, and so without the checks of its interface"
+         : is_printed(table) ? "from C++, which drivers cannot compile: generate it again"
+         : has_version       ? "with --checked, whose checks are added to the files at generation"
+                             : "by kernelbind 0.1: generate it again");
   }
 
   edits.replacements_.folders = folders;

@@ -36,6 +36,11 @@ inline const kb_kernel &as_launched(const kb_kernel &kernel) {
   return checks ? checks->kernel : kernel;
 }
 
+/// Whether its source was made from C++, with its macros and files expanded.
+inline bool is_printed(const kb_program &program) {
+  return program.extension && program.extension->flags & KB_PROGRAM_PRINTED;
+}
+
 /// How an error names a kernel: "kernel 'saxpy' (blas.cl:12)".
 std::string describe(const kb_kernel &kernel);
 

@@ -80,7 +80,11 @@ typedef struct kb_partners {
 } kb_partners;
 
 /* kb_program_extension.flags */
-enum { KB_PROGRAM_LIBRARY = 1 << 0 /* linked into a library, which has no kernels to launch */ };
+enum {
+  KB_PROGRAM_LIBRARY = 1 << 0, /* linked into a library, which has no kernels to launch */
+  KB_PROGRAM_PRINTED =
+      1 << 1 /* its source was made from C++, so options and files cannot change it */
+};
 
 /* For a program with binaries, with more to link, with channels, or with no source. */
 typedef struct kb_program_extension {

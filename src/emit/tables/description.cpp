@@ -248,7 +248,9 @@ private:
     const auto source_table = out_.array("const kb_linked_source", "linked", sources);
     const auto pair_table = out_.array("const kb_partners", "partners", pairs);
     const Row<kb_program_extension> row(
-        1, flags_set({KB_FLAG(program.is_library, KB_PROGRAM_LIBRARY)}),
+        1,
+        flags_set({KB_FLAG(program.is_library, KB_PROGRAM_LIBRARY),
+                   KB_FLAG(!program.printed_source.empty(), KB_PROGRAM_PRINTED)}),
         out_.string(program_digests(program)), kernel_table, kernels.size(),
         on_new_line(binaries(program)), program.binaries.size(), source_table, sources.size(),
         pair_table, pairs.size());
@@ -267,7 +269,9 @@ private:
     return {out_.string(program.file),
             out_.string(program.variant),
             constant("KB_DIALECT_", program.dialect),
-            program.embeds_source ? text("source", program.source) : Pointer<const char *>{},
+            program.embeds_source            ? text("source", program.source)
+            : program.printed_source.empty() ? Pointer<const char *>{}
+                                             : text("source", program.printed_source),
             on_new_line(strings("options", option_words(program))),
             strings("macros", program.fixed_macros),
             checks(its_checks),

@@ -14,6 +14,11 @@ std::vector<std::string> option_words(const ir::Program &program) {
   else
     for (const std::string &macro : program.required_macros)
       words.push_back(concat(require_prefix, macro));
+  // The printed constants have their types already, and its warnings are not the user's.
+  if (!program.printed_source.empty())
+    std::erase_if(words, [](const std::string &flag) {
+      return flag == "-cl-single-precision-constant" || flag == "-Werror";
+    });
   for (const auto &[selector, flags] : program.device_options)
     for (const std::string &flag : flags) {
       // A hidden macro still tells which devices need a binary of their own.

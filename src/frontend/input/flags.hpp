@@ -10,6 +10,11 @@
 
 namespace kernelbind::frontend {
 
+/// For Clang. Where a file asks for a vendor's extensions, its portable branch is the one to read.
+inline constexpr const char *without_vendor_extensions =
+    "-cl-ext=-cl_amd_media_ops,-cl_amd_media_ops2,-cl_intel_subgroups,"
+    "-cl_intel_subgroups_short,-cl_intel_device_side_avc_motion_estimation";
+
 struct Flags {
   SearchPath search_path;
   std::vector<std::string> preincludes;

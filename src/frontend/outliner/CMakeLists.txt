@@ -13,7 +13,7 @@ add_executable(kernelbind_outliner
   identity/layouts.cpp identity/names.cpp identity/patterns.cpp
   rewrite/context.cpp rewrite/copies.cpp rewrite/edits.cpp rewrite/sites.cpp
   device/codegen.cpp device/entry.cpp device/members.cpp
-  outline_kernels.cpp main.cpp)
+  outline_kernels.cpp print_opencl.cpp main.cpp)
 set_target_properties(kernelbind_outliner PROPERTIES
   OUTPUT_NAME sycl-outliner
   RUNTIME_OUTPUT_DIRECTORY "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/kernelbind"

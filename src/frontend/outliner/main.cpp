@@ -1,5 +1,6 @@
 // The outliner: sycl-outliner VERSION RESULT SOURCE STEM [FLAG...], which only the generator runs.
 // It writes a sycl::Outline to RESULT, or else prints the source's errors and writes nothing.
+// With --opencl for STEM, SOURCE is C++ for OpenCL, and it writes a sycl::Printed.
 //
 // The stages, each a folder that includes only those above it:
 //
@@ -8,6 +9,7 @@
 //   rewrite   the copy of the source that both compilers read alike
 //   device    each kernel as a function of LLVM's IR, for the printer
 #include "frontend/outliner/outline_kernels.hpp"
+#include "frontend/outliner/print_opencl.hpp"
 #include "frontend/outliner/rewrite/copies.hpp"
 #include "frontend/outliner/rewrite/sites.hpp"
 #include "sycl/transfer.hpp"
@@ -69,10 +71,14 @@ int main(int argc, char **argv) {
   if (!std::filesystem::exists(KERNELBIND_CLANG_RESOURCES "/include/stddef.h"))
     return fail("SYCL sources need Clang's own headers in " KERNELBIND_CLANG_RESOURCES
                 ". On Debian and Ubuntu, install " KERNELBIND_CLANG_HEADERS_PACKAGE);
-  auto outline = outline_source(words[3], words[4], {words.begin() + 5, words.end()});
-  if (!outline)
-    return 0;
-  std::ofstream out(words[2], std::ios::binary);
-  kernelbind::sycl::write_value(out, *outline);
-  return out.flush() ? 0 : fail("cannot write " + words[2]);
+  const auto write = [&](auto &&result) {
+    std::ofstream out(words[2], std::ios::binary);
+    kernelbind::sycl::write_value(out, result);
+    return out.flush() ? 0 : fail("cannot write " + words[2]);
+  };
+  const std::vector<std::string> flags(words.begin() + 5, words.end());
+  if (words[4] == "--opencl")
+    return write(print_opencl(words[3], flags));
+  auto outline = outline_source(words[3], words[4], flags);
+  return outline ? write(*outline) : 0;
 }

@@ -111,10 +111,7 @@ public:
         "kernelbind", "-cc1", "-fsyntax-only", "-x", flags_.is_cpp() ? "clcpp" : "cl", "-triple",
         dialect_.is_32_bit ? "spir" : "spir64", "-cl-std=" + flags_.standard,
         "-fdeclare-opencl-builtins", "-nostdsysteminc", "-nobuiltininc", "-resource-dir", folder,
-        "-include", std::string(DialectAdapter::prelude),
-        // Where a file asks for a vendor's extensions, its portable branch is the one to read.
-        ("-cl-ext=-cl_amd_media_ops,-cl_amd_media_ops2,-cl_intel_subgroups,"
-         "-cl_intel_subgroups_short,-cl_intel_device_side_avc_motion_estimation"),
+        "-include", std::string(DialectAdapter::prelude), without_vendor_extensions,
         "-disable-pragma-debug-crash", "-fbracket-depth", std::to_string(2 * limits::bracket_depth),
         // With carets, Clang prints a count of errors by itself.
         "-fno-caret-diagnostics",

@@ -10,8 +10,10 @@ target_compile_options(kernelbind_source PRIVATE $<$<NOT:$<CONFIG:Debug>>:-Os>)
 kernelbind_add_private_library(kernelbind_runtime_cold
   binary/forms.cpp binary/link.cpp binary/load.cpp binary/match.cpp binary/search.cpp
   cache/cache.cpp cache/folder.cpp
+  device/banks.cpp memory/on_host.cpp
   launch/debug.cpp launch/uses.cpp
   order/command.cpp order/history.cpp order/probe.cpp order/use.cpp
+  program/bitstreams.cpp
   program/build_inputs.cpp program/cached_programs.cpp program/choice.cpp program/device_options.cpp
   program/source_build.cpp program/source_edits.cpp program/workers.cpp
   trace/file.cpp trace/summary.cpp)

@@ -23,7 +23,7 @@ constexpr std::pair<std::string_view, std::string Record::*> text_fields[] = {
     {"board", &Record::board},          {"file", &Record::file},
     {"variant", &Record::variant},      {"source", &Record::source_digest},
     {"linked", &Record::linked_digest}, {"flags", &Record::flags_digest},
-    {"selectors", &Record::selectors}};
+    {"selectors", &Record::selectors},  {"members", &Record::member_digests}};
 constexpr std::pair<std::string_view, bool Record::*> switches[] = {
     {"object", &Record::is_object}, {"emulation", &Record::is_emulation}};
 
@@ -108,10 +108,20 @@ Contents read_binary(std::string_view bytes, bool container) {
   return {read_record(body.substr(0, record_size)), body.substr(record_size), false};
 }
 
+std::string_view recorded_checksum(std::string_view bytes) {
+  return bytes.substr(checksum_offset, record_offset - checksum_offset);
+}
+
+bool is_built_from(const Record &record, std::string_view source_digest) {
+  for (std::string_view members = record.member_digests; !members.empty();)
+    if (take_until(members, ',') == source_digest)
+      return true;
+  return record.source_digest == source_digest;
+}
+
 void verify_checksum(std::string_view bytes) {
   if (bytes.size() < record_offset ||
-      checksum(bytes.substr(record_offset)) !=
-          bytes.substr(checksum_offset, record_offset - checksum_offset))
+      checksum(bytes.substr(record_offset)) != recorded_checksum(bytes))
     throw UnusableBinary("is damaged: its checksum is wrong");
 }
 
@@ -132,7 +142,7 @@ void verify_current(const Record &record, std::span<const KernelInterface> kerne
   }
   if (!faults.empty())
     throw UnusableBinary("is stale: " + faults);
-  if (record.source_digest != source_digest)
+  if (!is_built_from(record, source_digest))
     throw UnusableBinary("is stale: it was built from another version of " + record.file +
                          ", or with other options");
 }

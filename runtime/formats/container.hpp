@@ -31,6 +31,12 @@ bool is_container(std::string_view name, std::string_view bytes);
 /// Reads a container or a foreign binary, but not all of it. Throws UnusableBinary.
 Contents read_binary(std::string_view bytes, bool container);
 
+/// What the header of a container says, which tells it from any other.
+std::string_view recorded_checksum(std::string_view bytes);
+
+/// Whether the binary is of that source, alone or joined with others.
+bool is_built_from(const Record &record, std::string_view source_digest);
+
 /// Throws UnusableBinary unless a container has its checksum.
 void verify_checksum(std::string_view bytes);
 

@@ -26,6 +26,8 @@ struct Record {
   bool is_emulation = false; ///< for the emulator of an FPGA
   std::string platform, device, driver, board;
   std::string file, variant, source_digest;
+  /// For programs that were joined into one: the source digest of each, with commas between.
+  std::string member_digests;
   /// Of each object that was linked in, with commas between, and of the user's flags for the
   /// compiler.
   std::string linked_digest, flags_digest;

@@ -2,7 +2,9 @@
 
 #include "support/device_selector.hpp"
 
+#include <chrono>
 #include <cstdlib>
+#include <thread>
 
 namespace kernelbind::mpi {
 namespace {
@@ -35,6 +37,22 @@ std::vector<kb::device> candidates(const std::string &text) {
   return alike;
 }
 
+/// Intel's runtime opens each board to learn its name, so another rank that is choosing may hold
+/// this one's for a moment. Each rank pauses for its own time, to get out of step with the others.
+void assign_device(const std::string &selector, std::size_t rank) {
+  using namespace std::chrono_literals;
+  for (auto pause = 10ms;; pause *= 2) {
+    try {
+      const std::vector<kb::device> devices = candidates(selector);
+      return kb::set_default_queue(kb::queue(devices[rank % devices.size()]));
+    } catch (const kb::error &error) {
+      if (error.status() != CL_DEVICE_NOT_AVAILABLE || pause > 1s)
+        throw;
+    }
+    std::this_thread::sleep_for(pause + rank % 16 * pause / 16);
+  }
+}
+
 } // namespace
 } // namespace kernelbind::mpi
 
@@ -44,8 +62,6 @@ cl_int kb_mpi_assign_device(const kb_mpi_group *group) {
   return guard_mpi(__func__, [&] {
     engine_of(group);
     const char *selector = std::getenv("KERNELBIND_DEVICE");
-    const std::vector<kb::device> devices = candidates(selector ? selector : "");
-    const auto turn = static_cast<std::size_t>(group->rank_on_node) % devices.size();
-    kb::set_default_queue(kb::queue(devices[turn]));
+    assign_device(selector ? selector : "", static_cast<std::size_t>(group->rank_on_node));
   });
 }

@@ -2,7 +2,7 @@
 
 #include "element.hpp"
 #include "polling.hpp"
-#include "support/drivers.hpp"
+#include "support/callbacks.hpp"
 #include "support/info.hpp"
 
 #include <algorithm>
@@ -61,10 +61,6 @@ void mark(const kb_transfer &how) { check(kb_read_buffer(&how, nullptr, 0, 0, nu
 
 } // namespace
 
-bool is_thread_safe(const kb::queue &queue) {
-  return !driver_of(queue.device().platform_name()).is_single_threaded;
-}
-
 kb::event new_user_event(const kb::queue &queue) {
   return kb::event::adopt(
       create("clCreateUserEvent", clCreateUserEvent, queue.context().handle()).detach());
@@ -72,7 +68,8 @@ kb::event new_user_event(const kb::queue &queue) {
 
 Ordering::Ordering(const kb_transfer &how)
     : queue(how.queue ? kb::queue::borrow(how.queue) : kb::default_queue()),
-      blocking(how.blocking != CL_FALSE) {
+      blocking(how.blocking != CL_FALSE), driver(driver_of(queue.device().platform_name())) {
+  allow_for_callbacks_of(driver);
   if (std::ranges::any_of(how.reserved, std::identity()))
     fail(CL_INVALID_VALUE, "kb_transfer.reserved must be zero: initialise the whole struct");
   for (cl_uint i = 0; i < how.wait_count; ++i) {
@@ -191,7 +188,7 @@ Source::Source(const kb_mpi_data &data, const Ordering &order, Workspace &worksp
 Target::Target(const kb_mpi_data &data, const Ordering &order, Workspace &workspace)
     : DeviceSide({data, order.queue, CL_MEM_HOST_READ_ONLY}, order) {
   in_place_ = elements_.bytes() >= least_in_place && elements_.offset() &&
-              order.queue.device().kind() == "cpu" && is_thread_safe(order.queue);
+              order.queue.device().kind() == "cpu" && !order.driver.is_single_threaded;
   if (in_place_) {
     start([&](const kb_transfer &how) {
       void *mapped = nullptr;

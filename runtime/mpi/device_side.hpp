@@ -1,6 +1,7 @@
 // The device's half of a transfer: from a buffer to host memory that MPI can use, or back.
 #pragma once
 
+#include "support/drivers.hpp"
 #include "support/ref.hpp"
 #include "workspace.hpp"
 
@@ -22,6 +23,7 @@ struct Ordering {
   /// The first commands of the transfer's earlier sides.
   std::vector<kb::event> earlier;
   bool blocking;
+  Driver driver;
 };
 
 /// The elements that a transfer moves, checked to lie in a buffer of the queue's context.
@@ -129,9 +131,6 @@ private:
   kb::event held_;
   kb::event last_;
 };
-
-/// Whether the driver may be called from two threads at once, as OpenCL demands.
-bool is_thread_safe(const kb::queue &queue);
 
 kb::event new_user_event(const kb::queue &queue);
 

@@ -1,5 +1,6 @@
 #include "polling.hpp"
 
+#include "support/callbacks.hpp"
 #include "support/immortal.hpp"
 
 #include <algorithm>
@@ -48,7 +49,7 @@ void wake_pollers() {
 }
 
 void wake_pollers_after(cl_event event) {
-  clSetEventCallback(event, CL_COMPLETE, [](cl_event, cl_int, void *) { wake_pollers(); }, nullptr);
+  call_back_at_end(event, [](cl_event, cl_int, void *) { wake_pollers(); }, nullptr);
 }
 
 Backoff::Backoff() : wakeups_seen_(immortal<Wakeups>().count) {}

@@ -85,7 +85,7 @@ private:
     if (!group_->allows_threads)
       fail(CL_INVALID_OPERATION, "a transfer that does not block needs MPI_THREAD_MULTIPLE: ask "
                                  "MPI_Init_thread for it, or let kb_mpi_open start MPI");
-    if (!is_thread_safe(order_->queue))
+    if (order_->driver.is_single_threaded)
       fail(CL_INVALID_OPERATION, "transfers must block on Oclgrind, which serves only one thread");
   }
 

@@ -21,6 +21,9 @@ struct Driver {
   /// clFlush waits for commands to start or end, so it never returns behind a user event that the
   /// caller has yet to set. Commands start without it.
   bool flush_blocks = false;
+  /// Unlocks its state halfway through a change to run a callback, so that a call from another
+  /// thread may then abort.
+  bool callbacks_are_unsafe = false;
   /// Opens a device to learn its name, which fails while another process has the device.
   bool opens_device_for_name = false;
 
@@ -28,19 +31,22 @@ struct Driver {
   bool drops_arguments = false;
   /// A pending transfer holds no reference to its buffers.
   bool drops_transferred_memory = false;
-  /// Reads a fill's pattern when the command runs.
+  /// An event holds no reference to its context, and is freed with it.
+  bool frees_events_with_context = false;
+  /// Reads a fill's pattern, and the region of an image's transfer, when the command runs.
   bool reads_pattern_late = false;
   /// A second reference to a pipe is not safe.
   bool cannot_retain_pipes = false;
   bool refuses_destructor_callbacks = false;
   bool crashes_on_migration = false;
+  bool crashes_on_null_argument = false;
   /// Reports unified memory for every device, even a PCIe card.
   bool always_reports_unified_memory = false;
 
   /// Refuses a second program while anything refers to the first.
   bool holds_one_program = false;
-  /// A buffer gets its memory bank from the loaded program, and has no memory until then.
-  bool needs_program_for_transfers = false;
+  /// A buffer gets its memory bank from a loaded kernel's argument. See core/device/banks.hpp.
+  bool binds_buffers_late = false;
   /// How many arguments CL_KERNEL_NUM_ARGS adds for a kernel that calls printf.
   unsigned printf_arguments = 0;
   /// Has the query CL_KERNEL_COMPUTE_UNIT_COUNT.
@@ -56,7 +62,7 @@ struct Driver {
 };
 
 /// The rows of the boards are from the source of intel/fpga-runtime-for-opencl and of Xilinx/XRT.
-/// tests/boards/layer.cpp gives PoCL their ways.
+/// tests/boards/layer gives PoCL their ways.
 inline constexpr Driver known_drivers[] = {
     {.platform = "Portable Computing Language", .is_pocl = true},
     {.platform = "Oclgrind",
@@ -70,8 +76,12 @@ inline constexpr Driver known_drivers[] = {
      .cannot_retain_pipes = true},
     {.platform = "Intel(R) FPGA SDK",
      .flush_blocks = true,
+     .callbacks_are_unsafe = true,
      .opens_device_for_name = true,
      .drops_arguments = true,
+     // It does hold them, but a last release in its scheduler would run a sub-buffer's callback.
+     .drops_transferred_memory = true,
+     .frees_events_with_context = true,
      .printf_arguments = 2},
     {.platform = "Xilinx",
      .flush_blocks = true,
@@ -79,9 +89,10 @@ inline constexpr Driver known_drivers[] = {
      .drops_transferred_memory = true,
      .reads_pattern_late = true,
      .refuses_destructor_callbacks = true,
+     .crashes_on_null_argument = true,
      .always_reports_unified_memory = true,
      .holds_one_program = true,
-     .needs_program_for_transfers = true,
+     .binds_buffers_late = true,
      .counts_kernel_instances = true}};
 
 constexpr Driver driver_of(std::string_view platform_name) {

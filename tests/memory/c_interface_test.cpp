@@ -62,6 +62,7 @@ TEST_CASE("a malformed kb_transfer is refused, and its event is cleared") {
 }
 
 TEST_CASE("a buffer's host flags are honoured on every route") {
+  SKIP_UNLESS(platform() != "xrt", "a driver on which the runtime keeps a buffer's host flags");
   const int value = 5;
   cl_mem made = nullptr;
   REQUIRE(kb_create_buffer(nullptr, CL_MEM_HOST_READ_ONLY, 4, &value, &made) == CL_SUCCESS);

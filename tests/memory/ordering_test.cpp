@@ -54,6 +54,7 @@ TEST_CASE("a staged transfer moves every byte, however it is cut up") {
 }
 
 TEST_CASE("only a large transfer of a discrete GPU is staged unasked") {
+  SKIP_UNLESS(platform() != "xrt", "a driver on which the runtime stages transfers");
   const kb::device device = kb::default_device();
   const bool discrete = device.kind() == "gpu" && !device.shares_host_memory();
   const SmallChunks chunks(0, 2);

@@ -34,13 +34,14 @@ TEST_CASE("a failure cancels what depends on it, and no more") {
     while (faults.kernels == 0)
       std::this_thread::yield();
   }
-  SECTION("its data cannot be copied") {
-    cause = "CL_INVALID_OPERATION";
-    faults.writes_until_failure = 1;
-    graph.submit(doomed, items(1), Source, Spoiled);
-    while (faults.writes_until_failure > 0)
-      std::this_thread::yield();
-  }
+  if (available(platform() != "xrt", "a driver that does a buffer's first write"))
+    SECTION("its data cannot be copied") {
+      cause = "CL_INVALID_OPERATION";
+      faults.writes_until_failure = 1;
+      graph.submit(doomed, items(1), Source, Spoiled);
+      while (faults.writes_until_failure > 0)
+        std::this_thread::yield();
+    }
   bool has_run = false;
   graph.submit(jobs::copy, items(1), Spoiled, Derived);
   graph.submit(jobs::copy, items(1), Spoiled, Renewed);

@@ -1,5 +1,6 @@
 #include "builtins/dispatch/service.hpp"
 
+#include "builtins/buffers/workspace.hpp"
 #include "os/file.hpp"
 
 #include <algorithm>
@@ -10,13 +11,28 @@ namespace {
 /// Bounds the memory of a program whose calls all differ.
 constexpr size_t most_routes = 512;
 
+/// A buffer may be null only if its length is zero, so any buffer can stand in for it.
+void enqueue_without_nulls(const kb_kernel *kernel, const kb_launch &how, const kb_arg *args) {
+  std::vector<kb_arg> all(args, args + kernel->parameter_count);
+  std::vector<OwnBuffer> stand_ins(all.size());
+  for (size_t index = 0; index < all.size(); ++index)
+    if (is_buffer(kernel->parameters[index]) && !buffer_of(all[index])) {
+      stand_ins[index] = OwnBuffer(how.queue, 1);
+      all[index] = stand_ins[index].arg();
+    }
+  check(kb_enqueue(kernel, &how, all.data()));
+}
+
 /// The entry's own plain kernel, which the public interface calls its "semantics".
 class ReferenceKernel final : public Implementation {
 public:
-  explicit ReferenceKernel(const kb_kernel *kernel)
-      : Implementation("semantics", "semantics"), kernel_(kernel) {}
+  ReferenceKernel(const kb_kernel *kernel, const Driver &driver)
+      : Implementation("semantics", "semantics"), kernel_(kernel),
+        needs_buffers_(driver.crashes_on_null_argument) {}
 
   Plan plan(const Shape &, cl_command_queue) override {
+    if (needs_buffers_)
+      return std::bind_front(enqueue_without_nulls, kernel_);
     return [kernel = kernel_](const kb_launch &how, const kb_arg *args) {
       check(kb_enqueue(kernel, &how, args));
     };
@@ -24,6 +40,7 @@ public:
 
 private:
   const kb_kernel *kernel_;
+  bool needs_buffers_;
 };
 
 /// The first rule of `[GLOB=]CHOICE;...` that applies to the entry.
@@ -53,7 +70,7 @@ Service::Service(const kb_kernel *kernel, cl_command_queue queue)
     find_driver_kernel(builtin, device, all_);
     find_providers(builtin, device, all_);
     find_tuned(builtin, device, all_);
-    all_.push_back(std::make_unique<ReferenceKernel>(builtin.table.semantics));
+    all_.push_back(std::make_unique<ReferenceKernel>(builtin.table.semantics, device.driver));
   }
   use("");
 }

@@ -18,7 +18,8 @@ std::string short_type(std::string type) {
 class DriverKernel final : public Implementation {
 public:
   DriverKernel(const Builtin &builtin, const Device &device, const std::string &listed_name)
-      : Implementation("driver", "driver"), builtin_(builtin) {
+      : Implementation("driver", "driver"), builtin_(builtin),
+        drops_arguments_(device.driver.drops_arguments) {
     try {
       build(device, listed_name);
       check_signature();
@@ -35,18 +36,31 @@ public:
     return [this](const kb_launch &how, const kb_arg *args) {
       if (how.local.dimensions != 0 && how.local.dimensions != how.global.dimensions)
         fail(CL_INVALID_WORK_DIMENSION, "its local size and its range differ in dimensions");
-      submit(builtin_.kernel, how, [&](cl_uint count, const cl_event *wait, cl_event *event) {
+      const Enqueue enqueue = [&](cl_uint count, const cl_event *wait, cl_event *event) {
         const std::lock_guard lock(mutex_);
         if (const cl_int failure = set_arguments(args))
           return failure;
         return clEnqueueNDRangeKernel(
             how.queue, kernel_.get(), how.global.dimensions, nullptr, how.global.size,
             how.local.dimensions ? how.local.size : nullptr, count, wait, event);
-      });
+      };
+      submit(builtin_.kernel, how, drops_arguments_ ? keeping_arguments(args, enqueue) : enqueue);
     };
   }
 
 private:
+  Enqueue keeping_arguments(const kb_arg *args, const Enqueue &enqueue) const {
+    return [this, args, &enqueue](cl_uint count, const cl_event *wait, cl_event *event) {
+      Ref<cl_event> made;
+      if (const cl_int failure = enqueue(count, wait, made.out()))
+        return failure;
+      kb_keep_arguments(&builtin_.kernel, args, made.get());
+      if (event)
+        *event = made.detach();
+      return CL_SUCCESS;
+    };
+  }
+
   void build(const Device &device, const std::string &listed_name) {
     cl_device_id id = device.handle.get();
     cl_int result = CL_SUCCESS;
@@ -97,6 +111,7 @@ private:
   }
 
   const Builtin &builtin_;
+  bool drops_arguments_;
   Ref<cl_kernel> kernel_;
   std::mutex mutex_; ///< For the kernel's arguments.
 };

@@ -1,7 +1,5 @@
 #include "builtins/entry/device.hpp"
 
-#include "support/drivers.hpp"
-
 #include <CL/cl_ext.h>
 
 namespace kernelbind::builtins {
@@ -20,9 +18,10 @@ Device::Device(cl_context in, cl_device_id id) : context(retain(in)), handle(ret
   const std::string platform =
       info<std::string>(info<cl_platform_id>(id, CL_DEVICE_PLATFORM), CL_PLATFORM_NAME);
   name = text(CL_DEVICE_NAME);
-  is_simulator = driver_of(platform).is_simulator;
+  driver = driver_of(platform);
   properties.names = {
-      {"device.kind", is_simulator ? "simulator" : kb::detail::check_result(kb_device_kind(id))},
+      {"device.kind",
+       driver.is_simulator ? "simulator" : kb::detail::check_result(kb_device_kind(id))},
       {"device.name", name},
       {"device.vendor", text(CL_DEVICE_VENDOR)},
       {"device.platform", platform},

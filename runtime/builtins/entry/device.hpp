@@ -3,6 +3,7 @@
 
 #include "builtins/common/support.hpp"
 #include "formats/registry/expression.hpp"
+#include "support/drivers.hpp"
 
 namespace kernelbind::builtins {
 
@@ -12,8 +13,7 @@ struct Device {
   Ref<cl_context> context;
   Ref<cl_device_id> handle;
   std::string name;
-  /// Oclgrind, which runs commands only in a thread that waits for them.
-  bool is_simulator;
+  Driver driver;
   format::Scope properties;
 };
 

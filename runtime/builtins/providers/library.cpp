@@ -141,7 +141,7 @@ private:
 
 void find_providers(const Builtin &builtin, const Device &device, Implementations &list) {
   cl_device_id id = device.handle.get();
-  if (device.is_simulator ||
+  if (device.driver.is_simulator ||
       !(info<cl_device_exec_capabilities>(id, CL_DEVICE_EXECUTION_CAPABILITIES) &
         CL_EXEC_NATIVE_KERNEL))
     return;

@@ -26,7 +26,7 @@ public:
     transfer.wait = how.wait;
     transfer.wait_count = how.wait_count;
     transfer.event = &event;
-    transfer.blocking = device.is_simulator;
+    transfer.blocking = device.driver.is_simulator;
     Call call{new_user_event(device), new_user_event(device), {}, {}, nullptr, size};
     for (cl_event awaited : std::span(how.wait, how.wait_count))
       call.ready.push_back(retain(awaited));
@@ -36,7 +36,7 @@ public:
                         is_input_ ? CL_MAP_WRITE_INVALIDATE_REGION : CL_MAP_READ, &call.data));
     call.ready.emplace_back(event);
     cl_int outcome = CL_COMPLETE;
-    if (device.is_simulator)
+    if (device.driver.is_simulator)
       worker_.post([&] { outcome = serve(call); }).get();
 
     cl_event moved = call.moved.get();
@@ -44,7 +44,7 @@ public:
     transfer.wait_count = 1;
     check(kb_unmap_buffer(&transfer, buffer, call.data));
     call.unmapped = Ref<cl_event>(event);
-    if (device.is_simulator)
+    if (device.driver.is_simulator)
       clSetUserEventStatus(call.done.get(), outcome);
     else
       worker_.post([this, call] {

@@ -173,6 +173,8 @@ private:
 } // namespace
 
 void find_tuned(const Builtin &builtin, const Device &device, Implementations &list) {
+  if (!info<cl_bool>(device.handle.get(), CL_DEVICE_COMPILER_AVAILABLE))
+    return;
   for (const char *const *source : std::span(builtin.table.tuned, builtin.table.tuned_count)) {
     auto manifest = std::get<format::Tuned>(read_manifest(source));
     if (Tuned::all_hold(manifest.needs, device))

@@ -81,7 +81,7 @@ TestCall::TestCall(const Builtin &builtin, const Device &device, const format::S
   // A simulator finds stray accesses itself, if the buffers are no larger than they must be.
   for (size_t index = 0; index < data_.size(); ++index)
     if (shape_.bytes[index] != 0)
-      fill(index, random, device.is_simulator ? 0 : guard_size);
+      fill(index, random, device.driver.is_simulator ? 0 : guard_size);
 }
 
 void TestCall::fill(size_t index, std::mt19937_64 &random, size_t guard_bytes) {

@@ -2,9 +2,26 @@
 
 #include "core/binary/match.hpp"
 #include "support/error.hpp"
+#include "support/immortal.hpp"
+
+#include <map>
 
 namespace kernelbind::binary {
 namespace {
+
+/// By the original's address and checksum: another library may be loaded at that address.
+using SharedCopies = std::map<std::pair<const char *, std::string>, std::weak_ptr<const void>>;
+
+/// One copy of a joined binary, for all of its members that are waiting to be built.
+Bytes shared_copy(std::string_view container) {
+  const Locked<SharedCopies> copies;
+  std::erase_if(*copies, [](const auto &entry) { return entry.second.expired(); });
+  auto &known = (*copies)[{container.data(), std::string(recorded_checksum(container))}];
+  auto copy = std::static_pointer_cast<const std::string>(known.lock());
+  if (!copy)
+    known = copy = std::make_shared<const std::string>(container);
+  return {*copy, copy};
+}
 
 /// A bitstream is large, so only those for the device are copied.
 Candidate candidate_of(const kb_binary &row, const DeviceFacts &device) {
@@ -14,8 +31,9 @@ Candidate candidate_of(const kb_binary &row, const DeviceFacts &device) {
     return candidate;
   const std::string_view bytes(static_cast<const char *>(row.bytes), row.size);
   try {
-    verify_meant_for(read_binary(bytes, candidate.is_container), device);
-    candidate.bytes = copy_of(bytes);
+    const Contents contents = read_binary(bytes, candidate.is_container);
+    verify_meant_for(contents, device);
+    candidate.bytes = contents.record.member_digests.empty() ? copy_of(bytes) : shared_copy(bytes);
   } catch (const UnusableBinary &error) {
     candidate.mismatch = error.what();
   }

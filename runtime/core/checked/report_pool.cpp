@@ -1,5 +1,6 @@
 #include "core/checked/report_pool.hpp"
 
+#include "core/device/banks.hpp"
 #include "support/info.hpp"
 
 #include <algorithm>
@@ -15,7 +16,8 @@ bool has_finished(const ReportPool::Slot &slot) {
 } // namespace
 
 ReportPool::ReportPool(const Queue &queue)
-    : context_(queue.context().handle()), queue_(create_queue(context_, queue.device().id, 0)),
+    : context_(queue.context().handle()), driver_(queue.device().driver),
+      queue_(create_queue(context_, queue.device().id, 0)),
       stride_(std::max(sizeof(Report), queue.device().base_alignment_bytes)) {}
 
 ReportPool::Slot &ReportPool::take(const Reader &read) {
@@ -49,9 +51,11 @@ ReportPool::Block &ReportPool::next_block(const Reader &read) {
     return block;
   }
   const size_t bytes = slots_a_block * stride_;
-  auto buffer =
-      create("clCreateBuffer", clCreateBuffer, context_, CL_MEM_READ_WRITE, bytes, nullptr);
-  write_zeros(buffer.get(), bytes);
+  auto buffer = banks::create_buffer(driver_, context_, CL_MEM_READ_WRITE, bytes, nullptr);
+  if (driver_.binds_buffers_late)
+    std::memset(banks::host_copy(buffer.get()), 0, bytes);
+  else
+    write_zeros(buffer.get(), bytes);
   return blocks_.emplace_back(Block{std::move(buffer), {}});
 }
 

@@ -58,6 +58,7 @@ private:
   Block &next_block(const Reader &read);
 
   cl_context context_;
+  Driver driver_;
   Ref<cl_command_queue> queue_;
   size_t stride_;
   std::list<Block> blocks_; ///< The last is being filled.

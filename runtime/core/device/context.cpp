@@ -3,6 +3,8 @@
 #include "core/device/exit.hpp"
 #include "core/device/fork.hpp"
 #include "core/device/hooks.hpp"
+#include "core/device/watch.hpp"
+#include "support/callbacks.hpp"
 #include "support/immortal.hpp"
 #include "support/info.hpp"
 
@@ -57,7 +59,8 @@ cl_device_id device_from_environment() {
   try {
     return find_device(selector ? selector : "");
   } catch (const Error &error) {
-    if (selector && *selector && error.status() == CL_DEVICE_NOT_FOUND)
+    if (selector && *selector &&
+        (error.status() == CL_DEVICE_NOT_FOUND || error.status() == CL_DEVICE_NOT_AVAILABLE))
       throw error.about("KERNELBIND_DEVICE");
     throw;
   }
@@ -227,6 +230,8 @@ void release_context(cl_context handle) {
   for (const std::shared_ptr<Queue> &queue : queues)
     if (!is_lost_to_fork(queue->device()))
       clFinish(queue->handle());
+  if (!queues.empty() && queues[0]->device().driver.frees_events_with_context)
+    release_finished();
   release_dependants(handle);
 }
 
@@ -242,6 +247,7 @@ Queue::Queue(cl_command_queue handle, std::shared_ptr<Context> context)
       device_(describe_device(info<cl_device_id>(handle, CL_QUEUE_DEVICE))),
       properties_(info<cl_command_queue_properties>(handle, CL_QUEUE_PROPERTIES)) {
   note_queue(device_);
+  allow_for_callbacks_of(device_.driver);
   if (is_debugged_)
     has_debugged_queues = true;
 }

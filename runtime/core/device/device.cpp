@@ -195,6 +195,12 @@ cl_device_id find_device(std::string_view selector) {
                    labels[i].platform_name, ')');
   if (index)
     throw Error(labels[*index].failure, concat("device ", *index, ' ', cannot_be_opened), list);
+  // The selector may mean one whose name is not known.
+  if (const auto busy =
+          std::ranges::find_if(labels, [](const Label &each) { return each.failure; });
+      busy != labels.end() && !DeviceSelector(selector).index())
+    throw Error(busy->failure, concat("no device that can be opened matches '", selector, '\''),
+                list);
   throw Error(CL_DEVICE_NOT_FOUND, concat("no device matches '", selector, '\''), list);
 }
 

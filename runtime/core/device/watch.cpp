@@ -1,6 +1,7 @@
 #include "core/device/watch.hpp"
 
 #include "core/device/fork.hpp"
+#include "support/callbacks.hpp"
 
 #include <algorithm>
 #include <chrono>
@@ -22,7 +23,7 @@ class Watcher {
 public:
   void add(Ref<cl_event> event, Continuation then) {
     // Without the callback, polling still finds the event.
-    clSetEventCallback(event.get(), CL_COMPLETE, wake, this);
+    call_back_at_end(event.get(), wake, this);
     std::list<Watch> watch;
     watch.push_back({std::move(event), std::move(then)});
     const std::lock_guard lock(mutex_);

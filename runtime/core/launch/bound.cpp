@@ -1,5 +1,6 @@
 #include "core/launch/bound.hpp"
 
+#include "core/device/watch.hpp"
 #include "core/launch/arguments.hpp"
 #include "core/program/tables.hpp"
 
@@ -65,6 +66,14 @@ cl_int kb_bind_svm(kb_bound *bound, const char *parameter, const void *pointer) 
     }
     fail(CL_INVALID_ARG_INDEX, "it has no parameter '", parameter, '\'');
   });
+}
+
+void kb_keep_arguments(const kb_kernel *kernel, const kb_arg *args, cl_event event) {
+  try {
+    keep_until(event, std::make_shared<kb_bound>(*kernel, args));
+  } catch (const std::exception &) {
+    clWaitForEvents(1, &event);
+  }
 }
 
 void kb_release_bound(kb_bound *bound) { delete bound; }

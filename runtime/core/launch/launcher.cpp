@@ -1,5 +1,6 @@
 #include "core/launch/launcher.hpp"
 
+#include "core/device/banks.hpp"
 #include "core/device/watch.hpp"
 #include "core/launch/bound.hpp"
 #include "core/launch/debug.hpp"
@@ -96,6 +97,8 @@ std::optional<Submission> Launcher::enqueue(const kb_launch &how, const kb_arg *
   // so only a new cl_kernel forgets it.
   if (has_indirect_svm_ && how.indirect_count == 0)
     start_over(args);
+  else if (queue_->device().driver.binds_buffers_late)
+    set_arguments_in_banks(args);
   else
     set_arguments(args);
   if (how.indirect_count != 0)
@@ -123,6 +126,21 @@ std::optional<Submission> Launcher::enqueue(const kb_launch &how, const kb_arg *
                         .local = geometry.local,
                         .offset = geometry.offset});
   return submission;
+}
+
+void Launcher::set_arguments_in_banks(const kb_arg *args) {
+  std::vector<cl_mem> buffers;
+  for (cl_uint index = 0; index < kernel_->parameter_count; ++index) {
+    const kb_arg &arg = args[index];
+    if (!is_buffer(kernel_->parameters[index]) || !arg.value || arg.identity == KB_IDENTITY_SVM)
+      continue;
+    if (cl_mem buffer = value_of<cl_mem>(arg))
+      buffers.push_back(buffer);
+    else if (queue_->device().driver.crashes_on_null_argument && build_->is_tenant)
+      fail(CL_INVALID_MEM_OBJECT, describe_argument(*kernel_, index), " is null, which ",
+           queue_->device().name, " does not take: pass a buffer that the kernel leaves alone");
+  }
+  banks::bind(*queue_, buffers, [&] { set_arguments(args); });
 }
 
 void Launcher::note_fpga_launch(const kb_arg *args, cl_event event) const {

@@ -73,6 +73,7 @@ private:
   [[noreturn, gnu::cold]] void fail_enqueue(cl_int status, const Geometry &geometry,
                                             const kb_arg *args) const;
   [[gnu::cold]] const kb_arg *start_over(const kb_arg *args);
+  [[gnu::cold]] void set_arguments_in_banks(const kb_arg *args);
   [[gnu::cold]] void note_fpga_launch(const kb_arg *args, cl_event event) const;
   void choose_paths();
   void check_local_memory() const;

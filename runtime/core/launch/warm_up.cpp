@@ -1,5 +1,6 @@
 // Drivers compile, load and allocate at a kernel's first launch, and only a real launch makes them
 // do so. A warm-up is a real launch that writes to copies of its memory, so it changes nothing.
+#include "core/device/banks.hpp"
 #include "core/launch/arguments.hpp"
 #include "core/launch/bound.hpp"
 #include "core/launch/launch.hpp"
@@ -18,13 +19,20 @@ void copy_and_wait(const Queue &queue, auto &&enqueue) {
 }
 
 Ref<cl_mem> new_buffer(const Queue &queue, size_t bytes) {
-  return create("clCreateBuffer", clCreateBuffer, queue.context().handle(), CL_MEM_READ_WRITE,
-                bytes, nullptr);
+  return banks::create_buffer(queue.device().driver, queue.context().handle(), CL_MEM_READ_WRITE,
+                              bytes, nullptr);
 }
 
 Ref<cl_mem> copy_of_buffer(cl_mem buffer, const Queue &queue) {
   const auto bytes = info<size_t>(buffer, CL_MEM_SIZE);
   Ref<cl_mem> copy = new_buffer(queue, bytes);
+  if (queue.device().driver.binds_buffers_late) {
+    copy_and_wait(queue, [&](cl_uint count, const cl_event *wait, cl_event *event) {
+      *event = banks::mark_turn(queue, {wait, count}).detach();
+    });
+    banks::copy(queue, buffer, 0, copy.get(), 0, bytes);
+    return copy;
+  }
   copy_and_wait(queue, [&](auto... rest) {
     check(clEnqueueCopyBuffer(queue.handle(), buffer, copy.get(), 0, 0, bytes, rest...),
           "clEnqueueCopyBuffer");

@@ -1,6 +1,8 @@
 // Making buffers, and reading, writing, copying and mapping runs of their bytes.
+#include "core/device/banks.hpp"
 #include "core/device/watch.hpp"
 #include "core/memory/copy.hpp"
+#include "core/memory/on_host.hpp"
 #include "core/memory/staging.hpp"
 #include "support/info.hpp"
 
@@ -13,12 +15,13 @@ namespace {
 constexpr cl_mem_flags host_access =
     CL_MEM_HOST_NO_ACCESS | CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_WRITE_ONLY;
 
-Ref<cl_mem> allocate(cl_context context, cl_mem_flags flags, size_t size, const void *data) {
+Ref<cl_mem> allocate(const Driver &driver, cl_context context, cl_mem_flags flags, size_t size,
+                     const void *data) {
   if (!(flags & kernel_access))
     flags |= CL_MEM_READ_WRITE;
   if (size == 0)
-    return allocate(context, flags & (kernel_access | host_access), 1, nullptr);
-  return create("clCreateBuffer", clCreateBuffer, context, flags, size, const_cast<void *>(data));
+    return allocate(driver, context, flags & (kernel_access | host_access), 1, nullptr);
+  return banks::create_buffer(driver, context, flags, size, const_cast<void *>(data));
 }
 
 Ref<cl_mem> create_buffer(const Queue &queue, cl_mem_flags flags, size_t size, const void *data) {
@@ -28,17 +31,18 @@ Ref<cl_mem> create_buffer(const Queue &queue, cl_mem_flags flags, size_t size, c
   // The memory of a buffer that the user has released may be needed now.
   if (order::is_checked(queue))
     order::forget_finished(queue.context());
-  if (queue.device().driver.drops_arguments)
+  const Driver &driver = queue.device().driver;
+  if (driver.drops_arguments)
     release_finished();
   cl_context context = queue.context().handle();
   if (!data)
-    return allocate(context, flags, size, nullptr);
+    return allocate(driver, context, flags, size, nullptr);
 
   HostCopy copy{Direction::write, nullptr, 0, size, const_cast<void *>(data)};
   const auto stage = flags & ~kernel_access ? nullptr : worthwhile_stage(queue, copy);
   if (!stage)
-    return allocate(context, flags | CL_MEM_COPY_HOST_PTR, size, data);
-  Ref<cl_mem> buffer = allocate(context, flags, size, nullptr);
+    return allocate(driver, context, flags | CL_MEM_COPY_HOST_PTR, size, data);
+  Ref<cl_mem> buffer = allocate(driver, context, flags, size, nullptr);
   copy.buffer = buffer.get();
   const auto work = std::make_shared<trace::HostWork>();
   work->start = trace::now();
@@ -86,8 +90,10 @@ Ref<cl_mem> create_sub_buffer(cl_mem buffer, size_t offset, size_t size) {
   const auto context = info<cl_context>(buffer, CL_MEM_CONTEXT);
   const cl_mem_flags flags =
       info<cl_mem_flags>(buffer, CL_MEM_FLAGS) & (kernel_access | host_access);
+  const Driver driver =
+      driver_of(info<std::vector<cl_device_id>>(context, CL_CONTEXT_DEVICES).at(0));
   if (size == 0)
-    return allocate(context, flags, 0, nullptr);
+    return allocate(driver, context, flags, 0, nullptr);
   const Place place = locate(buffer, offset);
   if (const size_t alignment = least_alignment(context); place.offset % alignment != 0)
     fail(CL_MISALIGNED_SUB_BUFFER_OFFSET, "a sub-buffer's offset must be a multiple of ", alignment,
@@ -96,8 +102,7 @@ Ref<cl_mem> create_sub_buffer(cl_mem buffer, size_t offset, size_t size) {
   Ref<cl_mem> part = create("clCreateSubBuffer", clCreateSubBuffer, place.whole, flags,
                             CL_BUFFER_CREATE_TYPE_REGION, &region);
   // A driver that has no such callbacks keeps the handle by itself.
-  if (!driver_of(info<std::vector<cl_device_id>>(context, CL_CONTEXT_DEVICES).at(0))
-           .refuses_destructor_callbacks)
+  if (!driver.refuses_destructor_callbacks)
     keep_handle_valid(place.whole, part.get());
   return part;
 }
@@ -106,6 +111,17 @@ void check_disjoint(Place from, Place to, size_t size) {
   if (from.whole == to.whole && from.offset < to.offset + size && to.offset < from.offset + size)
     fail(CL_MEM_COPY_OVERLAP, "the ", size, " bytes at offsets ", from.offset, " and ", to.offset,
          " of one buffer overlap");
+}
+
+void *enqueue_map(const Transfer &transfer, cl_mem buffer, cl_map_flags flags, size_t offset,
+                  size_t size, std::span<const cl_event> wait, cl_event *event) {
+  if (transfer.binds_late() && on_host::maps(buffer))
+    return on_host::map(transfer, buffer, flags, offset, size, wait, event);
+  cl_int status = CL_SUCCESS;
+  void *const mapped = clEnqueueMapBuffer(transfer.handle(), buffer, CL_FALSE, flags, offset, size,
+                                          wait.size(), wait.data(), event, &status);
+  check(status, "clEnqueueMapBuffer");
+  return mapped;
 }
 
 void *map_buffer(const Transfer &transfer, cl_mem buffer, size_t offset, size_t size,
@@ -123,17 +139,13 @@ void *map_buffer(const Transfer &transfer, cl_mem buffer, size_t offset, size_t 
       command->declare("a map", {&use, 1});
     transfer.run(
         submission, "map", size, {use}, [&](cl_uint count, const cl_event *wait, cl_event *event) {
-          cl_int status = CL_SUCCESS;
-          void *const result = clEnqueueMapBuffer(transfer.handle(), buffer, CL_FALSE, flags,
-                                                  offset, size, count, wait, event, &status);
-          check(status, "clEnqueueMapBuffer");
-          mapped = result;
+          mapped = enqueue_map(transfer, buffer, flags, offset, size, {wait, count}, event);
           use.writes = flags != CL_MAP_READ;
           if (command)
             command->note_mapping(*event, use, mapped);
         });
   } catch (...) {
-    if (mapped)
+    if (mapped && !(transfer.binds_late() && banks::take_mapping(buffer, mapped)))
       clEnqueueUnmapMemObject(transfer.handle(), buffer, mapped, 0, nullptr, nullptr);
     throw;
   }
@@ -161,7 +173,9 @@ cl_int kb_wrap_host_memory(cl_command_queue queue, cl_mem_flags flags, size_t si
       require(data, "data", CL_INVALID_HOST_PTR);
     const auto home = find_queue(queue);
     check_allocation(home->device(), size);
-    *buffer = allocate(home->context().handle(), flags | CL_MEM_USE_HOST_PTR, size, data).detach();
+    *buffer = allocate(home->device().driver, home->context().handle(), flags | CL_MEM_USE_HOST_PTR,
+                       size, data)
+                  .detach();
   });
 }
 
@@ -244,6 +258,8 @@ cl_int kb_unmap_buffer(const kb_transfer *how, cl_mem buffer, void *data) {
       command->declare_unmap(buffer, data);
     transfer.run(submission, "unmap", 0, {use_of_bytes(Direction::write, buffer, 0, 0)},
                  [&](auto... rest) {
+                   if (transfer.binds_late() && on_host::unmap(transfer, buffer, data, rest...))
+                     return;
                    check(clEnqueueUnmapMemObject(transfer.handle(), buffer, data, rest...),
                          "clEnqueueUnmapMemObject");
                  });

@@ -1,6 +1,8 @@
 #include "core/memory/copy.hpp"
 
+#include "core/device/banks.hpp"
 #include "core/device/watch.hpp"
+#include "core/memory/on_host.hpp"
 #include "core/memory/staging.hpp"
 #include "support/info.hpp"
 
@@ -33,13 +35,31 @@ void copy_through_host(const Transfer &transfer, std::shared_ptr<Queue> source,
     *transfer.ordering.event = written.detach();
 }
 
+bool is_image(cl_mem memory) {
+  return info<cl_mem_object_type>(memory, CL_MEM_TYPE) != CL_MEM_OBJECT_BUFFER;
+}
+
+Enqueue copy_within_context(const Transfer &transfer, const DeviceCopy &copy) {
+  if (transfer.binds_late()) {
+    if (on_host::can_reach(copy.from, Direction::read) &&
+        on_host::can_reach(copy.to, Direction::write))
+      return on_host::copy(transfer, copy.from, copy.from_runs, copy.to, copy.to_runs);
+    if (banks::is_on_host(copy.from) || banks::is_on_host(copy.to))
+      fail(CL_INVALID_OPERATION, transfer.queue->device().name,
+           " cannot copy between a buffer that no kernel has used yet, and one "
+           "that the host may not access");
+  }
+  return [&](auto... rest) { copy.direct(*transfer.queue, rest...); };
+}
+
 void copy_on(const Transfer &transfer, const DeviceCopy &copy) {
-  if (!copy.direct)
+  // XRT copies no image.
+  if (!copy.direct || (transfer.binds_late() && (is_image(copy.from) || is_image(copy.to))))
     return copy_through_host(transfer, transfer.queue, transfer.queue, copy);
   transfer.run("copy", copy.size,
                {{copy.from, false, "the source", copy.from_runs},
                 {copy.to, true, "the destination", copy.to_runs}},
-               [&](auto... rest) { copy.direct(*transfer.queue, rest...); });
+               copy_within_context(transfer, copy));
 }
 
 /// Copies on `queue`, at a point in the order of `other` too.

@@ -1,6 +1,7 @@
 // Fills. OpenCL repeats only an aligned pattern of 1, 2, 4 ... 128 bytes. Any other is repeated on
 // the host into a seed, which is copied to the start of the range and then doubled in place.
 #include "core/device/watch.hpp"
+#include "core/memory/on_host.hpp"
 #include "core/memory/svm.hpp"
 #include "core/memory/transfer.hpp"
 
@@ -68,6 +69,10 @@ void fill_by_doubling(const Transfer &transfer, size_t size, size_t seed_size,
 
 void fill_buffer(const Transfer &transfer, cl_mem buffer, size_t offset, size_t size,
                  const Pattern &pattern) {
+  if (transfer.binds_late()) // The seed would never reach the device.
+    fail(CL_INVALID_OPERATION, transfer.queue->device().name,
+         " fills a buffer that the host may not write only with an aligned pattern of 1, 2, 4 ... ",
+         max_native_pattern, " bytes");
   std::vector<std::byte> bytes = pattern.seed();
   const auto seed = create("clCreateBuffer", clCreateBuffer, transfer.queue->context().handle(),
                            CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, bytes.size(), bytes.data());
@@ -129,8 +134,12 @@ cl_int kb_fill_buffer(const kb_transfer *how, cl_mem buffer, size_t offset, size
     if (size == 0)
       return transfer.skip("fill");
     transfer.check_context(buffer, "the buffer");
+    if (transfer.binds_late() && on_host::can_reach(buffer, Direction::write))
+      return transfer.run("fill", size, {use_of_bytes(Direction::write, buffer, offset, size)},
+                          on_host::fill(transfer, buffer, offset, size, checked.seed()));
     const size_t period = checked.native_size(offset);
-    if (period == 0)
+    // The fill of Intel's boards sets a callback of its own.
+    if (period == 0 || transfer.queue->device().driver.callbacks_are_unsafe)
       return fill_buffer(transfer, buffer, offset, size, checked);
     fill_natively(transfer, buffer, offset, size,
                   {static_cast<const std::byte *>(pattern), period});

@@ -50,16 +50,23 @@ struct Pixels {
       return transfer.skip(name_of(direction));
     require(data, "data");
     transfer.check_host_access(image, "the image", direction);
-    transfer.run(name_of(direction), bytes(), {use(direction)}, [&](auto... rest) {
+    const Pixels *lasting = this;
+    Enqueue enqueue = [&](auto... rest) {
       const auto call = [&](auto function) {
-        return function(transfer.handle(), image, transfer.driver_blocks(), origin(), size(), 0, 0,
-                        data, rest...);
+        return function(transfer.handle(), image, transfer.driver_blocks(), lasting->origin(),
+                        lasting->size(), 0, 0, data, rest...);
       };
       if (direction == Direction::read)
         check(call(clEnqueueReadImage), "clEnqueueReadImage");
       else
         check(call(clEnqueueWriteImage), "clEnqueueWriteImage");
-    });
+    };
+    if (transfer.queue->device().driver.reads_pattern_late) {
+      const auto copy = std::make_shared<const Pixels>(*this);
+      lasting = copy.get();
+      enqueue = keeping(copy, std::move(enqueue));
+    }
+    transfer.run(name_of(direction), bytes(), {use(direction)}, enqueue);
   }
 
   cl_mem image;

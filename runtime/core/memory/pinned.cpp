@@ -1,9 +1,9 @@
 #include "core/memory/pinned.hpp"
 
+#include "core/device/banks.hpp"
 #include "core/device/exit.hpp"
 #include "core/device/fork.hpp"
 #include "core/memory/transfer.hpp"
-#include "core/program/first_program.hpp"
 #include "support/immortal.hpp"
 
 namespace kernelbind {
@@ -25,21 +25,23 @@ struct MappingQueue {
 
 } // namespace
 
-PinnedBlock::PinnedBlock(cl_context context, cl_command_queue queue, size_t size)
-    : context_(context), queue_(retain(queue)), size_(size) {
+PinnedBlock::PinnedBlock(const Queue &beside, cl_command_queue queue, size_t size)
+    : context_(beside.context().handle()), queue_(retain(queue)), size_(size) {
   size_t room = size + alignment;
-  buffer_ = create("clCreateBuffer", clCreateBuffer, context,
-                   CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, room, nullptr);
+  const Driver &driver = beside.device().driver;
+  buffer_ = banks::create_buffer(driver, context_, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, room,
+                                 nullptr);
   cl_int status = CL_SUCCESS;
-  mapped_ = clEnqueueMapBuffer(queue, buffer_.get(), CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, room,
-                               0, nullptr, nullptr, &status);
+  if (!driver.binds_buffers_late)
+    mapped_ = clEnqueueMapBuffer(queue, buffer_.get(), CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, room,
+                                 0, nullptr, nullptr, &status);
   check(status, "clEnqueueMapBuffer");
-  void *start = mapped_;
+  void *start = mapped_ ? mapped_ : banks::host_copy(buffer_.get());
   data_ = static_cast<std::byte *>(std::align(alignment, size, start, room));
 }
 
 PinnedBlock::~PinnedBlock() {
-  if (is_lost_to_fork(queue_.get()))
+  if (!mapped_ || is_lost_to_fork(queue_.get()))
     return;
   // Some drivers never free a buffer that is still mapped, so a failure is worth a second try.
   for (int tries = 0; tries < 2; ++tries)
@@ -69,8 +71,7 @@ cl_int kb_allocate_pinned(cl_command_queue queue, size_t size, void **data) {
     const auto home = find_queue(queue);
     check_allocation(home->device(), size);
     cl_command_queue mapping = home->context().attachment<MappingQueue>()->get(*home);
-    prepare_for_transfers(*home);
-    auto block = std::make_unique<PinnedBlock>(home->context().handle(), mapping, size);
+    auto block = std::make_unique<PinnedBlock>(*home, mapping, size);
     void *const start = block->data();
     Locked<Allocations>()->emplace(start, std::move(block));
     *data = start;

@@ -14,7 +14,7 @@ public:
   static constexpr size_t alignment = 4096;
 
   /// `queue` is in order and none of the user's, whose work a mapping would wait for.
-  PinnedBlock(cl_context context, cl_command_queue queue, size_t size);
+  PinnedBlock(const Queue &beside, cl_command_queue queue, size_t size);
   PinnedBlock(const PinnedBlock &) = delete;
   PinnedBlock &operator=(const PinnedBlock &) = delete;
   ~PinnedBlock();
@@ -27,7 +27,7 @@ private:
   cl_context context_;
   Ref<cl_command_queue> queue_;
   Ref<cl_mem> buffer_;
-  void *mapped_ = nullptr;
+  void *mapped_ = nullptr; ///< null if the buffer's host copy serves
   std::byte *data_ = nullptr;
   size_t size_;
 };

@@ -1,5 +1,6 @@
 // Transfers of rectangles of buffers.
 #include "core/memory/copy.hpp"
+#include "core/memory/on_host.hpp"
 #include "core/memory/region.hpp"
 
 namespace kernelbind {
@@ -64,6 +65,9 @@ void move_rect(const Transfer &transfer, Direction direction, cl_mem buffer, con
   require(data, "data");
   transfer.check_host_access(buffer, "the buffer", direction);
   const order::Use use{buffer, direction == Direction::write, "the buffer", rect.runs()};
+  if (transfer.binds_late())
+    return transfer.run(name_of(direction), rect.bytes(), {use},
+                        on_host::move(transfer, direction, buffer, rect.runs(), data, host.runs()));
   transfer.run(name_of(direction), rect.bytes(), {use}, [&](auto... rest) {
     const auto call = [&](auto function) {
       return function(transfer.handle(), buffer, transfer.driver_blocks(), rect.origin.data(),

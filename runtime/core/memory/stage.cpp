@@ -120,8 +120,7 @@ void HostCopy::enqueue(cl_command_queue queue, cl_bool blocking, cl_uint count,
 
 Stage::Stage(const Queue &beside, Shape shape)
     : shape_(shape), queue_(create_queue(beside.context().handle(), beside.device().id, 0)),
-      slots_(beside.context().handle(), queue_.get(),
-             multiply(shape.chunk_size, shape.threads * slots_per_thread)) {}
+      slots_(beside, queue_.get(), multiply(shape.chunk_size, shape.threads * slots_per_thread)) {}
 
 void Stage::run(const HostCopy &copy) {
   const std::lock_guard lock(mutex_);

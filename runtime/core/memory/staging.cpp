@@ -3,9 +3,11 @@
 // commands back until a user event says that it is over.
 #include "core/memory/staging.hpp"
 
+#include "core/device/banks.hpp"
 #include "core/device/exit.hpp"
 #include "core/device/hooks.hpp"
 #include "core/device/watch.hpp"
+#include "core/memory/on_host.hpp"
 #include "support/info.hpp"
 
 #include <chrono>
@@ -41,6 +43,11 @@ public:
       cl_event done)
       : stage_(std::move(stage)), buffer_(retain(copy.buffer)), done_(retain(done)), copy_(copy) {
     wait_.push_back(retain(ready));
+    if (transfer.queue->device().driver.frees_events_with_context) {
+      contexts_.push_back(retain(transfer.queue->context().handle()));
+      for (cl_event event : transfer.wait())
+        contexts_.push_back(retain(info<cl_context>(event, CL_EVENT_CONTEXT)));
+    }
     // Intel's drivers call a marker complete when what it waited for has failed.
     for (cl_event event : transfer.wait())
       wait_.push_back(retain(event));
@@ -82,10 +89,13 @@ private:
   void abandon() noexcept {
     for (Ref<cl_event> &event : wait_)
       std::ignore = event.detach();
+    for (Ref<cl_context> &context : contexts_)
+      std::ignore = context.detach();
     std::ignore = hold_.detach();
     std::ignore = done_.detach();
   }
 
+  std::vector<Ref<cl_context>> contexts_; ///< Those of the events, which they outlast.
   std::shared_ptr<Stage> stage_;
   Ref<cl_mem> buffer_;
   Ref<cl_event> done_;
@@ -159,6 +169,9 @@ bool is_timed(const Transfer &transfer) {
 }
 
 std::shared_ptr<Stage> choose_stage(const Transfer &transfer, const HostCopy &copy) {
+  // XRT goes by way of a host copy anyway, and a migration would overwrite the device's with it.
+  if (transfer.binds_late())
+    return nullptr;
   if (transfer.route == KB_ROUTE_STAGED)
     return find_stage(*transfer.queue, copy.direction);
   if (transfer.route == KB_ROUTE_DIRECT || is_timed(transfer))
@@ -188,6 +201,10 @@ std::shared_ptr<Stage> worthwhile_stage(const Queue &queue, const HostCopy &copy
 void route_copy(const Transfer &transfer, const HostCopy &copy) {
   if (auto stage = choose_stage(transfer, copy))
     return submit_staged(transfer, std::move(stage), copy);
+  if (transfer.binds_late() && banks::is_on_host(copy.buffer))
+    return transfer.run(name_of(copy.direction), copy.size, {use_of(copy)},
+                        on_host::move(transfer, copy.direction, copy.buffer,
+                                      {copy.offset, copy.size}, copy.host, {0, copy.size}));
   transfer.run(name_of(copy.direction), copy.size, {use_of(copy)}, [&](auto... rest) {
     copy.enqueue(transfer.handle(), transfer.driver_blocks(), rest...);
   });

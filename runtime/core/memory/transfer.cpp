@@ -1,5 +1,6 @@
 #include "core/memory/transfer.hpp"
 
+#include "core/device/banks.hpp"
 #include "core/device/tenancy.hpp"
 #include "core/device/watch.hpp"
 #include "core/program/first_program.hpp"
@@ -18,6 +19,10 @@ Ref<cl_event> enqueue_noted_marker(const Queue &queue, std::span<const cl_event>
   if (command)
     command->note(marker.get());
   return marker;
+}
+
+bool has_no_memory(const order::Use &use) {
+  return !banks::host_copy(use.memory) && !banks::is_bound(use.memory);
 }
 
 struct TransferredMemory {
@@ -78,7 +83,8 @@ void Transfer::run(std::string_view name, size_t bytes, std::initializer_list<or
 
 void Transfer::run(Submission &submission, std::string_view name, size_t bytes,
                    std::initializer_list<order::Use> uses, const Enqueue &enqueue) const {
-  prepare_for_transfers(*queue);
+  if (binds_late() && std::ranges::any_of(uses, has_no_memory))
+    prepare_for_transfers(*queue);
   cl_event *const slot = submission.event();
   if (queue->device().driver.drops_transferred_memory && !ordering.blocking)
     keeping(std::make_shared<TransferredMemory>(*queue, uses), enqueue)(submission.wait_count(),

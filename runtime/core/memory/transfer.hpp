@@ -35,6 +35,8 @@ struct Transfer {
       : queue(std::move(on)), ordering(order), route(via) {}
 
   cl_command_queue handle() const { return queue->handle(); }
+  /// Whether on_host.hpp applies.
+  bool binds_late() const { return queue->device().driver.binds_buffers_late; }
   std::span<const cl_event> wait() const { return {ordering.wait, ordering.wait_count}; }
 
   /// The blocking flag for the driver's call. It is only a faster way to wait: run() still checks

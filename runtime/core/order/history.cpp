@@ -1,5 +1,6 @@
 #include "core/order/history.hpp"
 
+#include "core/device/banks.hpp"
 #include "support/info.hpp"
 
 #include <functional>
@@ -85,7 +86,7 @@ cl_uint map_count(cl_mem memory) {
   // Intel's drivers refuse the handle of a parent that the user has released.
   cl_uint count = 0;
   clGetMemObjectInfo(memory, CL_MEM_MAP_COUNT, sizeof count, &count, nullptr);
-  return count;
+  return count + banks::count_mappings(memory);
 }
 
 } // namespace kernelbind::order

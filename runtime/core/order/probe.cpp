@@ -1,7 +1,7 @@
 #include "core/order/probe.hpp"
 
+#include "core/device/banks.hpp"
 #include "core/device/events.hpp"
-#include "core/device/watch.hpp"
 #include "support/info.hpp"
 
 #include <chrono>
@@ -19,19 +19,21 @@ Ref<cl_event> enqueue_probe(const Position &position) {
   const Queue &queue = position.queue;
   const WaitList wait(queue, position.wait);
   Ref<cl_event> probe;
-  if (position.is_in_order()) {
+  // The runtimes of boards cannot take the fill below, and their markers are exact.
+  if (const Driver &driver = queue.device().driver;
+      driver.binds_buffers_late || driver.callbacks_are_unsafe) {
+    probe = banks::mark_turn(queue, {wait.data(), wait.size()});
+  } else if (position.is_in_order()) {
     check(clEnqueueMarkerWithWaitList(queue.handle(), wait.size(), wait.data(), probe.out()),
           "clEnqueueMarkerWithWaitList");
   } else {
     // A marker may wait for every earlier command, which the real one would not.
-    static constexpr cl_int zero = 0; // Some drivers read it late.
+    const cl_int zero = 0;
     const auto scratch = create("clCreateBuffer", clCreateBuffer, queue.context().handle(),
                                 CL_MEM_READ_WRITE, sizeof zero, nullptr);
     check(clEnqueueFillBuffer(queue.handle(), scratch.get(), &zero, sizeof zero, 0, sizeof zero,
                               wait.size(), wait.data(), probe.out()),
           "clEnqueueFillBuffer");
-    if (queue.device().driver.drops_transferred_memory)
-      keep_until(probe.get(), std::make_shared<Ref<cl_mem>>(scratch));
   }
   queue.flush();
   return probe;

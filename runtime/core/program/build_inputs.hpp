@@ -44,6 +44,9 @@ using FailedChecks = std::map<uint32_t, std::string>;
 struct Program {
   /// Of a binary on a device that holds one program. It is first so that it outlasts the handle.
   Tenancy tenancy = {};
+  /// The program that this one shares with the other members of a joined binary, and its file.
+  std::shared_ptr<const Program> joined = {};
+  std::string joined_file = {};
   Ref<cl_program> handle;
   FailedChecks failed_checks;
   /// Stores the program in the cache when it is released, if that was put off.

@@ -2,6 +2,7 @@
 
 #include "core/binary/load.hpp"
 #include "core/binary/match.hpp"
+#include "core/program/bitstreams.hpp"
 #include "core/trace/trace.hpp"
 #include "support/info.hpp"
 
@@ -93,8 +94,12 @@ private:
 
   Program load(const Match &match) const {
     const binary::Contents &contents = match.contents;
+    const auto joined = contents.record.member_digests.empty()
+                            ? nullptr
+                            : JoinedBinary::find(context_, device_.id, match.bytes.view);
     if (!contents.is_foreign) {
-      binary::verify_checksum(match.bytes.view);
+      if (!joined || !joined->is_loaded())
+        binary::verify_checksum(match.bytes.view);
       if (contents.record.is_object)
         throw binary::UnusableBinary("is an object to link, not a program");
       binary::verify_current(contents.record, forms_.kernels, forms_.source_digest);
@@ -102,6 +107,18 @@ private:
                             match.candidate->flags_digest);
       verify_selectors(contents.record);
     }
+    if (!joined)
+      return give_to_driver(match);
+    const std::shared_ptr<const Program> shared =
+        joined->get([&] { return give_to_driver(match); });
+    Program member = *shared;
+    member.joined = shared;
+    member.joined_file = match.candidate->name;
+    return member;
+  }
+
+  Program give_to_driver(const Match &match) const {
+    const binary::Contents &contents = match.contents;
     const bool is_spirv = contents.record.target == binary::target::spirv;
     trace::Span span("build", inputs_.name, waiting_);
     span.note("device", device_.name);
@@ -110,16 +127,9 @@ private:
 
     Program program;
     if (device_.driver.holds_one_program)
-      program.tenancy = begin_tenancy(device_.id);
-    try {
+      replace_program(program, contents, context_, device_);
+    else
       program.handle = binary::create_program(contents, context_, device_);
-    } catch (const Error &error) {
-      if (!program.tenancy)
-        throw;
-      throw Error(error.status(), error.what(),
-                  "The device holds one program at a time. To switch, first release the buffers, "
-                  "events, cl_kernels and cl_programs that were used with the last one.");
-    }
     if (const cl_int status = clBuildProgram(program.handle.get(), 1, &device_.id,
                                              inputs_.flags.c_str(), nullptr, nullptr))
       throw Error(status, "clBuildProgram failed",

@@ -36,7 +36,7 @@ std::optional<Offer> next_offer(const Queue &queue) {
 
 void prepare_for_transfers(const Queue &queue) {
   const DeviceFacts &device = queue.device();
-  while (device.driver.needs_program_for_transfers && !current_tenancy(device.id)) {
+  while (!current_tenancy(device.id)) {
     const std::optional<Offer> offer = next_offer(queue);
     if (!offer)
       return;

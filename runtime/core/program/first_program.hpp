@@ -5,9 +5,9 @@
 
 namespace kernelbind {
 
-/// If the queue's driver needs a program before a transfer, and the runtime has none on the device,
-/// loads the first binary that the device takes. Without one, the transfer is left to the driver:
-/// the user may have loaded a program.
+/// For memory that has neither a bank nor a host copy. If the runtime has no program on the device,
+/// this loads the first binary that the device takes. Without one, the transfer is left to the
+/// driver: the user may have loaded a program.
 void prepare_for_transfers(const Queue &queue);
 
 } // namespace kernelbind

@@ -1,5 +1,6 @@
 #include "core/trace/timing.hpp"
 
+#include "support/callbacks.hpp"
 #include "support/immortal.hpp"
 
 #include <algorithm>
@@ -58,8 +59,8 @@ Observer::Observer(cl_event event, std::span<const cl_event> wait) {
   // A callback that cannot be set only makes the estimate coarser.
   void *id = reinterpret_cast<void *>(id_);
   for (cl_event earlier : wait)
-    clSetEventCallback(earlier, CL_COMPLETE, note_time<&Interval::start>, id);
-  clSetEventCallback(event, CL_COMPLETE, note_time<&Interval::end>, id);
+    call_back_at_end(earlier, note_time<&Interval::start>, id);
+  call_back_at_end(event, note_time<&Interval::end>, id);
 }
 
 Observer::~Observer() { Locked<CallbackTimes>()->erase(id_); }

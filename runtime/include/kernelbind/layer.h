@@ -43,6 +43,10 @@ KB_API cl_int kb_enqueue_command(const kb_kernel *kernel, const kb_launch *how,
                                                    const cl_event *wait, cl_event *event),
                                  void *user);
 
+/** Keeps the objects among a launch's arguments alive until `event` has finished, for a driver that
+ *  does not. If it cannot, it waits for the event. */
+KB_API void kb_keep_arguments(const kb_kernel *kernel, const kb_arg *args, cl_event event);
+
 KB_END_C
 
 #endif

@@ -233,6 +233,8 @@ void DeviceQueues::collect(std::vector<Command> &ended) {
 }
 
 void DeviceQueues::call_back(Signal &signal) {
+  if (place_.driver.callbacks_are_unsafe)
+    return;
   for (Queue &queue : queues_) {
     // Half way through a queue is early enough to fill it again, and each wake-up takes a core.
     double all = 0, seconds = 0;

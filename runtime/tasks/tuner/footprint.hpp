@@ -12,7 +12,9 @@ struct Footprint {
     for (cl_mem next = memory; next;
          next = info<cl_mem>(clGetMemObjectInfo, next, CL_MEM_ASSOCIATED_MEMOBJECT))
       if (info<cl_mem_object_type>(clGetMemObjectInfo, next, CL_MEM_TYPE) == CL_MEM_OBJECT_BUFFER) {
-        const auto begin = info<size_t>(clGetMemObjectInfo, next, CL_MEM_OFFSET);
+        // XRT refuses the query for a whole buffer.
+        const auto begin =
+            root_of(next) == next ? 0 : info<size_t>(clGetMemObjectInfo, next, CL_MEM_OFFSET);
         return {root_of(next), begin, begin + info<size_t>(clGetMemObjectInfo, next, CL_MEM_SIZE),
                 next != memory};
       }

@@ -1,0 +1,71 @@
+#include "core/program/bitstreams.hpp"
+
+#include "core/binary/load.hpp"
+#include "core/order/command.hpp"
+#include "core/trace/trace.hpp"
+
+#include <thread>
+
+namespace kernelbind {
+namespace {
+
+using JoinedBinaries =
+    std::map<std::tuple<cl_context, cl_device_id, std::string>, std::shared_ptr<JoinedBinary>>;
+
+/// The event of a launch refers to its program, and the runtime may have some for its own ends.
+void release_finished_events(cl_device_id device) {
+  trace::flush();
+  for (const std::shared_ptr<Queue> &queue : known_queues())
+    if (queue->device().id == device && order::is_checked(*queue))
+      order::forget_finished(queue->context());
+}
+
+} // namespace
+
+std::shared_ptr<JoinedBinary> JoinedBinary::find(cl_context context, cl_device_id device,
+                                                 std::string_view container) {
+  const Locked<JoinedBinaries> all;
+  std::erase_if(*all, [](const auto &entry) {
+    return entry.second.use_count() == 1 && !entry.second->is_loaded();
+  });
+  return all
+      ->try_emplace({context, device, std::string(binary::recorded_checksum(container))},
+                    std::make_shared<JoinedBinary>())
+      .first->second;
+}
+
+bool JoinedBinary::is_loaded() {
+  const std::lock_guard lock(mutex_);
+  return !program_.expired();
+}
+
+std::shared_ptr<const Program> JoinedBinary::get(const std::function<Program()> &load) {
+  const std::lock_guard lock(mutex_);
+  std::shared_ptr<const Program> program = program_.lock();
+  if (!program)
+    program_ = program = std::make_shared<const Program>(load());
+  return program;
+}
+
+void replace_program(Program &program, const binary::Contents &contents, cl_context context,
+                     const DeviceFacts &device) {
+  using namespace std::chrono_literals;
+  program.tenancy = begin_tenancy(device.id);
+  release_finished_events(device.id);
+  // XRT's own thread lets go of a launch's event only after that has shown as complete.
+  for (auto pause = 1ms;; pause *= 8) {
+    try {
+      program.handle = binary::create_program(contents, context, device);
+      return;
+    } catch (const Error &error) {
+      if (error.status() != CL_OUT_OF_RESOURCES || pause > 100ms)
+        throw Error(error.status(), error.what(),
+                    "The device holds one program at a time. To switch, first release the buffers, "
+                    "events, cl_kernels and cl_programs that were used with the last one, and the "
+                    "module of a model that ran.");
+    }
+    std::this_thread::sleep_for(pause);
+  }
+}
+
+} // namespace kernelbind

@@ -6,6 +6,7 @@
 #include "emit/binding/names.hpp"
 #include "offline/attach.hpp"
 #include "offline/compile.hpp"
+#include "offline/join.hpp"
 #include "offline/plan/inputs.hpp"
 #include "offline/targets/targets.hpp"
 
@@ -33,30 +34,64 @@ std::string binary_stem(const ir::Module &module, const ir::Program &program,
   return stem;
 }
 
-/// Returns the binaries that are not embedded.
-std::vector<Output> add_targets(const ir::Module &module, ir::Program &program,
-                                const BinarySettings &wanted,
-                                std::span<const offline::Object> objects, const fs::path &folder) {
-  std::vector<Output> outputs;
-  for (const offline::Target &target : wanted.targets) {
+/// Compiles the programs of one module, and collects the binaries that are not embedded.
+struct ModuleCompiler {
+  /// Compiles the module's built-ins as one program, for each target that wants them so.
+  void join_builtins() {
+    std::vector<ir::Program *> members;
+    for (ir::Program &program : module.programs)
+      if (program.embeds_source && !program.kernels.empty() && program.kernels[0].builtin)
+        members.push_back(&program);
+    if (members.size() < 2 || std::ranges::none_of(wanted.targets, joins))
+      return;
+    std::string stem = "builtins";
+    while (std::ranges::count(module.programs, stem, offline::stem_of) != 0)
+      stem += '_';
+    const ir::Program all = offline::join_programs(stem + ".cl", members);
+    for (const offline::Target &target : wanted.targets)
+      if (joins(target))
+        add_binary(all, target, members);
+    joined = std::move(members);
+  }
+
+  void add_targets(ir::Program &program) {
+    for (const offline::Target &target : wanted.targets)
+      if (!joins(target) || !llvm::is_contained(joined, &program))
+        add_binary(program, target, std::array{&program});
+  }
+
+  void add_binary(const ir::Program &program, const offline::Target &target,
+                  std::span<ir::Program *const> owners) {
     const std::string stem = binary_stem(module, program, target);
     const offline::Compiled compiled =
         offline::compile({program, target, wanted.settings, objects}, folder / (stem + ".work"));
-    llvm::append_range(program.dependencies, compiled.dependencies);
-    ir::Binary &entry = program.binaries.emplace_back();
-    entry.file = stem + std::string(binary::container_extension);
+    ir::Binary entry{stem + std::string(binary::container_extension)};
     entry.is_recorded = true;
     if (wanted.embed) {
       entry.bytes = std::make_shared<const std::string>(compiled.as_container());
-      continue;
+    } else {
+      entry.linked_digest = compiled.record.linked_digest;
+      entry.flags_digest = compiled.record.flags_digest;
+      outputs.push_back({fs::path(wanted.folder.value_or(folder)) / entry.file,
+                         compiled.as_container(), is_recorded_binary});
     }
-    entry.linked_digest = compiled.record.linked_digest;
-    entry.flags_digest = compiled.record.flags_digest;
-    outputs.push_back({fs::path(wanted.folder.value_or(folder)) / entry.file,
-                       compiled.as_container(), is_recorded_binary});
+    for (ir::Program *owner : owners) {
+      llvm::append_range(owner->dependencies, compiled.dependencies);
+      owner->binaries.push_back(entry);
+    }
   }
-  return outputs;
-}
+
+  static bool joins(const offline::Target &target) {
+    return offline::find_target_kind(target.kind)->joins_builtins;
+  }
+
+  ir::Module &module;
+  const BinarySettings &wanted;
+  std::span<const offline::Object> objects;
+  const fs::path &folder;
+  std::vector<Output> &outputs;
+  std::vector<ir::Program *> joined = {};
+};
 
 /// Drivers compile no C++, so its source would be of no use to them.
 void decide_on_source(ir::Program &program, bool hides) {
@@ -183,10 +218,9 @@ WithBinaries add_binaries(std::vector<ir::Module> modules, const BinarySettings 
   refuse_unused_inputs(wanted.settings, objects, targets);
 
   std::vector<Output> outputs;
-  const auto finish = [&](const ir::Module &module, ir::Program &program, bool has_targets) {
+  const auto finish = [&](ModuleCompiler &compiler, ir::Program &program, bool has_targets) {
     if (has_targets)
-      std::ranges::move(add_targets(module, program, wanted, objects, folder),
-                        std::back_inserter(outputs));
+      compiler.add_targets(program);
     decide_on_source(program, wanted.settings.hides_source);
     for (const offline::Object &object : objects) {
       program.dependencies.push_back(object.path);
@@ -195,7 +229,9 @@ WithBinaries add_binaries(std::vector<ir::Module> modules, const BinarySettings 
             {fs::path(object.path).filename(), object.bytes, object.is_recorded, true});
     }
   };
-  for (ir::Module &module : modules)
+  for (ir::Module &module : modules) {
+    ModuleCompiler compiler{module, wanted, objects, folder, outputs};
+    compiler.join_builtins();
     for (ir::Program &program : module.programs) {
       for (ir::Kernel &kernel : program.kernels)
         if (kernel.builtin && wanted.settings.hides_source)
@@ -206,11 +242,12 @@ WithBinaries add_binaries(std::vector<ir::Module> modules, const BinarySettings 
       if (ir::Program *checked = program.checked_form.get()) {
         if (wanted.targets.empty() && !program.binaries.empty())
           refuse_or_note_unchecked_binaries(program, wanted.settings.hides_source);
-        finish(module, *checked, true);
+        finish(compiler, *checked, true);
         llvm::append_range(program.dependencies, checked->dependencies);
       }
-      finish(module, program, !program.checked_form || wanted.settings.hides_source);
+      finish(compiler, program, !program.checked_form || wanted.settings.hides_source);
     }
+  }
   return {std::move(modules), std::move(outputs)};
 }
 

@@ -93,6 +93,8 @@ std::optional<ir::Program> read_tree(const Request &request, const Flags &flags,
                                        "cannot leave its value to run time");
   program.fixed_macros.assign(trace.fixed_macros.begin(), trace.fixed_macros.end());
   program.final_macros.assign(trace.final_macros.begin(), trace.final_macros.end());
+  if (request.caller == Caller::Registry)
+    program.outer_names = find_outer_names(parsed.context);
   for (const auto &[file, name] : flattened.names)
     program.dependencies.push_back(file->path);
   find_changeable_widths(parsed, declarations, program);

@@ -175,6 +175,10 @@ struct Program {
   std::vector<std::string> fixed_macros;
   /// The user's macros that are still defined at the end of the source.
   std::vector<std::string> final_macros;
+  /// For an entry of the registry, the names that it declares outside functions.
+  std::set<std::string> outer_names;
+  /// For programs that were joined into this one, the source digest of each.
+  std::vector<std::string> member_digests;
   /// Every file that was read, as a path that opens from the working folder.
   std::vector<std::string> dependencies;
   /// Each type comes after the types that it is made of.

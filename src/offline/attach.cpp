@@ -26,7 +26,7 @@ std::string name_prefix(const ir::Program &program) {
 Programs owners_by_record(const binary::Record &record, std::span<ir::Program *const> programs) {
   Programs same_source, same_name;
   for (ir::Program *program : programs) {
-    if (ir::source_digest(*program) == record.source_digest)
+    if (binary::is_built_from(record, ir::source_digest(*program)))
       same_source.push_back(program);
     if (program->file == record.file && program->variant == record.variant)
       same_name.push_back(program);

@@ -19,6 +19,7 @@ binary::Record record_of(const Job &job) {
   record.file = job.program.file;
   record.variant = job.program.variant;
   record.source_digest = ir::source_digest(job.program);
+  record.member_digests = fmt::to_string(fmt::join(job.program.member_digests, ","));
   record.linked_digest = linked_digest(job.objects, record.target);
   record.flags_digest = flags_digest(job.settings, record.target);
   record.kernels = recorded_kernels(job.program);

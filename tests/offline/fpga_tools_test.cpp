@@ -57,6 +57,50 @@ TEST_CASE("aoc gets its command line word for word") {
   CHECK_THAT(outcome.err, contains("[1/1] compiling k.cl to a bitstream"));
 }
 
+TEST_CASE("a module's built-ins are one bitstream, and its own kernels another") {
+  const FpgaWorkshop shop;
+  const Words module{"k.cl", "-DVALUE=0", "--module", "m", "--builtin", "*", "--no-embed"};
+  shop.succeed(module + Words{"--target", "intel-fpga", "--tool", "aoc=./aoc", "--no-source"});
+  CHECK(shop.calls() == "[aoc][-v][-g0][builtins.cl][-o][builtins.aocx]\n"
+                        "[aoc][-v][-g0][k.cl][-o][k.aocx]\n");
+  const Words reuse{"--binary",    "m.builtins.intel-fpga.kbin",
+                    "--binary",    "m.k.intel-fpga.kbin",
+                    "--no-source", "-o",
+                    "again"};
+  shop.succeed(module + reuse);
+}
+
+TEST_CASE("joined built-ins keep their own macros, functions and types") {
+  const FpgaWorkshop shop;
+  const auto entry = [&](const std::string &name, const std::string &kernel, int value) {
+    shop.write("entries/" + name + ".cl",
+               "//@ entry: 1\n//@ name: " + name +
+                   "\n//@ summary: x\n//@ range: any n\n"
+                   "//@ length: out = n\n//@ sample: n = 1\n#ifndef VALUE\n#define VALUE " +
+                   std::to_string(value) +
+                   "\n#endif\ntypedef struct Box { enum { size = VALUE } kind; } Box;\n"
+                   "constant int table[] = {size};\nint get(void) { return table[0]; }\n"
+                   "_Static_assert(size == " +
+                   std::to_string(value) +
+                   ", \"\");\n"
+                   "kernel void " +
+                   kernel + "(global int *out) { out[get_global_id(0)] = get(); }\n");
+  };
+  const Words both{"--registry", "entries",    "--builtin", "acme.*",
+                   "--target",   "intel-fpga", "--tool",    "aoc=./aoc"};
+  entry("acme.one", "one", 1);
+  entry("acme.two", "two", 2);
+  shop.succeed(both + Words{"--no-embed"});
+  CHECK(shop.calls() == "[aoc][-v][builtins.cl][-o][builtins.aocx]\n");
+
+  entry("acme.two", "two", 3);
+  CHECK_THAT(shop.fail({"--registry", "entries", "--builtin", "acme.two", "--binary",
+                        "builtins.intel-fpga.kbin"}),
+             contains("is stale"));
+  entry("acme.two", "one", 2);
+  CHECK_THAT(shop.fail(both), contains("kernel 'one' of acme.two.cl needs another name"));
+}
+
 TEST_CASE("v++ compiles each kernel by name, and links them with a connectivity file") {
   const FpgaWorkshop shop;
   shop.succeed(shop.xilinx + Words{"--bank", "HBM[0]", "--bank", "add.sum=HBM[2:3]",

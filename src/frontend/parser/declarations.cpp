@@ -47,6 +47,21 @@ DeclarationMatcher wanted_declarations() {
 }
 
 } // namespace outer_matchers
+
+void add_outer_names(const clang::DeclContext &scope, const clang::SourceManager &sources,
+                     std::set<std::string> &names) {
+  for (const clang::Decl *child : scope.decls()) {
+    const auto *named = llvm::dyn_cast<clang::NamedDecl>(child);
+    if (!named || named->isImplicit() || named->getLocation().isInvalid() ||
+        llvm::isa<clang::FieldDecl>(named) || sources.isInSystemHeader(named->getLocation()))
+      continue;
+    if (named->getIdentifier())
+      names.insert(named->getName().str());
+    if (const auto *tag = llvm::dyn_cast<clang::TagDecl>(named)) // In C it is no scope for types.
+      add_outer_names(*tag, sources, names);
+  }
+}
+
 } // namespace
 
 Declarations find_declarations(clang::ASTContext &context) {
@@ -63,6 +78,12 @@ Declarations find_declarations(clang::ASTContext &context) {
   collect("exported", found.exported_functions);
   collect("alias", found.unnamed_type_aliases);
   return found;
+}
+
+std::set<std::string> find_outer_names(clang::ASTContext &context) {
+  std::set<std::string> names;
+  add_outer_names(*context.getTranslationUnitDecl(), context.getSourceManager(), names);
+  return names;
 }
 
 } // namespace kernelbind::frontend

@@ -1,6 +1,8 @@
 // Finds the declarations that the later stages read.
 #pragma once
 
+#include <set>
+#include <string>
 #include <vector>
 
 namespace clang {
@@ -22,5 +24,8 @@ struct Declarations {
 };
 
 Declarations find_declarations(clang::ASTContext &context);
+
+/// The functions, variables, types and enumerators that a C file itself declares outside functions.
+std::set<std::string> find_outer_names(clang::ASTContext &context);
 
 } // namespace kernelbind::frontend

@@ -203,6 +203,7 @@ constinit const TargetKind intel_fpga_target{
     .platform = "Intel(R) FPGA",
     .plan = plan_intel_fpga,
     .is_slow = true,
+    .joins_builtins = true,
     .own_macros = [](const Job &job) { return macro_if_used(job, "INTELFPGA_CL"); },
     .complete_record = record_board};
 
@@ -215,6 +216,7 @@ constinit const TargetKind xilinx_target{
     .platform = "Xilinx",
     .plan = plan_xilinx,
     .is_slow = true,
+    .joins_builtins = true,
     .own_macros = [](const Job &job) { return macro_if_used(job, "__xilinx__"); },
     .complete_record = record_platform};
 

@@ -18,6 +18,8 @@ struct TargetKind {
   Plan (*plan)(const Job &job) = nullptr;
   /// Whether the work folder is kept, so that a step runs again only if its inputs change.
   bool is_slow = false;
+  /// Whether a module's built-ins make one binary, as its devices hold one at a time.
+  bool joins_builtins = false;
   /// Lines that define the compiler's own macros, under which the kernels are parsed again to see
   /// that they still match their wrappers. Nothing if the plan compiles checks of that.
   std::optional<std::string> (*own_macros)(const Job &job) = nullptr;

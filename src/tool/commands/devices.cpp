@@ -22,6 +22,13 @@ std::string name_of(const kb::device &device) {
   }
 }
 
+/// Nor does it tell its memory, which is then given as zero.
+cl_ulong memory_of(const kb::device &device) {
+  cl_ulong bytes = 0;
+  clGetDeviceInfo(device.handle(), CL_DEVICE_GLOBAL_MEM_SIZE, sizeof bytes, &bytes, nullptr);
+  return bytes;
+}
+
 void print_json(const std::vector<kb::device> &devices, cl_device_id chosen) {
   std::string out;
   llvm::raw_string_ostream stream(out);
@@ -34,7 +41,7 @@ void print_json(const std::vector<kb::device> &devices, cl_device_id chosen) {
     json.attribute("opencl_version", text(device.info<std::string>(CL_DEVICE_VERSION)));
     json.attribute("driver_version", text(device.info<std::string>(CL_DRIVER_VERSION)));
     json.attribute("compute_units", device.info<cl_uint>(CL_DEVICE_MAX_COMPUTE_UNITS));
-    json.attribute("memory", device.info<cl_ulong>(CL_DEVICE_GLOBAL_MEM_SIZE));
+    json.attribute("memory", memory_of(device));
     json.attribute("default", device.handle() == chosen);
   };
   json.object([&] {
@@ -56,7 +63,7 @@ void print_table(const std::vector<kb::device> &devices, cl_device_id chosen) {
                     device.kind(), name_of(device), text(device.platform_name()),
                     llvm::StringRef(version).split(' ').second.split(' ').first.str(),
                     std::to_string(device.info<cl_uint>(CL_DEVICE_MAX_COMPUTE_UNITS)),
-                    fmt::format("{} MiB", device.info<cl_ulong>(CL_DEVICE_GLOBAL_MEM_SIZE) >> 20)});
+                    fmt::format("{} MiB", memory_of(device) >> 20)});
   }
   fmt::print("{}\n* is the default. Set KERNELBIND_DEVICE to an index, a kind or part of a name.\n",
              support::render_columns(rows));

@@ -1,52 +1,11 @@
-// Where the runtimes of FPGA boards differ from the other drivers. layer.cpp plays their part.
-#include "card.kb.hpp"
-#include "support/platform.hpp"
+// Where the runtimes of FPGA boards differ from the other drivers.
+#include "boards/board.hpp"
 
 #include <array>
 #include <thread>
 
 namespace kernelbind::test {
 namespace {
-
-using Ints = std::vector<cl_int>;
-using Buffer = kb::buffer<cl_int>;
-
-/// Turns on one of the layer's variables.
-class Setting {
-public:
-  explicit Setting(const char *name) : name_(name) { setenv(name, "1", 1); }
-  Setting(const Setting &) = delete;
-  ~Setting() { unsetenv(name_); }
-
-private:
-  const char *name_;
-};
-
-/// Each test starts with no program on the device.
-struct Board {
-  Board() { kb::release_module(card_module()); }
-  Setting banks{"BOARD_BANKS"};
-};
-
-struct Gate {
-  void open() const { clSetUserEventStatus(event.handle(), CL_COMPLETE); }
-  kb::event event = kb::event::adopt(clCreateUserEvent(kb_default_context(), nullptr));
-};
-
-bool runs_bitstream(const kb_kernel *kernel, const kb::queue &queue = kb::default_queue()) {
-  cl_uint form = KB_FORM_SOURCE;
-  const char *why = "";
-  REQUIRE(kb_get_form(kernel, queue.handle(), &form, &why) == CL_SUCCESS);
-  UNSCOPED_INFO(why);
-  return form == KB_FORM_BINARY;
-}
-
-kb_transfer behind(const cl_event &event) {
-  kb_transfer how{};
-  how.wait = &event;
-  how.wait_count = 1;
-  return how;
-}
 
 TEST_CASE_METHOD(Board, "the device is an FPGA with memory of its own") {
   CHECK(kb::default_device().kind() == "fpga");
@@ -157,8 +116,59 @@ TEST_CASE_METHOD(Board, "a switch that cannot be made says why", "[xrt]") {
                                                        {kb::launch(1), card::negate.bind(x)}}),
                     contains("holds one program at a time"));
   card::add(kb::launch(1), x, x);
-  CHECK_THAT(kb::get_form(card::negate).why, contains("first release the buffers"));
+  CHECK_THROWS_WITH(card::negate(kb::launch(1), x), contains("first release the buffers"));
   CHECK(x.read() == Ints{2});
+}
+
+TEST_CASE_METHOD(Board, "a buffer that no kernel has used survives a switch") {
+  card::add(kb::launch(1), Buffer::of({1}), Buffer::of({2}));
+  const Buffer x(1);
+  x.write(Ints{3});
+  card::negate(kb::launch(1), x);
+  CHECK(x.read() == Ints{-3});
+  CHECK(loads() == 2);
+}
+
+TEST_CASE_METHOD(Board, "the runtime's own events do not hinder a switch") {
+  const Setting debug("KERNELBIND_DEBUG");
+  const kb::queue queue(kb::default_device());
+  card::add(kb::launch(1).on(queue), Buffer::of({1}), Buffer::of({2}));
+  CHECK(runs_bitstream(card::negate.handle()));
+}
+
+TEST_CASE_METHOD(Board, "an image's transfer takes its region at the call") {
+  const Gate gate;
+  cl_event held = gate.event.handle();
+  const kb_transfer how = behind(held);
+  const kb::image2d image({CL_R, CL_SIGNED_INT32}, {2, 1});
+  const Ints pixels{5, 6};
+  REQUIRE(kb_write_image(&how, image.handle(), nullptr, pixels.data(), 8) == CL_SUCCESS);
+  gate.open();
+  CHECK(image.read<cl_int>() == pixels);
+}
+
+TEST_CASE_METHOD(Board, "no event of the runtime's outlasts its context", "[intel]") {
+  cl_device_id device = kb_default_device();
+  cl_context context = clCreateContext(nullptr, 1, &device, nullptr, nullptr, nullptr);
+  {
+    cl_command_queue made = nullptr;
+    REQUIRE(kb_create_queue(context, device, 0, &made) == CL_SUCCESS);
+    const auto queue = kb::queue::borrow(made);
+    clReleaseCommandQueue(made);
+    const auto x = Buffer::of({1}, queue);
+    Ints result(1);
+    x.read_async(result, kb::transfer().via(kb::route::staged)).wait();
+    CHECK(result == Ints{1});
+    // A copy between contexts leaves events with the thread that watches them.
+    const Gate gate;
+    const Buffer other(1);
+    const kb::event copied = x.copy_to(other, kb::transfer().after(gate.event));
+    gate.open();
+    CHECK(other.read() == Ints{1});
+  }
+  REQUIRE(kb_release_context(context) == CL_SUCCESS);
+  clReleaseContext(context);
+  const Buffer catches_up(1); // It waits for that thread.
 }
 
 TEST_CASE_METHOD(Board, "a board that is in use hides no other", "[intel]") {
@@ -168,6 +178,7 @@ TEST_CASE_METHOD(Board, "a board that is in use hides no other", "[intel]") {
   for (const char *selector : {"", "fpga", "intel", "a10gx", "1"})
     CHECK(kb::find_device(selector) == all.at(1));
   CHECK_THROWS_WITH(kb::find_device("0"), contains("device 0 cannot be opened"));
+  CHECK_THROWS_WITH(kb::find_device("s10gx"), contains("no device that can be opened matches"));
 }
 
 TEST_CASE_METHOD(Board, "the simulator is offered a binary for any board", "[intel]") {

@@ -19,6 +19,13 @@ for language in c cxx; do
 done
 expect 0 "device 1" env TARGET_DEVICE=1 shimmed/shimmed_c
 expect 3 "no device matches 'Abacus'" env TARGET_DEVICE=Abacus shimmed/shimmed_c
+if [[ $KERNELBIND_TEST_PLATFORM == intel-board ]]; then
+  # Another process holds the first board.
+  expect 0 "device 1" env BOARD_BUSY=1 shimmed/shimmed_c
+  expect 0 "device 1" env BOARD_BUSY=1 TARGET_DEVICE=a10gx shimmed/shimmed_c
+  expect 3 "device 0 cannot be opened" env BOARD_BUSY=1 TARGET_DEVICE=0 shimmed/shimmed_c
+  exit
+fi
 
 # Two libraries that each have a k.cl run their own, whether static or shared.
 for name in first second; do

@@ -76,6 +76,20 @@ TEST_CASE_METHOD(Ring, "the ranks of a node take turns over its devices") {
   CHECK(world.assign_device() == devices[rank % 2]);
 }
 
+TEST_CASE_METHOD(Ring, "boards that other ranks hold change no rank's turn") {
+  SKIP_UNLESS(kernelbind::test::platform() == "intel-board", "a driver that holds its devices");
+  const std::vector<kb::device> devices = kb::devices();
+  setenv("KERNELBIND_DEVICE", "a10gx", 1);
+  setenv("BOARD_CONTENDED", "1", 1);
+  CHECK(world.assign_device() == devices[rank % 2]);
+  unsetenv("BOARD_CONTENDED");
+  setenv("BOARD_BUSY", "1", 1);
+  if (rank % 2 == 1)
+    CHECK(world.assign_device() == devices[1]);
+  unsetenv("BOARD_BUSY");
+  unsetenv("KERNELBIND_DEVICE");
+}
+
 TEST_CASE_METHOD(Ring, "ranks that share a cache build a program once") {
   SKIP_UNLESS(!kernelbind::test::is_board(), "a driver that gives out binaries");
   MPI_Barrier(MPI_COMM_WORLD);

@@ -78,6 +78,8 @@ private:
       return true;
     });
     simplify(module_);
+    if (for_each_kernel([](Function &kernel, Job &) { return bypass_casts(kernel); }))
+      simplify(module_);
     // SROA may have made loads and stores of new widths.
     for_each_kernel([](Function &kernel, Job &) {
       expand_memory(kernel);

@@ -99,6 +99,18 @@ TEST_CASE("simple kernels keep their shape, their formulas and their access") {
     CHECK_THAT(inspected.out, contains(part));
 }
 
+TEST_CASE("objects with member arrays, and choices between objects, become values") {
+  const Outcome outcome = printed(ScratchFolder(), R"(
+    struct Best { int score[2] = {1}; bool is_set = false; };
+    CASE(best) {
+      Best all[2];
+      all[0].score[1] = in[0];
+      const Best chosen = in[1] ? all[0] : all[1];
+      out[0] = chosen.score[0] + chosen.score[1] + chosen.is_set;
+    })");
+  CHECK_THAT(outcome.out, contains("out) {\n  ulong global_id = ") && !contains("for ("));
+}
+
 TEST_CASE("C++ for OpenCL that cannot be printed still gets its wrappers, and says why") {
   const auto [source, flag, reason] = GENERATE(table<const char *, const char *, const char *>(
       {{"kernel void k(global int *p) {\n*p = N; }", "--require=N=1",

@@ -186,6 +186,33 @@ CASE(stored_pointers) {
   out[0] = a, out[1] = b, out[2] = copy.outside[copy.numbers[in[5] % 5] & 7] + *copy.inside + copy.odd;
 }
 
+struct Counted {
+  u64 value = 7;
+  Counted() = default;
+  Counted(const Counted &other) : value(other.value + 1) {}
+  ~Counted() { value = 0; }
+};
+
+CASE(member_arrays) {
+  struct {
+    Counted counted[3];
+    short partly[5] = {1, 2};
+    u64 many[40];
+    char last[3] = "ab";
+  } object;
+  for (int i = 0; i < 40; ++i)
+    object.many[i] = in[i & 7] + i;
+  object.counted[1].value = in[0];
+  const auto copy = object;
+  out[0] = copy.counted[1].value + copy.counted[2].value, out[1] = copy.partly[in[1] % 5];
+  struct alignas(8) {
+    u8 bytes[163];
+  } odd;
+  std::memcpy(&odd, &object.many, 163);
+  out[2] = copy.many[in[2] % 40], out[3] = odd.bytes[150 + in[3] % 13];
+  std::memcpy(out + 4, object.many + in[4] % 30, 8 * (in[5] % 5));
+}
+
 CASE(vectors) {
   typedef int int4 __attribute__((ext_vector_type(4)));
   typedef float float3 __attribute__((ext_vector_type(3)));

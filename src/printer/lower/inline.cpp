@@ -169,8 +169,10 @@ void prepare(Module &module, ArrayRef<Function *> kernels,
   for (Function &function : module)
     describe_effects(function);
   run_passes(module, "function(lower-expect,sroa)");
-  for (Function &function : module)
+  for (Function &function : module) {
+    unroll_array_loops(function);
     end_blocks_at_calls(function);
+  }
 }
 
 bool inline_calls(Function &kernel, UserNames &names, Faults &faults) {

@@ -30,6 +30,10 @@ using UserNames = std::vector<std::pair<llvm::WeakTrackingVH, std::string>>;
 void prepare(llvm::Module &module, llvm::ArrayRef<llvm::Function *> kernels,
              llvm::function_ref<bool(const llvm::Function &)> is_users);
 
+/// Unrolls the short loops with which Clang makes, copies and destroys an array's elements. They
+/// would keep the whole object in memory.
+void unroll_array_loops(llvm::Function &function);
+
 /// Inlines each call that has a body and is not recursive. Returns whether there was one.
 bool inline_calls(llvm::Function &kernel, UserNames &names, Faults &faults);
 
@@ -46,6 +50,10 @@ void expand_operations(llvm::Function &kernel);
 
 /// Leaves only loads and stores that are aligned and of a type that OpenCL C has.
 void expand_memory(llvm::Function &kernel);
+
+/// SROA sees through a choice between two variables only if it is loaded from with no cast. Returns
+/// whether there was such a load.
+bool bypass_casts(llvm::Function &kernel);
 
 /// Finds the calls, variables and types that a device cannot have.
 void check(const llvm::Function &kernel, Faults &faults);

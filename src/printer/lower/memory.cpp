@@ -1,9 +1,10 @@
 #include "printer/lower/lower.hpp"
 
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
-#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+#include <llvm/Support/KnownBits.h>
 
 namespace kernelbind::printer {
 namespace {
@@ -18,7 +19,7 @@ Value *at_byte(IRBuilder<> &builder, Value *pointer, std::uint64_t offset) {
                 : pointer;
 }
 
-/// Does a memcpy, memmove or memset in pieces of one size.
+/// Does a memcpy, memmove or memset in pieces that are as large as its alignment allows.
 class BlockOperation {
 public:
   explicit BlockOperation(MemIntrinsic &call)
@@ -26,43 +27,56 @@ public:
     unit_ = std::min(call.getDestAlign().valueOrOne(), Align(copy_ ? 16 : 8));
     if (copy_)
       unit_ = std::min(unit_, copy_->getSourceAlign().valueOrOne());
-    const auto *length = dyn_cast<ConstantInt>(call.getLength());
-    unit_ = length ? commonAlignment(unit_, length->getZExtValue()) : Align(1);
-    type_ = unit_ == 16 ? static_cast<Type *>(FixedVectorType::get(builder_.getInt32Ty(), 4))
-                        : builder_.getIntNTy(8 * unit_.value());
   }
 
   void expand() {
-    Value *count = builder_.CreateZExt(call_.getLength(), builder_.getInt64Ty());
-    if (unit_ > 1)
-      count = builder_.CreateLShr(count, Log2(unit_));
-    if (const auto *known = dyn_cast<ConstantInt>(count);
-        known && known->getZExtValue() <= most_pieces) {
-      SmallVector<Value *, most_pieces> pieces;
-      for (std::uint64_t i = 0; i < known->getZExtValue(); ++i)
-        pieces.push_back(read(builder_.getInt64(i)));
-      for (std::uint64_t i = 0; i < pieces.size(); ++i)
-        write(builder_.getInt64(i), pieces[i]);
+    Value *length = builder_.CreateZExt(call_.getLength(), builder_.getInt64Ty());
+    const auto *known = dyn_cast<ConstantInt>(length);
+    if (known && known->getZExtValue() <= most_pieces * unit_.value()) {
+      in_turn(0, known->getZExtValue());
+    } else if (known && !isa<MemMoveInst>(call_)) {
+      in_turn(alignDown(known->getZExtValue(), unit_.value()), known->getZExtValue());
+      loop(builder_.CreateLShr(length, Log2(unit_)));
     } else {
-      loop(count);
+      const unsigned zeros =
+          computeKnownBits(length, call_.getModule()->getDataLayout()).countMinTrailingZeros();
+      unit_ = Align(1ull << std::min(zeros, Log2(unit_)));
+      loop(unit_ == 1 ? length : builder_.CreateLShr(length, Log2(unit_)));
     }
     call_.eraseFromParent();
   }
 
 private:
-  Value *read(Value *index) {
+  /// `index` counts pieces of `size`.
+  Value *read(Align size, Value *index) {
+    Type *type = size == 16 ? static_cast<Type *>(FixedVectorType::get(builder_.getInt32Ty(), 4))
+                            : builder_.getIntNTy(8 * size.value());
     if (copy_)
       return builder_.CreateAlignedLoad(
-          type_, builder_.CreateInBoundsGEP(type_, copy_->getRawSource(), index), unit_,
+          type, builder_.CreateInBoundsGEP(type, copy_->getRawSource(), index), size,
           call_.isVolatile());
     return builder_.CreateMul(
-        builder_.CreateZExt(call_.getArgOperand(1), type_),
-        ConstantInt::get(type_, APInt::getSplat(type_->getIntegerBitWidth(), APInt(8, 1))));
+        builder_.CreateZExt(call_.getArgOperand(1), type),
+        ConstantInt::get(type, APInt::getSplat(type->getIntegerBitWidth(), APInt(8, 1))));
   }
 
-  void write(Value *index, Value *piece) {
-    builder_.CreateAlignedStore(piece, builder_.CreateInBoundsGEP(type_, call_.getRawDest(), index),
-                                unit_, call_.isVolatile());
+  void write(Align size, Value *index, Value *piece) {
+    builder_.CreateAlignedStore(
+        piece, builder_.CreateInBoundsGEP(piece->getType(), call_.getRawDest(), index), size,
+        call_.isVolatile());
+  }
+
+  /// All is read before any is written, as the two sides may overlap.
+  void in_turn(std::uint64_t begin, std::uint64_t end) {
+    SmallVector<std::tuple<Align, Value *, Value *>, most_pieces> pieces;
+    while (begin < end) {
+      const Align size = std::min(unit_, Align(bit_floor(end - begin)));
+      Value *index = builder_.getInt64(begin / size.value());
+      pieces.emplace_back(size, index, read(size, index));
+      begin += size.value();
+    }
+    for (const auto &[size, index, piece] : pieces)
+      write(size, index, piece);
   }
 
   void loop(Value *count) {
@@ -84,7 +98,7 @@ private:
     Value *next = builder_.CreateNSWAdd(done, builder_.getInt64(1)), *index = done;
     if (is_backward)
       index = builder_.CreateSelect(is_backward, builder_.CreateNSWSub(count, next), done);
-    write(index, read(index));
+    write(unit_, index, read(unit_, index));
     builder_.CreateBr(test);
     done->addIncoming(builder_.getInt64(0), before);
     done->addIncoming(next, body);
@@ -94,7 +108,6 @@ private:
   MemTransferInst *copy_;
   IRBuilder<> builder_;
   Align unit_;
-  Type *type_;
 };
 
 /// Does a load or store in parts that OpenCL C can access. Devices are little-endian.
@@ -191,6 +204,19 @@ private:
 };
 
 } // namespace
+
+bool bypass_casts(Function &kernel) {
+  bool is_changed = false;
+  for (Instruction &instruction : instructions(kernel))
+    if (auto *load = dyn_cast<LoadInst>(&instruction)) {
+      Value *source = load->getPointerOperand()->stripPointerCasts();
+      if (source != load->getPointerOperand() && isa<SelectInst, PHINode>(source)) {
+        load->setOperand(0, source);
+        is_changed = true;
+      }
+    }
+  return is_changed;
+}
 
 void expand_memory(Function &kernel) {
   std::vector<Instruction *> accesses;

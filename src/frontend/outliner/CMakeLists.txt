@@ -11,7 +11,7 @@ endif()
 add_executable(kernelbind_outliner
   parse/captures.cpp parse/declarations.cpp parse/flags.cpp parse/unit.cpp
   identity/layouts.cpp identity/names.cpp identity/patterns.cpp
-  rewrite/context.cpp rewrite/copies.cpp rewrite/edits.cpp rewrite/sites.cpp
+  rewrite/context.cpp rewrite/copies.cpp rewrite/edits.cpp rewrite/sites.cpp rewrite/tags.cpp
   device/codegen.cpp device/entry.cpp device/members.cpp
   outline_kernels.cpp print_opencl.cpp main.cpp)
 set_target_properties(kernelbind_outliner PROPERTIES

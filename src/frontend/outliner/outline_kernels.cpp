@@ -45,10 +45,18 @@ std::string problem_text(const printer::Problem &problem, const std::string &ker
   return text;
 }
 
+TagSet held_types(const std::vector<KernelUse> &uses) {
+  TagSet parts;
+  for (const KernelUse &use : uses)
+    add_parts(use.object, true, parts);
+  return parts;
+}
+
 class KernelOutliner {
 public:
   KernelOutliner(const Unit &unit, sycl::Outline &outline)
-      : unit_(unit), outline_(outline), patterns_(unit), uses_(find_kernels(unit)) {}
+      : unit_(unit), outline_(outline), uses_(find_kernels(unit)),
+        patterns_(unit, held_types(uses_)) {}
 
   bool run(const std::string &name) {
     if (uses_.empty())
@@ -73,7 +81,7 @@ public:
 private:
   /// Kernels with one pattern get one name, so that their texts can be compared.
   void build_entries(const DeviceCode &code) {
-    Names names;
+    Names names("_kernel");
     std::map<sycl::Pattern, std::size_t> by_pattern;
     members_.reserve(uses_.size());
     for (const KernelUse &use : uses_) {
@@ -157,9 +165,8 @@ private:
     for (const KernelUse &use : uses_)
       add_parts(use.object, false, shared_);
     for (const clang::TagDecl *tag : shared_)
-      if (const auto *lambda = llvm::dyn_cast<clang::CXXRecordDecl>(tag);
-          lambda && lambda->isLambda() && lambda->getLambdaCaptureDefault() != clang::LCD_None)
-        error_once(lambda->getLocation(), "a kernel holds this lambda; write out its captures");
+      if (has_capture_default(*tag))
+        error_once(tag->getLocation(), "a kernel holds this lambda; write out its captures");
     outline_.sites = patterns_.sites(shared_);
     outline_.checks = layout_checks(unit_, shared_);
     if (unit_.context().getLangOpts().FastMath)
@@ -168,11 +175,11 @@ private:
 
   const Unit &unit_;
   sycl::Outline &outline_;
+  std::vector<KernelUse> uses_;
   Patterns patterns_;
   TagSet shared_; ///< The types whose layout the host and the device must agree on.
   std::set<std::pair<clang::SourceLocation, std::string>> reported_;
   // Each of these has an item for each use.
-  std::vector<KernelUse> uses_;
   std::vector<std::size_t> first_alike_; ///< The first use with the same pattern.
   std::vector<std::vector<Member>> members_;
   std::vector<Entry> entries_;

@@ -70,16 +70,27 @@ class GoodSources(Workspace):
         wanted = {
             "Stream_copy_float": ["to", "to_offset", "pair_second"],
             "Fill_4": ["out", "out_offset"],
-            "dot_": pointer,
-            "dot_2": pointer,
+            "dot_kernel": pointer,
+            "dot_kernel_2": pointer,
             "named": pointer,
         }
         self.assertEqual(self.kernels(), wanted)
+        printed = self.run_program(0, GENERATOR, "inspect", "out/a.sycl.cl")
+        self.assertRegex(printed, r"named.*a\.cpp:12")
 
     def test_optional_features_have_their_own_program(self) -> None:
         self.outline(KERNEL + "void wide(double *out) { launch([=] { *out /= 3; }); }")
         self.assertEqual(list(self.kernels()), ["scale"])
         self.assertEqual(list(self.kernels("out/a.sycl.fp64.cl")), ["wide"])
+
+    def test_local_memory_has_its_elements_alignment(self) -> None:
+        self.outline("""struct alignas(16) Mixed { char a; float b; };
+            void f(sycl::detail::local_memory<Mixed> tile) { launch([=] {
+            #ifdef __SYCL_DEVICE_ONLY__
+              tile.data[1].a = tile.data[0].b;
+            #endif
+            }); }""")
+        self.assertIn("local ulong2 *tile", self.read("out/a.sycl.cl"))
 
     def test_code_and_flags_for_the_host_alone(self) -> None:
         flags = ["-fopenmp", "-march=native", "-fno-tree-pre", "-flto=auto", "-Wlogical-op"]
@@ -113,6 +124,12 @@ class GoodSources(Workspace):
             void run(int *out, Wide wide) { launch([=] { *out = look_up(wide.used); }); }"""
         self.assertEqual(self.outline(text, "--", *flags), "")
         self.assertEqual(self.kernels(), {"run": ["out", "out_offset", "wide_used"]})
+
+    def test_places_for_a_lambda(self) -> None:
+        source = Path(__file__).resolve().with_name("places") / "a.cpp"
+        self.run_program(0, GENERATOR, "sycl", str(source), "-oout", *INCLUDES, "--", "-std=c++20")
+        self.compile("-std=c++20", "-Wshadow")
+        self.assertEqual(len(self.kernels()), source.read_text().count("// kernel"))
 
     def test_no_kernels(self) -> None:
         self.write("plain.cpp", "int main() {}")
@@ -184,7 +201,7 @@ class GoodSources(Workspace):
         printed = self.outline(KERNEL, *xilinx, "--bank", "scale.out=HBM[3]")
         self.assertRegex(printed, r"(?s)sp=scale_1.out:HBM\[3\].*v\+\+ --link")
         self.assertFalse((self.folder / "out").exists())
-        self.assertIn("scale.in", self.outline(KERNEL, *xilinx, "--bank=scale.in=DDR[0]", status=1))
+        self.assertIn("scale.in", self.outline(KERNEL, *xilinx, "--bank=scale.in=DDR[0]", status=2))
         self.outline(KERNEL)
         plain = self.read("out/a.kb.c")
         self.outline(KERNEL, "--checked")
@@ -238,6 +255,13 @@ class BadSources(Workspace):
             void g(int *p) { f<one>(p); f<two>(p); }"""
         self.refuse(text, 3, "cannot tell them apart")
 
+    def test_data_in_the_padding_of_a_lambda(self) -> None:
+        text = """template <class F> struct With : F { char more; };
+            void f(int *p, char c) { auto g = [=] { return *p + c; };
+              With<decltype(g)> with{g, c};
+              launch([=] { *p = with() + with.more; }); }"""
+        self.refuse(text, 3, "derives from this lambda")
+
     def test_usage(self) -> None:
         self.assertIn("one source file", self.run_program(2, GENERATOR, "sycl"))
         self.assertIn("no such file", self.run_program(1, GENERATOR, "sycl", "absent.cpp"))
@@ -282,6 +306,17 @@ class Disagreements(Workspace):
         text = "void f(void *to) { struct S { TYPE a; }; S *s = (S *)to; launch([=] { s[1].a = 1; }); }"
         self.outline(text, "-DTYPE=int")
         self.expect_stop("lay out this type differently", "-DTYPE=long")
+
+    def test_a_class_that_holds_a_lambda(self) -> None:
+        """The sizes differ by less than the padding after it."""
+        text = """class Outer { template <class F> struct With { F f; TYPE a; };
+              public: static void f(int *p) { auto g = [] { return 1; };
+                With<decltype(g)> with{g, 1};
+                launch([=] { *p = with.a; }); } };
+            void f(int *p) { Outer::f(p); }"""
+        self.outline(text, "-DTYPE=int")
+        self.compile("-DTYPE=int")
+        self.expect_stop("lay out this type differently", "-DTYPE=short")
 
     def test_flags(self) -> None:
         text = """enum E { e }; struct S { char c; E k; long n; };

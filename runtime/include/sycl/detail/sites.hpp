@@ -8,6 +8,15 @@
 #ifndef KERNELBIND_SYCL_DETAIL_SITES_HPP
 #define KERNELBIND_SYCL_DETAIL_SITES_HPP
 
+// The two compilers take a lambda's attributes in different places.
+#ifdef __clang__
+#define KB_SYCL_CLANG_ATTRIBUTES(...) __attribute__((__VA_ARGS__))
+#define KB_SYCL_GCC_ATTRIBUTES(...)
+#else
+#define KB_SYCL_CLANG_ATTRIBUTES(...)
+#define KB_SYCL_GCC_ATTRIBUTES(...) __attribute__((__VA_ARGS__))
+#endif
+
 namespace sycl::detail::sites {
 
 template <unsigned Number>

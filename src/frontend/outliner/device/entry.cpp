@@ -18,25 +18,40 @@ struct ParameterType {
   const char *kind;
 };
 
-ParameterType number_type(const Member &member, llvm::LLVMContext &context) {
-  if (member.type->isRealFloatingType() && member.size >= 4)
-    return member.size == 4 ? ParameterType{llvm::Type::getFloatTy(context), "float", "value"}
-                            : ParameterType{llvm::Type::getDoubleTy(context), "double", "value"};
-  constexpr std::array names{"char", "short", "int", "long"};
-  return {llvm::Type::getIntNTy(context, member.size * 8),
-          std::string(member.type->isSignedIntegerOrEnumerationType() ? "" : "u") +
-              names.at(llvm::Log2_64(member.size)),
-          "value"};
+/// A type of OpenCL C with that size and alignment, which holds `type` if that is a number.
+std::string spelling_of(clang::QualType type, std::uint64_t bytes) {
+  if (type->isRealFloatingType() && (bytes == 4 || bytes == 8))
+    return bytes == 4 ? "float" : "double";
+  constexpr std::array names{"char", "short", "int", "long", "long2", "long4", "long8", "long16"};
+  return std::string(type->isSignedIntegerOrEnumerationType() ? "" : "u") +
+         names.at(std::min<std::size_t>(llvm::Log2_64(bytes), names.size() - 1));
 }
 
-ParameterType parameter_type(const Member &member, llvm::LLVMContext &context) {
+ParameterType number_type(const Member &member, llvm::LLVMContext &context) {
+  const std::string spelling = spelling_of(member.type, member.size);
+  return {spelling == "float"    ? llvm::Type::getFloatTy(context)
+          : spelling == "double" ? llvm::Type::getDoubleTy(context)
+                                 : llvm::Type::getIntNTy(context, member.size * 8),
+          spelling, "value"};
+}
+
+/// A driver may align local memory only as the parameter's declared type asks.
+std::string local_spelling(const Unit &unit, const Member &member) {
+  const clang::QualType element = member.type->getPointeeType();
+  const std::uint64_t alignment =
+      element->isIncompleteType() ? 16 : unit.context().getTypeAlignInChars(element).getQuantity();
+  return "local " + spelling_of(element, alignment) + " *";
+}
+
+ParameterType parameter_type(const Unit &unit, const Member &member, llvm::LLVMContext &context) {
   switch (member.kind) {
   case Member::Number:
     return number_type(member, context);
   case Member::Bytes:
     return {llvm::PointerType::get(context, private_space), "", "value"};
   case Member::LocalMemory:
-    return {llvm::PointerType::get(context, local_space), "", "local_memory"};
+    return {llvm::PointerType::get(context, local_space), local_spelling(unit, member),
+            "local_memory"};
   case Member::GlobalMemory:
     return {llvm::PointerType::get(context, global_space), "", "global_memory"};
   default:
@@ -92,7 +107,7 @@ Entry build_entry(const Unit &unit, const KernelUse &kernel, const std::string &
   llvm::LLVMContext &context = run.getContext();
   llvm::IRBuilder<> builder(context);
   Entry entry;
-  Names names;
+  Names names("_");
   std::vector<llvm::Type *> types;
   const auto add = [&](const Member &member, const char *suffix, const ParameterType &type) {
     types.push_back(type.type);
@@ -100,7 +115,7 @@ Entry build_entry(const Unit &unit, const KernelUse &kernel, const std::string &
     entry.sources.push_back({&member, type.kind});
   };
   for (const Member &member : members) {
-    add(member, "", parameter_type(member, context));
+    add(member, "", parameter_type(unit, member, context));
     if (member.kind == Member::Pointer)
       add(member, " offset", {builder.getInt64Ty(), "ulong", "pointer_offset"});
   }

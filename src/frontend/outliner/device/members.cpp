@@ -13,8 +13,8 @@ constexpr std::uint64_t most_split_elements = 16;
 /// It includes what the device does not use, so it is far above the limit on parameters.
 constexpr std::uint64_t most_object_bytes = 64 << 10;
 
-/// The members through which the SYCL headers hold a kernel's function. They tell a reader nothing.
-constexpr std::array wrapper_members{"body", "function", "inner"};
+/// Members of the SYCL headers' classes that only hold other things. They tell a reader nothing.
+constexpr std::array wrapper_members{"body", "function", "inner", "part_", "values_"};
 
 /// Where a part is in the object.
 struct Path {
@@ -52,6 +52,18 @@ public:
     else if (!type->isNullPtrType() && !type->isIncompleteArrayType())
       add(type->isScalarType() && context_.getTypeSize(type) <= 64 ? Member::Number : Member::Bytes,
           type, path);
+  }
+
+  /// Clang lets a derived class use the padding at the end of a lambda, and GCC may not.
+  const clang::CXXRecordDecl *lambda_with_used_padding() const {
+    for (const auto &[lambda, start] : lambdas_) {
+      const clang::ASTRecordLayout &layout = context_.getASTRecordLayout(lambda);
+      for (const Member &member : members)
+        if (const auto offset = clang::CharUnits::fromQuantity(member.offset - start);
+            offset >= layout.getDataSize() && offset < layout.getSize())
+          return lambda;
+    }
+    return nullptr;
   }
 
   std::vector<Member> members;
@@ -137,6 +149,8 @@ private:
           split_own_part(*part, inner);
       }
     const OuterUses uses = record.isLambda() ? outer_uses(record) : OuterUses();
+    if (record.isLambda() && !record.isEmpty())
+      lambdas_.emplace_back(&record, path.offset);
     std::uint64_t bit_field_end = 0;
     for (const clang::FieldDecl *field : record.fields()) {
       const std::uint64_t bit = layout.getFieldOffset(field->getFieldIndex());
@@ -174,6 +188,7 @@ private:
 
   const clang::ASTContext &context_;
   const clang::Decl *global_memory_, *local_memory_;
+  std::vector<std::pair<const clang::CXXRecordDecl *, std::uint64_t>> lambdas_; ///< With offsets.
 };
 
 } // namespace
@@ -189,6 +204,10 @@ std::vector<Member> split_object(const Unit &unit, const KernelUse &kernel) {
   }
   Splitter splitter(unit);
   splitter.split(kernel.object, {0, "", "", kernel.function->getLocation()});
+  if (const clang::CXXRecordDecl *lambda = splitter.lambda_with_used_padding())
+    unit.error(lambda->getLocation(),
+               "a kernel holds a class that derives from this lambda, and that compilers may lay "
+               "out differently; make the lambda a member of the class");
   return std::move(splitter.members);
 }
 

@@ -22,7 +22,8 @@ struct Member {
   std::string refusal;         ///< For HostOnly.
 };
 
-/// In the order of their declarations. Reports an object that is far too large, and returns none.
+/// In the order of their declarations. Reports an object that is far too large, or whose layout is
+/// in doubt.
 std::vector<Member> split_object(const Unit &unit, const KernelUse &kernel);
 
 } // namespace kernelbind::outliner

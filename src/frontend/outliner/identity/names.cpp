@@ -17,7 +17,10 @@ std::string own_word(const clang::Decl &declaration) {
 
 std::string argument_words(const clang::Decl &declaration, const std::string &unnamed) {
   std::string words;
-  for (const clang::TemplateArgument &argument : template_arguments(declaration))
+  std::vector<clang::TemplateArgument> arguments = template_arguments(declaration);
+  if (is_library(declaration) && arguments.size() > 1) // The rest are mostly defaults.
+    arguments.resize(1);
+  for (const clang::TemplateArgument &argument : arguments)
     if (argument.getKind() == clang::TemplateArgument::Type)
       words += words_of(argument.getAsType(), unnamed) + ' ';
     else if (argument.getKind() == clang::TemplateArgument::Integral)
@@ -75,7 +78,7 @@ std::string Names::claim(llvm::StringRef wanted) {
   if (base.empty() || llvm::isDigit(base.front()))
     base.insert(0, "x");
   if (printer::is_reserved(base)) // An ending would not help a name with a reserved start.
-    base = printer::is_reserved(base + '_') ? "x_" + base : base + '_';
+    base = printer::is_reserved(base + ending_) ? "x_" + base : base + ending_;
   unsigned &count = counts_[base];
   std::string name = base;
   while (!taken_.insert(name).second)

@@ -3,6 +3,7 @@
 
 #include "frontend/outliner/parse/declarations.hpp"
 
+#include <map>
 #include <set>
 
 namespace kernelbind::outliner {
@@ -14,10 +15,14 @@ std::string kernel_label(const KernelUse &kernel);
 /// Hands out names that OpenCL C allows, each once.
 class Names {
 public:
+  /// `ending` follows a word of OpenCL C.
+  explicit Names(const char *ending) : ending_(ending) {}
+
   /// A second `a` is `a_2`.
   std::string claim(llvm::StringRef wanted);
 
 private:
+  const char *ending_;
   std::set<std::string> taken_;
   std::map<std::string, unsigned> counts_;
 };

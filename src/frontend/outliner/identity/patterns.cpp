@@ -130,9 +130,17 @@ std::string Patterns::parameter_for(const clang::TagDecl &tag, sycl::Pattern &pa
 }
 
 std::string Patterns::spell(const clang::TagDecl &tag, sycl::Pattern &pattern) {
+  const std::size_t parameters = pattern.parameters.size();
   const auto name = site_in(tag) ? std::nullopt : spell_named(tag, pattern);
   if (!name)
     return parameter_for(tag, pattern);
+  if (pattern.parameters.size() > parameters && held_.contains(&tag) && !is_library(tag))
+    pattern.conditions.push_back(
+        fmt::format("typename sites::same_layout<{0}, sizeof({0}) == {1}>::type", *name,
+                    unit_.context()
+                        .getASTRecordLayout(llvm::cast<clang::RecordDecl>(&tag))
+                        .getSize()
+                        .getQuantity()));
   // A function or a variable may hide the name, as with `stat`.
   const bool needs_keyword = llvm::any_of(
       tag.getDeclContext()->getRedeclContext()->lookup(tag.getDeclName()),

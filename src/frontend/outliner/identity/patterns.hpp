@@ -13,7 +13,8 @@ namespace kernelbind::outliner {
 
 class Patterns {
 public:
-  explicit Patterns(const Unit &unit) : unit_(unit) {}
+  /// A pattern asserts the size of each of the user's `held` classes that it names only in part.
+  explicit Patterns(const Unit &unit, TagSet held = {}) : unit_(unit), held_(std::move(held)) {}
 
   sycl::Pattern of(clang::QualType type);
   /// Nothing if a part of it has no name.
@@ -38,6 +39,7 @@ private:
   std::string parameter_for(const clang::TagDecl &tag, sycl::Pattern &pattern);
 
   const Unit &unit_;
+  TagSet held_;
   llvm::SetVector<const clang::CXXRecordDecl *> unnamed_;
   std::map<sycl::Pattern, std::size_t> site_indexes_;
   llvm::DenseMap<const clang::TagDecl *, std::size_t> site_of_;

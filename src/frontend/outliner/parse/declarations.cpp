@@ -126,6 +126,11 @@ const clang::CXXRecordDecl &as_written(const clang::CXXRecordDecl &record) {
   return pattern && pattern != &record ? as_written(*pattern) : record;
 }
 
+bool has_capture_default(const clang::TagDecl &tag) {
+  const auto *record = llvm::dyn_cast<clang::CXXRecordDecl>(&tag);
+  return record && record->isLambda() && record->getLambdaCaptureDefault() != clang::LCD_None;
+}
+
 void add_parts(clang::QualType type, bool follows_pointers, TagSet &parts) {
   const clang::Type *element = type->getBaseElementTypeUnsafe();
   if (follows_pointers && element->isPointerType())

@@ -32,6 +32,9 @@ std::vector<clang::TemplateArgument> template_arguments(const clang::Decl &decla
 /// The class as it is written, from which this one may have been instantiated.
 const clang::CXXRecordDecl &as_written(const clang::CXXRecordDecl &record);
 
+/// Whether it is a lambda with `=` or `&` for its captures.
+bool has_capture_default(const clang::TagDecl &tag);
+
 using TagSet = llvm::SetVector<const clang::TagDecl *>;
 
 /// Adds the complete classes and enumerations that a value of `type` holds, and itself.

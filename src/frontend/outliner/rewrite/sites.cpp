@@ -3,8 +3,8 @@
 #include "frontend/outliner/identity/patterns.hpp"
 #include "frontend/outliner/parse/captures.hpp"
 #include "frontend/outliner/rewrite/context.hpp"
+#include "frontend/outliner/rewrite/tags.hpp"
 
-#include <clang/Basic/SourceManager.h>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -12,10 +12,6 @@ namespace kernelbind::outliner {
 namespace {
 
 using RecordSet = llvm::SetVector<const clang::CXXRecordDecl *>;
-
-bool has_capture_default(const clang::CXXRecordDecl &record) {
-  return record.isLambda() && record.getLambdaCaptureDefault() != clang::LCD_None;
-}
 
 /// The variables that the lambda will capture by their names, once it has a list.
 std::vector<const clang::ValueDecl *> named_captures(const clang::CXXRecordDecl &written) {
@@ -50,7 +46,7 @@ public:
         written.insert(&as_written(*record));
     for (const clang::CXXRecordDecl *record : written)
       give_site(*record);
-    tag_functions_that_return_lambdas();
+    tag_for_linker(unit_, shared_, edits_);
   }
 
 private:
@@ -108,7 +104,6 @@ private:
     if (names.empty() && comma.isValid())
       edits_.replace(comma, "");
     parenthesise(lambda);
-    tag_for_linker(*lambda.getLambdaCallOperator());
   }
 
   void parenthesise(const clang::CXXRecordDecl &lambda) {
@@ -140,53 +135,6 @@ private:
       edits_.insert_after(start,
                           fmt::format(" public: using kernelbind_site [[maybe_unused]] = {};{}",
                                       site, record.isClass() ? " private:" : ""));
-    }
-  }
-
-  /// Another file may have the function as it was written, with another layout of the lambda. The
-  /// linker must not take one for the other.
-  void tag_for_linker(const clang::FunctionDecl &function) {
-    const clang::SourceManager &sources = unit_.sources();
-    if (!function.isExternallyVisible() || sources.isInMainFile(function.getLocation()))
-      return;
-    // GCC drops the tag of a function template, but one that is inlined needs no name at all.
-    const bool is_template = function.getDescribedFunctionTemplate() != nullptr;
-    const std::string tag = fmt::format(" __attribute__((abi_tag(\"outlined\"){})) ",
-                                        is_template ? ", always_inline" : "");
-    const auto *method = llvm::dyn_cast<clang::CXXMethodDecl>(&function);
-    if (!method || !method->getParent()->isLambda()) {
-      for (const clang::FunctionDecl *declaration : function.redecls())
-        edits_.insert_before(declaration->getTypeSpecStartLoc(),
-                             is_template && !declaration->isInlineSpecified() ? tag + "inline "
-                                                                              : tag);
-    } else if (const clang::SourceLocation end = function.getFunctionTypeLoc().getRParenLoc();
-               end.isValid() && *sources.getCharacterData(end) == ')') {
-      edits_.insert_after(end, tag);
-    } else {
-      edits_.insert_before(function.getBody()->getBeginLoc(), "()" + tag);
-    }
-  }
-
-  /// What a function returns is no part of its name for the linker.
-  void tag_functions_that_return_lambdas() {
-    const auto is_rewritten = [&](const clang::TagDecl *part) {
-      const auto *lambda = llvm::dyn_cast<clang::CXXRecordDecl>(part);
-      return lambda && has_capture_default(*lambda) && listed_.contains(&as_written(*lambda));
-    };
-    std::vector<const clang::Decl *> candidates(unit_.declarations.begin(),
-                                                unit_.declarations.end());
-    for (const clang::TagDecl *part : shared_) // Lambdas that return lambdas.
-      candidates.push_back(clang::Decl::castFromDeclContext(part->getParent()));
-    for (const clang::Decl *candidate : candidates) {
-      const auto *function = llvm::dyn_cast<clang::FunctionDecl>(candidate);
-      if (!function || !function->getDeclaredReturnType()->getContainedDeducedType() ||
-          is_library(*function))
-        continue;
-      TagSet parts;
-      add_parts(function->getReturnType().getNonReferenceType(), true, parts);
-      const clang::FunctionDecl *pattern = function->getTemplateInstantiationPattern();
-      if (llvm::any_of(parts, is_rewritten))
-        tag_for_linker(pattern ? *pattern : *function);
     }
   }
 

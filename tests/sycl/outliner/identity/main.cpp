@@ -240,6 +240,8 @@ int main() {
   expect(205, make_through(9));
   expect(12, make_scaled(3, 1));
   expect(1, make_scaled('a', 1));
+  const auto generic = make_generic(9, 30);
+  expect(36, [=] { return decltype(make_generic(0, 0))(generic)(1); });
   const long sum = sum_on_host(2);
   expect(316, [=] { return sum; });
   run_other_file();

@@ -23,5 +23,10 @@ auto make_scaled(T value, char unused_by_most) {
   };
 }
 
+inline auto make_generic(char small, long large) {
+  const short limit = 5;
+  return [=](auto more) mutable { return std::min<short>(limit, small) + large + more; };
+}
+
 long sum_on_host(char small);
 void run_other_file();

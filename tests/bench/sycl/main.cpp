@@ -81,7 +81,7 @@ void make_counted_steps() {
   const Contestants all = contestants();
   for (const Row &row : rows)
     for (const Contestant &who : all) {
-      time(row, who, counted_launches);
+      time(row, who, 2);
       counted([&] {
         for (int step = 0; step < counted_launches; ++step)
           row.step(who);

@@ -1,6 +1,7 @@
 # Only programs that generate code link this, and they use the shared LLVM.
 add_library(kernelbind_printer STATIC
-  lower/arrays.cpp lower/built_ins.cpp lower/check.cpp lower/inline.cpp lower/memory.cpp
+  lower/array_loops.cpp lower/arrays.cpp
+  lower/built_ins.cpp lower/check.cpp lower/inline.cpp lower/memory.cpp
   lower/operations.cpp lower/spaces.cpp
   write/addresses.cpp write/arithmetic.cpp write/blocks.cpp write/calls.cpp write/expression.cpp
   write/instructions.cpp write/names.cpp write/objects.cpp write/structure.cpp write/text.cpp

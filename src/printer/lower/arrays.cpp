@@ -55,13 +55,13 @@ private:
 
   std::uint64_t bytes(Type *type) const { return layout_.getTypeAllocSize(type).getFixedValue(); }
 
-  /// Notes the outermost array that holds the byte.
-  bool add_array_at(std::uint64_t offset) {
+  /// The outermost array that holds the byte, with its offset.
+  std::optional<std::pair<std::uint64_t, Type *>> array_at(std::uint64_t offset) const {
     Type *type = object_.getAllocatedType();
     std::uint64_t begin = 0;
     while (auto *record = dyn_cast<StructType>(type)) {
       if (offset - begin >= bytes(record))
-        return false;
+        return std::nullopt;
       const StructLayout &members = *layout_.getStructLayout(record);
       const unsigned index = members.getElementContainingOffset(offset - begin);
       begin += members.getElementOffset(index);
@@ -69,37 +69,90 @@ private:
     }
     if (!type->isArrayTy() || offset - begin >= bytes(type) ||
         bytes(type) == bytes(object_.getAllocatedType()))
-      return false;
-    parts_[begin].type = type;
-    return true;
+      return std::nullopt;
+    return std::pair(begin, type);
   }
 
-  /// Only a subscript of an array's own type is sure to stay in that array: a plain pointer may
-  /// walk over the object's bytes.
+  /// A subscript of an array's own type is sure to stay in that array.
   bool add_subscript(Use &use, GetElementPtrInst &step, std::uint64_t offset) {
     const SmallVector<Value *> fixed(
         step.idx_begin(),
         find_if_not(step.indices(), [](Value *index) { return isa<ConstantInt>(index); }));
-    if (fixed.empty())
-      return false;
     Type *whole = step.getSourceElementType();
     const std::uint64_t first = offset + layout_.getIndexedOffsetInType(whole, fixed);
     uses_.push_back({&use, offset, bytes(GetElementPtrInst::getIndexedType(whole, fixed)), first});
-    return add_array_at(first);
+    const auto array = array_at(first);
+    if (array)
+      parts_[array->first].type = array->second;
+    return array.has_value();
+  }
+
+  /// Whether what is made from the pointer is used only for things of at most `most` bytes, and
+  /// never for single bytes. Then it points to an array's elements, and not to what holds the
+  /// array.
+  bool walks_elements(const Use &start, std::uint64_t most) const {
+    SmallPtrSet<const User *, 8> seen;
+    for (SmallVector<const Use *> pending{&start}; !pending.empty();) {
+      const Use &use = *pending.pop_back_val();
+      const User *user = use.getUser();
+      const auto *step = dyn_cast<GetElementPtrInst>(user);
+      const auto *block = dyn_cast<MemIntrinsic>(user);
+      const auto *length = block ? dyn_cast<ConstantInt>(block->getLength()) : nullptr;
+      if (step || isa<PHINode, SelectInst, AddrSpaceCastInst>(user)) {
+        if (const std::uint64_t size = step ? bytes(step->getSourceElementType()) : 0;
+            size == 1 || size > most)
+          return false;
+        if (seen.insert(user).second)
+          append_range(pending, make_pointer_range(user->uses()));
+      } else if (isa<LoadInst>(user) || (isa<StoreInst>(user) && use.getOperandNo() == 1)) {
+        if (bytes((isa<LoadInst>(user) ? user : user->getOperand(0))->getType()) > most)
+          return false;
+      } else if (!isa<ICmpInst>(user) && !(length && length->getZExtValue() <= most)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /// For an array that has become a pointer, as in a range-based loop.
+  bool add_walk(Use &use, std::uint64_t offset) {
+    const auto array = array_at(offset);
+    if (!array || !walks_elements(use, bytes(array->second)))
+      return false;
+    parts_[array->first].type = array->second;
+    uses_.push_back({&use, offset, 1, offset});
+    return true;
+  }
+
+  /// Whether the result may be the end of one array, which is also the start of what follows it.
+  static bool may_reach_end(const GetElementPtrInst &step) {
+    const auto *array = dyn_cast<ArrayType>(step.getSourceElementType());
+    return !cast<ConstantInt>(step.getOperand(1))->isZero() ||
+           (array && cast<ConstantInt>(*(step.idx_end() - 1))->equalsInt(array->getNumElements()));
   }
 
   bool follow() {
-    for (SmallVector<std::pair<Value *, std::uint64_t>> pending{{&object_, 0}}; !pending.empty();) {
-      const auto [pointer, offset] = pending.pop_back_val();
+    struct Known {
+      Value *pointer;
+      std::uint64_t offset;
+      bool may_be_end;
+    };
+    for (SmallVector<Known> pending{{&object_, 0, false}}; !pending.empty();) {
+      const auto [pointer, offset, may_be_end] = pending.pop_back_val();
       for (Use &use : pointer->uses()) {
         auto *user = cast<Instruction>(use.getUser());
         auto *step = dyn_cast<GetElementPtrInst>(user);
         const auto *block = dyn_cast<MemIntrinsic>(user);
         if (APInt moved(64, 0); isa<AddrSpaceCastInst>(user) ||
                                 (step && step->accumulateConstantOffset(layout_, moved))) {
-          pending.emplace_back(user, offset + moved.getZExtValue());
-        } else if (step) {
+          const bool leaves = step && may_reach_end(*step);
+          if (!leaves || may_be_end || !add_walk(use, offset))
+            pending.push_back({user, offset + moved.getZExtValue(), may_be_end || leaves});
+        } else if (step && isa<ConstantInt>(step->getOperand(1))) {
           if (!add_subscript(use, *step, offset))
+            return false;
+        } else if (step || isa<PHINode, SelectInst, ICmpInst>(user)) {
+          if (may_be_end || !add_walk(use, offset))
             return false;
         } else if (isa<LoadInst>(user) || (isa<StoreInst>(user) && use.getOperandNo() == 1)) {
           uses_.push_back({&use, offset, layout_.getTypeStoreSize(getLoadStoreType(user)), offset});
@@ -149,7 +202,8 @@ private:
   void redirect(const FixedUse &fixed) {
     auto *user = cast<Instruction>(fixed.use->getUser());
     Type *type = fixed.use->get()->getType();
-    IRBuilder<> builder(user);
+    const auto *choice = dyn_cast<PHINode>(user);
+    IRBuilder<> builder(choice ? choice->getIncomingBlock(*fixed.use)->getTerminator() : user);
     auto *block = dyn_cast<MemIntrinsic>(user);
     if (!block)
       return fixed.use->set(moved(builder, fixed.offset, fixed.first, type));
@@ -179,74 +233,7 @@ private:
   Parts parts_;
 };
 
-/// How often a block that jumps to itself runs, if Clang made it for an array of at most 16.
-std::optional<std::uint64_t> rounds_of(BasicBlock &block) {
-  const auto *branch = dyn_cast<BranchInst>(block.getTerminator());
-  if (!block.getName().starts_with("array") || !branch || !branch->isConditional() ||
-      branch->getSuccessor(1) != &block || !hasSingleElement(block.phis()) ||
-      pred_size(&block) != 2)
-    return std::nullopt;
-  const auto &current = cast<PHINode>(block.front());
-  const auto *test = dyn_cast<ICmpInst>(branch->getCondition());
-  const Value *first = current.getIncomingValue(current.getIncomingBlock(0) == &block);
-  const Value *next = current.getIncomingValueForBlock(&block);
-  if (!test || test->getPredicate() != CmpInst::ICMP_EQ || test->getOperand(0) != next)
-    return std::nullopt;
-  // A value as a base and a constant.
-  const auto parts = [&](const Value *value) -> std::pair<const Value *, std::int64_t> {
-    if (APInt offset(64, 0); value->getType()->isPointerTy()) {
-      const Value *base = value->stripAndAccumulateConstantOffsets(
-          block.getModule()->getDataLayout(), offset, true);
-      return {base, offset.getSExtValue()};
-    }
-    const auto *sum = dyn_cast<AddOperator>(value);
-    const auto *number = dyn_cast<ConstantInt>(sum ? sum->getOperand(1) : value);
-    if (!number)
-      return {value, 0};
-    return {sum ? sum->getOperand(0) : nullptr, number->getSExtValue()};
-  };
-  const auto [base, begin] = parts(first);
-  const auto [end_base, end] = parts(test->getOperand(1));
-  const auto [stepped, step] = parts(next);
-  if (base != end_base || stepped != &current || step == 0 || (end - begin) % step != 0)
-    return std::nullopt;
-  const std::int64_t rounds = (end - begin) / step;
-  return rounds > 0 && rounds <= 16 ? std::optional<std::uint64_t>(rounds) : std::nullopt;
-}
-
 } // namespace
-
-void unroll_array_loops(Function &function) {
-  for (BasicBlock &block : function) {
-    const std::optional<std::uint64_t> rounds = rounds_of(block);
-    if (!rounds)
-      continue;
-    auto &current = cast<PHINode>(block.front());
-    Instruction *branch = block.getTerminator();
-    SmallVector<Instruction *> body;
-    for (Instruction &instruction : make_range(std::next(block.begin()), branch->getIterator()))
-      body.push_back(&instruction);
-    // The copies come first, so that what follows the loop sees the last round.
-    IRBuilder<> builder(body.front());
-    Value *value = current.getIncomingValue(current.getIncomingBlock(0) == &block);
-    for (std::uint64_t round = 1; round < *rounds; ++round) {
-      SmallDenseMap<Value *, Value *> copies{{&current, value}};
-      for (Instruction *original : body) {
-        builder.SetCurrentDebugLocation(original->getDebugLoc());
-        Instruction *copy = builder.Insert(original->clone());
-        for (Use &operand : copy->operands())
-          if (Value *same = copies.lookup(operand))
-            operand.set(same);
-        copies[original] = copy;
-      }
-      value = copies.lookup(current.getIncomingValueForBlock(&block));
-    }
-    current.replaceAllUsesWith(value);
-    current.eraseFromParent();
-    IRBuilder<>(branch).CreateBr(branch->getSuccessor(0));
-    branch->eraseFromParent();
-  }
-}
 
 bool separate_arrays(Function &kernel) {
   std::vector<AllocaInst *> objects;

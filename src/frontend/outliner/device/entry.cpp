@@ -27,12 +27,11 @@ std::string spelling_of(clang::QualType type, std::uint64_t bytes) {
          names.at(std::min<std::size_t>(llvm::Log2_64(bytes), names.size() - 1));
 }
 
-ParameterType number_type(const Member &member, llvm::LLVMContext &context) {
-  const std::string spelling = spelling_of(member.type, member.size);
-  return {spelling == "float"    ? llvm::Type::getFloatTy(context)
-          : spelling == "double" ? llvm::Type::getDoubleTy(context)
-                                 : llvm::Type::getIntNTy(context, member.size * 8),
-          spelling, "value"};
+llvm::Type *number_type(clang::QualType type, std::uint64_t bytes, llvm::LLVMContext &context) {
+  const std::string spelling = spelling_of(type, bytes);
+  return spelling == "float"    ? llvm::Type::getFloatTy(context)
+         : spelling == "double" ? llvm::Type::getDoubleTy(context)
+                                : llvm::Type::getIntNTy(context, bytes * 8);
 }
 
 /// A driver may align local memory only as the parameter's declared type asks.
@@ -46,7 +45,8 @@ std::string local_spelling(const Unit &unit, const Member &member) {
 ParameterType parameter_type(const Unit &unit, const Member &member, llvm::LLVMContext &context) {
   switch (member.kind) {
   case Member::Number:
-    return number_type(member, context);
+    return {number_type(member.type, member.size, context), spelling_of(member.type, member.size),
+            "value"};
   case Member::Bytes:
     return {llvm::PointerType::get(context, private_space), "", "value"};
   case Member::LocalMemory:
@@ -72,6 +72,32 @@ llvm::DILocation *locate(const Unit &unit, const KernelUse &kernel, llvm::Functi
   builder.finalizeSubprogram(scope);
   function.setSubprogram(scope);
   return llvm::DILocation::get(module.getContext(), place.getLine(), 0, scope);
+}
+
+/// The object's bytes, in which only the arrays are told apart. The printer keeps one that is
+/// indexed at run time in memory, and so need not keep the rest there.
+llvm::Type *object_type(const Unit &unit, const std::vector<Member> &members, std::uint64_t size,
+                        llvm::LLVMContext &context) {
+  std::vector<llvm::Type *> fields;
+  std::uint64_t done = 0;
+  const auto fill_to = [&](std::uint64_t offset) {
+    fields.insert(fields.end(), offset - done, llvm::Type::getInt8Ty(context));
+  };
+  for (const Member &member : members) {
+    if (member.array.isNull() || member.array_offset < done)
+      continue;
+    const clang::QualType element = unit.context().getBaseElementType(member.array);
+    const std::uint64_t bytes = unit.context().getTypeSizeInChars(member.array).getQuantity(),
+                        word = llvm::MinAlign(
+                            bytes,
+                            llvm::MinAlign(
+                                unit.context().getTypeAlignInChars(element).getQuantity(), 8));
+    fill_to(member.array_offset);
+    fields.push_back(llvm::ArrayType::get(number_type(element, word, context), bytes / word));
+    done = member.array_offset + bytes;
+  }
+  fill_to(size);
+  return llvm::StructType::get(context, fields, true);
 }
 
 /// Takes the member's one or two parameters from `next`.
@@ -129,7 +155,7 @@ Entry build_entry(const Unit &unit, const KernelUse &kernel, const std::string &
 
   const auto info = unit.context().getTypeInfoInChars(kernel.object);
   llvm::AllocaInst *object = builder.CreateAlloca(
-      llvm::ArrayType::get(builder.getInt8Ty(), info.Width.getQuantity()), nullptr, "captures");
+      object_type(unit, members, info.Width.getQuantity(), context), nullptr, "captures");
   object->setAlignment(info.Align.getAsAlign());
   llvm::Argument *next = function->arg_begin();
   for (const Member &member : members)

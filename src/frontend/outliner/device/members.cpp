@@ -76,7 +76,8 @@ private:
     members.push_back(
         {kind, is_memory && !path.outside.empty() ? path.outside : path.outside + path.inside,
          path.offset, static_cast<std::uint64_t>(info.Width.getQuantity()),
-         static_cast<std::uint64_t>(info.Align.getQuantity()), type, path.place, ""});
+         static_cast<std::uint64_t>(info.Align.getQuantity()), type, path.place, "",
+         kind == Member::Bytes ? type : clang::QualType(), path.offset});
   }
 
   void refuse(const Path &path, std::string reason) {
@@ -105,6 +106,12 @@ private:
       if (index == 0 && (members.size() - first) * count > most_split_elements &&
           take_back_plain(first))
         return add(Member::Bytes, type, path);
+    }
+    for (Member &member : llvm::drop_begin(members, first))
+      member.array = {};
+    if (members.size() > first) {
+      members[first].array = type;
+      members[first].array_offset = path.offset;
     }
   }
 

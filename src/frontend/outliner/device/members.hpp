@@ -20,6 +20,9 @@ struct Member {
   clang::QualType type;        ///< Of a number, or of the pointer that the device holds.
   clang::SourceLocation place; ///< In the user's code, where there is one.
   std::string refusal;         ///< For HostOnly.
+  /// If it is the first member of an array that is in no other, or is of kind Bytes, that whole.
+  clang::QualType array = {};
+  std::uint64_t array_offset = 0;
 };
 
 /// In the order of their declarations. Reports an object that is far too large, or whose layout is

@@ -199,6 +199,34 @@ void members(int one) {
   expect(14, [=] { return global + local + min + größe; });
 }
 
+struct Weights {
+  int first[3], second[2];
+  long bias;
+};
+
+long sum_of(const int *items, int count) {
+  long sum = 0;
+  for (int index = 0; index < count; ++index)
+    sum += items[index];
+  return sum;
+}
+
+/// On a device with no shared virtual memory, these run only if the result's pointer stays a value.
+void walks(int one) {
+  const Weights weights{{1, 2, 3 * one}, {40, 50}, 600}, others{{7, 8, 9}, {1, 1}, 9000};
+  const std::array<float, 20> long_array{1, 2, 4.0F * static_cast<float>(one)};
+  expect(96, [=] { return sum_of(weights.first, 2 + one) + sum_of(weights.second, 1 + one); });
+  expect(613, [=] {
+    long sum = weights.bias;
+    for (const int item : weights.first)
+      sum += item;
+    for (const float item : long_array)
+      sum += static_cast<long>(item);
+    return sum;
+  });
+  expect(9, [=] { return (one == 1 ? others.first : weights.first)[one + 1]; });
+}
+
 #define LAMBDA [=]
 #define FORWARD(expected, function) expect(expected, function)
 #define FORWARD_TWICE(expected, function) FORWARD(expected, function)
@@ -234,6 +262,7 @@ int main() {
   Private().run();
   templates();
   members(1);
+  walks(1);
   macros(6, 2);
 
   expect(703, make_mixed(3, 7));

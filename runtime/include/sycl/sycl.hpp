@@ -11,6 +11,8 @@
 #endif
 #define SYCL_IMPLEMENTATION_KERNELBIND 1
 #define SYCL_BACKEND_OPENCL 1
+// Such a function must still be defined in each source whose kernels call it.
+#define SYCL_EXTERNAL
 
 // Programs often have macros such as N, which are template parameters in these headers.
 // clang-format off

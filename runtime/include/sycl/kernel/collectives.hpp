@@ -110,11 +110,12 @@ T scan([[maybe_unused]] membership me, T x, T &carry, bool has_carry, const Op &
   } else {
     constexpr unsigned row = slot_row<T>, size = slot_count<T>;
     T *const slot = slots<T>();
-    // Once each row is scanned by itself, and then the ends of the full rows.
-    const auto through = [&](unsigned i) -> T {
-      if (i < row || i % row == row - 1)
-        return slot[i];
-      return static_cast<T>(op(slot[i / row * row - 1], slot[i]));
+    // The first `count` values, once each row is scanned by itself, and then the full rows' ends.
+    const auto prefix = [&](unsigned count) -> T {
+      const unsigned in_full_rows = count / row * row;
+      if (in_full_rows == 0 || in_full_rows == count)
+        return slot[count - 1];
+      return static_cast<T>(op(slot[in_full_rows - 1], slot[count - 1]));
     };
     unsigned first = 0;
     do {
@@ -130,8 +131,8 @@ T scan([[maybe_unused]] membership me, T x, T &carry, bool has_carry, const Op &
           slot[j] = static_cast<T>(op(slot[j - row], slot[j]));
       local_barrier();
       if (i < used)
-        result = Inclusive || i > 0 ? through(Inclusive ? i : i - 1) : carry;
-      carry = through(used - 1);
+        result = Inclusive || i > 0 ? prefix(i + Inclusive) : carry;
+      carry = prefix(used);
       local_barrier();
     } while ((first += size) < me.count);
     return result;

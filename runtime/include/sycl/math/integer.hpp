@@ -65,6 +65,10 @@ KB_SYCL_INTEGER_FUNCTION(clz, 1,
                          (x ? __builtin_clzll(detail::host::bits(x)) : 64) - (64 - 8 * sizeof x))
 #undef KB_SYCL_INTEGER_FUNCTION
 
+namespace kb_opencl {
+KB_SYCL_BUILTIN(abs, const)
+} // namespace kb_opencl
+
 namespace sycl {
 
 /// The result has the argument's type, as in SYCL 2020. Floating-point numbers are taken too.
@@ -74,7 +78,11 @@ detail::if_numbers<1, A...> abs(const A &...a) {
   if constexpr (detail::is_float<detail::element_of<Common>>)
     return sycl::fabs(a...);
   else
-    return detail::each<Common>([](auto x) { return x > 0 ? x : -x; }, a...);
+    return detail::each<Common>(
+        [](detail::opencl_int<detail::element_of<Common>> x) {
+          return KB_SYCL_EITHER(kb_opencl::abs<detail::uint_of_size<sizeof x>>(x), x > 0 ? x : -x);
+        },
+        a...);
 }
 
 template <class... A>

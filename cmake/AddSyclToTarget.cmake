@@ -202,6 +202,7 @@ endfunction()
 function(_kernelbind_outline_sources target call)
   get_property(sources TARGET ${target} PROPERTY KERNELBIND_SYCL_SOURCES_${call})
   get_property(arguments TARGET ${target} PROPERTY KERNELBIND_SYCL_ARGUMENTS_${call})
+  get_property(KERNELBIND_GENERATOR_LAUNCHER TARGET ${target} PROPERTY KERNELBIND_SYCL_LAUNCHER_${call})
   get_property(listed TARGET ${target} PROPERTY SOURCES)
   get_target_property(home ${target} SOURCE_DIR)
   get_target_property(build_home ${target} BINARY_DIR)
@@ -264,7 +265,8 @@ function(add_sycl_to_target)
   get_property(calls TARGET ${arg_TARGET} PROPERTY KERNELBIND_SYCL_CALLS)
   math(EXPR call "0${calls} + 1")
   set_target_properties(${arg_TARGET} PROPERTIES KERNELBIND_SYCL_CALLS ${call}
-    KERNELBIND_SYCL_SOURCES_${call} "${sources}" KERNELBIND_SYCL_ARGUMENTS_${call} "${flags}")
+    KERNELBIND_SYCL_SOURCES_${call} "${sources}" KERNELBIND_SYCL_ARGUMENTS_${call} "${flags}"
+    KERNELBIND_SYCL_LAUNCHER_${call} "${KERNELBIND_GENERATOR_LAUNCHER}")
   cmake_language(EVAL CODE
     "cmake_language(DEFER CALL _kernelbind_outline_sources ${arg_TARGET} ${call})")
 endfunction()

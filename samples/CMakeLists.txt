@@ -6,6 +6,9 @@ endif()
 add_subdirectory(specialise)
 add_subdirectory(stream)
 add_subdirectory(sweep)
+if(TARGET kernelbind::sycl AND (TARGET kernelbind_outliner OR KERNELBIND_GENERATOR))
+  add_subdirectory(edges)
+endif()
 
 include(common/Models.cmake)
 add_subdirectory(detect)
@@ -18,6 +21,19 @@ if(KERNELBIND_BUILD_TESTS)
   endif()
   kernelbind_add_device_test(sample.specialise COMMAND specialise)
   kernelbind_add_device_test(sample.stream COMMAND stream --elements 5000 --runs 3)
+  if(TARGET edges)
+    set(platforms ${KERNELBIND_TEST_PLATFORMS} pocl6)
+    list(REMOVE_DUPLICATES platforms)
+    kernelbind_add_device_test(sample.edges PLATFORMS ${platforms}
+      COMMAND edges "${CMAKE_CURRENT_SOURCE_DIR}/sobel/shapes.pgm" /dev/null)
+    _kernelbind_generator(generator)
+    add_test(NAME sample.edges.dry_run
+      COMMAND "${generator}" sycl "${CMAKE_CURRENT_SOURCE_DIR}/edges/main.cpp" -o dry_run
+              -I "${PROJECT_SOURCE_DIR}/runtime/include" --target xilinx --platform u200
+              --bank "sobel.out=DDR[1]" --dry-run)
+    set_tests_properties(sample.edges.dry_run PROPERTIES PASS_REGULAR_EXPRESSION
+      "sp=sobel_1.out:DDR.1.\nv[+][+] --compile [^\n]* --kernel sobel [^\n]*\nv[+][+] --link ")
+  endif()
   if(TARGET kernelbind::mpi)
     set(sweep_launcher "${PROJECT_SOURCE_DIR}/tests/mpi/on-ranks" 2)
   endif()
@@ -45,7 +61,8 @@ endif()
 
 # These need an FPGA's compiler or driver in order to build, so here they use the tests' emulator.
 function(add_fpga_samples)
-  kernelbind_build_on_platform(intel-fpga sample.sobel sample.pipeline sample.listen)
+  kernelbind_build_on_platform(intel-fpga sample.sobel sample.pipeline sample.listen
+                               sample.edges.binary)
   if(platform_is_installed)
     add_subdirectory(listen)
     add_subdirectory(pipeline)
@@ -53,6 +70,12 @@ function(add_fpga_samples)
     kernelbind_add_device_test(sample.pipeline PLATFORMS intel-fpga COMMAND pipeline)
     kernelbind_add_device_test(sample.sobel PLATFORMS intel-fpga
       COMMAND sobel "${CMAKE_CURRENT_SOURCE_DIR}/sobel/shapes.pgm" edges.pgm)
+    if(TARGET edges)
+      add_executable(edges_binary edges/main.cpp)
+      add_sycl_to_target(TARGET edges_binary TARGETS device:fpga NO_SOURCE)
+      kernelbind_add_device_test(sample.edges.binary PLATFORMS intel-fpga
+        COMMAND edges_binary "${CMAKE_CURRENT_SOURCE_DIR}/sobel/shapes.pgm" /dev/null)
+    endif()
     if(TARGET listen)
       kernelbind_add_device_test(sample.listen PLATFORMS intel-fpga
         COMMAND "${KERNELBIND_ONNX_PYTHON}" "${PROJECT_SOURCE_DIR}/tests/samples/listen.py"

@@ -18,6 +18,7 @@ struct ModuleSettings {
   std::optional<std::string> outer_namespace;
   std::string owner;
   bool headers_only = false; ///< No tables, binaries or depfile.
+  bool embeds_as_text = false;
 };
 
 struct GenerateRequest {

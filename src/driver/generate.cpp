@@ -116,7 +116,8 @@ std::vector<Output> generate(const GenerateRequest &request) {
   for (const ir::Module &module : modules) {
     const os::TimeLimit limit = limit_rendering(module.programs);
     const emit::Naming naming{request.modules.outer_namespace.value_or(""), request.modules.owner,
-                              text_if_any(folder / (emit::identifier(module.name) + ".kb.h"))};
+                              text_if_any(folder / (emit::identifier(module.name) + ".kb.h")),
+                              request.modules.embeds_as_text};
     for (emit::File &file : emit::render(module, naming)) {
       if (headers_only && !file.name.ends_with(".h") && !file.name.ends_with(".hpp"))
         continue;

@@ -18,7 +18,8 @@ std::vector<File> render(const ir::Module &module, const Naming &naming) {
                           : std::launch::async | std::launch::deferred;
   auto c_header = std::async(policy, render_c_header, std::cref(binding));
   auto cpp_header = std::async(policy, render_cpp_header, std::cref(binding));
-  CSource tables = render_tables(binding, binding.name + ".kb.h", /*has_hooks=*/true);
+  CSource tables =
+      render_tables(binding, binding.name + ".kb.h", /*has_hooks=*/true, naming.embeds_as_text);
   std::vector<File> files;
   files.push_back({binding.name + ".kb.c", std::move(tables.text)});
   files.push_back({binding.name + ".kb.h", c_header.get()});

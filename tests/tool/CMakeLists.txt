@@ -17,3 +17,8 @@ target_compile_definitions(test_tool PRIVATE
   RUNTIME_LIBRARY="$<TARGET_FILE:kernelbind_runtime>"
   FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}")
 add_dependencies(test_tool kernelbind limited_work)
+
+find_package(OpenCL REQUIRED)
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+add_test(NAME msvc COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/test_msvc.py"
+                           $<TARGET_FILE:kernelbind> "${KERNELBIND_TEST_CLANG}" "${OpenCL_INCLUDE_DIR}")

@@ -6,6 +6,7 @@
 #define CL_TARGET_OPENCL_VERSION 300
 #endif
 #include <CL/cl.h>
+#include <kernelbind/detail/compiler.h>
 
 #include <stddef.h>
 #include <stdint.h>
@@ -14,7 +15,7 @@
 #ifdef KB_STATIC_RUNTIME
 #include <kernelbind/detail/static_runtime.h>
 #else
-#define KB_API __attribute__((visibility("default")))
+#define KB_API KB_VISIBILITY("default")
 #define KB_BEGIN_NAMES
 #define KB_END_NAMES
 #endif

@@ -19,7 +19,7 @@ typedef struct kb_builtin {
   uint32_t tuned_count;
 } kb_builtin;
 
-KB_API extern const kb_server kb_builtin_server;
+KB_API KB_LAYER_DATA extern const kb_server kb_builtin_server;
 
 KB_END_C
 

@@ -3,7 +3,7 @@
 #define KERNELBIND_ERROR_HPP
 
 // Every C++ header starts here. Unlike #error, a missing file stops the compiler.
-#if __cplusplus < 201703L
+#if __cplusplus < 201703L && !(defined(_MSVC_LANG) && _MSVC_LANG >= 201703L)
 #include "kernelbind's C++ headers need C++17 or later: compile with -std=c++17"
 #endif
 
@@ -29,11 +29,11 @@ private:
 
 namespace detail {
 
-[[noreturn, gnu::cold]] inline void throw_last_error(cl_int status) {
+[[noreturn]] KB_COLD inline void throw_last_error(cl_int status) {
   throw error(status, kb_last_error());
 }
 
-[[noreturn, gnu::cold]] inline void fail(cl_int status, const std::string &cause) {
+[[noreturn]] KB_COLD inline void fail(cl_int status, const std::string &cause) {
   throw error(status, cause + " (" + kb_status_name(status) + ")");
 }
 

@@ -28,8 +28,9 @@ constexpr unsigned mpi_scalar() {
     return KB_MPI_SCALAR_FLOAT;
   if constexpr (std::is_same_v<lane, double>)
     return KB_MPI_SCALAR_DOUBLE;
+  [[maybe_unused]] constexpr unsigned log2_size = sizeof(lane) == 8 ? 3 : sizeof(lane) / 2;
   if constexpr (std::is_integral_v<lane> && !std::is_same_v<lane, bool> && sizeof(lane) <= 8)
-    return KB_MPI_SCALAR_CHAR + 2 * __builtin_ctz(sizeof(lane)) + std::is_unsigned_v<lane>;
+    return KB_MPI_SCALAR_CHAR + 2 * log2_size + std::is_unsigned_v<lane>;
   return KB_MPI_SCALAR_NONE;
 }
 

@@ -68,7 +68,7 @@ typedef struct kb_network {
   uint32_t default_plan;
 } kb_network;
 
-KB_API extern const kb_server kb_network_server;
+KB_API KB_LAYER_DATA extern const kb_server kb_network_server;
 
 KB_END_C
 

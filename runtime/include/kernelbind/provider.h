@@ -52,7 +52,7 @@ typedef struct kb_provider {
 } kb_provider;
 
 /** What a plug-in defines. */
-KB_API const kb_provider *kb_get_provider(void);
+KB_API KB_DLL_EXPORT const kb_provider *kb_get_provider(void);
 
 KB_END_C
 

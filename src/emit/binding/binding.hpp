@@ -18,6 +18,7 @@ struct Naming {
   std::string outer_namespace; ///< Empty, or nested as in `a::b`.
   std::string owner;           ///< The library or program, if the user named it.
   std::string earlier_header;  ///< The text of the NAME.kb.h that is being replaced, if any.
+  bool embeds_as_text = false; ///< Large binaries are literals too, and need no .incbin.
 };
 
 /// Generated text holds its own digest, so these are written first and replaced at the end: one in

@@ -66,13 +66,12 @@ public:
   /// `struct KB_ALIGNED(16)`. Padding and alignment are explicit, whatever the host's rules are.
   std::string head(const ir::Type &type) const {
     const auto &record = std::get<ir::Record>(type.shape);
-    const bool packed = std::ranges::any_of(record.fields, [&](const ir::Field &field) {
-      const std::uint64_t natural = program_.types[field.type].alignment;
-      return field.offset % natural != 0 || natural > type.alignment;
-    });
     return fmt::format("{} {}KB_ALIGNED({})", record.is_union ? "union" : "struct",
-                       packed ? "KB_PACKED " : "", type.alignment);
+                       is_packed(type) ? "KB_PACKED " : "", type.alignment);
   }
+
+  /// Whether the record is packed, or one of the anonymous ones inside it.
+  bool has_packing() const { return has_packing_; }
 
 private:
   struct Member {
@@ -80,7 +79,16 @@ private:
     std::uint64_t offset;
   };
 
+  bool is_packed(const ir::Type &type) const {
+    return std::ranges::any_of(std::get<ir::Record>(type.shape).fields,
+                               [&](const ir::Field &field) {
+                                 const std::uint64_t natural = program_.types[field.type].alignment;
+                                 return field.offset % natural != 0 || natural > type.alignment;
+                               });
+  }
+
   void collect_members(const ir::Type &type, std::uint64_t base) {
+    has_packing_ |= is_packed(type);
     for (const ir::Field &field : std::get<ir::Record>(type.shape).fields) {
       if (field.name.empty())
         collect_members(program_.types[field.type], base + field.offset);
@@ -115,6 +123,7 @@ private:
   const std::vector<HostType> &known_;
   std::vector<Member> members_;
   std::size_t written_ = 0;
+  bool has_packing_ = false;
   std::string body_;
 };
 
@@ -152,6 +161,8 @@ public:
     return {name,
             {},
             fill("c/record.h.in", "name"_a = name, "origin"_a = origin(),
+                 "begin"_a = writer.has_packing() ? "KB_BEGIN_PACKED\n" : "",
+                 "end"_a = writer.has_packing() ? "KB_END_PACKED\n" : "",
                  "extension"_a = is_all_anonymous || nests_empty_array ? "__extension__ " : "",
                  "head"_a = head, "tag"_a = tag, "body"_a = writer.body(), "size"_a = type_.size,
                  "alignment"_a = type_.alignment, "offsets"_a = writer.offset_assertions(name)),

@@ -12,7 +12,8 @@ namespace {
 
 class TextBackend final : public Backend {
 public:
-  explicit TextBackend(const Binding &binding) : binding_(binding) {}
+  TextBackend(const Binding &binding, bool embeds_as_text)
+      : binding_(binding), embeds_as_text_(embeds_as_text) {}
 
   Pointer<char> string(std::string_view text) override { return {string_literal(text)}; }
 
@@ -26,7 +27,7 @@ public:
     const auto [entry, fresh] =
         binaries_.try_emplace(&data, concat(binding_.tables, "_binary_", binaries_.size() + 1));
     const std::string &symbol = entry->second;
-    if (fresh && data.size() <= most_literal_bytes) {
+    if (fresh && (embeds_as_text_ || data.size() <= most_literal_bytes)) {
       std::string literals = data.empty() ? " \"\"" : "";
       for (std::size_t start = 0; start < data.size(); start += line_bytes)
         literals += "\n    " + string_literal(std::string_view(data).substr(start, line_bytes));
@@ -61,15 +62,17 @@ private:
   }
 
   const Binding &binding_;
+  bool embeds_as_text_;
   std::map<const std::string *, std::string> binaries_;
   std::unordered_map<std::string, std::string> arrays_;
 };
 
 } // namespace
 
-CSource render_tables(const Binding &binding, std::string_view header, bool has_hooks) {
+CSource render_tables(const Binding &binding, std::string_view header, bool has_hooks,
+                      bool embeds_as_text) {
   const std::string &prefix = binding.tables;
-  TextBackend out(binding);
+  TextBackend out(binding, embeds_as_text);
   const auto [kernels, programs, extension] =
       describe_module(binding, {concat("&", prefix, "_module")}, out);
   if (kernels.size() != 0)

@@ -13,6 +13,7 @@ struct CSource {
 
 /// `header` declares the tables. The hooks are the functions that run when the module is loaded and
 /// unloaded.
-CSource render_tables(const Binding &binding, std::string_view header, bool has_hooks);
+CSource render_tables(const Binding &binding, std::string_view header, bool has_hooks,
+                      bool embeds_as_text = false);
 
 } // namespace kernelbind::emit

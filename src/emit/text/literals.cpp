@@ -18,10 +18,9 @@ std::string real_literal(double value, bool is_float) {
   const char *suffix = is_float ? "f" : "";
   // fmt writes the fewest digits that read back as the same number.
   std::string text = is_float ? fmt::to_string(static_cast<float>(size)) : fmt::to_string(size);
-  if (std::isnan(size))
-    text = fmt::format("__builtin_nan{}(\"\")", suffix);
-  else if (std::isinf(size))
-    text = fmt::format("__builtin_inf{}()", suffix);
+  if (!std::isfinite(size))
+    text = concat("((", is_float ? "float" : "double",
+                  std::isnan(size) ? ")KB_NAN)" : ")KB_INFINITY)");
   else
     text += concat(text.find_first_of(".e") == text.npos ? ".0" : "", suffix);
   return std::signbit(value) ? concat("(-", text, ")") : text;

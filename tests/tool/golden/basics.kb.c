@@ -3,20 +3,20 @@
 
 KB_BEGIN_GENERATED
 
-static const kb_parameter kb_basics_25acde179fc4e121_parameters_1[] = {
+static const kb_parameter kb_basics_25acde17bcd1f25d_parameters_1[] = {
     {"a", "float", 4, KB_PARAMETER_VALUE, KB_ACCESS_NONE, KB_ACCESS_NONE, 0, 0},
     {"x", "global const float *", 4, KB_PARAMETER_GLOBAL, KB_ACCESS_READ, KB_ACCESS_READ, 0, 0},
     {"y", "global float *", 4, KB_PARAMETER_GLOBAL, KB_ACCESS_READ_WRITE, KB_ACCESS_READ_WRITE, 0, 0},};
-static const uint32_t kb_basics_25acde179fc4e121_needs_2[] = {0};
-static const kb_parameter kb_basics_25acde179fc4e121_parameters_3[] = {
+static const uint32_t kb_basics_25acde17bcd1f25d_needs_2[] = {0};
+static const kb_parameter kb_basics_25acde17bcd1f25d_parameters_3[] = {
     {"in", "read_only image2d_t", 0, KB_PARAMETER_IMAGE, KB_ACCESS_READ, KB_ACCESS_READ, CL_MEM_OBJECT_IMAGE2D, 0},
     {"out", "write_only image2d_t", 0, KB_PARAMETER_IMAGE, KB_ACCESS_WRITE, KB_ACCESS_WRITE, CL_MEM_OBJECT_IMAGE2D, 0},
     {"edges", "sampler_t", 0, KB_PARAMETER_SAMPLER, KB_ACCESS_NONE, KB_ACCESS_NONE, 0, 0},
     {"tile", "local float4 *", 16, KB_PARAMETER_LOCAL, KB_ACCESS_NONE, KB_ACCESS_NONE, 0, 0},};
-static const kb_group_limits kb_basics_25acde179fc4e121_limits_4[] = {{{16, 1, 1}, {0, 0, 0}, 0}};
-static const uint32_t kb_basics_25acde179fc4e121_needs_5[] = {1};
-static const uint32_t kb_basics_25acde179fc4e121_needs_6[] = {2};
-static const char *const kb_basics_25acde179fc4e121_source_7[] = {
+static const kb_group_limits kb_basics_25acde17bcd1f25d_limits_4[] = {{{16, 1, 1}, {0, 0, 0}, 0}};
+static const uint32_t kb_basics_25acde17bcd1f25d_needs_5[] = {1};
+static const uint32_t kb_basics_25acde17bcd1f25d_needs_6[] = {2};
+static const char *const kb_basics_25acde17bcd1f25d_source_7[] = {
     "#line 1 \"basics.cl\"\n"
     "// flags: -DTILE=16 -cl-mad-enable\n"
     "\n"
@@ -30,72 +30,73 @@ static const char *const kb_basics_25acde179fc4e121_source_7[] = {
     "\n"
     "kernel void nothing(void) {}\n",
     KB_NULL};
-static const char *const kb_basics_25acde179fc4e121_options_8[] = {"-DTILE=16", "-cl-mad-enable", KB_NULL};
-static const char *const kb_basics_25acde179fc4e121_macros_9[] = {KB_NULL};
-static const char *const kb_basics_25acde179fc4e121_check_10[] = {
+static const char *const kb_basics_25acde17bcd1f25d_options_8[] = {"-DTILE=16", "-cl-mad-enable", KB_NULL};
+static const char *const kb_basics_25acde17bcd1f25d_macros_9[] = {KB_NULL};
+static const char *const kb_basics_25acde17bcd1f25d_check_10[] = {
     "#undef float\n"
     "__kernel void saxpy(float, __global const float *, __global float *);\n",
     KB_NULL};
-static const char *const kb_basics_25acde179fc4e121_check_11[] = {
+static const char *const kb_basics_25acde17bcd1f25d_check_11[] = {
     "#undef float4\n"
     "__kernel void blur(__read_only image2d_t, __write_only image2d_t, sampler_t, __local float4 *);\n",
     KB_NULL};
-static const char *const kb_basics_25acde179fc4e121_check_12[] = {
+static const char *const kb_basics_25acde17bcd1f25d_check_12[] = {
     "__kernel void nothing(void);\n",
     KB_NULL};
-static const kb_check kb_basics_25acde179fc4e121_checks_13[] = {
-    {"the parameters of kernel 'saxpy'", kb_basics_25acde179fc4e121_check_10},
-    {"the parameters of kernel 'blur'", kb_basics_25acde179fc4e121_check_11},
-    {"the parameters of kernel 'nothing'", kb_basics_25acde179fc4e121_check_12},};
-static const uint32_t kb_basics_25acde179fc4e121_bounds_14[] = {1, 4, 3, 0, 16391, 0, 16513, 4, 0, 16530, 0, 1, 257, 1, 0, 5, 2, 3, 4, 5, 0, 2, 2, 3, 4, 5, 0, 4, 2, 3, 4, 5, 0};
-static const uint32_t kb_basics_25acde179fc4e121_first_bounds_15[] = {1, 0, 0};
-static const char *const kb_basics_25acde179fc4e121_bounds_names_16[] = {"basics.cl"};
-static const kb_type kb_basics_25acde179fc4e121_types_17[] = {
+static const kb_check kb_basics_25acde17bcd1f25d_checks_13[] = {
+    {"the parameters of kernel 'saxpy'", kb_basics_25acde17bcd1f25d_check_10},
+    {"the parameters of kernel 'blur'", kb_basics_25acde17bcd1f25d_check_11},
+    {"the parameters of kernel 'nothing'", kb_basics_25acde17bcd1f25d_check_12},};
+static const uint32_t kb_basics_25acde17bcd1f25d_bounds_14[] = {1, 4, 3, 0, 16391, 0, 16513, 4, 0, 16530, 0, 1, 257, 1, 0, 5, 2, 3, 4, 5, 0, 2, 2, 3, 4, 5, 0, 4, 2, 3, 4, 5, 0};
+static const uint32_t kb_basics_25acde17bcd1f25d_first_bounds_15[] = {1, 0, 0};
+static const char *const kb_basics_25acde17bcd1f25d_bounds_names_16[] = {"basics.cl"};
+static const kb_type kb_basics_25acde17bcd1f25d_types_17[] = {
     {KB_TYPE_FLOAT, 0, 0, 4},
     {KB_TYPE_VOID, 0, 0, 1},
     {KB_TYPE_VECTOR, 0, 1, 16},};
-static const kb_member kb_basics_25acde179fc4e121_members_18[] = {
+static const kb_member kb_basics_25acde17bcd1f25d_members_18[] = {
     {0, 0, 4},};
-static const uint32_t kb_basics_25acde179fc4e121_parameter_types_19[] = {0, 0, 0, 1, 1, 1, 2};
-static const uint32_t kb_basics_25acde179fc4e121_first_parameters_20[] = {0, 3, 7};
-static const kb_source_part kb_basics_25acde179fc4e121_source_parts_21[] = {
+static const uint32_t kb_basics_25acde17bcd1f25d_parameter_types_19[] = {0, 0, 0, 1, 1, 1, 2};
+static const uint32_t kb_basics_25acde17bcd1f25d_first_parameters_20[] = {0, 3, 7};
+static const kb_source_part kb_basics_25acde17bcd1f25d_source_parts_21[] = {
     {0, 0, KB_SOURCE_COPY, 0, 390, "basics.cl", "", ""},};
-static const kb_module_extension kb_basics_25acde179fc4e121_extension_22[] = {
-    {2, kb_basics_25acde179fc4e121_types_17,
-     kb_basics_25acde179fc4e121_members_18,
-     kb_basics_25acde179fc4e121_parameter_types_19,
-     kb_basics_25acde179fc4e121_first_parameters_20,
-     "9fc4e121",
-     kb_basics_25acde179fc4e121_source_parts_21, 1,
-     kb_basics_25acde179fc4e121_bounds_14,
-     kb_basics_25acde179fc4e121_first_bounds_15,
-     kb_basics_25acde179fc4e121_bounds_names_16}};
+static const kb_module_extension kb_basics_25acde17bcd1f25d_extension_22[] = {
+    {2, kb_basics_25acde17bcd1f25d_types_17,
+     kb_basics_25acde17bcd1f25d_members_18,
+     kb_basics_25acde17bcd1f25d_parameter_types_19,
+     kb_basics_25acde17bcd1f25d_first_parameters_20,
+     "bcd1f25d",
+     kb_basics_25acde17bcd1f25d_source_parts_21, 1,
+     kb_basics_25acde17bcd1f25d_bounds_14,
+     kb_basics_25acde17bcd1f25d_first_bounds_15,
+     kb_basics_25acde17bcd1f25d_bounds_names_16}};
 
-const kb_kernel kb_basics_25acde179fc4e121_kernels[] = {
-    {&kb_basics_25acde179fc4e121_module, 0, 0, "saxpy", "saxpy", "basics.cl:4",
-     kb_basics_25acde179fc4e121_parameters_1, 3, 0, KB_NULL, kb_basics_25acde179fc4e121_needs_2, 1, KB_NULL},
-    {&kb_basics_25acde179fc4e121_module, 1, 0, "blur", "blur", "basics.cl:9",
-     kb_basics_25acde179fc4e121_parameters_3, 4, 0, kb_basics_25acde179fc4e121_limits_4, kb_basics_25acde179fc4e121_needs_5, 1, KB_NULL},
-    {&kb_basics_25acde179fc4e121_module, 2, 0, "nothing", "nothing", "basics.cl:11",
-     KB_NULL, 0, 0, KB_NULL, kb_basics_25acde179fc4e121_needs_6, 1, KB_NULL},
+const kb_kernel kb_basics_25acde17bcd1f25d_kernels[] = {
+    {&kb_basics_25acde17bcd1f25d_module, 0, 0, "saxpy", "saxpy", "basics.cl:4",
+     kb_basics_25acde17bcd1f25d_parameters_1, 3, 0, KB_NULL, kb_basics_25acde17bcd1f25d_needs_2, 1, KB_NULL},
+    {&kb_basics_25acde17bcd1f25d_module, 1, 0, "blur", "blur", "basics.cl:9",
+     kb_basics_25acde17bcd1f25d_parameters_3, 4, 0, kb_basics_25acde17bcd1f25d_limits_4, kb_basics_25acde17bcd1f25d_needs_5, 1, KB_NULL},
+    {&kb_basics_25acde17bcd1f25d_module, 2, 0, "nothing", "nothing", "basics.cl:11",
+     KB_NULL, 0, 0, KB_NULL, kb_basics_25acde17bcd1f25d_needs_6, 1, KB_NULL},
 };
 
-static const kb_program kb_basics_25acde179fc4e121_programs[] = {
-    {"basics.cl", "", KB_DIALECT_STANDARD, kb_basics_25acde179fc4e121_source_7,
-     kb_basics_25acde179fc4e121_options_8, kb_basics_25acde179fc4e121_macros_9, kb_basics_25acde179fc4e121_checks_13, 3, KB_NULL},
+static const kb_program kb_basics_25acde17bcd1f25d_programs[] = {
+    {"basics.cl", "", KB_DIALECT_STANDARD, kb_basics_25acde17bcd1f25d_source_7,
+     kb_basics_25acde17bcd1f25d_options_8, kb_basics_25acde17bcd1f25d_macros_9, kb_basics_25acde17bcd1f25d_checks_13, 3, KB_NULL},
 };
 
-static void *kb_basics_25acde179fc4e121_state;
+static void *kb_basics_25acde17bcd1f25d_state;
 
-const kb_module kb_basics_25acde179fc4e121_module = {
-    1, "basics", &kb_basics_25acde179fc4e121_state, kb_basics_25acde179fc4e121_programs, 1,
-    kb_basics_25acde179fc4e121_kernels, 3, kb_basics_25acde179fc4e121_extension_22};
+const kb_module kb_basics_25acde17bcd1f25d_module = {
+    1, "basics", &kb_basics_25acde17bcd1f25d_state, kb_basics_25acde17bcd1f25d_programs, 1,
+    kb_basics_25acde17bcd1f25d_kernels, 3, kb_basics_25acde17bcd1f25d_extension_22};
 
-KB_AT_LOAD static void kb_basics_25acde179fc4e121_load(void) {
-  kb_load_module(&kb_basics_25acde179fc4e121_module, kb_basics_25acde179fc4e121_extension_22);
+KB_AT_LOAD static void kb_basics_25acde17bcd1f25d_load(void) {
+  kb_load_module(&kb_basics_25acde17bcd1f25d_module, kb_basics_25acde17bcd1f25d_extension_22);
 }
-KB_AT_UNLOAD static void kb_basics_25acde179fc4e121_unload(void) {
-  kb_unload_module(&kb_basics_25acde179fc4e121_module, kb_basics_25acde179fc4e121_extension_22);
+KB_AT_UNLOAD static void kb_basics_25acde17bcd1f25d_unload(void) {
+  kb_unload_module(&kb_basics_25acde17bcd1f25d_module, kb_basics_25acde17bcd1f25d_extension_22);
 }
+KB_CALL_HOOKS(kb_basics_25acde17bcd1f25d_load, kb_basics_25acde17bcd1f25d_unload)
 
 KB_END_GENERATED

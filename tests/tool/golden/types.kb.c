@@ -3,14 +3,14 @@
 
 KB_BEGIN_GENERATED
 
-static const kb_parameter kb_types_1943baaf3c1e9dda_parameters_1[] = {
+static const kb_parameter kb_types_1943baaf7eb036eb_parameters_1[] = {
     {"one", "Particle", 80, KB_PARAMETER_VALUE, KB_ACCESS_NONE, KB_ACCESS_NONE, 0, 0},
     {"all", "global Particle *", 80, KB_PARAMETER_GLOBAL, KB_ACCESS_READ_WRITE, KB_ACCESS_READ, 0, 0},
     {"rows", "constant real (*)[4]", 16, KB_PARAMETER_CONSTANT, KB_ACCESS_READ, KB_ACCESS_READ, 0, 0},
     {"alive", "global bool *", 1, KB_PARAMETER_GLOBAL, KB_ACCESS_READ_WRITE, KB_ACCESS_READ, 0, 0},
     {"bytes", "global void *", 1, KB_PARAMETER_GLOBAL, KB_ACCESS_READ_WRITE, KB_ACCESS_READ, 0, 0},};
-static const uint32_t kb_types_1943baaf3c1e9dda_needs_2[] = {0, 1, 2};
-static const char *const kb_types_1943baaf3c1e9dda_source_3[] = {
+static const uint32_t kb_types_1943baaf7eb036eb_needs_2[] = {0, 1, 2};
+static const char *const kb_types_1943baaf7eb036eb_source_3[] = {
     "#ifdef POCL_DEVICE_ADDRESS_BITS\n"
     "#define __kernel __attribute__((always_inline)) __kernel\n"
     "#define kernel __kernel\n"
@@ -39,8 +39,8 @@ static const char *const kb_types_1943baaf3c1e9dda_source_3[] = {
     "kernel void advance(Particle one, global Particle *all, constant real (*rows)[4], global bool *alive,\n"
     "                 global void *bytes) {}\n",
     KB_NULL};
-static const char *const kb_types_1943baaf3c1e9dda_options_4[] = {KB_NULL};
-static const char *const kb_types_1943baaf3c1e9dda_check_5[] = {
+static const char *const kb_types_1943baaf7eb036eb_options_4[] = {KB_NULL};
+static const char *const kb_types_1943baaf7eb036eb_check_5[] = {
     "#undef char\n"
     "typedef Colour kb_element_0 __attribute__((aligned(1)));\n"
     "typedef char kb_check_0[sizeof(Colour) == 4\n"
@@ -51,7 +51,7 @@ static const char *const kb_types_1943baaf3c1e9dda_check_5[] = {
     "#endif\n"
     "  ? 1 : -1];\n",
     KB_NULL};
-static const char *const kb_types_1943baaf3c1e9dda_check_6[] = {
+static const char *const kb_types_1943baaf7eb036eb_check_6[] = {
     "#undef char\n"
     "#undef float\n"
     "#undef float3\n"
@@ -83,15 +83,15 @@ static const char *const kb_types_1943baaf3c1e9dda_check_6[] = {
     "#endif\n"
     "  ? 1 : -1];\n",
     KB_NULL};
-static const char *const kb_types_1943baaf3c1e9dda_check_7[] = {
+static const char *const kb_types_1943baaf7eb036eb_check_7[] = {
     "#undef float\n"
     "__kernel void advance(Particle, __global Particle *, __constant float (*)[4], __global bool *, __global void *);\n",
     KB_NULL};
-static const kb_check kb_types_1943baaf3c1e9dda_checks_8[] = {
-    {"the values of 'Colour'", kb_types_1943baaf3c1e9dda_check_5},
-    {"the layout of 'Particle'", kb_types_1943baaf3c1e9dda_check_6},
-    {"the parameters of kernel 'advance'", kb_types_1943baaf3c1e9dda_check_7},};
-static const kb_type kb_types_1943baaf3c1e9dda_types_9[] = {
+static const kb_check kb_types_1943baaf7eb036eb_checks_8[] = {
+    {"the values of 'Colour'", kb_types_1943baaf7eb036eb_check_5},
+    {"the layout of 'Particle'", kb_types_1943baaf7eb036eb_check_6},
+    {"the parameters of kernel 'advance'", kb_types_1943baaf7eb036eb_check_7},};
+static const kb_type kb_types_1943baaf7eb036eb_types_9[] = {
     {KB_TYPE_CHAR, 0, 0, 1},
     {KB_TYPE_FLOAT, 0, 0, 4},
     {KB_TYPE_VECTOR, 0, 1, 16},
@@ -107,7 +107,7 @@ static const kb_type kb_types_1943baaf3c1e9dda_types_9[] = {
     {KB_TYPE_ARRAY, 14, 1, 16},
     {KB_TYPE_BOOL, 0, 0, 1},
     {KB_TYPE_VOID, 0, 0, 1},};
-static const kb_member kb_types_1943baaf3c1e9dda_members_10[] = {
+static const kb_member kb_types_1943baaf7eb036eb_members_10[] = {
     {1, 0, 3},
     {1, 0, 3},
     {3, 0, 2},
@@ -123,42 +123,43 @@ static const kb_member kb_types_1943baaf3c1e9dda_members_10[] = {
     {10, 60, 1},
     {5, 72, 1},
     {1, 0, 4},};
-static const uint32_t kb_types_1943baaf3c1e9dda_parameter_types_11[] = {11, 11, 12, 13, 14};
-static const uint32_t kb_types_1943baaf3c1e9dda_first_parameters_12[] = {0};
-static const kb_source_part kb_types_1943baaf3c1e9dda_source_parts_13[] = {
+static const uint32_t kb_types_1943baaf7eb036eb_parameter_types_11[] = {11, 11, 12, 13, 14};
+static const uint32_t kb_types_1943baaf7eb036eb_first_parameters_12[] = {0};
+static const kb_source_part kb_types_1943baaf7eb036eb_source_parts_13[] = {
     {0, 0, KB_SOURCE_COPY, 120, 605, "types.cl", "", ""},};
-static const kb_module_extension kb_types_1943baaf3c1e9dda_extension_14[] = {
-    {2, kb_types_1943baaf3c1e9dda_types_9,
-     kb_types_1943baaf3c1e9dda_members_10,
-     kb_types_1943baaf3c1e9dda_parameter_types_11,
-     kb_types_1943baaf3c1e9dda_first_parameters_12,
-     "3c1e9dda",
-     kb_types_1943baaf3c1e9dda_source_parts_13, 1,
+static const kb_module_extension kb_types_1943baaf7eb036eb_extension_14[] = {
+    {2, kb_types_1943baaf7eb036eb_types_9,
+     kb_types_1943baaf7eb036eb_members_10,
+     kb_types_1943baaf7eb036eb_parameter_types_11,
+     kb_types_1943baaf7eb036eb_first_parameters_12,
+     "7eb036eb",
+     kb_types_1943baaf7eb036eb_source_parts_13, 1,
      KB_NULL,
      KB_NULL,
      KB_NULL}};
 
-const kb_kernel kb_types_1943baaf3c1e9dda_kernels[] = {
-    {&kb_types_1943baaf3c1e9dda_module, 0, 0, "advance", "advance", "types.cl:21",
-     kb_types_1943baaf3c1e9dda_parameters_1, 5, 0, KB_NULL, kb_types_1943baaf3c1e9dda_needs_2, 3, KB_NULL},
+const kb_kernel kb_types_1943baaf7eb036eb_kernels[] = {
+    {&kb_types_1943baaf7eb036eb_module, 0, 0, "advance", "advance", "types.cl:21",
+     kb_types_1943baaf7eb036eb_parameters_1, 5, 0, KB_NULL, kb_types_1943baaf7eb036eb_needs_2, 3, KB_NULL},
 };
 
-static const kb_program kb_types_1943baaf3c1e9dda_programs[] = {
-    {"types.cl", "", KB_DIALECT_STANDARD, kb_types_1943baaf3c1e9dda_source_3,
-     kb_types_1943baaf3c1e9dda_options_4, kb_types_1943baaf3c1e9dda_options_4, kb_types_1943baaf3c1e9dda_checks_8, 3, KB_NULL},
+static const kb_program kb_types_1943baaf7eb036eb_programs[] = {
+    {"types.cl", "", KB_DIALECT_STANDARD, kb_types_1943baaf7eb036eb_source_3,
+     kb_types_1943baaf7eb036eb_options_4, kb_types_1943baaf7eb036eb_options_4, kb_types_1943baaf7eb036eb_checks_8, 3, KB_NULL},
 };
 
-static void *kb_types_1943baaf3c1e9dda_state;
+static void *kb_types_1943baaf7eb036eb_state;
 
-const kb_module kb_types_1943baaf3c1e9dda_module = {
-    1, "types", &kb_types_1943baaf3c1e9dda_state, kb_types_1943baaf3c1e9dda_programs, 1,
-    kb_types_1943baaf3c1e9dda_kernels, 1, kb_types_1943baaf3c1e9dda_extension_14};
+const kb_module kb_types_1943baaf7eb036eb_module = {
+    1, "types", &kb_types_1943baaf7eb036eb_state, kb_types_1943baaf7eb036eb_programs, 1,
+    kb_types_1943baaf7eb036eb_kernels, 1, kb_types_1943baaf7eb036eb_extension_14};
 
-KB_AT_LOAD static void kb_types_1943baaf3c1e9dda_load(void) {
-  kb_load_module(&kb_types_1943baaf3c1e9dda_module, kb_types_1943baaf3c1e9dda_extension_14);
+KB_AT_LOAD static void kb_types_1943baaf7eb036eb_load(void) {
+  kb_load_module(&kb_types_1943baaf7eb036eb_module, kb_types_1943baaf7eb036eb_extension_14);
 }
-KB_AT_UNLOAD static void kb_types_1943baaf3c1e9dda_unload(void) {
-  kb_unload_module(&kb_types_1943baaf3c1e9dda_module, kb_types_1943baaf3c1e9dda_extension_14);
+KB_AT_UNLOAD static void kb_types_1943baaf7eb036eb_unload(void) {
+  kb_unload_module(&kb_types_1943baaf7eb036eb_module, kb_types_1943baaf7eb036eb_extension_14);
 }
+KB_CALL_HOOKS(kb_types_1943baaf7eb036eb_load, kb_types_1943baaf7eb036eb_unload)
 
 KB_END_GENERATED

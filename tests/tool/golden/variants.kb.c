@@ -3,22 +3,22 @@
 
 KB_BEGIN_GENERATED
 
-static const kb_parameter kb_variants_cfebbafc46484624_parameters_1[] = {
+static const kb_parameter kb_variants_cfebbafc599d39c3_parameters_1[] = {
     {"factor", "float", 4, KB_PARAMETER_VALUE, KB_ACCESS_NONE, KB_ACCESS_NONE, 0, 0},
     {"values", "global float *", 4, KB_PARAMETER_GLOBAL, KB_ACCESS_READ_WRITE, KB_ACCESS_READ_WRITE, 0, 0},};
-static const uint32_t kb_variants_cfebbafc46484624_needs_2[] = {0};
-static const kb_parameter kb_variants_cfebbafc46484624_parameters_3[] = {
+static const uint32_t kb_variants_cfebbafc599d39c3_needs_2[] = {0};
+static const kb_parameter kb_variants_cfebbafc599d39c3_parameters_3[] = {
     {"factor", "long", 8, KB_PARAMETER_VALUE, KB_ACCESS_NONE, KB_ACCESS_NONE, 0, 0},
     {"values", "global long *", 8, KB_PARAMETER_GLOBAL, KB_ACCESS_READ_WRITE, KB_ACCESS_READ_WRITE, 0, 0},};
-static const char *const kb_variants_cfebbafc46484624_source_4[] = {
+static const char *const kb_variants_cfebbafc599d39c3_source_4[] = {
     "#line 1 \"variants.cl\"\n"
     "// flags: --variant f32:T=float --variant i64:T=long\n"
     "\n"
     "kernel void scale(T factor, global T *values) { values[get_global_id(0)] *= factor; }\n",
     KB_NULL};
-static const char *const kb_variants_cfebbafc46484624_options_5[] = {"-DT=float", KB_NULL};
-static const char *const kb_variants_cfebbafc46484624_macros_6[] = {KB_NULL};
-static const char *const kb_variants_cfebbafc46484624_check_7[] = {
+static const char *const kb_variants_cfebbafc599d39c3_options_5[] = {"-DT=float", KB_NULL};
+static const char *const kb_variants_cfebbafc599d39c3_macros_6[] = {KB_NULL};
+static const char *const kb_variants_cfebbafc599d39c3_check_7[] = {
     "#undef char\n"
     "#undef float\n"
     "#if defined(KB_OTHER_MACROS) && defined(__has_extension)\n"
@@ -41,10 +41,10 @@ static const char *const kb_variants_cfebbafc46484624_check_7[] = {
     "__kernel void scale(float, __global float *);\n"
     "#endif\n",
     KB_NULL};
-static const kb_check kb_variants_cfebbafc46484624_checks_8[] = {
-    {"the parameters of kernel 'scale'", kb_variants_cfebbafc46484624_check_7},};
-static const char *const kb_variants_cfebbafc46484624_options_9[] = {"-DT=long", KB_NULL};
-static const char *const kb_variants_cfebbafc46484624_check_10[] = {
+static const kb_check kb_variants_cfebbafc599d39c3_checks_8[] = {
+    {"the parameters of kernel 'scale'", kb_variants_cfebbafc599d39c3_check_7},};
+static const char *const kb_variants_cfebbafc599d39c3_options_9[] = {"-DT=long", KB_NULL};
+static const char *const kb_variants_cfebbafc599d39c3_check_10[] = {
     "#undef char\n"
     "#undef long\n"
     "#if defined(KB_OTHER_MACROS) && defined(__has_extension)\n"
@@ -67,55 +67,56 @@ static const char *const kb_variants_cfebbafc46484624_check_10[] = {
     "__kernel void scale(long, __global long *);\n"
     "#endif\n",
     KB_NULL};
-static const kb_check kb_variants_cfebbafc46484624_checks_11[] = {
-    {"the parameters of kernel 'scale'", kb_variants_cfebbafc46484624_check_10},};
-static const uint32_t kb_variants_cfebbafc46484624_bounds_12[] = {1, 4, 2, 0, 16391, 0, 16513, 4, 0, 16530, 0, 1, 257, 1, 0, 3, 2, 3, 4, 3, 0, 2, 2, 3, 4, 3, 0, 4, 2, 0, 16391, 0, 16513, 8, 0, 16530, 0, 1, 257, 1, 0, 3, 2, 3, 8, 3, 0, 2, 2, 3, 8, 3, 0};
-static const uint32_t kb_variants_cfebbafc46484624_first_bounds_13[] = {1, 27};
-static const char *const kb_variants_cfebbafc46484624_bounds_names_14[] = {"variants.cl"};
-static const kb_type kb_variants_cfebbafc46484624_types_15[] = {
+static const kb_check kb_variants_cfebbafc599d39c3_checks_11[] = {
+    {"the parameters of kernel 'scale'", kb_variants_cfebbafc599d39c3_check_10},};
+static const uint32_t kb_variants_cfebbafc599d39c3_bounds_12[] = {1, 4, 2, 0, 16391, 0, 16513, 4, 0, 16530, 0, 1, 257, 1, 0, 3, 2, 3, 4, 3, 0, 2, 2, 3, 4, 3, 0, 4, 2, 0, 16391, 0, 16513, 8, 0, 16530, 0, 1, 257, 1, 0, 3, 2, 3, 8, 3, 0, 2, 2, 3, 8, 3, 0};
+static const uint32_t kb_variants_cfebbafc599d39c3_first_bounds_13[] = {1, 27};
+static const char *const kb_variants_cfebbafc599d39c3_bounds_names_14[] = {"variants.cl"};
+static const kb_type kb_variants_cfebbafc599d39c3_types_15[] = {
     {KB_TYPE_FLOAT, 0, 0, 4},
     {KB_TYPE_LONG, 0, 0, 8},};
-static const uint32_t kb_variants_cfebbafc46484624_parameter_types_16[] = {0, 0, 1, 1};
-static const uint32_t kb_variants_cfebbafc46484624_first_parameters_17[] = {0, 2};
-static const kb_source_part kb_variants_cfebbafc46484624_source_parts_18[] = {
+static const uint32_t kb_variants_cfebbafc599d39c3_parameter_types_16[] = {0, 0, 1, 1};
+static const uint32_t kb_variants_cfebbafc599d39c3_first_parameters_17[] = {0, 2};
+static const kb_source_part kb_variants_cfebbafc599d39c3_source_parts_18[] = {
     {0, 0, KB_SOURCE_COPY, 0, 162, "variants.cl", "", ""},
     {1, 0, KB_SOURCE_COPY, 0, 162, "variants.cl", "", ""},};
-static const kb_module_extension kb_variants_cfebbafc46484624_extension_19[] = {
-    {2, kb_variants_cfebbafc46484624_types_15,
+static const kb_module_extension kb_variants_cfebbafc599d39c3_extension_19[] = {
+    {2, kb_variants_cfebbafc599d39c3_types_15,
      KB_NULL,
-     kb_variants_cfebbafc46484624_parameter_types_16,
-     kb_variants_cfebbafc46484624_first_parameters_17,
-     "46484624",
-     kb_variants_cfebbafc46484624_source_parts_18, 2,
-     kb_variants_cfebbafc46484624_bounds_12,
-     kb_variants_cfebbafc46484624_first_bounds_13,
-     kb_variants_cfebbafc46484624_bounds_names_14}};
+     kb_variants_cfebbafc599d39c3_parameter_types_16,
+     kb_variants_cfebbafc599d39c3_first_parameters_17,
+     "599d39c3",
+     kb_variants_cfebbafc599d39c3_source_parts_18, 2,
+     kb_variants_cfebbafc599d39c3_bounds_12,
+     kb_variants_cfebbafc599d39c3_first_bounds_13,
+     kb_variants_cfebbafc599d39c3_bounds_names_14}};
 
-const kb_kernel kb_variants_cfebbafc46484624_kernels[] = {
-    {&kb_variants_cfebbafc46484624_module, 0, 0, "scale", "f32_scale", "variants.cl:3",
-     kb_variants_cfebbafc46484624_parameters_1, 2, 0, KB_NULL, kb_variants_cfebbafc46484624_needs_2, 1, KB_NULL},
-    {&kb_variants_cfebbafc46484624_module, 1, 1, "scale", "i64_scale", "variants.cl:3",
-     kb_variants_cfebbafc46484624_parameters_3, 2, 0, KB_NULL, kb_variants_cfebbafc46484624_needs_2, 1, KB_NULL},
+const kb_kernel kb_variants_cfebbafc599d39c3_kernels[] = {
+    {&kb_variants_cfebbafc599d39c3_module, 0, 0, "scale", "f32_scale", "variants.cl:3",
+     kb_variants_cfebbafc599d39c3_parameters_1, 2, 0, KB_NULL, kb_variants_cfebbafc599d39c3_needs_2, 1, KB_NULL},
+    {&kb_variants_cfebbafc599d39c3_module, 1, 1, "scale", "i64_scale", "variants.cl:3",
+     kb_variants_cfebbafc599d39c3_parameters_3, 2, 0, KB_NULL, kb_variants_cfebbafc599d39c3_needs_2, 1, KB_NULL},
 };
 
-static const kb_program kb_variants_cfebbafc46484624_programs[] = {
-    {"variants.cl", "f32", KB_DIALECT_STANDARD, kb_variants_cfebbafc46484624_source_4,
-     kb_variants_cfebbafc46484624_options_5, kb_variants_cfebbafc46484624_macros_6, kb_variants_cfebbafc46484624_checks_8, 1, KB_NULL},
-    {"variants.cl", "i64", KB_DIALECT_STANDARD, kb_variants_cfebbafc46484624_source_4,
-     kb_variants_cfebbafc46484624_options_9, kb_variants_cfebbafc46484624_macros_6, kb_variants_cfebbafc46484624_checks_11, 1, KB_NULL},
+static const kb_program kb_variants_cfebbafc599d39c3_programs[] = {
+    {"variants.cl", "f32", KB_DIALECT_STANDARD, kb_variants_cfebbafc599d39c3_source_4,
+     kb_variants_cfebbafc599d39c3_options_5, kb_variants_cfebbafc599d39c3_macros_6, kb_variants_cfebbafc599d39c3_checks_8, 1, KB_NULL},
+    {"variants.cl", "i64", KB_DIALECT_STANDARD, kb_variants_cfebbafc599d39c3_source_4,
+     kb_variants_cfebbafc599d39c3_options_9, kb_variants_cfebbafc599d39c3_macros_6, kb_variants_cfebbafc599d39c3_checks_11, 1, KB_NULL},
 };
 
-static void *kb_variants_cfebbafc46484624_state;
+static void *kb_variants_cfebbafc599d39c3_state;
 
-const kb_module kb_variants_cfebbafc46484624_module = {
-    1, "variants", &kb_variants_cfebbafc46484624_state, kb_variants_cfebbafc46484624_programs, 2,
-    kb_variants_cfebbafc46484624_kernels, 2, kb_variants_cfebbafc46484624_extension_19};
+const kb_module kb_variants_cfebbafc599d39c3_module = {
+    1, "variants", &kb_variants_cfebbafc599d39c3_state, kb_variants_cfebbafc599d39c3_programs, 2,
+    kb_variants_cfebbafc599d39c3_kernels, 2, kb_variants_cfebbafc599d39c3_extension_19};
 
-KB_AT_LOAD static void kb_variants_cfebbafc46484624_load(void) {
-  kb_load_module(&kb_variants_cfebbafc46484624_module, kb_variants_cfebbafc46484624_extension_19);
+KB_AT_LOAD static void kb_variants_cfebbafc599d39c3_load(void) {
+  kb_load_module(&kb_variants_cfebbafc599d39c3_module, kb_variants_cfebbafc599d39c3_extension_19);
 }
-KB_AT_UNLOAD static void kb_variants_cfebbafc46484624_unload(void) {
-  kb_unload_module(&kb_variants_cfebbafc46484624_module, kb_variants_cfebbafc46484624_extension_19);
+KB_AT_UNLOAD static void kb_variants_cfebbafc599d39c3_unload(void) {
+  kb_unload_module(&kb_variants_cfebbafc599d39c3_module, kb_variants_cfebbafc599d39c3_extension_19);
 }
+KB_CALL_HOOKS(kb_variants_cfebbafc599d39c3_load, kb_variants_cfebbafc599d39c3_unload)
 
 KB_END_GENERATED

@@ -8,6 +8,9 @@
 #include <cstdint>
 #include <type_traits>
 #include <utility>
+#if KB_MSVC
+#include <atomic>
+#endif
 
 KB_BEGIN_NAMES
 namespace kb::detail {
@@ -155,7 +158,7 @@ public:
   share() = default;
   share(const share &other) noexcept : block_(other.block_) {
     if (block_)
-      __atomic_add_fetch(&block_->count, 1, __ATOMIC_RELAXED);
+      block_->hold();
   }
   share(share &&other) noexcept : block_(std::exchange(other.block_, nullptr)) {}
   share &operator=(share other) noexcept {
@@ -190,12 +193,20 @@ public:
 private:
   struct block {
     virtual ~block() = default;
+#if KB_MSVC
+    void hold() noexcept { ++count; }
+    bool let_go() noexcept { return --count == 0; }
+    std::atomic<std::size_t> count = 1;
+#else // <atomic> would slow every user's build.
+    void hold() noexcept { __atomic_add_fetch(&count, 1, __ATOMIC_RELAXED); }
+    bool let_go() noexcept { return __atomic_sub_fetch(&count, 1, __ATOMIC_ACQ_REL) == 0; }
     std::size_t count = 1;
+#endif
   };
 
   // Inlined, this draws a false -Wuse-after-free from GCC, which cannot follow the count.
-  [[gnu::noinline]] static void drop(block *shared) noexcept {
-    if (__atomic_sub_fetch(&shared->count, 1, __ATOMIC_ACQ_REL) == 0)
+  KB_NOINLINE static void drop(block *shared) noexcept {
+    if (shared->let_go())
       delete shared;
   }
 

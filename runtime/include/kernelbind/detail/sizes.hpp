@@ -12,7 +12,7 @@
 KB_BEGIN_NAMES
 namespace kb::detail {
 
-[[noreturn, gnu::cold]] inline void fail_negative(long long number) {
+[[noreturn]] KB_COLD inline void fail_negative(long long number) {
   fail(CL_INVALID_VALUE, "a size or offset cannot be negative, but is " + std::to_string(number));
 }
 
@@ -43,11 +43,10 @@ inline kb_range range_of(count x, count y) { return {2, {x.value, y.value, 0}}; 
 inline kb_range range_of(count x, count y, count z) { return {3, {x.value, y.value, z.value}}; }
 
 inline std::size_t product(std::size_t a, std::size_t b) {
-  std::size_t result = 0;
-  if (__builtin_mul_overflow(a, b, &result))
+  if (b != 0 && a > SIZE_MAX / b)
     fail(CL_INVALID_BUFFER_SIZE,
          "a size of " + std::to_string(a) + " x " + std::to_string(b) + " does not fit in size_t");
-  return result;
+  return a * b;
 }
 
 inline std::size_t volume(const kb_range &range) {

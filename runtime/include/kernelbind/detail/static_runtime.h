@@ -3,12 +3,22 @@
 #define KERNELBIND_DETAIL_STATIC_RUNTIME_H
 
 #include <CL/cl.h>
+#include <kernelbind/detail/compiler.h>
+
+#ifdef _MSC_VER
+#error "MSVC cannot link the static runtime, which is built with MinGW: use the DLL"
+#endif
 
 /* Each library has a runtime of its own, so it must not get another's copy of an inline function or
  * a template. Types are hidden too, as that hides the templates that are instantiated with them. */
-#define KB_API __attribute__((visibility("hidden")))
+#define KB_API KB_VISIBILITY("hidden")
+#ifdef _WIN32 /* where no library takes another's symbols unasked */
+#define KB_BEGIN_NAMES
+#define KB_END_NAMES
+#else
 #define KB_BEGIN_NAMES _Pragma("GCC visibility push(hidden)")
 #define KB_END_NAMES _Pragma("GCC visibility pop")
+#endif
 
 /* GCC would warn of each class of the user's that has a member of such a type. */
 #if defined(__cplusplus) && defined(__GNUC__) && !defined(__clang__)

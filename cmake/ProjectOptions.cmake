@@ -23,6 +23,9 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION MATCHES "^1
 elseif(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
   add_compile_options(-Wno-deprecated-declarations) # It misfires inside libstdc++ 12's stable_sort.
 endif()
+if(MINGW)
+  add_compile_options(-Wa,-mbig-obj) # A unity build has more sections than a plain object can.
+endif()
 if(KERNELBIND_WARNINGS_AS_ERRORS)
   add_compile_options(-Werror)
 endif()

@@ -1,4 +1,6 @@
-find_package(OpenCL REQUIRED)
+if(NOT WIN32)
+  find_package(OpenCL REQUIRED)
+endif()
 find_package(Threads REQUIRED)
 
 # A library of which the core, each layer and the generator link a hidden copy of their own. Its
@@ -8,6 +10,20 @@ function(kernelbind_add_private_library name)
   set_target_properties(${name} PROPERTIES
     POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
   target_include_directories(${name} PUBLIC "${PROJECT_SOURCE_DIR}/runtime")
+endfunction()
+
+# Makes a shared library export only the C interface, and stay loaded once it is: threads and drivers
+# hold pointers to its functions. The script hides the standard library's templates, which
+# visibility does not.
+function(kernelbind_export_c_interface target)
+  set(script "${PROJECT_SOURCE_DIR}/runtime/core/exports.map")
+  target_link_options(${target} PRIVATE "LINKER:--version-script=${script}")
+  set_property(TARGET ${target} APPEND PROPERTY LINK_DEPENDS "${script}")
+  if(WIN32) # It needs none of MinGW's DLLs. runtime/os keeps it loaded.
+    target_link_options(${target} PRIVATE -static LINKER:--export-all-symbols)
+  else()
+    target_link_options(${target} PRIVATE LINKER:-z,nodelete)
+  endif()
 endfunction()
 
 add_subdirectory(os)

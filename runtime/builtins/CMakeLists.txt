@@ -28,15 +28,15 @@ set_target_properties(kernelbind_builtins PROPERTIES
   VERSION ${PROJECT_VERSION}
   SOVERSION 0)
 target_link_libraries(kernelbind_builtins PUBLIC kernelbind_runtime PRIVATE kernelbind_builtins_objects)
-# The runtime, drivers and its own threads hold pointers to its functions.
-target_link_options(kernelbind_builtins PRIVATE
-  "LINKER:-z,nodelete" "LINKER:--version-script=${PROJECT_SOURCE_DIR}/runtime/core/exports.map")
+kernelbind_export_c_interface(kernelbind_builtins)
 kernelbind_install_library(kernelbind_builtins "Built-in kernels for kernelbind" kernelbind)
 
 # The generator seeks the registry from its own folder, in a build tree as in an installation.
-file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/share/kernelbind")
-file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}/registry"
-     "${PROJECT_BINARY_DIR}/share/kernelbind/registry" SYMBOLIC)
+if(NOT WIN32)
+  file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/share/kernelbind")
+  file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}/registry"
+       "${PROJECT_BINARY_DIR}/share/kernelbind/registry" SYMBOLIC)
+endif()
 if(KERNELBIND_INSTALL)
   install(DIRECTORY registry DESTINATION "${CMAKE_INSTALL_DATADIR}/kernelbind"
           PATTERN .clang-format EXCLUDE)

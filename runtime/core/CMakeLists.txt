@@ -60,14 +60,11 @@ endforeach()
 # Only the launch path gains from more than -O2, which compiles much sooner.
 target_compile_options(kernelbind_runtime PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O2>)
 # A launch calls the loader once for each argument, and this saves a jump in each call.
-set_source_files_properties(launch/launch.cpp launch/launcher.cpp
-  PROPERTIES COMPILE_OPTIONS "-fno-plt;$<$<CONFIG:Release>:-O3>")
+if(NOT WIN32)
+  set_source_files_properties(launch/launch.cpp launch/launcher.cpp
+    PROPERTIES COMPILE_OPTIONS "-fno-plt;$<$<CONFIG:Release>:-O3>")
+endif()
 target_link_libraries(kernelbind_runtime PUBLIC OpenCL::OpenCL
   PRIVATE kernelbind_runtime_cold kernelbind_formats kernelbind_os kernelbind_runtime_support
           kernelbind_source Threads::Threads)
-# The library stays loaded once it is: threads and drivers hold pointers to its functions. The
-# version script hides the standard library's templates, which visibility does not.
-target_link_options(kernelbind_runtime PRIVATE
-  "LINKER:-z,nodelete" "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
-set_property(TARGET kernelbind_runtime APPEND PROPERTY
-  LINK_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
+kernelbind_export_c_interface(kernelbind_runtime)

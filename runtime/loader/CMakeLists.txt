@@ -12,43 +12,16 @@ target_compile_options(kernelbind_loader PRIVATE $<$<NOT:$<CONFIG:Debug>>:-Os>)
 
 set(parts kernelbind_runtime_cold kernelbind_source kernelbind_formats kernelbind_os
           kernelbind_runtime_support)
-foreach(target kernelbind_runtime kernelbind_loader ${parts})
-  # With sections, a user's link drops what it does not call. objcopy cannot rename in LTO's objects.
-  target_compile_options(${target} PRIVATE -ffunction-sections -fdata-sections -fno-lto)
-endforeach()
-
 file(STRINGS functions.inc renames REGEX "^KB_FUNCTION")
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS functions.inc)
-list(TRANSFORM renames REPLACE "^KB_FUNCTION\\(([A-Za-z0-9]+),.*" "--redefine-sym=\\1=kb_\\1")
-
-# Of the compiler's flags, a partial link wants only those that choose the machine.
-string(REGEX MATCHALL "(^| )(-m(32|64|x32|abi=[^ ]+)|--target=[^ ]+)" machine "${CMAKE_CXX_FLAGS}")
-list(TRANSFORM machine STRIP)
-if(CMAKE_CXX_COMPILER_TARGET AND CMAKE_CXX_COMPILE_OPTIONS_TARGET)
-  list(APPEND machine "${CMAKE_CXX_COMPILE_OPTIONS_TARGET}${CMAKE_CXX_COMPILER_TARGET}")
+list(TRANSFORM renames REPLACE "^KB_FUNCTION\\(([A-Za-z0-9]+),.*" "\\1=kb_\\1")
+if(WIN32)
+  include(Windows.cmake)
+else()
+  include(Elf.cmake)
 endif()
-separate_arguments(compiler_words NATIVE_COMMAND "${CMAKE_CXX_COMPILER_ARG1}")
 
-# One object, since a linker would leave out a file that only has a constructor. Its constructors
-# get a priority, so that a user's static objects are made after them, and destroyed before.
-set(object "${CMAKE_CURRENT_BINARY_DIR}/runtime$<CONFIG>.o")
-set(inputs "$<TARGET_OBJECTS:kernelbind_runtime>" "$<TARGET_OBJECTS:kernelbind_loader>")
-foreach(part IN LISTS parts)
-  list(APPEND inputs "$<TARGET_FILE:${part}>")
-endforeach()
-list(TRANSFORM inputs REPLACE ".+" "$<OUTPUT_CONFIG:\\0>")
-add_custom_command(
-  OUTPUT "${object}"
-  COMMAND "${CMAKE_CXX_COMPILER}" ${compiler_words} ${machine} -r -nostdlib ${inputs}
-          -o "$<OUTPUT_CONFIG:${object}>.whole"
-  COMMAND "${CMAKE_OBJCOPY}" ${renames} --rename-section=.init_array=.init_array.00100
-          --rename-section=.fini_array=.fini_array.00100 "$<OUTPUT_CONFIG:${object}>.whole"
-          "$<OUTPUT_CONFIG:${object}>"
-  DEPENDS ${inputs}
-  COMMENT "Making the static runtime's object"
-  COMMAND_EXPAND_LISTS VERBATIM)
-
-add_library(kernelbind_runtime_static STATIC "${object}")
+add_library(kernelbind_runtime_static STATIC ${objects})
 add_library(kernelbind::runtime_static ALIAS kernelbind_runtime_static)
 add_dependencies(kernelbind_runtime_static kernelbind_runtime kernelbind_loader ${parts})
 set_target_properties(kernelbind_runtime_static PROPERTIES
@@ -67,8 +40,7 @@ target_include_directories(kernelbind_runtime_static INTERFACE
 target_include_directories(kernelbind_runtime_static SYSTEM INTERFACE
   "$<BUILD_INTERFACE:${OpenCL_INCLUDE_DIRS}>")
 
-# A library that holds the runtime stays loaded, for the same reason as the shared runtime.
-set(link_flags --exclude-libs,libkernelbind-static.a --gc-sections -z,nodelete)
+list(PREPEND link_flags --exclude-libs,libkernelbind-static.a)
 list(TRANSFORM link_flags PREPEND "LINKER:" OUTPUT_VARIABLE options)
 target_link_options(kernelbind_runtime_static INTERFACE ${options})
 

@@ -10,10 +10,15 @@
 #include <optional>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 namespace kernelbind::os {
 
 std::error_code last_error();
+
+/// Use this, and not the constructor, which on Windows may not take the text for UTF-8. The way
+/// back is string().
+std::filesystem::path to_path(std::string_view text);
 
 struct FileStatus {
   bool is_regular;
@@ -42,9 +47,11 @@ public:
   File(const std::filesystem::path &path, Open mode);
   /// A second handle to the file behind one of the C library's descriptors.
   static File duplicate(int descriptor);
-  File(File &&other) noexcept : handle_(std::exchange(other.handle_, -1)) {}
+  File(File &&other) noexcept
+      : handle_(std::exchange(other.handle_, -1)), locked_bytes_(std::move(other.locked_bytes_)) {}
   File &operator=(File &&other) noexcept {
     std::swap(handle_, other.handle_);
+    std::swap(locked_bytes_, other.locked_bytes_);
     return *this;
   }
   ~File();
@@ -79,6 +86,8 @@ public:
 private:
   friend class Folder;
   std::intptr_t handle_ = -1;
+  /// For Windows, which neither tells whose a lock is, nor ends all of a file's at once.
+  mutable std::vector<std::uint64_t> locked_bytes_;
 };
 
 /// A folder that is held open, so that changes to the folders above it cannot redirect its user.
@@ -109,7 +118,12 @@ bool make_private_folders(const std::filesystem::path &path);
 /// Of a link itself, not of its target.
 std::optional<FileStatus> status_of(const std::filesystem::path &path);
 
-/// Writes a file that only its owner can read. Other processes see all of it or none.
+/// Of a link's target. These two take long paths, which std::filesystem does not on Windows.
+std::filesystem::file_type type_of(const std::filesystem::path &path, std::error_code &error);
+std::vector<std::string> names_in(const std::filesystem::path &folder, std::error_code &error);
+
+/// Writes a file that only its owner can read. Other processes see all of it or none. Only
+/// the tuner needs it, so Windows has none.
 std::error_code replace_file(const std::filesystem::path &path, std::string_view bytes);
 
 /// Whether `text` matches a pattern with *, ? and [...], as a shell matches names.

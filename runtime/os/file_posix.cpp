@@ -73,6 +73,8 @@ int control_lock(int file, int command, short type, off_t start, off_t length) {
 
 std::error_code last_error() { return {errno, std::generic_category()}; }
 
+std::filesystem::path to_path(std::string_view text) { return text; }
+
 File::File(const std::filesystem::path &path, Open mode)
     : handle_(open(path.c_str(), flags_for(mode), 0666)) {}
 
@@ -184,6 +186,17 @@ bool make_private_folders(const std::filesystem::path &path) {
 
 std::optional<FileStatus> status_of(const std::filesystem::path &path) {
   return status_from([&](auto *status) { return lstat(path.c_str(), status); });
+}
+
+std::filesystem::file_type type_of(const std::filesystem::path &path, std::error_code &error) {
+  return std::filesystem::status(path, error).type();
+}
+
+std::vector<std::string> names_in(const std::filesystem::path &folder, std::error_code &error) {
+  std::vector<std::string> names;
+  for (const auto &item : std::filesystem::directory_iterator(folder, error))
+    names.push_back(item.path().filename());
+  return names;
 }
 
 std::error_code replace_file(const std::filesystem::path &path, std::string_view bytes) {

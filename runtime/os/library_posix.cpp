@@ -17,6 +17,8 @@ void *find_function(void *library, const char *name) { return dlsym(library, nam
 
 void *find_linked_function(const char *name) { return dlsym(RTLD_DEFAULT, name); }
 
+bool opencl_loader_lacks(const char *) { return false; }
+
 void *load_function(const std::filesystem::path &library, const char *name) {
   if (void *function = find_function(load_library(library), name))
     return function;

@@ -1,5 +1,7 @@
 #include "os/process.hpp"
 
+#include "os/file.hpp"
+
 #include <pthread.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -26,6 +28,8 @@ std::uint64_t max_file_size() {
 
 bool is_privileged() { return getuid() != geteuid() || getgid() != getegid(); }
 
+const char *variable(const char *name) { return getenv(name); }
+
 const char *trusted_variable(const char *name) { return secure_getenv(name); }
 
 std::vector<std::string> trusted_folders(const char *name) {
@@ -38,10 +42,23 @@ std::vector<std::string> trusted_folders(const char *name) {
   return folders;
 }
 
-ProcessLock::ProcessLock() : file_("/proc/self/comm", Open::read) {
-  while (file_.lock(/*wait=*/true) != Locking::acquired && errno == EINTR) {
+std::filesystem::path cache_home() {
+  if (const char *folder = trusted_variable("XDG_CACHE_HOME"); folder && *folder == '/')
+    return folder;
+  const char *home = trusted_variable("HOME");
+  return home && *home ? std::filesystem::path(home) / ".cache" : "";
+}
+
+struct ProcessLock::Held {
+  File file{"/proc/self/comm", Open::read};
+};
+
+ProcessLock::ProcessLock() : held_(std::make_unique<Held>()) {
+  while (held_->file.lock(/*wait=*/true) != Locking::acquired && errno == EINTR) {
   }
 }
+
+ProcessLock::~ProcessLock() { held_->file.unlock(); }
 
 void on_fork_in_child(void (*handler)()) { pthread_atfork(nullptr, nullptr, handler); }
 

@@ -1,5 +1,6 @@
 // What is known of each OpenCL driver, where it departs from the specification or from the others.
-// A driver that is not listed is taken to follow the specification.
+// A driver that is not listed is taken to follow the specification. Wine is not a row, as it keeps
+// its driver's name: the core goes by what it lacks, which is callbacks and all that is after 1.2.
 #pragma once
 
 #include <string_view>

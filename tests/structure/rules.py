@@ -12,6 +12,8 @@ PUBLIC = "runtime/include"
 # What any part may include, besides itself and the generator's own folders.
 SHARED = {PUBLIC, "runtime/os", "runtime/support", "runtime/formats"}
 
+SYSTEMS = ("_posix", "_windows")
+
 # Any other header in angle brackets is taken for the operating system's.
 PORTABLE_HEADER = re.compile(
     r"[a-z_]+"  # the C++ library
@@ -69,14 +71,14 @@ def private_includes(sources: Sources) -> Iterator[str]:
 def misplaced_dependencies(sources: Sources) -> Iterator[str]:
     for path, text in sources.items():
         for name in re.findall(r"^\s*#\s*include\s*<(.*?)>", text, re.M):
-            if not PORTABLE_HEADER.fullmatch(name) and not path.stem.endswith("_posix"):
+            if not PORTABLE_HEADER.fullmatch(name) and not path.stem.endswith(SYSTEMS):
                 yield f"{path} includes <{name}>, which belongs in a _posix file of runtime/os"
         if (
             re.search(r'^\s*#\s*include\s*["<]clang/', text, re.M)
             and part_of(path) != "src/frontend"
         ):
             yield f"{path} includes Clang, which belongs in src/frontend"
-        if not path.stem.endswith("_posix"):
+        if not path.stem.endswith(SYSTEMS):
             for name in POSIX_CALL.findall(COMMENT_OR_STRING.sub("", text)):
                 yield f"{path} calls {name}, which belongs in a _posix file of runtime/os"
         elif part_of(path) != "runtime/os":

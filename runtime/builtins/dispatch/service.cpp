@@ -2,6 +2,7 @@
 
 #include "builtins/buffers/workspace.hpp"
 #include "os/file.hpp"
+#include "os/process.hpp"
 
 #include <algorithm>
 
@@ -45,7 +46,7 @@ private:
 
 /// The first rule of `[GLOB=]CHOICE;...` that applies to the entry.
 std::string choice_from_environment(const format::Entry &entry) {
-  const char *rules = std::getenv("KERNELBIND_IMPLEMENTATION");
+  const char *rules = os::variable("KERNELBIND_IMPLEMENTATION");
   for (const std::string &rule : split(rules ? rules : "", ';')) {
     const size_t equals = rule.find('=');
     if (equals == rule.npos)

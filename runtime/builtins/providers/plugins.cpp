@@ -1,5 +1,6 @@
 #include "builtins/providers/plugins.hpp"
 
+#include "os/file.hpp"
 #include "os/library.hpp"
 #include "os/process.hpp"
 #include "support/error.hpp"
@@ -34,7 +35,7 @@ Plugin load(const fs::path &file) {
     void *function = os::load_function(file, "kb_get_provider");
     return checked(reinterpret_cast<decltype(&kb_get_provider)>(function)());
   } catch (const std::runtime_error &failure) {
-    return {file.stem(), nullptr, failure.what()};
+    return {file.stem().string(), nullptr, failure.what()};
   }
 }
 
@@ -43,14 +44,15 @@ struct Loaded {
     std::vector<std::string> folders = os::trusted_folders("KERNELBIND_PROVIDER_PATH");
     // The version's text is in the runtime's library. A function's address may be in the program.
     if (const fs::path runtime = os::library_holding(kb_version()); !runtime.empty())
-      folders.push_back(runtime.parent_path() / "kernelbind/providers");
+      folders.push_back((runtime.parent_path() / "kernelbind/providers").string());
 
     for (const std::string &folder : folders) {
+      const fs::path path = os::to_path(trimmed(folder));
       std::set<fs::path> files;
       std::error_code absent;
-      for (const fs::directory_entry &file : fs::directory_iterator(trimmed(folder), absent))
-        if (file.path().extension() == os::library_extension)
-          files.insert(file);
+      for (const std::string &name : os::names_in(path, absent))
+        if (os::to_path(name).extension() == os::library_extension)
+          files.insert(path / os::to_path(name));
       for (const fs::path &file : files)
         plugins.push_back(load(file));
     }

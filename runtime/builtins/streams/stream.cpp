@@ -214,7 +214,8 @@ cl_int kb_attach_file(const kb_kernel *kernel, cl_command_queue queue, const cha
     require(path, "the path");
     attach(kernel, queue, flags, [&](bool is_input) {
       const std::string name = concat('\'', path, '\'');
-      return move_through({path, is_input ? os::Open::read : os::Open::replace}, name, is_input);
+      return move_through({os::to_path(path), is_input ? os::Open::read : os::Open::replace}, name,
+                          is_input);
     });
   });
 }

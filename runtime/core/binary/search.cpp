@@ -32,7 +32,7 @@ std::vector<std::string> search_folders() {
     add_once(folders, folder);
   for (const Locked<AddedFolders> added; const std::string &folder : *added)
     add_once(folders, folder);
-  add_once(folders, os::executable_path().parent_path());
+  add_once(folders, os::executable_path().parent_path().string());
   return folders;
 }
 
@@ -42,7 +42,7 @@ Bytes copy_of(std::string_view bytes) {
 }
 
 Bytes map_file(const std::string &path) {
-  const os::File file(path, os::Open::read_without_waiting);
+  const os::File file(os::to_path(path), os::Open::read_without_waiting);
   if (!file && (os::last_error() == std::errc::no_such_file_or_directory ||
                 os::last_error() == std::errc::not_a_directory))
     return {};

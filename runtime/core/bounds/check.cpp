@@ -1,13 +1,14 @@
 #include "core/bounds/check.hpp"
 
 #include "formats/bounds/table.hpp"
+#include "os/process.hpp"
 #include "support/info.hpp"
 
 namespace kernelbind::bounds {
 namespace {
 
 bool is_turned_on() {
-  const char *value = std::getenv("KERNELBIND_BOUNDS");
+  const char *value = os::variable("KERNELBIND_BOUNDS");
   const std::string_view setting = value ? value : "";
   if (!setting.empty() && setting != "on" && setting != "off")
     fail(CL_INVALID_VALUE, "KERNELBIND_BOUNDS is '", setting, "', but it must be 'on' or 'off'");

@@ -19,17 +19,17 @@ constexpr std::uint64_t default_limit = std::uint64_t{1} << 30;
 constexpr std::chrono::minutes build_timeout{2};
 
 struct Roots {
-  const fs::path *chosen = nullptr; ///< by kb_set_cache_dir()
+  const std::string *chosen = nullptr; ///< by kb_set_cache_dir()
   /// Never erased, so that kb_cache_dir() can hand them out.
-  std::map<std::string, fs::path> resolved;
+  std::map<std::string, std::string> resolved;
 
   /// A relative path keeps the meaning that it first had, wherever the process goes later.
-  const fs::path &resolve(const std::string &folder) {
+  const std::string &resolve(const std::string &folder) {
     if (const auto found = resolved.find(folder); found != resolved.end())
       return found->second;
     std::error_code error;
-    const fs::path absolute = fs::absolute(folder, error);
-    return resolved[folder] = error ? fs::path(folder) : absolute;
+    const fs::path absolute = fs::absolute(os::to_path(folder), error);
+    return resolved[folder] = error || folder.empty() ? folder : absolute.string();
   }
 };
 
@@ -38,15 +38,12 @@ std::atomic<std::uint64_t> hits = 0, stores = 0, failed_stores = 0;
 std::string root_from_environment() {
   if (const char *folder = os::trusted_variable("KERNELBIND_CACHE_DIR"))
     return folder;
-  if (const char *folder = os::trusted_variable("XDG_CACHE_HOME"); folder && *folder == '/')
-    return fs::path(folder) / "kernelbind";
-  if (const char *home = os::trusted_variable("HOME"); home && *home)
-    return fs::path(home) / ".cache/kernelbind";
-  return {};
+  const fs::path home = os::cache_home();
+  return home.empty() ? "" : (home / "kernelbind").string();
 }
 
 /// Empty for no cache.
-const fs::path &root() {
+const std::string &root() {
   const Locked<Roots> roots;
   return roots->chosen ? *roots->chosen : roots->resolve(root_from_environment());
 }
@@ -74,8 +71,8 @@ std::uint64_t limit() {
 /// Calls `action` with the folder, if there is one, and says whether all went well.
 bool attempt(auto action) noexcept {
   try {
-    if (const fs::path &folder = root(); !folder.empty())
-      action(Folder(folder));
+    if (const std::string &folder = root(); !folder.empty())
+      action(Folder(os::to_path(folder)));
     return true;
   } catch (const std::exception &) {
     return false;
@@ -129,11 +126,11 @@ using namespace kernelbind::cache;
 
 cl_int kb_set_cache_dir(const char *folder) {
   return report(__func__, [&] {
-    const fs::path *chosen = nullptr;
+    const std::string *chosen = nullptr;
     if (folder)
-      chosen = &Locked<Roots>()->resolve(*folder ? fs::absolute(folder) : "");
+      chosen = &Locked<Roots>()->resolve(*folder ? fs::absolute(os::to_path(folder)).string() : "");
     if (chosen && !chosen->empty())
-      const Folder usable(*chosen);
+      const Folder usable(os::to_path(*chosen));
     Locked<Roots>()->chosen = chosen;
   });
 }
@@ -149,9 +146,9 @@ cl_int kb_get_cache_info(kb_cache_info *info) {
     info->hits = hits;
     info->stores = stores;
     info->failed_stores = failed_stores;
-    if (const fs::path &folder = root(); !folder.empty()) {
+    if (const std::string &folder = root(); !folder.empty()) {
       info->max_bytes = limit();
-      const Usage usage = Folder(folder).usage();
+      const Usage usage = Folder(os::to_path(folder)).usage();
       info->entries = usage.entries;
       info->bytes = usage.bytes;
     }
@@ -160,7 +157,7 @@ cl_int kb_get_cache_info(kb_cache_info *info) {
 
 cl_int kb_clear_cache() {
   return report(__func__, [] {
-    if (const fs::path &folder = root(); !folder.empty())
-      Folder(folder).clear();
+    if (const std::string &folder = root(); !folder.empty())
+      Folder(os::to_path(folder)).clear();
   });
 }

@@ -183,8 +183,7 @@ std::vector<Folder::File> Folder::own_files() const {
   std::vector<File> files;
   std::error_code error;
   // Only names come by way of the path. Each is then looked up in the checked folder.
-  for (const fs::directory_entry &item : fs::directory_iterator(path_, error)) {
-    const std::string name = item.path().filename();
+  for (const std::string &name : os::names_in(path_, error)) {
     const bool temporary = is_named(name, ".tmp");
     if (temporary || is_named(name, ".kb"))
       if (const auto status = folder_.status_of(name); status && status->is_regular)

@@ -4,6 +4,7 @@
 #include "core/device/fork.hpp"
 #include "core/device/hooks.hpp"
 #include "core/device/watch.hpp"
+#include "os/process.hpp"
 #include "support/callbacks.hpp"
 #include "support/immortal.hpp"
 #include "support/info.hpp"
@@ -55,7 +56,7 @@ struct OwnObjects {
 struct ReleaseWatchers : std::vector<void (*)(const kb_module *, cl_context)> {};
 
 cl_device_id device_from_environment() {
-  const char *selector = std::getenv("KERNELBIND_DEVICE");
+  const char *selector = os::variable("KERNELBIND_DEVICE");
   try {
     return find_device(selector ? selector : "");
   } catch (const Error &error) {
@@ -238,7 +239,7 @@ void release_context(cl_context handle) {
 } // namespace
 
 bool is_debug_set() {
-  const char *value = std::getenv("KERNELBIND_DEBUG");
+  const char *value = os::variable("KERNELBIND_DEBUG");
   return value && *value && std::string_view(value) != "0";
 }
 

@@ -1,5 +1,6 @@
 #include "core/device/device.hpp"
 
+#include "os/library.hpp"
 #include "os/process.hpp"
 #include "support/device_selector.hpp"
 #include "support/info.hpp"
@@ -28,6 +29,13 @@ int parse_version(const std::string &text) {
   int minor = 2;
   std::sscanf(text.c_str(), "OpenCL %2d.%1d", &major, &minor);
   return major * 100 + minor * 10;
+}
+
+/// A loader that is older than its driver hides the driver's newer functions. Wine's is of 1.2.
+int limit_to_loader(int version) {
+  if (os::opencl_loader_lacks("clSVMAlloc"))
+    return std::min(version, 120);
+  return os::opencl_loader_lacks("clCreateProgramWithIL") ? std::min(version, 200) : version;
 }
 
 struct Label {
@@ -121,7 +129,8 @@ DeviceFacts describe_device(cl_device_id device) {
   facts.signature = concat(label.platform_name, '\n', platform_version, '\n', label.name, '\n',
                            device_version, '\n', info<std::string>(device, CL_DRIVER_VERSION), '\n',
                            info<cl_uint>(device, CL_DEVICE_ADDRESS_BITS), '\n', facts.extensions);
-  facts.version = std::min(parse_version(platform_version), parse_version(device_version));
+  facts.version =
+      limit_to_loader(std::min(parse_version(platform_version), parse_version(device_version)));
   facts.driver = driver_of(label.platform_name);
   facts.unified_memory = !facts.driver.always_reports_unified_memory &&
                          info<cl_bool>(device, CL_DEVICE_HOST_UNIFIED_MEMORY);

@@ -21,8 +21,8 @@ struct DeviceFacts {
   std::string extensions;
   /// As kb_device_kind() gives it.
   const char *kind;
-  /// The lower of the platform's and the device's OpenCL version: 120, 200, 300. Call nothing
-  /// newer.
+  /// The lowest of the loader's, the platform's and the device's OpenCL version: 120, 200, 300.
+  /// Call nothing newer.
   int version;
   /// Whether the device works in the host's own memory.
   bool unified_memory;

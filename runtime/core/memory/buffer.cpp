@@ -80,7 +80,10 @@ size_t least_alignment(cl_context context) {
 void keep_handle_valid(cl_mem whole, cl_mem part) {
   Ref<cl_mem> held = retain(whole);
   const auto release = [](cl_mem, void *kept) { clReleaseMemObject(static_cast<cl_mem>(kept)); };
-  check(clSetMemObjectDestructorCallback(part, release, whole), "clSetMemObjectDestructorCallback");
+  const cl_int status = clSetMemObjectDestructorCallback(part, release, whole);
+  if (status == CL_INVALID_OPERATION) // Wine passes on no callback, whatever the driver.
+    return;
+  check(status, "clSetMemObjectDestructorCallback");
   std::ignore = held.detach();
 }
 

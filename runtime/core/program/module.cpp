@@ -436,11 +436,8 @@ cl_int kb_get_form_with(const kb_kernel *kernel, const kb_option_set *options,
     const Program &program = build->program(queue);
     if (form)
       *form = program.form;
-    if (why) {
-      thread_local std::string text;
-      text = program.why.empty() ? "the module has no binary of the program" : program.why;
-      *why = text.c_str();
-    }
+    if (why)
+      *why = program.why.empty() ? "the module has no binary of the program" : intern(program.why);
   });
 }
 

@@ -33,7 +33,7 @@ void warn_of_mixed_files(const source::Embedded &embedded, const source::Folders
                  "kernelbind: warning: '%s' is not in KERNELBIND_SOURCE_DIR, but gets '%s' from "
                  "there in place of its own file of that name\n",
                  std::ranges::max(embedded.parts, {}, &source::Part::end).file.c_str(),
-                 path.c_str());
+                 path.string().c_str());
 }
 
 } // namespace

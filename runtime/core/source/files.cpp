@@ -1,5 +1,6 @@
 #include "core/source/files.hpp"
 
+#include "os/file.hpp"
 #include "support/error.hpp"
 
 #include <algorithm>
@@ -30,7 +31,7 @@ Files::Files(const Embedded &embedded, const Replacements &replacements)
 }
 
 void Files::supply(const std::string &given_name, const std::string &bytes) {
-  const std::string name = normal_name(given_name);
+  const std::string name = normal_name(os::to_path(given_name));
   std::set<std::string> meant;
   for (const Part &part : embedded_.parts)
     if (part.is_included() && (part.file == name || part.header == name))
@@ -122,8 +123,9 @@ const File *Files::copy_for(const Part &stand_in) {
 }
 
 const File *Files::find(const std::string &header, bool is_angled, const File &includer) {
-  const bool is_absolute = fs::path(header).is_absolute();
-  const std::string name = normal_name(is_absolute ? fs::path(header).filename() : header.c_str());
+  const fs::path written = os::to_path(header);
+  const bool is_absolute = written.has_root_directory();
+  const std::string name = normal_name(is_absolute ? written.filename() : written);
   const auto look_up = [&](const std::string &called, const fs::path &path) -> const File * {
     if (const File *file = supplied(called))
       return file;
@@ -133,9 +135,9 @@ const File *Files::find(const std::string &header, bool is_angled, const File &i
     return copy ? &copy_in(*copy) : nullptr;
   };
   if (!is_angled && !is_absolute) {
-    const std::string beside = normal_name(fs::path(includer.name).parent_path() / header);
+    const std::string beside = normal_name(os::to_path(includer.name).parent_path() / written);
     fs::path path =
-        includer.path.empty() ? folders_.find(beside) : includer.path.parent_path() / header;
+        includer.path.empty() ? folders_.find(beside) : includer.path.parent_path() / written;
     if (!is_file(path))
       path.clear();
     // A later folder comes before the embedded copy, if the name is the same there.

@@ -16,26 +16,28 @@ Folders Folders::from_environment() {
   std::vector<std::string> entries = os::trusted_folders("KERNELBIND_SOURCE_DIR");
   Folders folders{{}, std::erase(entries, embedded_entry) != 0 || entries.empty()};
   for (const std::string &entry : entries)
-    folders.paths.push_back(std::filesystem::absolute(entry));
+    folders.paths.push_back(std::filesystem::absolute(os::to_path(entry)));
   return folders;
 }
 
 void Folders::check() const {
   for (const std::filesystem::path &path : paths)
-    if (std::error_code error; !std::filesystem::is_directory(path, error))
+    if (std::error_code error; os::type_of(path, error) != std::filesystem::file_type::directory)
       fail(CL_INVALID_VALUE, "KERNELBIND_SOURCE_DIR names '", path.string(),
            error ? "', which cannot be opened: " + error.message() : "', which is not a folder");
 }
 
 std::filesystem::path Folders::find(const std::string &name) const {
   for (const std::filesystem::path &folder : paths)
-    if (is_file(folder / name))
-      return folder / name;
+    if (is_file(folder / os::to_path(name)))
+      return folder / os::to_path(name);
   return {};
 }
 
 std::string Folders::describe_absence(std::string_view name) const {
-  const std::vector<std::string> searched(paths.begin(), paths.end());
+  std::vector<std::string> searched;
+  for (const std::filesystem::path &path : paths)
+    searched.push_back(path.string());
   return concat('\'', name, "' is not in KERNELBIND_SOURCE_DIR (", joined(searched), ')',
                 allow_embedded ? " or in the module"
                                : concat(": add its folder to that list, or add ", embedded_entry,
@@ -45,7 +47,7 @@ std::string Folders::describe_absence(std::string_view name) const {
 bool is_file(const std::filesystem::path &path) {
   // One that cannot be looked at counts, so that reading it says why.
   std::error_code ignored;
-  const auto type = std::filesystem::status(path, ignored).type();
+  const auto type = os::type_of(path, ignored);
   return type != std::filesystem::file_type::not_found &&
          type != std::filesystem::file_type::directory;
 }

@@ -15,7 +15,7 @@ constexpr std::size_t buffer_limit = std::size_t{1} << 16;
 std::string nth_name(std::string path, unsigned number) {
   if (number == 0)
     return path;
-  const std::size_t name = path.rfind('/') + 1;
+  const std::size_t name = path.size() - os::to_path(path).filename().string().size();
   const std::size_t dot = path.rfind('.');
   return path.insert(dot != path.npos && dot > name ? dot : path.size(),
                      concat('.', os::process_id(), number > 1 ? concat('.', number) : ""));
@@ -33,7 +33,7 @@ std::string expand_path(std::string_view pattern) {
 ClaimedFile claim_file(const std::string &path) {
   for (unsigned number = 0;; ++number) {
     ClaimedFile claimed{nth_name(path, number)};
-    claimed.file = os::File(claimed.path, os::Open::write);
+    claimed.file = os::File(os::to_path(claimed.path), os::Open::write);
     const auto status = claimed.file.status();
     claimed.is_regular = status && status->is_regular;
     if (claimed.is_regular && claimed.file.lock(/*wait=*/false) == os::Locking::busy)

@@ -58,6 +58,8 @@ public:
   void release(cl_context context);
   /// Ends the file, without calling a driver.
   void close();
+  /// Whether a thread holds the lock that close() needs.
+  bool is_busy() { return !std::unique_lock(mutex_, std::try_to_lock); }
 
   /// Throws if a part of the file could not be written.
   void check();

@@ -5,6 +5,7 @@
 #include "core/device/hooks.hpp"
 #include "core/trace/file.hpp"
 #include "core/trace/session.hpp"
+#include "os/exit.hpp"
 #include "os/process.hpp"
 #include "support/immortal.hpp"
 #include "support/info.hpp"
@@ -146,6 +147,14 @@ void release_events(cl_context context) noexcept {
 
 /// Runs after every exit handler, and after the destructors of whatever links the runtime.
 [[gnu::destructor]] void end_at_exit() {
+  // A thread that Windows has ended never gives its lock back.
+  if (os::has_exit_ended_threads() &&
+      (!std::unique_lock(trace_state().mutex, std::try_to_lock) ||
+       (trace_state().session && trace_state().session->is_busy()))) {
+    std::fputs("kernelbind: the trace is cut short, as exit ended a thread that was writing it\n",
+               stderr);
+    return;
+  }
   const std::shared_ptr<Session> session = latest_session();
   if (!session)
     return;

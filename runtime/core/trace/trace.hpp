@@ -7,7 +7,7 @@
 
 namespace kernelbind::trace {
 
-[[gnu::visibility("hidden")]] extern std::atomic<bool> recording;
+KB_VISIBILITY("hidden") extern std::atomic<bool> recording;
 
 /// While the trace is off, this test is its only cost.
 inline bool on() noexcept { return recording.load(std::memory_order_relaxed); }

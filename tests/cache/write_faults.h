@@ -1,4 +1,4 @@
-/* Stands in for pwrite, to make the cache's writes go wrong half way. */
+/* Stands in for pwrite or WriteFile, to make the cache's writes go wrong half way. */
 #pragma once
 
 #include <kernelbind/base.h>

@@ -7,6 +7,11 @@ endif()
 
 kernelbind_add_test(borrow PLATFORMS pocl SOURCES borrow_test.cpp)
 add_opencl_wrappers(test_borrow SOURCES accumulate.cl)
+if(WIN32) # Boost.Compute is only headers, of which a copy would be large.
+  find_path(boost_headers boost/compute.hpp PATHS /usr/include NO_CACHE REQUIRED)
+  file(CREATE_LINK "${boost_headers}/boost" "${CMAKE_CURRENT_BINARY_DIR}/boost" SYMBOLIC)
+  target_include_directories(test_borrow SYSTEM PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
+endif()
 
 # The oldest standard that the headers promise.
 set_target_properties(test_memory test_borrow PROPERTIES CXX_STANDARD 17)

@@ -26,18 +26,22 @@ foreach(answer 41 42)
 endforeach()
 
 add_executable(runtime_scenario scenario.cpp)
-add_executable(runtime_forks forks.cpp)
-target_link_libraries(runtime_forks PRIVATE runtime_kernels)
-target_compile_definitions(runtime_forks PRIVATE CL_USE_DEPRECATED_OPENCL_1_2_APIS)
 target_link_libraries(runtime_scenario PRIVATE runtime_kernels Threads::Threads ${CMAKE_DL_LIBS})
 
 kernelbind_add_test(runtime ON_DEVICES
   SOURCES arguments_test.cpp bounds_test.cpp fixture.cpp module_test.cpp option_values_test.cpp
           options_in_c.c options_test.cpp order_test.cpp process_test.cpp queue_test.cpp
           sizes_test.cpp sources_test.cpp spy.cpp
-  LIBRARIES runtime_kernels Threads::Threads ${CMAKE_DL_LIBS})
+  LIBRARIES runtime_kernels kernelbind_test_system Threads::Threads ${CMAKE_DL_LIBS})
 target_compile_definitions(test_runtime PRIVATE CL_USE_DEPRECATED_OPENCL_1_2_APIS)
-add_dependencies(test_runtime runtime_plugin_41 runtime_plugin_42 runtime_forks runtime_scenario)
+add_dependencies(test_runtime runtime_plugin_41 runtime_plugin_42 runtime_scenario)
+
+if(NOT WIN32)
+  add_executable(runtime_forks forks.cpp)
+  target_link_libraries(runtime_forks PRIVATE runtime_kernels)
+  target_compile_definitions(runtime_forks PRIVATE CL_USE_DEPRECATED_OPENCL_1_2_APIS)
+  add_dependencies(test_runtime runtime_forks)
+endif()
 
 if(intel-cpu IN_LIST KERNELBIND_TEST_PLATFORMS)
   kernelbind_add_device_test(runtime PLATFORMS all COMMAND test_runtime [platforms])

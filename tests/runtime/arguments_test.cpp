@@ -102,6 +102,7 @@ TEST_CASE("a new buffer is used even if it has the handle of a released one") {
 
 TEST_CASE_METHOD(NotDebugging, "a warm launch allocates nothing") {
   SKIP_UNLESS(platform().starts_with("pocl"), "a driver that does not use operator new");
+  SKIP_UNLESS(!is_windows, "a count of the runtime's allocations");
   const Memory data = buffer({1, 2, 3, 4});
   Event before;
   kb_launch how = over(2);
@@ -244,7 +245,8 @@ TEST_CASE("shared virtual memory, given directly and through memory") {
   CHECK_FAILS(kb_bind_svm(bound, "value", &host), CL_INVALID_ARG_VALUE, "'value'");
   CHECK_FAILS(kb_bind_svm(bound, "absent", &host), CL_INVALID_ARG_INDEX, "'absent'");
   const auto abilities = device_info<cl_device_svm_capabilities>(CL_DEVICE_SVM_CAPABILITIES);
-  if (platform() == "oclgrind" || platform() == "intel-fpga") {
+  // Wine's loader lacks the functions, though the device has the ability.
+  if (platform() == "oclgrind" || platform() == "intel-fpga" || is_wine()) {
     REQUIRE_OK(kb_bind_svm(bound, "out", &host));
     CHECK_FAILS(kb_launch_bound(&once, bound), CL_INVALID_OPERATION, "shared virtual memory");
     return;

@@ -63,10 +63,10 @@ OwnContext::~OwnContext() {
 Variable::Variable(const char *name, const char *value) : name_(name) {
   if (const char *before = std::getenv(name))
     before_ = before;
-  setenv(name, value, 1);
+  set_variable(name, value);
 }
 
-Variable::~Variable() { before_ ? setenv(name_, before_->c_str(), 1) : unsetenv(name_); }
+Variable::~Variable() { set_variable(name_, before_ ? before_->c_str() : nullptr); }
 
 std::vector<cl_device_id> all_devices() {
   size_t count = 0;

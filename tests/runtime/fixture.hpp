@@ -3,6 +3,7 @@
 
 #include "spy.hpp"
 #include "support/platform.hpp"
+#include "support/system.hpp"
 
 #include <kernelbind/abi.h>
 #include <kernelbind/kernelbind.h>
@@ -87,7 +88,8 @@ struct OwnContext {
   std::vector<Queue> queues;
 };
 
-/// Sets an environment variable, and restores it at the end of the scope.
+/// Sets an environment variable, or removes it for a null `value`, and restores it at the end of
+/// the scope.
 class Variable {
 public:
   Variable(const char *name, const char *value);

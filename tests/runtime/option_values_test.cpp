@@ -196,10 +196,11 @@ TEST_CASE("a number is written alike under a locale with a decimal comma") {
   folder.write("source", "LC_NUMERIC\ndecimal_point \",\"\nthousands_sep \".\"\ngrouping 3\n"
                          "END LC_NUMERIC\n");
   // It reports the categories that are left out, and so fails even when it has done its work.
-  run({"env", "localedef", "--force", "--inputfile", (folder / "source").string(),
-       (folder / "comma").string()});
-  const Variable path("LOCPATH", folder.path().c_str());
-  SKIP_UNLESS(std::setlocale(LC_NUMERIC, "comma") != nullptr, "localedef");
+  if (!is_windows)
+    run({"env", "localedef", "--force", "--inputfile", (folder / "source").string(),
+         (folder / "comma").string()});
+  const Variable path("LOCPATH", folder.path().string().c_str());
+  SKIP_UNLESS(std::setlocale(LC_NUMERIC, is_windows ? "German" : "comma") != nullptr, "localedef");
   const std::string by_printf = std::to_string(0.5);
   const kb::options options =
       kb::options().define("A", 0.5F).define("B", 1234.5).define("C", 12345);

@@ -91,7 +91,8 @@ TEST_CASE_METHOD(Accumulator, "equal options share a build, and changing between
   alternate();
   const int allocations = spy::growth(spy::allocations, alternate);
   // The runtime keeps a note of each reconfiguration of an FPGA, and of each write when debugging.
-  if (platform() != "intel-fpga" && !is_board() && !std::getenv("KERNELBIND_DEBUG"))
+  if (platform() != "intel-fpga" && !is_board() && !std::getenv("KERNELBIND_DEBUG") &&
+      available(!is_windows, "a count of the runtime's allocations"))
     CHECK(allocations == 0);
   CHECK(spy::growth(spy::arguments_set, alternate) == 0);
   CHECK(total.read() == Ints{180});

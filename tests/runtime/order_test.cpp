@@ -353,6 +353,7 @@ TEST_CASE_METHOD(TwoQueues, "an order made by the user's own calls is respected"
 
 TEST_CASE_METHOD(TwoQueues, "a use may follow from the write's callback", "[order]") {
   SKIP_UNLESS(platform() != "intel-board", "a driver whose callbacks are safe");
+  SKIP_UNLESS(!is_wine(), "callbacks");
   SKIP_UNLESS(can_be_probed(), "a driver that runs commands by itself");
   struct Handover {
     std::promise<void> written, used;

@@ -2,46 +2,47 @@
 
 #include "support/process.hpp"
 
-#include <dlfcn.h>
-
 using namespace kernelbind::test;
 
 namespace {
 
-std::filesystem::path programs() {
-  return std::filesystem::canonical("/proc/self/exe").parent_path();
-}
-
 /// Read before the first OpenCL call, as some loaders cut the list short in the environment itself.
-const std::string drivers = [] {
+const std::optional<std::string> drivers = []() -> std::optional<std::string> {
   const char *list = std::getenv("OCL_ICD_FILENAMES");
-  return list ? "OCL_ICD_FILENAMES=" + std::string(list) : "--unset=OCL_ICD_FILENAMES";
+  return list ? std::optional(list) : std::nullopt;
 }();
 
-Outcome scenario(const char *name, const std::string &variable = "KERNELBIND_DEBUG=0") {
-  return run({"env", drivers, variable, programs() / "runtime_scenario", name});
+/// `setting` is NAME=VALUE.
+Outcome run_with(const char *program, const char *argument, const std::string &setting) {
+  const std::string name = setting.substr(0, setting.find('='));
+  const Variable whole_list("OCL_ICD_FILENAMES", drivers ? drivers->c_str() : nullptr);
+  const Variable variable(name.c_str(), &setting[name.size() + 1]);
+  return run({(programs() / program).string(), argument});
+}
+
+Outcome scenario(const char *name, const std::string &setting = "KERNELBIND_DEBUG=0") {
+  return run_with("runtime_scenario", name, setting);
 }
 
 class Plugin {
 public:
   explicit Plugin(int answer)
-      : path_(programs() / ("../lib/libruntime_plugin_" + std::to_string(answer) + ".so")),
-        handle_(dlopen(path_.c_str(), RTLD_NOW)) {
+      : name_("runtime_plugin_" + std::to_string(answer)), handle_(load_plugin(name_)) {
     REQUIRE(handle_);
   }
   Plugin(const Plugin &) = delete;
   ~Plugin() {
-    dlclose(handle_);
-    CHECK(dlopen(path_.c_str(), RTLD_NOW | RTLD_NOLOAD) == nullptr);
+    unload_plugin(handle_);
+    CHECK(!is_plugin_loaded(name_));
   }
 
   template <class... Arguments>
   cl_int call(const char *name, Arguments... arguments) const {
-    return reinterpret_cast<cl_int (*)(Arguments...)>(dlsym(handle_, name))(arguments...);
+    return reinterpret_cast<cl_int (*)(Arguments...)>(find_in_plugin(handle_, name))(arguments...);
   }
 
 private:
-  std::string path_;
+  std::string name_;
   void *handle_;
 };
 
@@ -70,15 +71,18 @@ TEST_CASE("exit is safe") {
   check("from-thread", "1\n");
   if (available(platform() != "oclgrind", "a driver that can be called during exit"))
     check("destructor", "1\n3\n");
+  if (is_windows)
+    check("exit-process", "1\n");
 }
 
 TEST_CASE("a forked child works, or is told that its driver cannot go on") {
+  SKIP_UNLESS(!is_windows, "fork");
   SKIP_UNLESS(platform() != "default" && !is_board(), "a driver whose ways after a fork are known");
 #if defined(__SANITIZE_THREAD__) || defined(__SANITIZE_ADDRESS__)
   SKIP_UNLESS(false, "a build without sanitizers, whose own threads and checks a fork upsets");
 #endif
   const auto child = [](const char *point, const char *variable = "KERNELBIND_DEBUG=0") {
-    const Outcome outcome = run({"env", drivers, variable, programs() / "runtime_forks", point});
+    const Outcome outcome = run_with("runtime_forks", point, variable);
     INFO(point << ": " << outcome.err);
     CHECK(outcome.status == 0);
     return outcome.out;
@@ -105,7 +109,7 @@ TEST_CASE("a missing platform or device is explained") {
   CHECK(unmatched.status == 1);
   CHECK_THAT(unmatched.err, contains("KERNELBIND_DEVICE") && contains("The devices are"));
 
-  SKIP_UNLESS(platform() != "default", "a loader that heeds OCL_ICD_VENDORS");
+  SKIP_UNLESS(platform() != "default" && !is_windows, "a loader that heeds OCL_ICD_VENDORS");
   const ScratchFolder empty;
   const Outcome bare = scenario("in-flight", "OCL_ICD_VENDORS=" + empty.path().string() + "/");
   CHECK(bare.status == 1);

@@ -7,6 +7,10 @@
 #include <string_view>
 #include <thread>
 
+#ifdef _WIN32
+#include <windows.h>
+#endif
+
 namespace {
 
 void must(bool worked) {
@@ -64,6 +68,14 @@ int main(int argc, char **argv) {
     launch(1);
     print_result();
     static const LastWords last_words;
+#ifdef _WIN32
+  } else if (scenario == "exit-process") { // The runtime learns of it when its threads are dead.
+    must(kb_build(pair_module(), nullptr) == CL_SUCCESS);
+    launch(1);
+    print_result();
+    std::fflush(stdout);
+    ExitProcess(0);
+#endif
   } else {
     return 2;
   }

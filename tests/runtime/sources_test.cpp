@@ -62,10 +62,10 @@ public:
   EditedModule(const kb_module *module, const Texts &files, std::string_view entries = "@")
       : module_(module) {
     for (const auto &[name, content] : files)
-      write(name, content);
+      write(from_utf8(name), content);
     std::string value;
     for (const char c : entries)
-      value += c == '@' ? path().string() : std::string(1, c);
+      value += c == '@' ? path().string() : std::string(1, c == ':' ? list_separator : c);
     const Variable variable("KERNELBIND_SOURCE_DIR", value.c_str());
     REQUIRE_OK(kb_release_module(module));
   }
@@ -191,6 +191,16 @@ TEST_CASE("kernels and their includes are read from KERNELBIND_SOURCE_DIR") {
   CHECK(!may_write_spare());
 }
 
+TEST_CASE("KERNELBIND_SOURCE_DIR may name a folder with a long path") {
+  const std::string deep = std::string(150, 'a') + "/é日" + std::string(150, 'b');
+  const EditedModule edited(
+      parts_module(),
+      {{deep + "/ruled.cl", "#include \"ü.h\"\n" + apply_with_body("*out = EIGHT;")},
+       {deep + "/ü.h", "#define EIGHT 8"}},
+      "@/" + deep);
+  CHECK(Applying().result() == 8);
+}
+
 TEST_CASE("a mistake in an edited file can be corrected while the program runs") {
   const Applying apply;
   const EditedModule edited(parts_module(), {{"ruled.cl", "\n\n" + apply_with_body("oops;")}});
@@ -200,7 +210,7 @@ TEST_CASE("a mistake in an edited file can be corrected while the program runs")
 
   edited.write("ruled.cl", apply_with_body("*out = 2;"));
   CHECK(apply.result() == 1);
-  const Variable still("KERNELBIND_SOURCE_DIR", edited.path().c_str());
+  const Variable still("KERNELBIND_SOURCE_DIR", edited.path().string().c_str());
   REQUIRE_OK(kb_release_module(parts_module()));
   CHECK(apply.result() == 2);
 }

@@ -1,8 +1,19 @@
 #include "spy.hpp"
 
+#include "support/system.hpp"
+
 #include <kernelbind/base.h>
 
+#ifdef _WIN32
+// The runtime takes the functions that a program exports in place of the loader's.
+#define SPY __declspec(dllexport)
+extern "C" __declspec(dllimport) void *LoadLibraryA(const char *);
+#define FIND_NEXT(name) kernelbind::test::find_in_plugin(LoadLibraryA("OpenCL.dll"), name)
+#else
 #include <dlfcn.h>
+#define SPY
+#define FIND_NEXT(name) dlsym(RTLD_NEXT, name)
+#endif
 
 #include <algorithm>
 #include <cstring>
@@ -21,18 +32,20 @@ thread_local void (*inside_next_launch)();
 
 namespace spy = kernelbind::test::spy;
 
-#define REAL(function) reinterpret_cast<decltype(&(function))>(dlsym(RTLD_NEXT, #function))
+#define REAL(function) reinterpret_cast<decltype(&(function))>(FIND_NEXT(#function))
 
-cl_int clSetKernelArg(cl_kernel kernel, cl_uint arg_index, size_t arg_size, const void *arg_value) {
+SPY cl_int clSetKernelArg(cl_kernel kernel, cl_uint arg_index, size_t arg_size,
+                          const void *arg_value) {
   static const auto real = REAL(clSetKernelArg);
   ++spy::arguments_set;
   return real(kernel, arg_index, arg_size, arg_value);
 }
 
-cl_int clEnqueueNDRangeKernel(cl_command_queue command_queue, cl_kernel kernel, cl_uint work_dim,
-                              const size_t *global_work_offset, const size_t *global_work_size,
-                              const size_t *local_work_size, cl_uint num_events_in_wait_list,
-                              const cl_event *event_wait_list, cl_event *event) {
+SPY cl_int clEnqueueNDRangeKernel(cl_command_queue command_queue, cl_kernel kernel,
+                                  cl_uint work_dim, const size_t *global_work_offset,
+                                  const size_t *global_work_size, const size_t *local_work_size,
+                                  cl_uint num_events_in_wait_list, const cl_event *event_wait_list,
+                                  cl_event *event) {
   static const auto real = REAL(clEnqueueNDRangeKernel);
   ++spy::launches;
   if (const cl_int status = std::exchange(spy::next_launch_status, 0))
@@ -47,22 +60,23 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue command_queue, cl_kernel kernel, 
   return status;
 }
 
-cl_int clFlush(cl_command_queue command_queue) {
+SPY cl_int clFlush(cl_command_queue command_queue) {
   static const auto real = REAL(clFlush);
   ++spy::flushes;
   return real(command_queue);
 }
 
-cl_int clEnqueueMarkerWithWaitList(cl_command_queue command_queue, cl_uint num_events_in_wait_list,
-                                   const cl_event *event_wait_list, cl_event *event) {
+SPY cl_int clEnqueueMarkerWithWaitList(cl_command_queue command_queue,
+                                       cl_uint num_events_in_wait_list,
+                                       const cl_event *event_wait_list, cl_event *event) {
   static const auto real = REAL(clEnqueueMarkerWithWaitList);
   ++spy::markers;
   return real(command_queue, num_events_in_wait_list, event_wait_list, event);
 }
 
-cl_int clBuildProgram(cl_program program, cl_uint num_devices, const cl_device_id *device_list,
-                      const char *options, void(CL_CALLBACK *pfn_notify)(cl_program, void *),
-                      void *user_data) {
+SPY cl_int clBuildProgram(cl_program program, cl_uint num_devices, const cl_device_id *device_list,
+                          const char *options, void(CL_CALLBACK *pfn_notify)(cl_program, void *),
+                          void *user_data) {
   static const auto real = REAL(clBuildProgram);
   ++spy::builds;
   if (const cl_int status = std::exchange(spy::next_build_status, 0))
@@ -70,9 +84,9 @@ cl_int clBuildProgram(cl_program program, cl_uint num_devices, const cl_device_i
   return real(program, num_devices, device_list, options, pfn_notify, user_data);
 }
 
-cl_int clGetProgramBuildInfo(cl_program program, cl_device_id device,
-                             cl_program_build_info param_name, size_t param_value_size,
-                             void *param_value, size_t *param_value_size_ret) {
+SPY cl_int clGetProgramBuildInfo(cl_program program, cl_device_id device,
+                                 cl_program_build_info param_name, size_t param_value_size,
+                                 void *param_value, size_t *param_value_size_ret) {
   static const auto real = REAL(clGetProgramBuildInfo);
   const cl_int status =
       real(program, device, param_name, param_value_size, param_value, param_value_size_ret);
@@ -81,8 +95,8 @@ cl_int clGetProgramBuildInfo(cl_program program, cl_device_id device,
   return status;
 }
 
-cl_int clGetDeviceInfo(cl_device_id device, cl_device_info param_name, size_t param_value_size,
-                       void *param_value, size_t *param_value_size_ret) {
+SPY cl_int clGetDeviceInfo(cl_device_id device, cl_device_info param_name, size_t param_value_size,
+                           void *param_value, size_t *param_value_size_ret) {
   static const auto real = REAL(clGetDeviceInfo);
   const cl_int status =
       real(device, param_name, param_value_size, param_value, param_value_size_ret);
@@ -93,9 +107,11 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info param_name, size_t pa
   return status;
 }
 
+#ifndef _WIN32
 void *operator new(size_t size) {
   static const auto real = reinterpret_cast<void *(*)(size_t)>(
       dlsym(RTLD_NEXT, sizeof(size_t) == 8 ? "_Znwm" : "_Znwj"));
   ++spy::allocations;
   return real(size);
 }
+#endif

@@ -7,6 +7,7 @@
 namespace kernelbind::test::spy {
 
 extern std::atomic<int> arguments_set, launches, builds, flushes, markers;
+/// Stays zero on Windows, where a DLL does not use the program's operator new.
 extern thread_local int allocations;
 
 /// An extension to leave out of what devices report, or "".

@@ -1,5 +1,20 @@
 find_package(Catch2 REQUIRED)
 
+if(WIN32)
+  if(NOT Catch2_VERSION VERSION_LESS 3)
+    message(FATAL_ERROR "kernelbind: the tests for Windows need Catch2 2, which is only headers")
+  endif()
+  get_target_property(headers Catch2::Catch2 INTERFACE_INCLUDE_DIRECTORIES)
+  _kernelbind_copy_headers(headers "${headers}" catch2)
+  set_property(TARGET Catch2::Catch2 PROPERTY INTERFACE_INCLUDE_DIRECTORIES "${headers}")
+endif()
+
+add_library(kernelbind_test_system STATIC system_$<IF:$<BOOL:${WIN32}>,windows,posix>.cpp)
+target_include_directories(kernelbind_test_system PUBLIC "${PROJECT_SOURCE_DIR}/tests")
+target_compile_options(kernelbind_test_system PRIVATE -O0)
+target_link_libraries(kernelbind_test_system PRIVATE ${CMAKE_DL_LIBS})
+set_target_properties(kernelbind_test_system PROPERTIES UNITY_BUILD OFF)
+
 add_library(kernelbind_test_support INTERFACE)
 target_include_directories(kernelbind_test_support INTERFACE "${PROJECT_SOURCE_DIR}/tests")
 # Test code is large and runs once, so optimising it costs more time than it saves.
@@ -45,11 +60,11 @@ function(kernelbind_add_device_test name)
   endif()
   list(POP_FRONT arg_COMMAND program)
   if(TARGET ${program})
-    set(program "$<TARGET_FILE:${program}>")
+    set(program ${CMAKE_CROSSCOMPILING_EMULATOR} "$<TARGET_FILE:${program}>")
   endif()
   foreach(platform IN LISTS arg_PLATFORMS)
     add_test(NAME ${name}.${platform}
-             COMMAND "${PROJECT_BINARY_DIR}/bin/on-platform" ${platform} "${program}" ${arg_COMMAND})
+             COMMAND "${PROJECT_BINARY_DIR}/bin/on-platform" ${platform} ${program} ${arg_COMMAND})
     set_tests_properties(${name}.${platform} PROPERTIES
       SKIP_RETURN_CODE 77
       ENVIRONMENT "KERNELBIND_TEST_DIR=${KERNELBIND_TEST_DIR}")

@@ -3,10 +3,12 @@
 
 #include "support/scratch_folder.hpp"
 
+#ifndef _WIN32
 #include <fcntl.h>
 #include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
+#endif
 
 #include <vector>
 
@@ -18,6 +20,10 @@ struct Outcome {
   std::string err;
 };
 
+#ifdef _WIN32
+/// Runs a program in `folder`. Its lines end as they do elsewhere. It is in system_windows.cpp.
+Outcome run(std::vector<std::string> command, const std::filesystem::path &folder = ".");
+#else
 /// Runs a command, found on PATH, in `folder`. Start it with "env" to set variables.
 inline Outcome run(std::vector<std::string> command, const std::filesystem::path &folder = ".") {
   const ScratchFolder streams;
@@ -46,5 +52,6 @@ inline Outcome run(std::vector<std::string> command, const std::filesystem::path
   return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), read_file(out),
           read_file(err)};
 }
+#endif
 
 } // namespace kernelbind::test

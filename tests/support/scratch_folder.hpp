@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cerrno>
+#include <chrono>
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
@@ -24,10 +25,20 @@ inline std::string read_file(const std::filesystem::path &path) {
 class ScratchFolder {
 public:
   ScratchFolder() {
+#ifdef _WIN32
+    for (auto number = std::chrono::steady_clock::now().time_since_epoch().count();; ++number) {
+      // Every test that takes a path gets one that no code page has.
+      path_ =
+          std::filesystem::temp_directory_path() / (L"kernelbind é日-" + std::to_wstring(number));
+      if (std::filesystem::create_directory(path_))
+        break;
+    }
+#else
     std::string pattern = std::filesystem::temp_directory_path() / "kernelbind-XXXXXX";
     if (!mkdtemp(pattern.data()))
       throw std::system_error(errno, std::generic_category(), pattern);
     path_ = pattern;
+#endif
   }
   ScratchFolder(const ScratchFolder &) = delete;
   ScratchFolder &operator=(const ScratchFolder &) = delete;

@@ -14,7 +14,9 @@ from manual import INCLUDE, ROOT, absent_layers, host_flags
 # Only generated code and kernelbind's own layers use these.
 INTERNAL_HEADERS = re.compile(r"(\w*abi|generated|layer)\.h")
 # The headers' own tools, and the parts of KB_MPI_FLOAT and its like.
-INTERNAL_NAMES = re.compile(r"KB_(API|DLL_EXPORT|(BEGIN|END)_(C|NAMES)|MPI_TYPE|MPI_SCALAR_\w+)")
+INTERNAL_NAMES = re.compile(
+    r"KB_(API|DLL_EXPORT|VISIBILITY|(BEGIN|END)_(C|NAMES)|MPI_TYPE|MPI_SCALAR_\w+)"
+)
 
 MEMBERS = {"CXXMethodDecl", "EnumConstantDecl", "FieldDecl", "FunctionTemplateDecl", "VarDecl"}
 

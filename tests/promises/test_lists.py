@@ -72,7 +72,8 @@ class Lists(unittest.TestCase):
         self.expect_listed("class-layouts", layouts.splitlines())
 
     def test_macros(self) -> None:
-        text = "".join(path.read_text() for path in INCLUDE.glob("kernelbind/*.h"))
+        headers = [*INCLUDE.glob("kernelbind/*.h"), INCLUDE / "kernelbind/detail/generated_gnu.h"]
+        text = "".join(path.read_text() for path in headers)
         self.expect_listed("macros", re.findall(r"#define (KB_\w+)", text))
 
     def test_cpp_names(self) -> None:

@@ -144,7 +144,7 @@ TEST_CASE("one set of supplied files serves all of a module's programs") {
 }
 
 TEST_CASE("linked sources take supplied and edited files too") {
-  SKIP_UNLESS(platform() != "oclgrind", "a linker");
+  SKIP_UNLESS(platform() != "oclgrind" && !is_wine(), "a linker");
   CHECK(result_of(caller_call, Supplying(Texts{{"lib/two.h", "#define TWO 8"}}).how) == 8);
   const EditedModule edited(caller_module(), {{"callee.cl", "int outside(void) { return 9; }"}},
                             "@:+embedded");

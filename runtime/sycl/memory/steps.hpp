@@ -22,6 +22,8 @@ public:
   /// `how` is a kb_launch or a kb_transfer, and `enqueue` returns a status.
   template <class How>
   void add(How &how, const auto &enqueue) {
+    how.wait = nullptr;
+    how.wait_count = 0;
     if (is_out_of_order_ || (!last_ && !command_.wait.empty())) [[unlikely]]
       order(how.wait, how.wait_count);
     cl_event made = nullptr;

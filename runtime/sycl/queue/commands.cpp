@@ -1,5 +1,6 @@
 #include "sycl/queue/commands.hpp"
 
+#include "support/immortal.hpp"
 #include "sycl/memory/state.hpp"
 
 #include <algorithm>
@@ -12,8 +13,8 @@ NativeQueue::NativeQueue(Site &where, kb::queue given)
 
 NativeQueue::~NativeQueue() {
   if (commands::is_ending()) {
-    // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks)
-    new std::pair(std::move(queue), std::move(scratch));
+    using Unreleased = std::vector<std::pair<kb::queue, std::vector<Scratch>>>;
+    kernelbind::Locked<Unreleased>()->emplace_back(std::move(queue), std::move(scratch));
     return;
   }
   const auto driver = site.lock_driver();
@@ -34,7 +35,7 @@ void device_command::add_launch(Steps &steps, Launch &launch) {
       resolved_.push_back({&values[each.index], each.identity});
     }
   }
-  kb_launch how = launch.how;
+  kb_launch &how = launch.how;
   if (!indirect.empty()) {
     how.indirect = indirect.data();
     how.indirect_count = static_cast<cl_uint>(indirect.size());

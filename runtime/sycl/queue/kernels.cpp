@@ -23,18 +23,15 @@ T member_at(const void *member) {
   return value;
 }
 
-kb_launch launch_of(const launch_shape &shape) {
-  const auto given = [&](const size_t(&sizes)[3]) {
-    return sizes[0] | sizes[1] | sizes[2]
-               ? kb_range{shape.dimensions, {sizes[0], sizes[1], sizes[2]}}
-               : kb_range{};
+void set_shape(kb_launch &how, const launch_shape &shape) {
+  const auto set = [&](kb_range &range, const size_t(&sizes)[3]) {
+    range = {shape.dimensions, {sizes[0], sizes[1], sizes[2]}};
   };
-  kb_launch how{};
-  how.global = given(shape.global);
+  set(how.global, shape.global);
   if (shape.local[0] != 0)
-    how.local = given(shape.local);
-  how.offset = given(shape.offset);
-  return how;
+    set(how.local, shape.local);
+  if (shape.offset[0] | shape.offset[1] | shape.offset[2])
+    set(how.offset, shape.offset);
 }
 
 class LaunchBuilder {
@@ -153,7 +150,10 @@ void handler::add_kernel(const detail::outlined_kernel &outlined, const void *ob
     if (outlined.loads_pointers)
       builder.reach_all_allocations();
     command.is_checked |= (kernel.flags & KB_KERNEL_CHECKED) != 0;
-    command.launches.push_back({&kernel, detail::launch_of(shape), first_argument});
+    detail::device_command::Launch &launch = command.launches.emplace_back();
+    launch.kernel = &kernel;
+    launch.first_argument = first_argument;
+    detail::set_shape(launch.how, shape);
   });
 }
 

@@ -19,26 +19,40 @@ void wait_for_users(Engine &engine, Lock &lock, const Region &region, bool write
     wait_for_task(engine, lock, user);
 }
 
-/// For the same reason, the calling thread makes the copy.
+/// For the same reason, the calling thread makes the copy. If the region's writer is the last in
+/// its queue, the copy goes behind it there, and one wait serves both.
 void download_here(Engine &engine, Lock &lock, Region &region) {
-  if (!region.owner || region.download || region.writer || region.owner->driver.is_single_threaded)
+  const Task *writer = region.writer;
+  if (!region.owner || region.download || region.owner->driver.is_single_threaded)
+    return;
+  if (writer && (writer->stage != Stage::queued || writer->given_lane->queued.back() != writer))
     return;
   Place &place = *region.owner;
+  const kb::queue through = writer ? writer->given_lane->native : place.download_queue;
+  const event written = event::borrow(writer ? writer->event : nullptr);
   cl_mem memory = region.copies[place.index].memory;
   note_download(engine, region);
   lock.unlock();
   const double start = now();
   std::exception_ptr failure;
   try {
+    cl_event before = written.handle(), end = nullptr;
     kb_transfer how{};
-    how.queue = place.download_queue.handle();
-    how.blocking = CL_TRUE;
+    how.queue = through.handle();
+    how.wait = before ? &before : nullptr;
+    how.wait_count = before ? 1 : 0;
+    how.event = &end;
     check(kb_read_buffer(&how, memory, 0, region.extent.bytes(), region.host_data(false)));
+    const event read = event::adopt(end);
+    // A blocking read would take the report of a checked kernel for a failure of its own.
+    check_opencl(clWaitForEvents(1, &end), "read a buffer");
   } catch (...) {
     failure = std::current_exception();
   }
   engine.acquire(lock);
+  collect_commands(engine, place);
   end_transfer(engine, place, {&region, nullptr}, now() - start, std::move(failure));
+  advance(engine);
 }
 
 } // namespace
@@ -104,6 +118,8 @@ void data::keep_on(const queue &home, cl_mem given) const {
 hold::hold(const use &wanted) : outcome_(std::make_shared<Outcome>()) {
   Engine &engine = usable_engine();
   CommandLock lock(engine);
+  if (!wanted.discards)
+    download_here(engine, lock, *wanted.region);
   wait_for_users(engine, lock, *wanted.region, wanted.writes);
   if (!wanted.discards)
     download_here(engine, lock, *wanted.region);

@@ -186,16 +186,19 @@ struct Task : TaskState {
   }
 
   void clear() {
+    if (given_lane) {
+      timed.reset();
+    } else {
+      given_name.clear();
+      implementations.clear();
+      function.reset();
+      arguments.clear();
+      values.clear();
+      memory_objects.clear();
+      other_objects.clear();
+    }
     static_cast<TaskState &>(*this) = {};
     stage = Stage::finished;
-    given_name.clear();
-    implementations.clear();
-    function.reset();
-    arguments.clear();
-    values.clear();
-    memory_objects.clear();
-    other_objects.clear();
-    timed.reset();
     uses.clear();
     clear_edges(successors);
     clear_edges(predecessors);

@@ -62,18 +62,20 @@ void print_table(const char *title, const std::vector<double> &figures, int deci
 
 void print_times() {
   const Contestants all = contestants();
-  std::vector<double> medians;
+  std::vector<double> medians, bests;
   for (const Row &row : rows) {
-    std::array<std::array<double, 15>, 3> samples;
+    std::array<std::array<double, 41>, 3> samples;
     for (size_t round = 0; round < samples[0].size(); ++round)
       for (size_t who = 0; who < all.size(); ++who)
-        samples[who][round] = time(row, all[who], 1000);
+        samples[who][round] = time(row, all[who], 300);
     for (auto &own : samples) {
       std::ranges::sort(own);
       medians.push_back(own[own.size() / 2]);
+      bests.push_back(own.front());
     }
   }
   print_table("microseconds, median", medians, 2);
+  print_table("microseconds, best", bests, 2);
 }
 
 /// Runs under Callgrind. The last wait counts too, as SYCL lets go of its events there.

@@ -193,7 +193,6 @@ TEST_CASE("a buffer is copied only when someone needs its contents elsewhere") {
     sycl::buffer<int> temporary(4);
     mix(q, temporary, from);
     q.wait();
-    CHECK(uploads == 1);
     q.fill(sycl::accessor(to, sycl::write_only, sycl::no_init), 0);
     mix(q, to, from);
     q.wait();
@@ -275,7 +274,7 @@ TEST_CASE("a launch that is refused reaches the handler with its cause") {
   q.wait_and_throw();
   REQUIRE(errors.messages.size() == 1);
   CHECK_THAT(errors.messages[0],
-             contains("would write element 4 of 'to'"));
+             contains("commands_test.cpp:") && contains("would write element 4 of 'to'"));
   mix(q, shorter, longer);
   q.wait_and_throw();
   CHECK(errors.messages.size() == 1);

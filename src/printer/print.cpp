@@ -74,15 +74,14 @@ private:
     }
     for_each_kernel([](Function &kernel, Job &) {
       expand_operations(kernel);
-      expand_memory(kernel);
+      expand_copies(kernel);
       return true;
     });
     simplify(module_);
     if (for_each_kernel([](Function &kernel, Job &) { return bypass_casts(kernel); }))
       simplify(module_);
-    // SROA may have made loads and stores of new widths.
     for_each_kernel([](Function &kernel, Job &) {
-      expand_memory(kernel);
+      expand_accesses(kernel);
       return true;
     });
   }

@@ -48,12 +48,15 @@ bool separate_arrays(llvm::Function &kernel);
 /// Replaces the intrinsics for which OpenCL C has no function, and values of struct or array type.
 void expand_operations(llvm::Function &kernel);
 
-/// Leaves only loads and stores that are aligned and of a type that OpenCL C has.
-void expand_memory(llvm::Function &kernel);
+/// Replaces memcpy, memmove and memset by loads and stores.
+void expand_copies(llvm::Function &kernel);
 
 /// SROA sees through a choice between two variables only if it is loaded from with no cast. Returns
 /// whether there was such a load.
 bool bypass_casts(llvm::Function &kernel);
+
+/// Leaves only loads and stores that are aligned and of a type that OpenCL C has.
+void expand_accesses(llvm::Function &kernel);
 
 /// Finds the calls, variables and types that a device cannot have.
 void check(const llvm::Function &kernel, Faults &faults);

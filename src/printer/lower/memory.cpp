@@ -218,17 +218,20 @@ bool bypass_casts(Function &kernel) {
   return is_changed;
 }
 
-void expand_memory(Function &kernel) {
-  std::vector<Instruction *> accesses;
+void expand_copies(Function &kernel) {
+  std::vector<MemIntrinsic *> calls;
   for (Instruction &instruction : instructions(kernel))
-    if (isa<MemTransferInst, MemSetInst, LoadInst, StoreInst>(instruction))
-      accesses.push_back(&instruction);
+    if (isa<MemTransferInst, MemSetInst>(instruction))
+      calls.push_back(cast<MemIntrinsic>(&instruction));
   // From the end, so that splitting a block moves little.
-  for (Instruction *access : reverse(accesses))
-    if (auto *call = dyn_cast<MemIntrinsic>(access))
-      BlockOperation(*call).expand();
-    else
-      Access(*access).expand();
+  for (MemIntrinsic *call : reverse(calls))
+    BlockOperation(*call).expand();
+}
+
+void expand_accesses(Function &kernel) {
+  for (Instruction &instruction : make_early_inc_range(instructions(kernel)))
+    if (isa<LoadInst, StoreInst>(instruction))
+      Access(instruction).expand();
 }
 
 } // namespace kernelbind::printer

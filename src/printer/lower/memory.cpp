@@ -24,9 +24,7 @@ class BlockOperation {
 public:
   explicit BlockOperation(MemIntrinsic &call)
       : call_(call), copy_(dyn_cast<MemTransferInst>(&call)), builder_(&call) {
-    unit_ = std::min(call.getDestAlign().valueOrOne(), Align(copy_ ? 16 : 8));
-    if (copy_)
-      unit_ = std::min(unit_, copy_->getSourceAlign().valueOrOne());
+    unit_ = std::min(alignment_of(0), copy_ ? std::min(alignment_of(1), Align(16)) : Align(8));
   }
 
   void expand() {
@@ -47,6 +45,16 @@ public:
   }
 
 private:
+  /// A call through `void *` promises nothing, but its variable may.
+  Align alignment_of(unsigned argument) const {
+    const DataLayout &layout = call_.getModule()->getDataLayout();
+    APInt offset(64, 0);
+    const Value *base =
+        call_.getArgOperand(argument)->stripAndAccumulateConstantOffsets(layout, offset, true);
+    return std::max(call_.getParamAlign(argument).valueOrOne(),
+                    commonAlignment(base->getPointerAlignment(layout), offset.getZExtValue()));
+  }
+
   /// `index` counts pieces of `size`.
   Value *read(Align size, Value *index) {
     Type *type = size == 16 ? static_cast<Type *>(FixedVectorType::get(builder_.getInt32Ty(), 4))

@@ -239,8 +239,8 @@ std::string Translator::variable(const Value *held, std::string type) {
   std::string wish = isa_and_nonnull<PHINode>(held) && held->getName().contains('.')
                          ? plain_name(held->getName())
                          : "";
-  if (is_contained({"", "agg", "cond", "ref", "retval", "spec"},
-                   StringRef(wish).rtrim("0123456789")))
+  if (is_contained<StringRef>({"", "agg", "cond", "ref", "retval", "spec"},
+                              StringRef(wish).rtrim("0123456789")))
     wish = plain_name(user_names_.lookup(held));
   std::string name = names_.fresh(StringRef(wish).starts_with("kb_") ? "" : wish);
   result_.body.types[name] = std::move(type);

@@ -108,7 +108,8 @@ void Translator::declare(const Argument &given, Declared &parameter) {
     else if (word == "const")
       is_const = true;
     else
-      is_plain &= is_contained({"global", "local", "constant", "restrict"}, word.ltrim('_'));
+      is_plain &=
+          is_contained<StringRef>({"global", "local", "constant", "restrict"}, word.ltrim('_'));
   if (!given.use_empty() || keeps_unused_)
     result_.needs_double |= element && element->scalar() == CType{CType::Float, 64};
   if (!is_plain)

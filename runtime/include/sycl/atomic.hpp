@@ -7,10 +7,19 @@
 #include <sycl/multi_ptr.hpp>
 
 namespace sycl {
+namespace detail {
 
-inline void atomic_fence(memory_order order, memory_scope) {
+/// OpenCL C's flags for both kinds of memory, and 8 if other work-groups must see the order too.
+constexpr unsigned fence_flags(memory_scope scope) {
+  return unsigned(access::fence_space::global_and_local) |
+         (scope > memory_scope::work_group ? 8 : 0);
+}
+
+} // namespace detail
+
+inline void atomic_fence(memory_order order, [[maybe_unused]] memory_scope scope) {
   if (order != memory_order::relaxed)
-    KB_SYCL_EITHER(kb_opencl::mem_fence<void>(unsigned(access::fence_space::global_and_local)),
+    KB_SYCL_EITHER(kb_opencl::mem_fence<void>(detail::fence_flags(scope)),
                    __atomic_thread_fence(__ATOMIC_SEQ_CST));
 }
 
@@ -63,18 +72,19 @@ namespace detail::atomics {
 /// The fences around an operation of some order.
 class fences {
 public:
-  explicit fences(memory_order order) : order_(order) {
+  fences(memory_order order, memory_scope scope) : order_(order), scope_(scope) {
     if (order != memory_order::acquire)
-      atomic_fence(order, memory_scope::device);
+      atomic_fence(order, scope);
   }
   fences(const fences &) = delete;
   ~fences() {
     if (order_ != memory_order::release)
-      atomic_fence(order_, memory_scope::device);
+      atomic_fence(order_, scope_);
   }
 
 private:
   memory_order order_;
+  memory_scope scope_;
 };
 
 } // namespace detail::atomics
@@ -106,28 +116,29 @@ public:
 
   bool is_lock_free() const noexcept { return true; }
 
-  T load(memory_order order = default_read_order, memory_scope = DefaultScope) const noexcept {
-    const fences around(order);
+  T load(memory_order order = default_read_order,
+         memory_scope scope = DefaultScope) const noexcept {
+    const fences around(order, scope);
     return sycl::bit_cast<T>(detail::atomics::fetch_add(address_, bits{0}));
   }
   operator T() const noexcept { return load(); }
   void store(T value, memory_order order = default_write_order,
-             memory_scope = DefaultScope) const noexcept {
-    exchange(value, order);
+             memory_scope scope = DefaultScope) const noexcept {
+    exchange(value, order, scope);
   }
   T operator=(T value) const noexcept {
     store(value);
     return value;
   }
   T exchange(T value, memory_order order = DefaultOrder,
-             memory_scope = DefaultScope) const noexcept {
-    const fences around(order);
+             memory_scope scope = DefaultScope) const noexcept {
+    const fences around(order, scope);
     return sycl::bit_cast<T>(detail::atomics::fetch_xchg(address_, sycl::bit_cast<bits>(value)));
   }
 
   bool compare_exchange_strong(T &expected, T desired, memory_order order = DefaultOrder,
-                               memory_scope = DefaultScope) const noexcept {
-    const fences around(order);
+                               memory_scope scope = DefaultScope) const noexcept {
+    const fences around(order, scope);
     const auto wanted = sycl::bit_cast<bits>(expected);
     const bits found =
         detail::atomics::fetch_cmpxchg(address_, wanted, sycl::bit_cast<bits>(desired));
@@ -136,9 +147,9 @@ public:
     return found == wanted;
   }
   bool compare_exchange_strong(T &expected, T desired, memory_order success, memory_order failure,
-                               memory_scope = DefaultScope) const noexcept {
-    const fences around(failure);
-    return compare_exchange_strong(expected, desired, success);
+                               memory_scope scope = DefaultScope) const noexcept {
+    const fences around(failure, scope);
+    return compare_exchange_strong(expected, desired, success, scope);
   }
   template <class... Orders>
   bool compare_exchange_weak(T &expected, T desired, Orders... orders) const noexcept {
@@ -148,8 +159,8 @@ public:
   // `result` is the new value, from `old` and `x`.
 #define KB_SYCL_FETCH(name, result)                                                                \
   T fetch_##name(difference_type x, memory_order order = DefaultOrder,                             \
-                 memory_scope = DefaultScope) const noexcept {                                     \
-    const fences around(order);                                                                    \
+                 memory_scope scope = DefaultScope) const noexcept {                               \
+    const fences around(order, scope);                                                             \
     if constexpr (std::is_floating_point_v<T>)                                                     \
       return update([x](T old) { return result; });                                                \
     else                                                                                           \

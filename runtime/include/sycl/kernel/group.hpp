@@ -2,8 +2,8 @@
 #ifndef KERNELBIND_SYCL_KERNEL_GROUP_HPP
 #define KERNELBIND_SYCL_KERNEL_GROUP_HPP
 
+#include <sycl/atomic.hpp>
 #include <sycl/kernel/hierarchical.hpp>
-#include <sycl/multi_ptr.hpp>
 
 namespace sycl {
 namespace detail {
@@ -166,12 +166,16 @@ template <class T>
 inline constexpr bool is_group_v = is_group<T>::value;
 
 template <int Dimensions>
-void group_barrier(group<Dimensions>, memory_scope = memory_scope::work_group) {
+void group_barrier(group<Dimensions>, memory_scope scope = memory_scope::work_group) {
+  const memory_order order =
+      scope > memory_scope::work_group ? memory_order::acq_rel : memory_order::relaxed;
+  atomic_fence(order, scope);
   detail::barrier(access::fence_space::global_and_local);
+  atomic_fence(order, scope);
 }
 inline void group_barrier(sub_group, memory_scope scope = memory_scope::sub_group) {
   if (scope > memory_scope::sub_group)
-    kb_opencl::mem_fence<void>(static_cast<unsigned>(access::fence_space::global_and_local));
+    atomic_fence(memory_order::acq_rel, scope);
 }
 
 template <int Dimensions = 1>

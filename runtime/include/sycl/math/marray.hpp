@@ -2,7 +2,7 @@
 #ifndef KERNELBIND_SYCL_MATH_MARRAY_HPP
 #define KERNELBIND_SYCL_MATH_MARRAY_HPP
 
-#include <sycl/math/elementwise.hpp>
+#include <sycl/math/arrays.hpp>
 
 namespace sycl {
 

@@ -2,7 +2,7 @@
 #ifndef KERNELBIND_SYCL_MATH_VEC_HPP
 #define KERNELBIND_SYCL_MATH_VEC_HPP
 
-#include <sycl/math/elementwise.hpp>
+#include <sycl/math/arrays.hpp>
 #include <sycl/math/rounding.hpp>
 
 namespace sycl {

@@ -72,18 +72,18 @@ private:
         break;
       simplify(module_);
     }
-    for_each_kernel([](Function &kernel, Job &) {
-      expand_operations(kernel);
-      expand_copies(kernel);
-      return true;
-    });
-    simplify(module_);
-    if (for_each_kernel([](Function &kernel, Job &) { return bypass_casts(kernel); }))
+    // A kernel that is too large has lost its body.
+    erase_if(functions, [](const Function *kernel) { return kernel->isDeclaration(); });
+    for (Function *kernel : functions)
+      expand_operations(*kernel);
+    for (const auto step : {expand_copies, bypass_casts}) {
+      for (Function *kernel : functions)
+        step(*kernel);
+      merge_equal_values(module_);
       simplify(module_);
-    for_each_kernel([](Function &kernel, Job &) {
-      expand_accesses(kernel);
-      return true;
-    });
+    }
+    for (Function *kernel : functions)
+      expand_accesses(*kernel);
   }
 
   void write(const Kernel &kernel, Job &job, PrintedKernel &result) {

@@ -123,7 +123,7 @@ int compare_with_host(const std::string &source) {
 
 } // namespace
 
-TEST_CASE("tricky functions") { CHECK(compare_with_host("#include \"tricky.inc\"") == 17); }
+TEST_CASE("tricky functions") { CHECK(compare_with_host("#include \"tricky.inc\"") == 18); }
 
 TEST_CASE("random functions") {
   constexpr int count = 8;
@@ -152,6 +152,7 @@ TEST_CASE("local memory, barriers, atomics and markers") {
           sums[0][me] += sums[(me + step) / 8][(me + step) % 8];
       }
       atomic_add<u32>(static_cast<u32 *>(&odd), u32(in[0] & 1));
+      mem_fence<void>(11u);
       barrier<void>(1u);
       out[0] = sums[0][0], out[1] = odd;
       out[2] = max<u32>(u32(in[1]), 5u), out[3] = max<int>(int(in[1]), 5);

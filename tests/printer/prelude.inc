@@ -22,6 +22,8 @@ R get_local_id(A...);
 template <class R, class... A>
 R barrier(A...);
 template <class R, class... A>
+R mem_fence(A...);
+template <class R, class... A>
 R atomic_add(A...);
 template <class R, class... A>
 R max(A...);

@@ -213,6 +213,20 @@ CASE(member_arrays) {
   std::memcpy(out + 4, object.many + in[4] % 30, 8 * (in[5] % 5));
 }
 
+// The end of one array has the address of the next one's start.
+CASE(neighbours) {
+  struct {
+    u64 first[3], second[3];
+  } both;
+  u64 count = in[0];
+  for (u64 &each : both.second)
+    each = count *= 3;
+  for (u64 &each : both.first)
+    each = ++count;
+  const u64 *end = both.first + 3;
+  out[0] = end[-1 - long(in[1] % 3)], out[1] = both.second[in[2] % 3];
+}
+
 CASE(vectors) {
   typedef int int4 __attribute__((ext_vector_type(4)));
   typedef float float3 __attribute__((ext_vector_type(3)));

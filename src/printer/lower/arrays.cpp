@@ -107,7 +107,7 @@ private:
       } else if (isa<LoadInst>(user) || (isa<StoreInst>(user) && use.getOperandNo() == 1)) {
         if (bytes((isa<LoadInst>(user) ? user : user->getOperand(0))->getType()) > most)
           return false;
-      } else if (!isa<ICmpInst>(user) && !(length && length->getZExtValue() <= most)) {
+      } else if (!isa<ICmpInst>(user) && (!length || length->getZExtValue() > most)) {
         return false;
       }
     }

@@ -223,8 +223,10 @@ bool inline_calls(Function &kernel, UserNames &names, Faults &faults) {
 }
 
 void simplify(Module &module) {
-  run_passes(module, "globaldce,function(simplifycfg,sroa,early-cse,lower-constant-intrinsics,"
-                     "instsimplify,simplifycfg,sroa,early-cse,instsimplify,simplifycfg,adce)");
+  run_passes(module, "globaldce,function(simplifycfg,sroa,lower-constant-intrinsics,instsimplify,"
+                     "simplifycfg,sroa,instsimplify,simplifycfg,adce)");
 }
+
+void merge_equal_values(Module &module) { run_passes(module, "function(early-cse)"); }
 
 } // namespace kernelbind::printer

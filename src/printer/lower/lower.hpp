@@ -45,15 +45,18 @@ void simplify(llvm::Module &module);
 /// that holds it can become values. Returns whether there was one.
 bool separate_arrays(llvm::Function &kernel);
 
+/// It must follow separate_arrays(), as it makes one pointer of an array's end and the start of the
+/// next member.
+void merge_equal_values(llvm::Module &module);
+
 /// Replaces the intrinsics for which OpenCL C has no function, and values of struct or array type.
 void expand_operations(llvm::Function &kernel);
 
 /// Replaces memcpy, memmove and memset by loads and stores.
 void expand_copies(llvm::Function &kernel);
 
-/// SROA sees through a choice between two variables only if it is loaded from with no cast. Returns
-/// whether there was such a load.
-bool bypass_casts(llvm::Function &kernel);
+/// SROA sees through a choice between two variables only if it is loaded from with no cast.
+void bypass_casts(llvm::Function &kernel);
 
 /// Leaves only loads and stores that are aligned and of a type that OpenCL C has.
 void expand_accesses(llvm::Function &kernel);

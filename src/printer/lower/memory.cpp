@@ -213,17 +213,13 @@ private:
 
 } // namespace
 
-bool bypass_casts(Function &kernel) {
-  bool is_changed = false;
+void bypass_casts(Function &kernel) {
   for (Instruction &instruction : instructions(kernel))
     if (auto *load = dyn_cast<LoadInst>(&instruction)) {
       Value *source = load->getPointerOperand()->stripPointerCasts();
-      if (source != load->getPointerOperand() && isa<SelectInst, PHINode>(source)) {
+      if (source != load->getPointerOperand() && isa<SelectInst, PHINode>(source))
         load->setOperand(0, source);
-        is_changed = true;
-      }
     }
-  return is_changed;
 }
 
 void expand_copies(Function &kernel) {

@@ -145,7 +145,7 @@ Expression arithmetic(const BinaryOperator &operation, const Expression &a, cons
     is_signed = operation.hasNoSignedWrap() && has_native_width(type);
   const Expression left = operand(a, type, is_signed);
   Expression right =
-      operand(b, type, is_signed && !(operation.isShift() && !has_native_width(type)));
+      operand(b, type, is_signed && (!operation.isShift() || has_native_width(type)));
   if (const std::int64_t number = SignExtend64(right.number.value_or(0), right.type.bits);
       opcode == Instruction::Add && number < 0 && number != minIntN(right.type.bits)) {
     right = integer(-number, right.type);

@@ -9,6 +9,16 @@ namespace {
 
 using namespace llvm;
 
+/// Among the flags of mem_fence, this asks that other work-groups see the order too.
+constexpr std::uint64_t device_scope = 8;
+constexpr const char *device_fence = R"(static void kb_device_fence(cl_mem_fence_flags flags) {
+  mem_fence(flags);
+#ifdef __NV_CL_C_VERSION
+  __asm__ volatile("membar.gl;" ::: "memory");
+#endif
+}
+)";
+
 bool takes_fence_flags(StringRef name) {
   return name.ends_with("barrier") || name.ends_with("mem_fence");
 }
@@ -60,7 +70,7 @@ bool Translator::note_marker(const CallInst &call) {
 
 std::string Translator::fence_flags(const Value *flags) {
   const auto *known = dyn_cast<ConstantInt>(flags);
-  const std::uint64_t bits = known ? known->getZExtValue() : 3;
+  const std::uint64_t bits = known ? known->getZExtValue() & ~device_scope : 3;
   // Fencing more than was asked for is safe.
   return bits == 0   ? "0"
          : bits == 1 ? "CLK_LOCAL_MEM_FENCE"
@@ -160,6 +170,11 @@ void Translator::translate_call(const CallInst &call) {
   for (unsigned i = 0;
        i < (call.getFunctionType()->isVarArg() ? call.arg_size() : function.parameters.size()); ++i)
     arguments.push_back(argument(call, i));
+  const auto *flags = name == "mem_fence" ? dyn_cast<ConstantInt>(call.getArgOperand(0)) : nullptr;
+  if (flags && flags->getZExtValue() & device_scope) {
+    result_.declarations.emplace_back(device_fence);
+    return act("", call_of("kb_device_fence", arguments, {}).text);
+  }
   const std::string text = call_of(name, arguments, {}).text;
   if (type->isVoidTy() || call.use_empty())
     return act("", text);

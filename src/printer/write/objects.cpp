@@ -120,7 +120,7 @@ void Translator::declare(const Argument &given, Declared &parameter) {
     if (element && element->with_sign(true) == kept.with_sign(true))
       values_[&given] = {parameter.name, *element};
     else if (kept.lanes == 1 && kept.kind != CType::Float &&
-             !(element && element->kind == CType::Float))
+             (!element || element->kind != CType::Float))
       values_[&given] = {fmt::format("({}){}", kept.name(), parameter.name), kept, Binding::Unary};
     else
       values_[&given] = {fmt::format("as_{}({})", kept.name(), parameter.name), kept};

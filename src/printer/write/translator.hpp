@@ -88,10 +88,10 @@ private:
   void declare(const llvm::PHINode &phi);
   void fail(std::string message);
   CType type_of(const llvm::Type *type, bool is_signed = true);
-  std::string variable(const llvm::Value *value, std::string type);
+  std::string variable(const llvm::Value *held, std::string type);
   /// Adds a statement that may write memory.
-  void act(std::string variable, std::string text);
-  Expression assign(const llvm::Value *value, const Expression &expression);
+  void act(std::string target, std::string text);
+  Expression assign(const llvm::Value *held, const Expression &expression);
   void define(const llvm::Instruction &instruction, Expression expression);
   bool stays_in_user(const llvm::Instruction &instruction) const;
   Expression value(const llvm::Value *operand);
@@ -111,24 +111,24 @@ private:
   Expression rearrange(const llvm::Instruction &instruction);
 
   // addresses.cpp
-  Space space_of(const llvm::Value *pointer) const;
+  Space space_of(const llvm::Value *place) const;
   std::string element_name(const Pointee &pointee);
   std::string pointer_type(const Pointee &pointee);
-  Pointee pointee_of_choice(const llvm::Instruction &choice);
-  Address address(const llvm::Value *pointer);
+  Pointee pointee_of_choice(const llvm::Instruction &start);
+  Address address(const llvm::Value *place);
   Address moved(const llvm::GetElementPtrInst &step);
   void define_pointer(const llvm::Instruction &instruction, const Pointee &pointee,
                       std::string text);
-  Split split(const Address &address, const Pointee &wanted);
-  std::optional<std::string> subscripts(const Address &address) const;
-  Expression pointer(const Address &address, const Pointee &wanted);
+  Split split(const Address &place, const Pointee &wanted);
+  std::optional<std::string> subscripts(const Address &place) const;
+  Expression pointer(const Address &place, const Pointee &wanted);
   Expression accessed(const llvm::Instruction &access, CType type);
   Expression compare_pointers(const llvm::ICmpInst &test);
   void translate_pointer(const llvm::Instruction &instruction);
 
   // objects.cpp
-  void declare(const llvm::Argument &argument, Declared &parameter);
-  std::string block_type(const llvm::Argument &argument);
+  void declare(const llvm::Argument &given, Declared &parameter);
+  std::string block_type(const llvm::Argument &block);
   Address declare_array(const llvm::Value &object, llvm::Type *type, llvm::Align alignment);
   std::string partition_attributes(const llvm::Value &object, Space space, std::size_t dimensions);
 

@@ -109,6 +109,7 @@ public:
 
 private:
   File self_;
+  std::filesystem::path path_; ///< For Windows, which opens nothing relative to a handle.
 };
 
 /// Makes a folder and its missing parents, closed to other users from the first moment, which

@@ -129,13 +129,8 @@ void unlock_one(HANDLE file, std::uint64_t offset) {
   UnlockFileEx(file, 0, 1, 0, &place);
 }
 
-/// Windows opens nothing relative to a handle. But a folder that is open cannot be moved, nor can
-/// those above it, so its final path stays right.
-std::wstring path_in(std::intptr_t folder, const std::string &name) {
-  std::wstring path = windows::text_from([&](wchar_t *buffer, DWORD size) {
-    return GetFinalPathNameByHandleW(native(folder), buffer, size, 0);
-  });
-  return path.empty() ? path : path + L'\\' + windows::to_wide(name);
+std::wstring path_in(const std::filesystem::path &folder, const std::string &name) {
+  return folder.empty() ? L"" : folder.native() + L'\\' + windows::to_wide(name);
 }
 
 } // namespace
@@ -226,6 +221,8 @@ Locking File::lock(bool wait) const {
 void File::unlock() const { unlock_one(native(handle_), whole_file_byte); }
 
 Locking File::lock_byte(std::uint64_t offset, bool shared) const {
+  if (shared && std::ranges::count(locked_bytes_, offset) != 0)
+    return Locking::acquired;
   // A second lock would not replace the first.
   if (std::erase(locked_bytes_, offset) != 0)
     unlock_one(native(handle_), offset);
@@ -239,10 +236,10 @@ Locking File::lock_byte(std::uint64_t offset, bool shared) const {
 bool File::is_byte_locked_by_others(std::uint64_t offset) const {
   const bool was_held = std::ranges::count(locked_bytes_, offset) != 0;
   const Locking outcome = lock_byte(offset, /*shared=*/false);
+  if (std::erase(locked_bytes_, offset) != 0)
+    unlock_one(native(handle_), offset);
   if (was_held)
     lock_byte(offset, /*shared=*/true);
-  else if (std::erase(locked_bytes_, offset) != 0)
-    unlock_one(native(handle_), offset);
   return outcome == Locking::busy;
 }
 
@@ -257,15 +254,22 @@ Folder::Folder(const std::filesystem::path &path) {
                                FILE_SHARE_READ | FILE_SHARE_WRITE, OPEN_EXISTING,
                                FILE_FLAG_BACKUP_SEMANTICS | FILE_FLAG_OPEN_REPARSE_POINT);
   const auto status = folder.status();
-  if (status && (status->is_regular || is_link(native(folder.handle_))))
+  if (status && (status->is_regular || is_link(native(folder.handle_)))) {
     fail(ERROR_DIRECTORY);
-  else
+  } else if (status) {
+    // A folder that is open cannot be moved, nor can those above it, so its final path stays right.
+    // Wine gives none that is long.
+    const std::wstring final_path = windows::text_from([&](wchar_t *buffer, DWORD size) {
+      return GetFinalPathNameByHandleW(native(folder.handle_), buffer, size, 0);
+    });
+    path_ = final_path.empty() ? long_path(path) : final_path;
     self_ = std::move(folder);
+  }
 }
 
 File Folder::open(const std::string &name, Open mode) const {
   File file;
-  file.handle_ = open_as(path_in(self_.handle_, name), mode, FILE_FLAG_OPEN_REPARSE_POINT,
+  file.handle_ = open_as(path_in(path_, name), mode, FILE_FLAG_OPEN_REPARSE_POINT,
                          windows::private_attributes());
   if (!file || !is_link(native(file.handle_)))
     return file;
@@ -274,11 +278,11 @@ File Folder::open(const std::string &name, Open mode) const {
 }
 
 std::optional<FileStatus> Folder::status_of(const std::string &name) const {
-  return status_at(path_in(self_.handle_, name), /*follows_links=*/false);
+  return status_at(path_in(path_, name), /*follows_links=*/false);
 }
 
 bool Folder::rename(const std::string &from, const std::string &to) const {
-  const std::wstring source = path_in(self_.handle_, from), target = path_in(self_.handle_, to);
+  const std::wstring source = path_in(path_, from), target = path_in(path_, to);
   // A file cannot be replaced while a reader or a virus scanner has it open, which is never long.
   for (DWORD pause = 1; !MoveFileExW(source.c_str(), target.c_str(), MOVEFILE_REPLACE_EXISTING);
        pause *= 2) {
@@ -291,7 +295,7 @@ bool Folder::rename(const std::string &from, const std::string &to) const {
 }
 
 bool Folder::remove(const std::string &name) const {
-  const std::wstring path = path_in(self_.handle_, name);
+  const std::wstring path = path_in(path_, name);
   return DeleteFileW(path.c_str()) || GetLastError() == ERROR_FILE_NOT_FOUND || fail();
 }
 

@@ -17,9 +17,12 @@ Child start(const char *program, std::vector<std::string> arguments) {
 }
 
 bool comes_true(auto condition) {
-  for (int tries = 0; tries < 60'000 && !condition(); ++tries)
+  for (int tries = 0; tries < 60'000; ++tries) {
+    if (condition())
+      return true;
     std::this_thread::sleep_for(1ms);
-  return condition();
+  }
+  return false;
 }
 
 /// Runs the worker in 16 processes at once. Says how many ended with each status.

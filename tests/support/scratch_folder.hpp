@@ -29,7 +29,7 @@ public:
     for (auto number = std::chrono::steady_clock::now().time_since_epoch().count();; ++number) {
       // Every test that takes a path gets one that no code page has.
       path_ =
-          std::filesystem::temp_directory_path() / (L"kernelbind é日-" + std::to_wstring(number));
+          std::filesystem::temp_directory_path() / (L"kernelbind-é日-" + std::to_wstring(number));
       if (std::filesystem::create_directory(path_))
         break;
     }

@@ -23,29 +23,42 @@ struct Row {
   const char *name;
   void (*step)(const Contestant &);
   int additions;
+  bool waits = false;
 };
 
 constexpr Row rows[] = {
     {"empty kernel", [](const Contestant &who) { who.empty(); }, 0},
     {"three arrays", [](const Contestant &who) { who.add(); }, 1},
-    {"three arrays, and wait", [](const Contestant &who) { who.add(), who.wait(); }, 1},
-    {"three arrays, and read", [](const Contestant &who) { who.add(), who.read(); }, 1}};
+    {"three arrays, and wait", [](const Contestant &who) { who.add(), who.wait(); }, 1, true},
+    {"three arrays, and read", [](const Contestant &who) { who.add(), who.read(); }, 1, true}};
 
 using Contestants = std::array<Contestant, 3>;
 
 Contestants contestants() { return {with_wrappers(), with_accessors(), with_pointers()}; }
 
-/// Microseconds a step, until the last has finished.
-double time(const Row &row, const Contestant &who, int steps) {
-  const int before = who.read();
+double microseconds_of(const auto &work) {
   const auto start = std::chrono::steady_clock::now();
+  work();
+  return std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() - start)
+      .count();
+}
+
+void make_steps(const Row &row, const Contestant &who, int steps) {
   for (int step = 0; step < steps; ++step)
     row.step(who);
   who.wait();
-  const std::chrono::duration<double, std::micro> taken = std::chrono::steady_clock::now() - start;
+}
+
+/// Adds the microseconds of each step if it waits, and else their mean until the last has finished.
+void time(const Row &row, const Contestant &who, int steps, std::vector<double> &samples) {
+  const int before = who.read();
+  if (row.waits)
+    for (int step = 0; step < steps; ++step)
+      samples.push_back(microseconds_of([&] { row.step(who); }));
+  else
+    samples.push_back(microseconds_of([&] { make_steps(row, who, steps); }) / steps);
   if (who.read() - before != 2 * row.additions * steps)
     throw std::runtime_error("a result is wrong");
-  return taken.count() / steps;
 }
 
 void print_table(const char *title, const std::vector<double> &figures, int decimals) {
@@ -64,10 +77,10 @@ void print_times() {
   const Contestants all = contestants();
   std::vector<double> medians, bests;
   for (const Row &row : rows) {
-    std::array<std::array<double, 41>, 3> samples;
-    for (size_t round = 0; round < samples[0].size(); ++round)
+    std::array<std::vector<double>, 3> samples;
+    for (int round = 0; round < 41; ++round)
       for (size_t who = 0; who < all.size(); ++who)
-        samples[who][round] = time(row, all[who], 300);
+        time(row, all[who], 300, samples[who]);
     for (auto &own : samples) {
       std::ranges::sort(own);
       medians.push_back(own[own.size() / 2]);
@@ -83,12 +96,8 @@ void make_counted_steps() {
   const Contestants all = contestants();
   for (const Row &row : rows)
     for (const Contestant &who : all) {
-      time(row, who, 2);
-      counted([&] {
-        for (int step = 0; step < counted_launches; ++step)
-          row.step(who);
-        who.wait();
-      });
+      make_steps(row, who, 2);
+      counted([&] { make_steps(row, who, counted_launches); });
     }
 }
 

@@ -57,8 +57,11 @@ class Lists(unittest.TestCase):
             name = "symbols." + Path(library).name.partition(".")[0]
             unchecked.discard(name)
             table = output_of(os.environ["PROMISES_NM"], "--dynamic", "--defined-only", library)
+            symbols = (line.split()[-1] for line in table.splitlines())
+            # Only libkernelbind-sycl, of the same release, calls kb::detail::commands.
+            promised = (each for each in symbols if "2kb6detail8commands" not in each)
             with self.subTest(library):
-                self.expect_listed(name, (line.split()[-1] for line in table.splitlines()))
+                self.expect_listed(name, promised)
         for name in sorted(unchecked):
             say_skipped(f"{name}.txt, as this build lacks that library")
 

@@ -202,7 +202,7 @@ private:
     return box_of(of);
   }
 
-  void add_kernel(const detail::outlined_kernel &kernel, const void *object,
+  void add_kernel(const detail::outlined_kernel &outlined, const void *object,
                   const detail::launch_shape &shape);
   detail::memory_state *add_scratch(std::size_t bytes);
   void set_host_task(std::function<void()> function);

@@ -67,7 +67,7 @@ void command_group::add_moved(Allocation &allocation, bool is_written) {
 }
 
 void command_group::begin_command(bool is_kernel) {
-  if (std::exchange(has_command_, true) && !(is_kernel && !command->launches.empty()))
+  if (std::exchange(has_command_, true) && (!is_kernel || command->launches.empty()))
     fail(errc::invalid, "a command group can have only one kernel, copy, fill or host task");
 }
 

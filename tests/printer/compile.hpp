@@ -7,8 +7,8 @@
 namespace kernelbind::test {
 
 inline void compile(const ScratchFolder &folder, std::vector<std::string> flags) {
-  flags.insert(flags.begin(), {CLANG, "-x", "c++", "-std=c++17", "-w", "-fno-math-errno",
-                               "-I" FIXTURES, "source.cpp"});
+  flags.insert(flags.begin(), {CLANG, "-x", "c++", "-std=c++17", "-w", "-fno-math-errno", "-I",
+                               FIXTURES, "source.cpp"});
   const Outcome outcome = run(flags, folder.path());
   INFO(outcome.err);
   REQUIRE(outcome.status == 0);

@@ -29,12 +29,13 @@ TEST_CASE("what a device cannot do is refused at its line, with the chain of cal
   )");
   CHECK(outcome.status == 1);
   for (const char *problem :
-       {"2: a kernel cannot call 'elsewhere(int)', whose body is not in this source file; middle:2 "
-        "no_body_body:3 kernel_no_body:3\n",
+       {("2: a kernel cannot call 'elsewhere(int)', whose body is not in this source file; "
+         "middle:2 "
+         "no_body_body:3 kernel_no_body:3\n"),
         "\n5: a kernel cannot call a virtual function", "\n6: a kernel cannot throw",
         "\n7: a kernel cannot allocate",
-        "\n9: a kernel cannot use recursion: 'even(int)' leads to a call of itself; odd:9 even:8 "
-        "recursion_body:10",
+        ("\n9: a kernel cannot use recursion: 'even(int)' leads to a call of itself; odd:9 even:8 "
+         "recursion_body:10"),
         "\n12: a kernel cannot use the variable 'counter'",
         "\n13: a kernel cannot use the variable 'late'",
         "\n14: a kernel cannot have inline assembly",
@@ -87,8 +88,8 @@ TEST_CASE("simple kernels keep their shape, their formulas and their access") {
        {"c[i] = a[i] + b[i];", "for (int k = 0; k < n; k = k + 1) {", "float last[4][2]\n",
         "#pragma unroll 4\n  for (", "__attribute__((xcl_array_partition(complete, 2)))",
         "last[k & 3][1] = ",
-        "__attribute__((xcl_pipeline_loop(2)))\n#elif defined(INTELFPGA_CL)\n#pragma ii "
-        "2\n#endif\n  for ("})
+        ("__attribute__((xcl_pipeline_loop(2)))\n#elif defined(INTELFPGA_CL)\n#pragma ii "
+         "2\n#endif\n  for (")})
     CHECK_THAT(outcome.out, contains(part));
   folder.write("printed.cl", outcome.out);
   const Outcome inspected = run({GENERATOR, "inspect", "printed.cl"}, folder.path());

@@ -30,6 +30,8 @@ struct Driver {
 
   /// A pending launch holds no reference to its arguments.
   bool drops_arguments = false;
+  /// A pending launch holds the buffer behind an image1d_buffer, but not the image.
+  bool drops_buffer_images = false;
   /// A pending transfer holds no reference to its buffers.
   bool drops_transferred_memory = false;
   /// An event holds no reference to its context, and is freed with it.
@@ -38,6 +40,8 @@ struct Driver {
   bool reads_pattern_late = false;
   /// A second reference to a pipe is not safe.
   bool cannot_retain_pipes = false;
+  /// clRetainDevice does nothing, although clReleaseDevice counts, and frees a sub-device.
+  bool cannot_retain_devices = false;
   bool refuses_destructor_callbacks = false;
   bool crashes_on_migration = false;
   bool crashes_on_null_argument = false;
@@ -65,7 +69,7 @@ struct Driver {
 /// The rows of the boards are from the source of intel/fpga-runtime-for-opencl and of Xilinx/XRT.
 /// tests/boards/layer gives PoCL their ways.
 inline constexpr Driver known_drivers[] = {
-    {.platform = "Portable Computing Language", .is_pocl = true},
+    {.platform = "Portable Computing Language", .is_pocl = true, .drops_buffer_images = true},
     {.platform = "Oclgrind",
      .is_single_threaded = true,
      .is_simulator = true,
@@ -89,6 +93,7 @@ inline constexpr Driver known_drivers[] = {
      .drops_arguments = true,
      .drops_transferred_memory = true,
      .reads_pattern_late = true,
+     .cannot_retain_devices = true,
      .refuses_destructor_callbacks = true,
      .crashes_on_null_argument = true,
      .always_reports_unified_memory = true,

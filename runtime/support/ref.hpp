@@ -3,6 +3,8 @@
 
 #include "support/error.hpp"
 
+#include <kernelbind/device.h>
+
 #include <utility>
 
 namespace kernelbind {
@@ -16,7 +18,6 @@ struct RefCount;
     static void retain(Handle handle) { check(clRetain##Name(handle), "clRetain" #Name); }         \
     static void release(Handle handle) { clRelease##Name(handle); }                                \
   }
-KB_REF_COUNT(cl_device_id, Device);
 KB_REF_COUNT(cl_context, Context);
 KB_REF_COUNT(cl_command_queue, CommandQueue);
 KB_REF_COUNT(cl_mem, MemObject);
@@ -25,6 +26,12 @@ KB_REF_COUNT(cl_program, Program);
 KB_REF_COUNT(cl_kernel, Kernel);
 KB_REF_COUNT(cl_event, Event);
 #undef KB_REF_COUNT
+
+template <>
+struct RefCount<cl_device_id> {
+  static void retain(cl_device_id handle) { check(clRetainDevice(handle), "clRetainDevice"); }
+  static void release(cl_device_id handle) { kb_unretain_device(handle); }
+};
 
 /// Owns one reference to an OpenCL object, or none. A copy adds a reference, which can throw.
 template <class Handle>

@@ -6,7 +6,7 @@ target_include_directories(board_layer SYSTEM PRIVATE ${OpenCL_INCLUDE_DIRS})
 target_compile_definitions(board_layer PRIVATE CL_TARGET_OPENCL_VERSION=300)
 target_compile_options(board_layer PRIVATE -O0)
 
-add_executable(test_boards banks_test.cpp boards_test.cpp builtins_test.cpp)
+add_executable(test_boards banks_test.cpp boards_test.cpp builtins_test.cpp switch_test.cpp)
 target_link_libraries(test_boards PRIVATE kernelbind_test_support)
 kernelbind_add_device_test(boards PLATFORMS intel-board COMMAND test_boards "~[xrt]")
 kernelbind_add_device_test(boards PLATFORMS xrt COMMAND test_boards "~[intel]")
@@ -14,6 +14,9 @@ set(compiler "${CMAKE_CURRENT_SOURCE_DIR}/compiler")
 set(for_boards TARGETS intel-fpga xilinx OPTIONS --board a10gx --platform xilinx_u200_gen3x16
                --tool "aoc=${compiler}" --tool "v++=${compiler}")
 add_opencl_wrappers(test_boards MODULE card SOURCES adding.cl printing.cl ${for_boards})
+add_opencl_wrappers(test_boards SOURCES piping.cl TARGETS xilinx
+                    OPTIONS --platform xilinx_u200_gen3x16 --tool "v++=${compiler}")
+add_opencl_wrappers(test_boards MODULE guarded CHECKED SOURCES adding.cl printing.cl ${for_boards})
 # The last two both define the function `activate`.
 add_opencl_wrappers(test_boards MODULE parts BUILTINS pocl.add.i32 kernelbind.dnn.activate.f32
                     kernelbind.dnn.conv2d.fused.nchw.f32 NO_EMBED ${for_boards})

@@ -1,6 +1,8 @@
 // A buffer on XRT gets its bank at its first launch, and every transfer works before and after.
 #include "boards/board.hpp"
 
+#include <thread>
+
 namespace kernelbind::test {
 namespace {
 
@@ -78,6 +80,20 @@ TEST_CASE_METHOD(SplitBanks, "a launch on a part keeps the rest of the buffer") 
   REQUIRE(kb_map_buffer(nullptr, part.handle(), 0, 4, CL_MAP_READ, &data) == CL_SUCCESS);
   CHECK(*static_cast<cl_int *>(data) == 6);
   REQUIRE(kb_unmap_buffer(nullptr, part.handle(), data) == CL_SUCCESS);
+}
+
+TEST_CASE_METHOD(Board, "a launch waits while another thread moves its buffer", "[xrt]") {
+  const size_t step = kb::default_device().info<cl_uint>(CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 32;
+  const Buffer whole(Ints(2 * step, 1));
+  const Buffer first = whole.sub_buffer(0, 1), second = whole.sub_buffer(step, 1);
+  const Setting slow("BOARD_SLOW");
+  {
+    const std::jthread other([&] { card::add(kb::launch(1), first, first); });
+    for (cl_int bank = -1; bank < 0; std::this_thread::yield())
+      clGetMemObjectInfo(whole.handle(), board::bank_query, sizeof bank, &bank, nullptr);
+    card::add(kb::launch(1), second, second);
+  }
+  CHECK(std::ranges::count(whole.read(), 2) == 2);
 }
 
 TEST_CASE_METHOD(SplitBanks, "a write-only buffer keeps what the kernel leaves alone") {

@@ -92,48 +92,16 @@ TEST_CASE_METHOD(Board, "a buffer is written before the first launch") {
   CHECK(runs_bitstream(card::add.handle()));
 }
 
-TEST_CASE_METHOD(Board, "the device switches between programs by itself") {
-  kb::build(card_module());
-  for (int round = 0; round < 2; ++round) {
-    // It is still to run when the other program is asked for.
-    const Gate gate;
-    card::add(kb::launch(1).after(gate.event), Buffer::of({1}), Buffer::of({2}));
-    const std::jthread opener([&] {
-      std::this_thread::sleep_for(std::chrono::milliseconds(20));
-      gate.open();
-    });
-    const auto x = Buffer::of({3});
-    card::negate(kb::launch(1), x);
-    CHECK(x.read() == Ints{-3});
-    CHECK(runs_bitstream(card::negate.handle()));
-  }
-  CHECK(runs_bitstream(card::add.handle()));
-}
-
-TEST_CASE_METHOD(Board, "a switch that cannot be made says why", "[xrt]") {
-  const auto x = Buffer::of({1});
-  CHECK_THROWS_WITH(kb::launch_together(kb::launch(), {{kb::launch(1), card::add.bind(x, x)},
-                                                       {kb::launch(1), card::negate.bind(x)}}),
-                    contains("holds one program at a time"));
-  card::add(kb::launch(1), x, x);
-  CHECK_THROWS_WITH(card::negate(kb::launch(1), x), contains("first release the buffers"));
-  CHECK(x.read() == Ints{2});
-}
-
-TEST_CASE_METHOD(Board, "a buffer that no kernel has used survives a switch") {
-  card::add(kb::launch(1), Buffer::of({1}), Buffer::of({2}));
-  const Buffer x(1);
-  x.write(Ints{3});
-  card::negate(kb::launch(1), x);
-  CHECK(x.read() == Ints{-3});
-  CHECK(loads() == 2);
-}
-
-TEST_CASE_METHOD(Board, "the runtime's own events do not hinder a switch") {
-  const Setting debug("KERNELBIND_DEBUG");
-  const kb::queue queue(kb::default_device());
-  card::add(kb::launch(1).on(queue), Buffer::of({1}), Buffer::of({2}));
-  CHECK(runs_bitstream(card::negate.handle()));
+TEST_CASE_METHOD(Board, "a sub-device outlasts the runtime's references to it") {
+  const cl_device_partition_property one_unit[] = {CL_DEVICE_PARTITION_BY_COUNTS, 1, 0, 0};
+  cl_device_id part = nullptr;
+  REQUIRE(clCreateSubDevices(kb_default_device(), one_unit, 1, &part, nullptr) == CL_SUCCESS);
+  for (int round = 0; round < 2; ++round)
+    CHECK(kb::device::borrow(part).kind() == "fpga");
+  cl_uint count = 0;
+  clGetDeviceInfo(part, CL_DEVICE_REFERENCE_COUNT, sizeof count, &count, nullptr);
+  REQUIRE(count == 1);
+  clReleaseDevice(part);
 }
 
 TEST_CASE_METHOD(Board, "an image's transfer takes its region at the call") {

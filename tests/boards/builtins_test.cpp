@@ -35,16 +35,39 @@ TEST_CASE_METHOD(BuiltInsBoard, "the built-ins of a module are loaded once, and 
 
 #ifdef HAS_MODEL
 TEST_CASE_METHOD(BuiltInsBoard, "a model is one bitstream, which another program can follow") {
-  {
-    const FloatBuffer y(4);
-    ramp::run(kb::launch(), FloatBuffer::of({1, 4, 9, 16}), y);
-    CHECK(y.read() == Floats{10, 23, 38, 55});
-    CHECK(loads() == 1);
+  for (cl_uint round = 0; round < 2; ++round) {
+    {
+      const FloatBuffer y(4);
+      ramp::run(kb::launch(), FloatBuffer::of({1, 4, 9, 16}), y);
+      CHECK(y.read() == Floats{10, 23, 38, 55});
+      CHECK(loads() <= 2 * round + 1); // Intel keeps both programs.
+    }
+    CHECK(runs_bitstream(card::add.handle()));
   }
   kb::release_module(ramp_module());
-  CHECK(runs_bitstream(card::add.handle()));
 }
 #endif
+
+TEST_CASE_METHOD(BuiltInsBoard, "a frozen buffer that was released does not hinder a switch") {
+  {
+    const auto x = Buffer::of({1});
+    REQUIRE(kb_freeze_buffer(x.handle()) == CL_SUCCESS);
+    parts::pocl_add_i32(kb::launch(1), x, x, Buffer(1));
+  }
+  CHECK(runs_bitstream(card::add.handle()));
+}
+
+TEST_CASE_METHOD(BuiltInsBoard, "built-ins start together, but not with another program", "[xrt]") {
+  const auto x = Buffer::of({1});
+  const Buffer y(1), z(1);
+  const auto into = [&](const Buffer &sum) { return parts::pocl_add_i32.bind(x, x, sum); };
+  CHECK_THROWS_WITH(kb::launch_together(kb::launch(), {{kb::launch(1), into(y)},
+                                                       {kb::launch(1), card::negate.bind(z)}}),
+                    contains("not of the same program"));
+  kb::launch_together(kb::launch(), {{kb::launch(1), into(y)}, {kb::launch(1), into(z)}});
+  CHECK(y.read() == Ints{2});
+  CHECK(z.read() == Ints{2});
+}
 
 TEST_CASE_METHOD(BuiltInsBoard, "a driver's built-in kernel keeps its temporaries", "[intel]") {
   const Setting built_in("BOARD_BUILT_IN");

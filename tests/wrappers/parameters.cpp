@@ -91,11 +91,16 @@ TEST_CASE("images and samplers") {
   CHECK(out.read<float>() == Floats{5, 6, 7, 8, 5, 6, 7, 8});
 
   const kb::buffer<int> widths(5);
-  // These outlive the launch, as PoCL 3.1 would free the pixels under it.
-  const auto pixels = kb::buffer<float>::filled(16, 4);
-  const kb::image1d_buffer line(format, 4, pixels);
-  images::widths(kb::launch(1), kb::image1d(format, 2), kb::image1d_array(format, {3, 2}), line,
+  // The launch waits until its images have been released.
+  const auto gate = kb::event::adopt(clCreateUserEvent(kb_default_context(), nullptr));
+  images::widths(kb::launch(1).after(gate), kb::image1d(format, 2),
+                 kb::image1d_array(format, {3, 2}),
+                 kb::image1d_buffer(format, 4, kb::buffer<float>(Floats(16, 4))),
                  kb::image2d_array(format, {5, 2, 2}), kb::image3d(format, {6, 2, 2}), widths);
+  std::vector<kb::image1d_buffer> successors; // They take the place of one that was freed.
+  while (successors.size() < 16)
+    successors.emplace_back(format, 4, kb::buffer<float>(Floats(16, 9)));
+  REQUIRE(clSetUserEventStatus(gate.handle(), CL_COMPLETE) == CL_SUCCESS);
   CHECK(widths.read() == std::vector{2, 3, 4, 5, 6});
 }
 

@@ -65,6 +65,12 @@ void thaw_context(const kb_module *, cl_context context) {
       [&](cl_mem, const Constant &entry) { return entry.context == context; }, removed);
 }
 
+void thaw_abandoned(cl_device_id) {
+  Constants removed;
+  Locked<Constants>()->thaw_if([](cl_mem buffer, const Constant &) { return is_abandoned(buffer); },
+                               removed);
+}
+
 } // namespace
 
 bool is_constant(cl_mem buffer) { return Locked<Constants>()->buffers.contains(buffer); }
@@ -107,13 +113,14 @@ cl_int kb_freeze_buffer(cl_mem buffer) {
   return guard(__func__, [&] {
     require(buffer, "the buffer");
     static std::once_flag once;
-    std::call_once(once, [] { check(kb_watch_releases(thaw_context)); });
+    std::call_once(once, [] {
+      check(kb_watch_releases(thaw_context));
+      check(kb_watch_switches(thaw_abandoned));
+    });
     const auto context = info<cl_context>(buffer, CL_MEM_CONTEXT);
     Constant entry{retain(buffer), context};
-    Constants removed;
-    const Locked<Constants> state;
-    state->thaw_if([](cl_mem other, const Constant &) { return is_abandoned(other); }, removed);
-    state->buffers.try_emplace(buffer, std::move(entry));
+    thaw_abandoned(nullptr);
+    Locked<Constants>()->buffers.try_emplace(buffer, std::move(entry));
   });
 }
 

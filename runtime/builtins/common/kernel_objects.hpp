@@ -34,6 +34,15 @@ public:
 
   static void erase(const Key &key) { const auto erased = Locked<Table>()->extract(key); }
 
+  /// Erases those for which `condition(key, entry)` holds.
+  static void erase_if(auto condition) {
+    Table released;
+    const Locked<Table> table;
+    for (auto next = table->begin(); next != table->end();)
+      if (const auto entry = next++; condition(entry->first, entry->second))
+        released.insert(table->extract(entry));
+  }
+
 private:
   struct Entry {
     cl_context context;
@@ -42,20 +51,20 @@ private:
   using Table = std::map<Key, Entry>;
 
   static void release(const kb_module *module, cl_context context) {
-    Table released;
-    const Locked<Table> table;
-    for (auto next = table->begin(); next != table->end();)
-      if (const auto entry = next++; std::get<0>(entry->first)->module == module ||
-                                     (context && entry->second.context == context))
-        released.insert(table->extract(entry));
+    erase_if([&](const Key &key, const Entry &entry) {
+      return std::get<0>(key)->module == module || (context && entry.context == context);
+    });
   }
 };
+
+template <class Object>
+using DeviceObjects = KernelObjects<Object, cl_context, cl_device_id>;
 
 /// The one `Object` of a kernel on the queue's device and context, made from `(kernel, queue)` at
 /// first use. That happens without the lock, as it may build a driver's kernel and load plug-ins.
 template <class Object>
 std::shared_ptr<Object> per_device(const kb_kernel *kernel, cl_command_queue queue) {
-  using Objects = KernelObjects<Object, cl_context, cl_device_id>;
+  using Objects = DeviceObjects<Object>;
   const auto context = info<cl_context>(queue, CL_QUEUE_CONTEXT);
   const std::tuple key(kernel, context, info<cl_device_id>(queue, CL_QUEUE_DEVICE));
   if (auto known = Objects::find(key))

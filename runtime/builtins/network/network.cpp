@@ -8,6 +8,7 @@
 #include <kernelbind/network_abi.h>
 
 #include <algorithm>
+#include <atomic>
 #include <set>
 
 namespace kernelbind::builtins {
@@ -30,7 +31,10 @@ public:
         plan_name_(intern(plan_.name)),
         parameter_bytes_(network_.parameter_bytes,
                          network_.parameter_bytes + kernel->parameter_count),
-        read_parameters_(find_read_parameters()), constants_(network_.constant_count) {}
+        read_parameters_(find_read_parameters()), constants_(network_.constant_count) {
+    static std::once_flag once;
+    std::call_once(once, [] { check(kb_watch_switches(make_way)); });
+  }
 
   ~Runner() {
     for (const OwnBuffer &constant : constants_)
@@ -42,7 +46,12 @@ public:
         clWaitForEvents(1, &event);
   }
 
-  void prepare(cl_command_queue queue) { allocate(Workspaces::Lock(workspaces_, queue), queue); }
+  void prepare(cl_command_queue queue) {
+    allocate(Workspaces::Lock(workspaces_, queue), queue);
+    for (const kb_step &step : steps())
+      if (step.kernel != KB_NO_KERNEL)
+        find_service(&kernel_at(step.kernel), queue)->build(queue);
+  }
 
   void run(const kb_launch &how, const kb_arg *args) {
     const std::span parameters(kernel_.parameters, kernel_.parameter_count);
@@ -60,6 +69,14 @@ public:
   const char *plan_name() const { return plan_name_; }
 
 private:
+  /// The buffers of one that has launched are in the last program's banks. The next run makes
+  /// another.
+  static void make_way(cl_device_id device) {
+    DeviceObjects<Runner>::erase_if([&](const auto &key, const auto &entry) {
+      return std::get<cl_device_id>(key) == device && entry.object->has_launched_;
+    });
+  }
+
   std::span<const kb_step> steps() const { return {plan_.steps, plan_.step_count}; }
   const kb_kernel &kernel_at(uint32_t index) const { return kernel_.module->kernels[index]; }
 
@@ -147,7 +164,9 @@ private:
     step_args_.clear();
     for (const kb_operand &operand : std::span(step.operands, kernel.parameter_count))
       step_args_.push_back(arg_of(operand, slots, args));
-    return kb_enqueue(&kernel, &how, step_args_.data());
+    const cl_int status = kb_enqueue(&kernel, &how, step_args_.data());
+    has_launched_.store(true, std::memory_order_relaxed);
+    return status;
   }
 
   /// Returns the last step's event, if the launch needs one.
@@ -186,6 +205,7 @@ private:
   const char *plan_name_; ///< Valid after the module has gone.
   const std::vector<size_t> parameter_bytes_;
   const std::set<uint32_t> read_parameters_;
+  std::atomic<bool> has_launched_ = false;
 
   Workspaces workspaces_{8}; ///< Its lock also guards all that follows.
   std::vector<OwnBuffer> constants_;

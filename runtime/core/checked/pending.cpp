@@ -2,6 +2,7 @@
 
 #include "core/device/fork.hpp"
 #include "core/device/hooks.hpp"
+#include "core/device/tenancy.hpp"
 #include "support/info.hpp"
 
 #include <algorithm>
@@ -51,7 +52,8 @@ struct Launches {
       Outcome outcome{std::move(launch), context, {}};
       if (report.site != 0) {
         outcome.message = describe(report, *outcome.launch.names, outcome.launch.range);
-        unreported.emplace(outcome.launch.serial, outcome);
+        // Its event would keep a device that holds one program from switching.
+        unreported.emplace(outcome.launch.serial, outcome).first->second.launch.event.reset();
       }
       if (cl_event event = outcome.launch.event.get(); outcome.launch.has_event)
         by_event.emplace(event, std::move(outcome));
@@ -146,7 +148,24 @@ void print_bad_accesses(cl_context context) noexcept {
   std::erase_if(all->by_event, [&](const auto &entry) { return entry.second.context == context; });
 }
 
+/// Reads the device's reports, which later waits still get, and frees the memory that they were in.
+void release_pools(cl_device_id device) {
+  if (!has_launched)
+    return;
+  const auto all = launches();
+  std::erase_if(all->pools, [&](const auto &entry) {
+    const auto &[key, pool] = entry;
+    if (key.second != device)
+      return false;
+    pool->collect([](const Launch &) { return true; }, all->reader(key.first));
+    return pool->is_idle();
+  });
+  all->next_pruning = 0;
+  all->forget_released_events();
+}
+
 [[gnu::constructor]] void install_report_hooks() {
+  watch_switches(release_pools);
   hooks.throw_bad_accesses = throw_bad_accesses;
   hooks.print_bad_accesses = print_bad_accesses;
 }

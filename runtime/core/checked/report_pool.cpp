@@ -71,15 +71,21 @@ void ReportPool::collect(const std::function<bool(Launch &)> &is_wanted, const R
   }
 }
 
+bool ReportPool::is_idle() const {
+  return std::ranges::none_of(blocks_, [](const Block &block) {
+    return std::ranges::any_of(block.slots, &Slot::is_taken);
+  });
+}
+
 void ReportPool::read_slots(Block &block, const std::vector<size_t> &finished, const Reader &read) {
   const auto fetch = [&](cl_mem buffer, size_t bytes, void *to) {
     check(clEnqueueReadBuffer(queue_.get(), buffer, CL_TRUE, 0, bytes, to, 0, nullptr, nullptr),
           "clEnqueueReadBuffer");
   };
   // OpenCL allows no read of a buffer while a kernel may write one of its sub-buffers.
-  const bool is_idle =
+  const bool are_all =
       std::ranges::count(block.slots, true, &Slot::is_taken) == std::ssize(finished);
-  std::vector<std::byte> all(is_idle && finished.size() > 1 ? (finished.back() + 1) * stride_ : 0);
+  std::vector<std::byte> all(are_all && finished.size() > 1 ? (finished.back() + 1) * stride_ : 0);
   if (!all.empty())
     fetch(block.buffer.get(), all.size(), all.data());
   for (const size_t index : finished) {
@@ -94,7 +100,7 @@ void ReportPool::read_slots(Block &block, const std::vector<size_t> &finished, c
     slot.is_taken = false;
     read(std::exchange(slot.launch, {}), report);
   }
-  if (is_idle)
+  if (are_all)
     block.next = 0;
 }
 

@@ -44,6 +44,9 @@ public:
   /// Reads the report of each launch that `is_wanted` and has finished, and frees its slot.
   void collect(const std::function<bool(Launch &)> &is_wanted, const Reader &read);
 
+  /// Whether no slot is taken.
+  bool is_idle() const;
+
 private:
   static constexpr size_t slots_a_block = 64;
 

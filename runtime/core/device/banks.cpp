@@ -19,7 +19,8 @@ struct ExtendedPointer {
 
 constexpr size_t largest_copy_step = 4 << 20;
 
-/// Its lock keeps a buffer from getting a bank while its host copy is being used.
+/// Its lock keeps a buffer from getting a bank while its host copy is being used, and from being
+/// used between getting a bank and getting its contents there.
 struct SideQueues {
   cl_command_queue get(const Queue &beside) {
     Ref<cl_command_queue> &queue = by_device[beside.device().id];
@@ -43,6 +44,8 @@ size_t start_of(cl_mem buffer) {
   return whole_of(buffer) == buffer ? 0 : info<size_t>(buffer, CL_MEM_OFFSET);
 }
 
+bool waits_for_bank(cl_mem memory) { return host_copy(memory) && !is_bound(memory); }
+
 void run_and_wait(const char *call, auto enqueue, auto... arguments) {
   Ref<cl_event> done;
   check(enqueue(arguments..., 0, nullptr, done.out()), call);
@@ -54,7 +57,7 @@ void run_and_wait(const char *call, auto enqueue, auto... arguments) {
 /// queue that can reach them.
 cl_command_queue try_on_host(const Queue &beside, cl_mem buffer, auto on_host) {
   const auto queues = beside.context().attachment<SideQueues>();
-  if (!is_on_host(buffer))
+  if (!waits_for_bank(buffer))
     return queues->get(beside);
   on_host(host_copy(buffer));
   return nullptr;
@@ -87,6 +90,11 @@ std::byte *host_copy(cl_mem memory) {
   return whole ? whole + start_of(memory) : nullptr;
 }
 
+bool is_on_host(const Queue &beside, cl_mem memory) {
+  const auto lock = beside.context().attachment<SideQueues>();
+  return waits_for_bank(memory);
+}
+
 void read(const Queue &beside, cl_mem buffer, size_t offset, size_t size, void *data) {
   const auto move = [&](const std::byte *start) { std::memmove(data, start + offset, size); };
   if (cl_command_queue queue = try_on_host(beside, buffer, move))
@@ -113,13 +121,13 @@ void copy(const Queue &beside, cl_mem from, size_t from_offset, cl_mem to, size_
 
 void bind(const Queue &beside, std::span<const cl_mem> buffers,
           const std::function<void()> &set_arguments) {
-  if (std::ranges::none_of(buffers, is_on_host))
-    return set_arguments();
   const auto queues = beside.context().attachment<SideQueues>();
+  if (std::ranges::none_of(buffers, waits_for_bank))
+    return set_arguments();
   cl_command_queue queue = queues->get(beside);
   std::vector<cl_mem> wholes;
   for (cl_mem buffer : buffers)
-    if (is_on_host(buffer) && std::ranges::count(wholes, whole_of(buffer)) == 0)
+    if (waits_for_bank(buffer) && std::ranges::count(wholes, whole_of(buffer)) == 0)
       wholes.push_back(whole_of(buffer));
   // The launch would leave out a write-only buffer, and the rest of a sub-buffer's parent.
   const auto migrate = [&] {

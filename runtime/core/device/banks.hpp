@@ -25,8 +25,8 @@ bool is_bound(cl_mem buffer);
 /// that the user made.
 std::byte *host_copy(cl_mem memory);
 
-/// Whether its contents are in its host copy alone.
-inline bool is_on_host(cl_mem memory) { return host_copy(memory) && !is_bound(memory); }
+/// Whether its contents are in its host copy alone. Waits if another thread is moving them.
+bool is_on_host(const Queue &beside, cl_mem memory);
 
 /// These move bytes now, outside the order of `beside`, wherever the contents are.
 void read(const Queue &beside, cl_mem buffer, size_t offset, size_t size, void *data);

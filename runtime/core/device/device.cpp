@@ -238,6 +238,18 @@ cl_int kb_find_device(const char *selector, cl_device_id *device) {
   });
 }
 
+void kb_unretain_device(cl_device_id device) {
+  // Without guard(): a destructor may be the caller, and must leave the last error alone.
+  try {
+    if (info<cl_device_id>(device, CL_DEVICE_PARENT_DEVICE) &&
+        driver_of(device).cannot_retain_devices)
+      return;
+  } catch (const std::exception &) {
+    // It is then no device of that driver's.
+  }
+  clReleaseDevice(device);
+}
+
 const char *kb_device_kind(cl_device_id device) {
   return guard_pointer(__func__, [&] {
     require(device, "device", CL_INVALID_DEVICE);

@@ -16,4 +16,10 @@ Tenancy current_tenancy(cl_device_id device);
 /// Retires the build that the device holds, and waits until nothing uses it. The caller must not.
 Tenancy begin_tenancy(cl_device_id device);
 
+/// As kb_watch_switches(). Within the core, `make_way` may throw.
+void watch_switches(void (*make_way)(cl_device_id device));
+
+/// Calls those functions.
+void announce_switch(cl_device_id device);
+
 } // namespace kernelbind

@@ -5,6 +5,7 @@
 #include "core/device/events.hpp"
 #include "core/device/hooks.hpp"
 #include "core/launch/arguments.hpp"
+#include "core/program/module.hpp"
 #include "core/program/tables.hpp"
 
 #include <algorithm>
@@ -75,6 +76,9 @@ void launch_checked(const kb_kernel &kernel, const kb_launch &how, const kb_arg 
                          .is_blocking = how.blocking != CL_FALSE};
   if (record.range.dimensions == 0) // A single work-item.
     record.range = kb_range1(1);
+  // Before the reservation, whose memory may be in a bank of the last program.
+  if (queue->device().driver.holds_one_program)
+    find_build(checked_form, how.options, *queue)->program(queue->handle());
   reports::Reservation reservation(*queue);
   // Pointers in memory may lead to shared virtual memory that is no argument.
   const cl_uint is_open = how.indirect_count != 0 ||

@@ -37,6 +37,13 @@ std::optional<cl_long> local_room(const kb_kernel &kernel, cl_ulong own, const D
   return room;
 }
 
+bool drops_an_argument(const Driver &driver, const kb_kernel &kernel) {
+  return driver.drops_arguments ||
+         (driver.drops_buffer_images &&
+          std::ranges::count(std::span(kernel.parameters, kernel.parameter_count),
+                             CL_MEM_OBJECT_IMAGE1D_BUFFER, &kb_parameter::image_type) != 0);
+}
+
 struct PendingLaunch {
   PendingLaunch(std::shared_ptr<Build> of, const kb_kernel &kernel, const kb_arg *args)
       : build(std::move(of)), arguments(kernel, args) {}
@@ -61,13 +68,14 @@ Launcher::Launcher(const kb_kernel &kernel, cl_command_queue queue, const kb_opt
       own_local_bytes_(own_local_bytes(kernel, handle_.get(), queue_->device())),
       local_room_(local_room(kernel, own_local_bytes_, queue_->device(), debug_)),
       has_partners_(has_partners(kernel)), reconfigures_(is_reconfigurable(queue_->device())),
+      keeps_arguments_(drops_an_argument(queue_->device().driver, kernel)),
       bounds_(bounds_check(kernel, *build_, rules_)) {
   choose_paths();
 }
 
 void Launcher::choose_paths() {
   const bool is_general = debug_ || local_room_ || !rules_.is_free() || reconfigures_ ||
-                          has_partners_ || has_indirect_svm_;
+                          has_partners_ || keeps_arguments_ || has_indirect_svm_;
   own_extras_ = is_general ? 1 : bounds_ ? checks_bounds : 0;
 }
 
@@ -115,8 +123,10 @@ std::optional<Submission> Launcher::enqueue(const kb_launch &how, const kb_arg *
   submission->note_order();
   if (has_partners_)
     note_launch(*kernel_, *queue_, how, submission->made_event());
+  if (keeps_arguments_)
+    keep_arguments(args, submission->made_event());
   if (reconfigures_)
-    note_fpga_launch(args, submission->made_event());
+    note_resident(*queue_, build_, *kernel_);
   if (submission->is_traced())
     submission->record({.kind = trace::Kind::kernel,
                         .name = kernel_->wrapper_name,
@@ -143,15 +153,12 @@ void Launcher::set_arguments_in_banks(const kb_arg *args) {
   banks::bind(*queue_, buffers, [&] { set_arguments(args); });
 }
 
-void Launcher::note_fpga_launch(const kb_arg *args, cl_event event) const {
-  if (queue_->device().driver.drops_arguments) {
-    try {
-      keep_until(event, std::make_shared<PendingLaunch>(build_, *kernel_, args));
-    } catch (const std::exception &) {
-      clWaitForEvents(1, &event);
-    }
+void Launcher::keep_arguments(const kb_arg *args, cl_event event) const {
+  try {
+    keep_until(event, std::make_shared<PendingLaunch>(build_, *kernel_, args));
+  } catch (const std::exception &) {
+    clWaitForEvents(1, &event);
   }
-  note_resident(*queue_, build_, *kernel_);
 }
 
 void Launcher::fail_fast_path(cl_int status, const kb_launch &how,

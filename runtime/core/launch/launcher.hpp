@@ -74,7 +74,7 @@ private:
                                             const kb_arg *args) const;
   [[gnu::cold]] const kb_arg *start_over(const kb_arg *args);
   [[gnu::cold]] void set_arguments_in_banks(const kb_arg *args);
-  [[gnu::cold]] void note_fpga_launch(const kb_arg *args, cl_event event) const;
+  [[gnu::cold]] void keep_arguments(const kb_arg *args, cl_event event) const;
   void choose_paths();
   void check_local_memory() const;
   void set_indirect_svm(const kb_launch &how);
@@ -97,7 +97,8 @@ private:
   std::optional<cl_long> local_room_;
   bool has_partners_;
   bool reconfigures_;
-  bool needs_event_ = has_partners_ || queue_->device().driver.drops_arguments;
+  bool keeps_arguments_;
+  bool needs_event_ = has_partners_ || keeps_arguments_;
   bool has_indirect_svm_ = false;
   std::unique_ptr<bounds::Check> bounds_;
   uintptr_t own_extras_ = 0;

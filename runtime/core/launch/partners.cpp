@@ -1,5 +1,6 @@
 #include "core/launch/partners.hpp"
 
+#include "core/device/tenancy.hpp"
 #include "core/program/tables.hpp"
 #include "support/info.hpp"
 
@@ -20,6 +21,14 @@ using Histories = std::map<std::pair<cl_device_id, const kb_kernel *>, History>;
 std::span<const kb_partners> pairs_in_program_of(const kb_kernel &kernel) {
   const kb_program_extension *table = kernel.module->programs[kernel.program].extension;
   return table ? std::span(table->partners, table->partner_count) : std::span<const kb_partners>();
+}
+
+[[gnu::constructor]] void forget_histories_at_switches() {
+  watch_switches([](cl_device_id device) {
+    for (const std::shared_ptr<Queue> &queue : known_queues())
+      std::erase_if(*queue->context().attachment<Histories>(),
+                    [&](const auto &entry) { return entry.first.first == device; });
+  });
 }
 
 } // namespace

@@ -1,6 +1,7 @@
 // kb_launch_together: a marker on the caller's queue, each kernel after it on a queue of its own,
 // and a barrier on the caller's queue after them all.
 #include "core/checked/pending.hpp"
+#include "core/device/tenancy.hpp"
 #include "core/launch/bound.hpp"
 #include "core/launch/bounds_check.hpp"
 #include "core/launch/launch.hpp"
@@ -32,6 +33,14 @@ struct SideQueues {
   std::vector<Ref<cl_event>> cancelled;
   std::map<std::tuple<cl_command_queue, const kb_kernel *, size_t>, Ref<cl_command_queue>> queues;
 };
+
+[[gnu::constructor]] void forget_cancelled_at_switches() {
+  watch_switches([](cl_device_id device) {
+    for (const std::shared_ptr<Queue> &queue : known_queues())
+      if (queue->device().id == device)
+        queue->context().attachment<SideQueues>()->cancelled.clear();
+  });
+}
 
 class Group {
 public:
@@ -100,23 +109,34 @@ private:
   void validate(const kb_bound &bound, const kb_launch &how) {
     check_members(bound.kernel(), how);
     const kb_kernel &kernel = as_launched(bound.kernel(), how.options);
+    if (queue_->device().driver.holds_one_program)
+      check_same_program(kernel, how);
     if (server_of(kernel))
       return;
     for (const Member &other : members_)
       check_same_options(kernel, how, other.bound->kernel(), kb_options_text(other.how.options));
     const auto build = find_build(kernel, how.options, *queue_);
-    if (queue_->device().driver.holds_one_program && last_build_ && last_build_ != build &&
-        last_build_->is_tenant)
-      fail(CL_INVALID_OPERATION, "it is not of the same program as the stage before it, and ",
-           queue_->device().name, " holds one program at a time");
     const Ref<cl_kernel> created = build->create_kernel(kernel, queue_->handle());
-    last_build_ = build;
     const GeometryRules rules(kernel, created.get(), queue_->device().id,
                               build->program(nullptr).has_generated_sizes);
     const Geometry geometry = rules.resolve(how);
     if (is_populated(geometry.global) && !(how.flags & KB_LAUNCH_UNCHECKED))
       if (const auto check = bounds_check(kernel, *build, rules))
         check->check({geometry.global, geometry.local, geometry.offset}, bound.args());
+  }
+
+  /// A switch between two stages would wait for the first, which waits for the last to be enqueued.
+  /// Only loading tells which program a built-in needs.
+  void check_same_program(const kb_kernel &kernel, const kb_launch &how) {
+    if (const kb_server *server = server_of(kernel))
+      check(server->build(&kernel, queue_->handle()));
+    else
+      find_build(kernel, how.options, *queue_)->program(queue_->handle());
+    if (loaded_ && loaded_->expired())
+      fail(CL_INVALID_OPERATION, "it is not of the same program as the stages before it, and ",
+           queue_->device().name, " holds one program at a time");
+    if (const Tenancy tenancy = current_tenancy(queue_->device().id))
+      loaded_ = tenancy;
   }
 
   /// No kernel may start until all are enqueued, or one that is refused would leave its partners
@@ -145,7 +165,7 @@ private:
   const kb_launch &how_;
   std::shared_ptr<Queue> queue_;
   std::vector<Member> members_;
-  std::shared_ptr<Build> last_build_;
+  std::optional<Tenancy::weak_type> loaded_;
 };
 
 } // namespace

@@ -118,7 +118,7 @@ void check_disjoint(Place from, Place to, size_t size) {
 
 void *enqueue_map(const Transfer &transfer, cl_mem buffer, cl_map_flags flags, size_t offset,
                   size_t size, std::span<const cl_event> wait, cl_event *event) {
-  if (transfer.binds_late() && on_host::maps(buffer))
+  if (transfer.binds_late() && on_host::maps(transfer, buffer))
     return on_host::map(transfer, buffer, flags, offset, size, wait, event);
   cl_int status = CL_SUCCESS;
   void *const mapped = clEnqueueMapBuffer(transfer.handle(), buffer, CL_FALSE, flags, offset, size,

@@ -44,7 +44,8 @@ Enqueue copy_within_context(const Transfer &transfer, const DeviceCopy &copy) {
     if (on_host::can_reach(copy.from, Direction::read) &&
         on_host::can_reach(copy.to, Direction::write))
       return on_host::copy(transfer, copy.from, copy.from_runs, copy.to, copy.to_runs);
-    if (banks::is_on_host(copy.from) || banks::is_on_host(copy.to))
+    if (banks::is_on_host(*transfer.queue, copy.from) ||
+        banks::is_on_host(*transfer.queue, copy.to))
       fail(CL_INVALID_OPERATION, transfer.queue->device().name,
            " cannot copy between a buffer that no kernel has used yet, and one "
            "that the host may not access");

@@ -95,9 +95,9 @@ Enqueue fill(const Transfer &transfer, cl_mem buffer, size_t offset, size_t size
   });
 }
 
-bool maps(cl_mem buffer) {
-  return banks::host_copy(buffer) &&
-         (!banks::is_bound(buffer) || info<cl_mem>(buffer, CL_MEM_ASSOCIATED_MEMOBJECT));
+bool maps(const Transfer &transfer, cl_mem buffer) {
+  return banks::host_copy(buffer) && (banks::is_on_host(*transfer.queue, buffer) ||
+                                      info<cl_mem>(buffer, CL_MEM_ASSOCIATED_MEMOBJECT));
 }
 
 void *map(const Transfer &transfer, cl_mem buffer, cl_map_flags flags, size_t offset, size_t size,

@@ -25,7 +25,7 @@ Enqueue fill(const Transfer &transfer, cl_mem buffer, size_t offset, size_t size
              std::vector<std::byte> seed);
 
 /// Whether map() must stand in for the driver, which also maps a sub-buffer's stale copy.
-bool maps(cl_mem buffer);
+bool maps(const Transfer &transfer, cl_mem buffer);
 
 /// Enqueues a mapping of the buffer's host copy, and returns where that is.
 void *map(const Transfer &transfer, cl_mem buffer, cl_map_flags flags, size_t offset, size_t size,

@@ -201,7 +201,7 @@ std::shared_ptr<Stage> worthwhile_stage(const Queue &queue, const HostCopy &copy
 void route_copy(const Transfer &transfer, const HostCopy &copy) {
   if (auto stage = choose_stage(transfer, copy))
     return submit_staged(transfer, std::move(stage), copy);
-  if (transfer.binds_late() && banks::is_on_host(copy.buffer))
+  if (transfer.binds_late() && banks::is_on_host(*transfer.queue, copy.buffer))
     return transfer.run(name_of(copy.direction), copy.size, {use_of(copy)},
                         on_host::move(transfer, copy.direction, copy.buffer,
                                       {copy.offset, copy.size}, copy.host, {0, copy.size}));

@@ -26,13 +26,15 @@ bool has_no_memory(const order::Use &use) {
 }
 
 struct TransferredMemory {
-  TransferredMemory(const Queue &queue, std::initializer_list<order::Use> uses)
-      : tenancy(current_tenancy(queue.device().id)) {
-    for (const order::Use &use : uses)
+  TransferredMemory(const Queue &queue, std::initializer_list<order::Use> uses) {
+    for (const order::Use &use : uses) {
       memory.push_back(retain(use.memory));
+      if (queue.device().driver.binds_buffers_late && banks::is_bound(use.memory))
+        tenancy = current_tenancy(queue.device().id);
+    }
   }
 
-  /// The driver would refuse another program while the memory is held.
+  /// The driver would refuse another program while memory in a bank is held.
   Tenancy tenancy;
   std::vector<Ref<cl_mem>> memory;
 };

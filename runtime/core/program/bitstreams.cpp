@@ -1,6 +1,7 @@
 #include "core/program/bitstreams.hpp"
 
 #include "core/binary/load.hpp"
+#include "core/device/watch.hpp"
 #include "core/order/command.hpp"
 #include "core/trace/trace.hpp"
 
@@ -12,12 +13,15 @@ namespace {
 using JoinedBinaries =
     std::map<std::tuple<cl_context, cl_device_id, std::string>, std::shared_ptr<JoinedBinary>>;
 
-/// The event of a launch refers to its program, and the runtime may have some for its own ends.
-void release_finished_events(cl_device_id device) {
+/// The event of a launch refers to its program, and a buffer occupies its bank. The runtime and the
+/// layers may have some of each for their own ends.
+void release_own_objects(cl_device_id device) {
+  release_finished();
   trace::flush();
   for (const std::shared_ptr<Queue> &queue : known_queues())
     if (queue->device().id == device && order::is_checked(*queue))
       order::forget_finished(queue->context());
+  announce_switch(device);
 }
 
 } // namespace
@@ -51,9 +55,9 @@ void replace_program(Program &program, const binary::Contents &contents, cl_cont
                      const DeviceFacts &device) {
   using namespace std::chrono_literals;
   program.tenancy = begin_tenancy(device.id);
-  release_finished_events(device.id);
   // XRT's own thread lets go of a launch's event only after that has shown as complete.
   for (auto pause = 1ms;; pause *= 8) {
+    release_own_objects(device.id);
     try {
       program.handle = binary::create_program(contents, context, device);
       return;
@@ -61,8 +65,7 @@ void replace_program(Program &program, const binary::Contents &contents, cl_cont
       if (error.status() != CL_OUT_OF_RESOURCES || pause > 100ms)
         throw Error(error.status(), error.what(),
                     "The device holds one program at a time. To switch, first release the buffers, "
-                    "events, cl_kernels and cl_programs that were used with the last one, and the "
-                    "module of a model that ran.");
+                    "events, cl_kernels and cl_programs that were used with the last one.");
     }
     std::this_thread::sleep_for(pause);
   }

@@ -17,6 +17,10 @@ KB_API cl_int kb_find_device(const char *selector, cl_device_id *device);
 /** "gpu", "cpu", "fpga", "accelerator" or "custom". Null on failure. */
 KB_API const char *kb_device_kind(cl_device_id device);
 
+/** Undoes a clRetainDevice. That does nothing on XRT, where clReleaseDevice would therefore free a
+ *  sub-device that is still in use. */
+KB_API void kb_unretain_device(cl_device_id device);
+
 /** The default device, its context and an in-order queue, made at first use. They belong to the
  *  runtime: retain what you keep. Null on failure. */
 KB_API cl_device_id kb_default_device(void);

@@ -35,6 +35,11 @@ KB_API cl_int kb_set_last_error(cl_int status, const char *text);
  *  called at exit. */
 KB_API cl_int kb_watch_releases(void (*released)(const kb_module *module, cl_context context));
 
+/** Registers a function to call before a device that holds one program gets another. The launches
+ *  of the last one have ended. The function must release the buffers and events that it kept of
+ *  them, or the driver refuses the switch. It must neither launch nor build. */
+KB_API cl_int kb_watch_switches(void (*make_way)(cl_device_id device));
+
 /** Enqueues a command of your own as a launch of `kernel`: it waits for events of any context, is
  *  traced, blocks if asked to, and is waited for at exit. `enqueue` must not block, and `event` is
  *  null if none is needed. */

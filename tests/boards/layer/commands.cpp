@@ -199,6 +199,8 @@ void install_xrt_transfers() {
   };
   layer.clEnqueueMigrateMemObjects = [](cl_command_queue queue, cl_uint count, const cl_mem *all,
                                         auto... rest) {
+    if (is_set("BOARD_SLOW"))
+      std::this_thread::sleep_for(std::chrono::milliseconds(50));
     {
       const std::lock_guard lock(state.mutex);
       std::for_each_n(all, count, migrate);

@@ -100,8 +100,10 @@ void install_devices() {
     count_context(context, -1);
     return driver.clReleaseContext(context);
   };
-  if (is_xrt)
+  if (is_xrt) {
+    layer.clRetainDevice = [](cl_device_id) { return CL_SUCCESS; };
     return;
+  }
   layer.clSetEventCallback = [](auto...) -> cl_int {
     die("an event's callback lets other threads in while its status is half changed");
   };

@@ -7,6 +7,7 @@
 //
 //   BOARD_BITSTREAMS  there is no compiler, and no memory for a buffer without a bitstream (XRT)
 //   BOARD_SPLIT       each of a kernel's arguments is in a bank of its own (XRT)
+//   BOARD_SLOW        a migration takes a while to be enqueued (XRT)
 //   BOARD_BUSY        the first device is another process's (Intel)
 //   BOARD_CONTENDED   other processes hold every device for the next few tries (Intel)
 //   BOARD_SIMULATOR   the devices are the simulator's (Intel)

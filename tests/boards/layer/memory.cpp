@@ -7,7 +7,6 @@ namespace kernelbind::test::board {
 namespace {
 
 // From XRT's cl_ext_xilinx.h.
-constexpr cl_mem_info bank_query = 0x1109;
 constexpr cl_mem_flags extended_pointer_flag = cl_mem_flags{1} << 31;
 struct ExtendedPointer {
   unsigned bank_flags;

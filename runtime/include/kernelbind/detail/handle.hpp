@@ -3,6 +3,7 @@
 #define KERNELBIND_DETAIL_HANDLE_HPP
 
 #include <kernelbind/abi.h>
+#include <kernelbind/device.h>
 #include <kernelbind/error.hpp>
 
 #include <cstdint>
@@ -33,7 +34,7 @@ inline cl_int retain(const kb_option_set *handle) {
 
 inline void release(cl_context handle) { clReleaseContext(handle); }
 inline void release(cl_command_queue handle) { clReleaseCommandQueue(handle); }
-inline void release(cl_device_id handle) { clReleaseDevice(handle); }
+inline void release(cl_device_id handle) { kb_unretain_device(handle); }
 inline void release(cl_event handle) { clReleaseEvent(handle); }
 inline void release(cl_kernel handle) { clReleaseKernel(handle); }
 inline void release(cl_mem handle) { clReleaseMemObject(handle); }

@@ -101,6 +101,12 @@ expect_self_contained libthird.so
 cp libfirst.so libfourth.so
 wait $!
 
+c++ -std=c++17 -shared -fPIC "${static_cflags[@]}" -xc++ - -o libpassing.so <<<'
+#include <kernelbind/error.hpp>
+__attribute__((visibility("default"))) void offered(const kb::error &) {}
+void unmarked(const kb::error &) {}'
+expect 'offered' grep -oE 'offered|unmarked' <(nm --dynamic libpassing.so)
+
 echo 'void nothing(void) {}' >nothing.c
 mapfile -t all < <(nm --defined-only "$(find "$prefix" -name libkernelbind-static.a)" | sed -n 's/.* T \(kb_[a-z_0-9]*\)$/-u\1/p')
 cc -shared -fPIC -s nothing.c "${all[@]}" -o liball.so "${static_libs[@]}" -Wl,--no-undefined

@@ -42,12 +42,6 @@ T fract(T x, T *whole) {
   return std::isinf(x) ? std::copysign(T(0), x) : std::fmin(x - *whole, std::nextafter(T(1), T(0)));
 }
 
-template <class T>
-T lgamma_r(T x, int *sign) {
-  *sign = std::signbit(x) && (x == 0 || std::fmod(std::floor(x), 2) != 0) ? -1 : 1;
-  return std::lgamma(x);
-}
-
 } // namespace sycl::detail::host
 
 // `on_host` is an expression of x, y and z, as far as there are that many parameters.
@@ -183,7 +177,6 @@ KB_SYCL_BUILTIN(pown, const)
 KB_SYCL_BUILTIN(rootn, const)
 KB_SYCL_BUILTIN(fract, nothrow)
 KB_SYCL_BUILTIN(frexp, nothrow)
-KB_SYCL_BUILTIN(lgamma_r, nothrow)
 KB_SYCL_BUILTIN(modf, nothrow)
 KB_SYCL_BUILTIN(remquo, nothrow)
 } // namespace kb_opencl
@@ -263,9 +256,20 @@ KB_SYCL_WITH_INTEGER(rootn, detail::host::rootn)
   }
 KB_SYCL_WITH_POINTER(fract, detail::element_of<A>, detail::host::fract)
 KB_SYCL_WITH_POINTER(frexp, int, std::frexp)
-KB_SYCL_WITH_POINTER(lgamma_r, int, detail::host::lgamma_r)
 KB_SYCL_WITH_POINTER(modf, detail::element_of<A>, std::modf)
 #undef KB_SYCL_WITH_POINTER
+
+template <class A, class Pointer>
+detail::if_floats<1, A> lgamma_r(const A &a, Pointer signs) {
+  // OpenCL's own gives a wrong sign on NVIDIA's driver.
+  return detail::each_with_second<detail::value_of<A>, int>(
+      [](auto x, int *sign) {
+        const bool is_odd = std::floor(x) != 2 * std::floor(x / 2);
+        *sign = std::signbit(x) && (x == 0 || is_odd) ? -1 : 1;
+        return std::lgamma(x);
+      },
+      signs, a);
+}
 
 template <class A, class B, class Pointer>
 detail::if_floats<2, A, B> remquo(const A &a, const B &b, Pointer quotient) {

@@ -72,6 +72,11 @@ def keywords_of_add_opencl_wrappers() -> set[str]:
     return set(re.findall(r"\b[A-Z_]+\b", re.findall(pattern, build_scripts(), re.S)[0]))
 
 
+def keywords_of_add_sycl_to_target() -> set[str]:
+    pattern = r"function\(add_sycl_to_target\)\n.*? 0 arg (.*)\)"
+    return set(re.findall(r"[A-Z_]+", re.findall(pattern, build_scripts())[0]))
+
+
 def program_options() -> set[str]:
     helps = (output_of(name, "--help") for name in PROGRAMS if name.lower() not in absent_layers())
     return set(re.findall(r"^  (--?[\w-]+)", "".join(helps), re.M))
@@ -111,6 +116,7 @@ class Names(unittest.TestCase):
     def test_options_are_in_a_page(self) -> None:
         self.expect_in_a_page(program_options() - {"-cl-FLAG"}, "--depfile")
         self.expect_in_a_page(keywords_of_add_opencl_wrappers(), "SOURCES")
+        self.expect_in_a_page(keywords_of_add_sycl_to_target(), "TARGET")
         settings = set(re.findall(r"option\((KERNELBIND_\w+)", build_scripts()))
         self.expect_in_a_page(settings, "KERNELBIND_BUILD_TESTS")
 

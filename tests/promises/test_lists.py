@@ -11,7 +11,11 @@ from pathlib import Path
 import c_interface
 import public_names
 from manual import INCLUDE, absent_layers, output_of
-from test_names import build_scripts, keywords_of_add_opencl_wrappers
+from test_names import (
+    build_scripts,
+    keywords_of_add_opencl_wrappers,
+    keywords_of_add_sycl_to_target,
+)
 
 LISTS = Path(__file__).parent / "golden/lists"
 SWITCH = "KERNELBIND_UPDATE_GOLDEN"
@@ -98,7 +102,10 @@ class Lists(unittest.TestCase):
     def test_cmake(self) -> None:
         settings = re.findall(r"option\((KERNELBIND_\w+)", build_scripts())
         targets = re.findall(r"add_\w+\((kernelbind::\w+) ALIAS", build_scripts())
-        self.expect_listed("cmake", [*keywords_of_add_opencl_wrappers(), *settings, *targets])
+        sycl = (f"add_sycl_to_target({word})" for word in keywords_of_add_sycl_to_target())
+        self.expect_listed(
+            "cmake", [*keywords_of_add_opencl_wrappers(), *sycl, *settings, *targets]
+        )
 
     def test_environment(self) -> None:
         variables = public_names.environment_variables()

@@ -9,7 +9,7 @@ import subprocess
 import sys
 import tempfile
 import unittest
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 GENERATOR, INCLUDE, *COMPILERS = sys.argv[1:]
@@ -56,7 +56,7 @@ class GoodSources(Workspace):
         self.outline("""
             struct Pair { int first, second; };
             template <class T> struct Stream {
-              void copy(T *to, Pair pair, int unused) { launch([to, pair, unused] { *to = pair.second; }); }
+              void copy(T *to, Pair pair, int n) { launch([to, pair, n] { *to = pair.second; }); }
             };
             template struct Stream<float>;
             template <int N> struct Fill { int *out; void operator()() const { *out = N; } };
@@ -101,8 +101,8 @@ class GoodSources(Workspace):
             #include <omp.h>
             #ifdef __x86_64__
             #include <immintrin.h>
-            float lanes(float x) { return _mm_cvtss_f32(_mm_add_ps(_mm_set1_ps(x), _mm_setzero_ps())); }
-            __float128 quadruple(__float128 x) { asm volatile("" ::: "rax", "memory"); return x * x; }
+            float lanes(float x) { return _mm_cvtss_f32(_mm_sqrt_ps(_mm_set1_ps(x))); }
+            __float128 square(__float128 x) { asm volatile("" ::: "rax"); return x * x; }
             #endif
             #ifndef _OPENMP
             #error
@@ -164,12 +164,14 @@ class GoodSources(Workspace):
         self.outline(text, "-Iother", "-Ilib", "--depfile", "a.d")
         self.assertIn("= 42;", self.read("out/a.sycl.cl"))
         self.compile("-Iother", "-Ilib")
-        self.assertRegex(self.read("a.d"), r"(?s)^out/a.kernels.cpp out/a.sycl.cpp:.*lib/factor.hpp")
+        self.assertRegex(
+            self.read("a.d"), r"(?s)^out/a.kernels.cpp out/a.sycl.cpp:.*lib/factor.hpp"
+        )
 
     def test_files_as_saved(self) -> None:
         header = "#pragma once\n#define RUN(body) \\\n  launch([=] \\\n  { body; })\n" + KERNEL
         source = START + '#include "h.hpp"\nvoid f(int *out, char c) { RUN(*out = c); } // end'
-        ways = {
+        ways: dict[str, Callable[[str], bytes]] = {
             "clean": lambda text: text.encode(),
             "marked": lambda text: b"\xef\xbb\xbf" + text.encode(),
             "Windows' lines": lambda text: text.replace("\n", "\r\n").encode(),
@@ -228,7 +230,9 @@ class BadSources(Workspace):
     def test_the_hosts_memory(self) -> None:
         self.refuse("struct S { int *p; void f() { launch([=] {\n*p = 1; }); } };\n"
                     "void g(S s) { s.f(); }", 3, "`this`")  # fmt: skip
-        self.refuse("void f(int *p, int n) { launch([&, p] {\n*p = n; }); }", 3, "'n' is a reference")
+        self.refuse(
+            "void f(int *p, int n) { launch([&, p] {\n*p = n; }); }", 3, "'n' is a reference"
+        )
         self.refuse("union U { int *p; long n; };\n"
                     "void f(U u) { launch([=] { *u.p = 1; }); }", 3, "union")  # fmt: skip
         for variable in ("int n = 1;", "static int n = 1;", "int g(); const int n = g();"):
@@ -244,7 +248,9 @@ class BadSources(Workspace):
         self.refuse("void f(long double *p) {\nlaunch([=] { *p *= *p; }); }", 3, "long double")
 
     def test_too_much_is_captured(self) -> None:
-        text = "struct Big { int a[%d]; };\nvoid f(int *p, Big b) { launch([=] { *p = b.a[*p]; }); }"
+        text = (
+            "struct Big { int a[%d]; };\nvoid f(int *p, Big b) { launch([=] { *p = b.a[*p]; }); }"
+        )
         self.refuse(text % 253, 3, "1028 bytes of parameters")
         self.refuse(text % 10_000_000, 3, "captures 40000008 bytes")
         self.outline(text % 252)
@@ -303,7 +309,8 @@ class Disagreements(Workspace):
                     self.expect_stop("lay out this type differently", f"-DMEMBERS={members}")
 
     def test_a_local_class(self) -> None:
-        text = "void f(void *to) { struct S { TYPE a; }; S *s = (S *)to; launch([=] { s[1].a = 1; }); }"
+        text = """void f(void *to) { struct S { TYPE a; }; S *s = (S *)to;
+            launch([=] { s[1].a = 1; }); }"""
         self.outline(text, "-DTYPE=int")
         self.expect_stop("lay out this type differently", "-DTYPE=long")
 

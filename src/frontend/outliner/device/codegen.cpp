@@ -63,7 +63,7 @@ DeviceCode generate_code(const Unit &unit, const std::vector<KernelUse> &kernels
   for (const KernelUse &kernel : kernels)
     code.entries.push_back(
         generator->GetModule()->getFunction(generator->GetMangledName(kernel.entry)));
-  code.module.reset(generator->ReleaseModule());
+  code.module = std::unique_ptr<llvm::Module>(generator->ReleaseModule());
   return code;
 }
 

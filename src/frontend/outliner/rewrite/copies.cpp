@@ -61,7 +61,7 @@ private:
     names_[file] = name;
     const clang::FileEntry *entry = sources_.getFileEntryForID(file);
     for (const Inclusion &inclusion : unit_.inclusions) {
-      if (inclusion.entered != file && !(inclusion.is_once && inclusion.file == entry))
+      if (inclusion.entered != file && (!inclusion.is_once || inclusion.file != entry))
         continue;
       const clang::FileID includer = sources_.getFileID(inclusion.name.getBegin());
       if (!sources_.getFileEntryForID(includer))

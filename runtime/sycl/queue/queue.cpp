@@ -65,6 +65,7 @@ std::shared_ptr<queue_state> queue_state::make(const context &in, Site &where, k
 }
 
 void queue_state::share() {
+  order.share();
   if (!is_shared.exchange(true))
     site.add_shared_queue(native->queue.handle());
 }

@@ -25,27 +25,21 @@ void download_here(Engine &engine, Lock &lock, Region &region) {
   const Task *writer = region.writer;
   if (!region.owner || region.download || region.owner->driver.is_single_threaded)
     return;
-  if (writer && (writer->stage != Stage::queued || writer->given_lane->queued.back() != writer))
+  if (writer && (writer->stage != Stage::queued || !writer->given_lane->is_plain ||
+                 writer->given_lane->queued.back() != writer))
     return;
   Place &place = *region.owner;
   const kb::queue through = writer ? writer->given_lane->native : place.download_queue;
-  const event written = event::borrow(writer ? writer->event : nullptr);
   cl_mem memory = region.copies[place.index].memory;
   note_download(engine, region);
   lock.unlock();
   const double start = now();
   std::exception_ptr failure;
   try {
-    cl_event before = written.handle(), end = nullptr;
     kb_transfer how{};
     how.queue = through.handle();
-    how.wait = before ? &before : nullptr;
-    how.wait_count = before ? 1 : 0;
-    how.event = &end;
+    how.blocking = CL_TRUE;
     check(kb_read_buffer(&how, memory, 0, region.extent.bytes(), region.host_data(false)));
-    const event read = event::adopt(end);
-    // A blocking read would take the report of a checked kernel for a failure of its own.
-    check_opencl(clWaitForEvents(1, &end), "read a buffer");
   } catch (...) {
     failure = std::current_exception();
   }

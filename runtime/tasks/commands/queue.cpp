@@ -23,6 +23,7 @@ Task &add_command(Engine &engine, Lane &lane, std::unique_ptr<command> &next) {
   task.given_lane = &lane;
   task.places = added.is_for_host ? the_host : lane.place.bit();
   task.is_checked = added.is_checked;
+  lane.is_plain &= !added.is_checked;
   task.timed = added.timed;
   engine.host_commands += added.is_for_host;
   for (const use &each : added.uses)
@@ -134,6 +135,11 @@ ticket queue::submit(std::unique_ptr<command> &next) const {
   }
   advance(engine);
   return made;
+}
+
+void queue::share() const {
+  const Lock lock = shared_engine().lock();
+  lane_->is_plain = false;
 }
 
 void queue::wait() const {

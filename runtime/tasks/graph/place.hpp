@@ -35,6 +35,9 @@ struct Lane {
   std::deque<Task *> queued{};
   std::vector<std::shared_ptr<const TaskFailure>> failures{};
   std::uint64_t submits = 0;
+  /// It has only the engine's commands, and none is checked. A blocking read in any other might
+  /// wait for more than its data, or take a checked kernel's report for a failure of its own.
+  bool is_plain = true;
   /// Its user has gone, and it goes with its last command.
   bool is_closed = false;
 };

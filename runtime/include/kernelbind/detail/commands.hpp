@@ -129,6 +129,8 @@ public:
 
   /// Takes `next` unless it has been enqueued at once.
   KB_API ticket submit(std::unique_ptr<command> &next) const;
+  /// Says that others put commands in the OpenCL queue too, or that it is out of order.
+  KB_API void share() const;
   /// For the commands submitted so far.
   KB_API void wait() const;
   KB_API std::vector<std::exception_ptr> take_failures() const;

@@ -83,6 +83,8 @@ struct vendor_id : detail::query<std::uint32_t> {};
 struct max_compute_units : detail::query<std::uint32_t> {};
 struct max_clock_frequency : detail::query<std::uint32_t> {};
 struct max_work_item_dimensions : detail::query<std::uint32_t> {};
+struct max_num_sub_groups : detail::query<std::uint32_t> {};
+struct sub_group_sizes : detail::query<std::vector<std::size_t>> {};
 struct address_bits : detail::query<std::uint32_t> {};
 struct mem_base_addr_align : detail::query<std::uint32_t> {};
 struct global_mem_cache_line_size : detail::query<std::uint32_t> {};

@@ -14,6 +14,14 @@
 // Such a function must still be defined in each source whose kernels call it.
 #define SYCL_EXTERNAL
 
+// A compiler would ignore these attributes, and a kernel that relies on one would be wrong.
+#ifdef __SYCL_DEVICE_ONLY__
+#define reqd_sub_group_size(...)                                                                   \
+  sub_group_size _Pragma(                                                                          \
+      "GCC error \"a kernel cannot require a size of sub-group: each has one work-item\"")
+#define intel_reqd_sub_group_size reqd_sub_group_size
+#endif
+
 // Programs often have macros such as N, which are template parameters in these headers.
 // clang-format off
 #define KB_SYCL_LETTERS(each) each(A) each(B) each(C) each(D) each(F) each(I) each(K) each(M) \

@@ -247,6 +247,11 @@ class BadSources(Workspace):
         self.assertRegex(printed, r"(?s)a\.cpp:4: note: called from.*note: in kernel 'f_int'")
         self.refuse("void f(long double *p) {\nlaunch([=] { *p *= *p; }); }", 3, "long double")
 
+    def test_a_required_size_of_sub_group(self) -> None:
+        text = """#include <sycl/sycl.hpp>
+            void f(int *p) { launch([=]() [[sycl::reqd_sub_group_size(32)]] { *p = 1; }); }"""
+        self.refuse(text, 3, "size of sub-group")
+
     def test_too_much_is_captured(self) -> None:
         text = (
             "struct Big { int a[%d]; };\nvoid f(int *p, Big b) { launch([=] { *p = b.a[*p]; }); }"

@@ -124,10 +124,43 @@ struct HostHold {
 
   const memory_handle memory;
   const bool writes;
-  const std::thread::id thread = std::this_thread::get_id();
   std::optional<commands::hold> turn;
   std::byte *data = nullptr;
 };
+
+namespace {
+
+std::vector<std::shared_ptr<HostHold>> holds_of_this_thread(memory_state &whole) {
+  std::vector<std::shared_ptr<HostHold>> found;
+  const std::lock_guard lock(whole.mutex);
+  for (const auto &[thread, hold] : whole.holds)
+    if (thread == std::this_thread::get_id())
+      if (std::shared_ptr<HostHold> alive = hold.lock())
+        found.push_back(std::move(alive));
+  return found;
+}
+
+/// A thread would wait for ever behind its own accessor, so a new one shares its turn or throws.
+std::shared_ptr<HostHold> hold_to_share(const requirement &needed, memory_state &whole) {
+  for (const std::shared_ptr<HostHold> &hold : holds_of_this_thread(whole)) {
+    if (hold->memory.get() != needed.memory) {
+      if ((needed.writes || hold->writes) && hold->memory->overlaps(*needed.memory))
+        fail(errc::invalid, "a host accessor would wait for this thread's host accessor of a "
+                            "buffer that overlaps its own: destroy that first");
+      continue;
+    }
+    if (needed.writes && !hold->writes)
+      fail(errc::invalid, "a host accessor cannot write a buffer while the same thread has one "
+                          "that only reads it: destroy that first");
+    if (hold->turn->has_followers())
+      fail(errc::invalid, "a host accessor would wait for a command, which waits for this thread's "
+                          "earlier host accessor of the buffer: destroy that first");
+    return hold;
+  }
+  return nullptr;
+}
+
+} // namespace
 
 std::byte *memory_state::on_host(bool writes, bool discards) const {
   return offset + (writes ? storage->for_writing(!discards || bytes < storage->size)
@@ -188,22 +221,10 @@ void set_write_back(memory_state &memory, bool writes_back) {
 }
 
 std::shared_ptr<void> hold_for_host(const requirement &needed) {
-  memory_state &memory = *needed.memory;
-  std::unique_lock lock(memory.mutex);
-  std::shared_ptr<HostHold> hold = memory.last_hold.lock();
-  lock.unlock();
-  // A thread would wait for ever behind its own accessor, so the two share one turn.
-  if (hold && hold->thread == std::this_thread::get_id()) {
-    if (needed.writes && !hold->writes)
-      fail(errc::invalid, "a host accessor cannot write a buffer while the same thread has one "
-                          "that only reads it: destroy that first");
-    if ((needed.writes || hold->writes) && hold->turn->has_followers())
-      fail(errc::invalid, "a host accessor would wait for a command, which waits for this thread's "
-                          "earlier host accessor of the buffer: destroy that first");
-    if (hold->writes)
-      return {hold, hold->data};
-  }
-  hold.reset();
+  memory_state &memory = *needed.memory, &whole = memory.is_part ? *memory.whole : memory;
+  std::shared_ptr<HostHold> hold = hold_to_share(needed, whole);
+  if (hold)
+    return {hold, hold->data};
   translating([&] {
     if (Site *home = memory.home) {
       home->finish_shared_queues();
@@ -213,8 +234,9 @@ std::shared_ptr<void> hold_for_host(const requirement &needed) {
   });
   if (needed.writes)
     memory.storage->is_written = true;
-  lock.lock();
-  memory.last_hold = hold;
+  const std::lock_guard lock(whole.mutex);
+  std::erase_if(whole.holds, [](const auto &each) { return each.second.expired(); });
+  whole.holds.emplace_back(std::this_thread::get_id(), hold);
   return {hold, hold->data};
 }
 

@@ -20,6 +20,11 @@ struct memory_state : std::enable_shared_from_this<memory_state> {
     return {data.handle(), writes, discards};
   }
 
+  bool overlaps(const memory_state &other) const {
+    return storage == other.storage &&
+           std::max(offset, other.offset) < std::min(offset + bytes, other.offset + other.bytes);
+  }
+
   /// Its first byte, for whoever has its turn on the host.
   std::byte *on_host(bool writes, bool discards) const;
 
@@ -43,8 +48,8 @@ struct memory_state : std::enable_shared_from_this<memory_state> {
   std::mutex mutex;
   std::function<void(const void *)> final_data;
   bool has_own_final_data = false, writes_back = true;
-  /// The latest host accessor's.
-  std::weak_ptr<HostHold> last_hold;
+  /// Those of its host accessors and its sub-buffers', with the threads that made them.
+  std::vector<std::pair<std::thread::id, std::weak_ptr<HostHold>>> holds;
 };
 
 } // namespace sycl::detail

@@ -132,6 +132,8 @@ hold::hold(const use &wanted) : outcome_(std::make_shared<Outcome>()) {
     --engine.host_commands;
     failure = known->cause;
     is_failure_of_command = !known->is_copy;
+  } else {
+    engine.holds.emplace_back(task_, std::this_thread::get_id());
   }
 }
 
@@ -141,6 +143,7 @@ hold::~hold() {
     return;
   const CommandLock lock(engine);
   --engine.host_commands;
+  std::erase_if(engine.holds, [&](const auto &each) { return each.first == task_; });
   finish(engine, *task_);
   advance(engine);
 }

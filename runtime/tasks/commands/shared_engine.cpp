@@ -3,6 +3,9 @@
 #include "os/thread.hpp"
 #include "support/immortal.hpp"
 
+#include <cstdio>
+#include <unordered_set>
+
 namespace kernelbind::tasks {
 namespace {
 
@@ -88,6 +91,43 @@ Place *find_place(const Engine &engine, const kb::graph_device &wanted) {
   return nullptr;
 }
 
+bool follows_own_hold(const Engine &engine, const Task &awaited) {
+  std::vector<const Task *> left;
+  for (const auto &[hold, thread] : engine.holds)
+    if (thread == std::this_thread::get_id())
+      left.push_back(hold);
+  std::unordered_set<const Task *> behind(left.begin(), left.end());
+  while (!left.empty()) {
+    const Task &task = *left.back();
+    left.pop_back();
+    for (const auto &next : task.successors)
+      if (behind.insert(next.task).second)
+        left.push_back(next.task);
+  }
+  return behind.contains(&awaited);
+}
+
+/// A wait for the engine's threads, which says so once if it seems that it can never end. That is
+/// no error, as another thread may have been given the hold to end.
+class WatchedWait {
+public:
+  void operator()(Engine &engine, Lock &lock, TaskRef awaited) {
+    if (has_looked_)
+      return engine.changed.wait(lock);
+    if (!deadline_)
+      deadline_ = std::chrono::steady_clock::now() + 1s;
+    has_looked_ = engine.changed.wait_until(lock, *deadline_) == std::cv_status::timeout;
+    if (has_looked_ && awaited.is_unfinished() && follows_own_hold(engine, *awaited.task))
+      std::fputs("kernelbind: a thread waits for a command, which waits for a host accessor that "
+                 "the same thread made: destroy the accessor first\n",
+                 stderr);
+  }
+
+private:
+  std::optional<std::chrono::steady_clock::time_point> deadline_;
+  bool has_looked_ = false;
+};
+
 } // namespace
 
 Engine &shared_engine() {
@@ -139,11 +179,12 @@ void collect_from_outside(Engine &engine, Place &place) {
 }
 
 void wait_for_task(Engine &engine, Lock &lock, TaskRef which) {
+  WatchedWait wait_for_change;
   while (which.task && which.is_unfinished()) {
     Task &task = *which.task;
     if (task.stage != Stage::queued || task.place->driver.is_single_threaded) {
       task.is_awaited = true;
-      engine.changed.wait(lock);
+      wait_for_change(engine, lock, which);
       continue;
     }
     Place &place = *task.place;

@@ -71,6 +71,8 @@ struct Engine {
   Work unmeasured;
   /// Those in a device's queue, and the host's unfinished ones with its holds.
   size_t queued_commands = 0, host_commands = 0;
+  /// The holds among those, with the threads that made them.
+  std::vector<std::pair<const Task *, std::thread::id>> holds;
   /// Finished commands and forgotten arrays, for a user's thread to destroy outside the lock.
   std::vector<std::shared_ptr<void>> leftovers;
   std::uintptr_t last_address = 0;

@@ -8,7 +8,10 @@
 #include <csignal>
 #include <future>
 #include <list>
+#include <optional>
 #include <thread>
+
+#include <unistd.h>
 
 using namespace kernelbind::test;
 using sycl::errc;
@@ -41,6 +44,9 @@ TEST_CASE("devices and selectors agree with the runtime") {
         chosen.get_info<sycl::info::device::max_work_item_sizes<1>>()[0]);
   CHECK(chosen.has(sycl::aspect::fp64) ==
         !chosen.get_info<sycl::info::device::double_fp_config>().empty());
+  CHECK(chosen.get_info<sycl::info::device::sub_group_sizes>() == std::vector<std::size_t>{1});
+  CHECK(chosen.get_info<sycl::info::device::max_num_sub_groups>() ==
+        chosen.get_info<sycl::info::device::max_work_group_size>());
   CHECK(sycl::device(sycl::default_selector_v) == chosen);
   CHECK(sycl::default_selector().select_device() == chosen);
   CHECK(sycl::device(sycl::aspect_selector(sycl::aspect::usm_device_allocations)) == chosen);
@@ -147,6 +153,49 @@ TEST_CASE("a host accessor holds back the commands that conflict with it, and no
   while (!is_complete(copied))
     std::this_thread::sleep_for(std::chrono::microseconds(100));
   CHECK(out == Ints{5, 5});
+}
+
+TEST_CASE("a host accessor that would wait for ever behind its thread's own is refused") {
+  sycl::queue q;
+  Ints data = counting(4);
+  sycl::buffer whole(data), front(whole, sycl::id(0), sycl::range(2)),
+      back(whole, sycl::id(2), sycl::range(2));
+  {
+    const sycl::host_accessor written(front);
+    CHECK(contents(back) == Ints{2, 3});
+    check_refused(errc::invalid, "overlaps its own", [&] { contents(whole); });
+  }
+  const sycl::host_accessor read(whole, sycl::read_only);
+  CHECK(contents(whole) == counting(4));
+  CHECK(contents(front) == Ints{0, 1});
+  check_refused(errc::invalid, "only reads it", [&] { whole.get_host_access(); });
+  fill(q, whole, 1);
+  check_refused(errc::invalid, "earlier host accessor", [&] { contents(whole); });
+}
+
+TEST_CASE("a wait behind the thread's own host accessor says why it does not end") {
+  sycl::queue q(sycl::property::queue::in_order{});
+  sycl::buffer<int> held(1), other(1);
+  std::optional<sycl::host_accessor<int>> accessor(std::in_place, held);
+  fill(q, held, 1);
+  fill(q, other, 2);
+
+  int ends[2];
+  REQUIRE(pipe(ends) == 0);
+  const int before = dup(STDERR_FILENO);
+  dup2(ends[1], STDERR_FILENO);
+  auto printed = std::async(std::launch::async, [&] {
+    std::string line;
+    for (char next = 0; next != '\n' && read(ends[0], &next, 1) == 1;)
+      line += next;
+    dup2(before, STDERR_FILENO);
+    accessor.reset();
+    return line;
+  });
+  q.wait();
+  CHECK_THAT(printed.get(), contains("destroy the accessor first"));
+  for (const int each : {ends[0], ends[1], before})
+    close(each);
 }
 
 TEST_CASE("host tasks take their place among commands") {

@@ -18,6 +18,8 @@ struct launch_shape {
   /// Zero is the driver's choice.
   std::size_t local[3];
   std::size_t offset[3];
+  /// The program has not asked for work-groups, so it cannot know who shares local memory.
+  bool is_plain_range = false;
 };
 
 /// The library owns it, so a later version may have more members.
@@ -162,6 +164,7 @@ private:
   friend class queue;
   friend struct detail::handler_access;
   friend void detail::require(handler &, const detail::requirement &);
+  friend std::size_t detail::add_local_memory(handler &, std::size_t);
 
   explicit handler(const queue &on);
   ~handler();

@@ -8,6 +8,9 @@
 namespace sycl {
 namespace detail {
 
+/// Gives the number of a new local_memory.
+KB_SYCL_API std::size_t add_local_memory(handler &group, std::size_t bytes);
+
 template <class T, int Dimensions, class Reference>
 class local_access
     : public elements<local_access<T, Dimensions, Reference>, T, Dimensions, Reference> {
@@ -21,12 +24,12 @@ public:
 
   local_access() = default;
   template <int D = Dimensions, only_if<D == 0> = 0>
-  local_access(handler &, const property_list & = {}) : size_(1) {
-    allocate();
+  local_access(handler &group, const property_list & = {}) : size_(1) {
+    allocate(group);
   }
   template <int D = Dimensions, only_if<(D > 0)> = 0>
-  local_access(range<N> size, handler &, const property_list & = {}) : size_(size) {
-    allocate();
+  local_access(range<N> size, handler &group, const property_list & = {}) : size_(size) {
+    allocate(group);
   }
 
   template <access::decorated Decorated>
@@ -39,14 +42,15 @@ private:
   friend base;
 
 #ifdef __SYCL_DEVICE_ONLY__
-  void allocate() {}
+  void allocate(handler &) {}
   T *data() const { return memory_.data; }
 #else
-  void allocate() {
-    memory_.bytes = sizeof(T);
+  void allocate(handler &group) {
+    std::size_t bytes = sizeof(T);
     for (int d = 0; d < N; ++d)
-      if (__builtin_mul_overflow(memory_.bytes, size_[d], &memory_.bytes))
+      if (__builtin_mul_overflow(bytes, size_[d], &bytes))
         fail(errc::memory_allocation, "a local accessor has more bytes than a size_t can count");
+    memory_.number = add_local_memory(group, bytes);
   }
   T *data() const { fail(errc::invalid, "only a kernel can use a local accessor's elements"); }
 #endif

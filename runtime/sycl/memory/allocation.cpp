@@ -81,7 +81,10 @@ void Allocation::choose_form(size_t alignment) {
     is_svm = false;
 }
 
-size_t Allocation::page_bytes() const { return round_up(size, os::page_size()); }
+/// A pointer to the end of one that moves must not be taken for the start of the next.
+size_t Allocation::padded_bytes() const { return size + (movement != Movement::none); }
+
+size_t Allocation::page_bytes() const { return round_up(padded_bytes(), os::page_size()); }
 
 void Allocation::allocate(size_t alignment) {
   cl_command_queue queue = site.own_queue.handle();
@@ -89,14 +92,15 @@ void Allocation::allocate(size_t alignment) {
   const size_t slack = alignment > vector_alignment ? alignment : 0;
   if (is_svm) {
     check(kb_allocate_svm(queue, is_fine_ ? KB_SVM_FINE : KB_SVM_COARSE,
-                          (movement == Movement::lazy ? page_bytes() : size) + slack, 0, &block_));
+                          (movement == Movement::lazy ? page_bytes() : padded_bytes()) + slack, 0,
+                          &block_));
     start = aligned(block_, slack);
     if (movement == Movement::lazy && start != aligned(start, os::page_size()))
       movement = Movement::eager;
     if (const kb_transfer how = blocking_on(site); movement == Movement::eager)
       check(kb_map_svm(&how, start, size, CL_MAP_READ | CL_MAP_WRITE));
   } else if (movement == Movement::eager) {
-    check(kb_allocate_pinned(queue, size + slack, &block_));
+    check(kb_allocate_pinned(queue, padded_bytes() + slack, &block_));
     start = aligned(block_, slack);
   } else {
     buffer();
@@ -148,6 +152,7 @@ void Allocation::protect() {
 }
 
 void Allocation::lend(Steps &steps) {
+  has_been_lent_ = true;
   if (movement == Movement::eager) {
     if (is_svm)
       steps.transfer(kb_unmap_svm, start);
@@ -185,7 +190,7 @@ void Allocation::bring_to_host() {
     void *fresh = os::map_pages(page_bytes());
     if (!fresh)
       throw std::bad_alloc();
-    if (last_command_)
+    if (has_been_lent_)
       check(kb_read_buffer(&how, buffer().handle(), 0, size, fresh));
     os::move_pages(fresh, start, page_bytes());
   }

@@ -9,7 +9,7 @@
 
 namespace sycl::detail {
 
-class Allocation {
+class Allocation : public std::enable_shared_from_this<Allocation> {
 public:
   /// How the host's side and the device's are kept alike.
   enum class Movement {
@@ -54,6 +54,7 @@ private:
   void choose_form(size_t alignment);
   void allocate(size_t alignment);
   void release() noexcept;
+  size_t padded_bytes() const;
   size_t page_bytes() const;
   void protect();
   void bring_to_host();
@@ -66,11 +67,11 @@ private:
   kb::detail::identified<cl_mem> buffer_;
 
   // For a lazy one.
-  bool is_protected_ = false;
+  bool is_protected_ = false, has_been_lent_ = false;
   kb::event last_command_;
 };
 
 /// Those of a context that are shared virtual memory.
-std::vector<Allocation *> svm_allocations(const kb::context &in);
+std::vector<std::shared_ptr<Allocation>> svm_allocations(const kb::context &in);
 
 } // namespace sycl::detail

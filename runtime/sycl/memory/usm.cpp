@@ -10,7 +10,7 @@ namespace detail {
 namespace {
 
 /// By address, the highest first.
-struct AllocationMap : std::map<const void *, std::unique_ptr<Allocation>, std::greater<>> {};
+struct AllocationMap : std::map<const void *, std::shared_ptr<Allocation>, std::greater<>> {};
 using Allocations = kernelbind::Locked<AllocationMap>;
 
 Allocation *find_in(const context &in, const void *pointer) {
@@ -36,11 +36,11 @@ Allocation *Allocation::find(const void *pointer) {
              : nullptr;
 }
 
-std::vector<Allocation *> svm_allocations(const kb::context &in) {
-  std::vector<Allocation *> found;
+std::vector<std::shared_ptr<Allocation>> svm_allocations(const kb::context &in) {
+  std::vector<std::shared_ptr<Allocation>> found;
   for (const Allocations all; const auto &[start, each] : *all)
     if (each->is_svm && each->site.native_context == in)
-      found.push_back(each.get());
+      found.push_back(each);
   return found;
 }
 
@@ -55,7 +55,7 @@ void *aligned_alloc(size_t alignment, size_t bytes, const device &on, const cont
   return detail::translating([&]() -> void * {
     detail::Site &site = detail::Site::of(in, on);
     try {
-      auto made = std::make_unique<detail::Allocation>(site, kind, bytes, alignment);
+      auto made = std::make_shared<detail::Allocation>(site, kind, bytes, alignment);
       void *start = made->start;
       detail::Allocations()->emplace(start, std::move(made));
       return start;

@@ -126,6 +126,7 @@ void device_command::clear() {
   values.clear();
   scratch_sizes.clear();
   indirect.clear();
+  reached.clear();
   moved.clear();
   action = nullptr;
 }

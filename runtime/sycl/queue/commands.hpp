@@ -59,6 +59,8 @@ public:
   std::vector<std::uint64_t> values;
   std::vector<size_t> scratch_sizes;
   std::vector<void *> indirect;
+  /// What `indirect` points to. The program may free those that the kernel does not really use.
+  std::vector<std::shared_ptr<Allocation>> reached;
   std::vector<Moved> moved;
   /// A command without launches.
   std::function<void(const device_command &, Steps &)> action;

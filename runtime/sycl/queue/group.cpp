@@ -8,8 +8,7 @@ namespace detail {
 namespace {
 
 bool overlaps_in_part(const memory_state &a, const memory_state &b) {
-  return a.storage == b.storage && a.data.handle() != b.data.handle() &&
-         std::max(a.offset, b.offset) < std::min(a.offset + a.bytes, b.offset + b.bytes);
+  return a.overlaps(b) && a.data.handle() != b.data.handle();
 }
 
 std::unique_ptr<HostCommand> host_command(std::function<void()> function) {
@@ -126,6 +125,11 @@ commands::ticket command_group::submit_for_device(std::shared_ptr<commands::time
 }
 
 event command_group::submit() {
+  for (const auto &[allocation, name] : pointed_to)
+    if (allocation.expired())
+      refuse(errc::kernel_argument, "what a kernel's '", name,
+             "' points to was freed before the kernel was submitted: if that is a container, "
+             "capture its data() instead");
   for (const Buffer &each : buffers) {
     if (each.needed.is_for_host_task && !host_function_)
       fail(errc::invalid, "an accessor for target::host_task is only for a host task that takes no "
@@ -151,6 +155,8 @@ void command_group::clear() {
   kept_memory.reset();
   has_command_ = false;
   buffers.clear();
+  locals.clear();
+  pointed_to.clear();
 }
 
 void require(handler &group, const requirement &needed) { group.group_->add_buffer(needed); }

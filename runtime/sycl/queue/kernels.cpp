@@ -36,8 +36,9 @@ void set_shape(kb_launch &how, const launch_shape &shape) {
 
 class LaunchBuilder {
 public:
-  LaunchBuilder(command_group &group, const kb_kernel &kernel)
-      : group_(group), command_(*group.command), site_(group.queue.site), kernel_(kernel) {}
+  LaunchBuilder(command_group &group, const kb_kernel &kernel, const launch_shape &shape)
+      : group_(group), command_(*group.command), site_(group.queue.site), kernel_(kernel),
+        shape_(shape) {}
 
   void add_argument(const kb_parameter &parameter, argument_kind kind, const void *member) {
     switch (kind) {
@@ -45,12 +46,8 @@ public:
       return add_value(member, parameter.size);
     case argument_kind::global_memory:
       return add_global(parameter, member_at<memory_state *>(member));
-    case argument_kind::local_memory: {
-      // OpenCL has no empty local memory.
-      const size_t bytes = std::max<size_t>(member_at<size_t>(member), 1);
-      const size_t count = (bytes - 1) / parameter.size + 1;
-      return add_value(&count, sizeof count);
-    }
+    case argument_kind::local_memory:
+      return add_local(parameter, member_at<size_t>(member));
     case argument_kind::pointer:
       return add_pointer(parameter, member_at<void *>(member));
     case argument_kind::pointer_offset:
@@ -65,9 +62,10 @@ public:
                     "which needs shared virtual memory, and '", site_.native_device.name(),
                     "' has none");
     command_.indirect.clear();
-    for (Allocation *each : svm_allocations(site_.native_context)) {
+    for (std::shared_ptr<Allocation> &each : svm_allocations(site_.native_context)) {
       command_.indirect.push_back(each->start);
       group_.add_moved(*each, true);
+      command_.reached.push_back(std::move(each));
     }
   }
 
@@ -99,6 +97,29 @@ private:
                     parameter.name, "': give a placeholder to handler::require");
   }
 
+  void add_local(const kb_parameter &parameter, size_t number) {
+    if (shape_.is_plain_range)
+      refuse_kernel(errc::kernel_argument, "the local accessor '", parameter.name,
+                    "' needs work-groups: give parallel_for an nd_range");
+    if (number > group_.locals.size())
+      refuse_kernel(errc::kernel_argument, "the local accessor '", parameter.name,
+                    "' was made for another command group");
+    // OpenCL has no empty local memory.
+    size_t bytes = 1;
+    if (number > 0) {
+      command_group::Local &local = group_.locals[number - 1];
+      // Each parameter would get memory of its own, and miss the other's writes.
+      if (const kb_parameter *other = std::exchange(local.parameter, &parameter);
+          other && other != &parameter)
+        refuse_kernel(errc::kernel_not_supported, "'", other->name, "' and '", parameter.name,
+                      "' are copies of one local accessor: capture it once, and pass it on as an "
+                      "argument");
+      bytes = std::max(bytes, local.bytes);
+    }
+    const size_t count = (bytes - 1) / parameter.size + 1;
+    add_value(&count, sizeof count);
+  }
+
   void add_pointer(const kb_parameter &parameter, void *pointer) {
     pointer_offset_ = 0;
     if (!pointer)
@@ -113,6 +134,7 @@ private:
       refuse_kernel(errc::kernel_argument, "the pointer '", parameter.name,
                     "' is in an allocation of another context than the queue's");
     pointer_offset_ = found->offset_of(pointer);
+    group_.pointed_to.emplace_back(found->weak_from_this(), parameter.name);
     group_.add_moved(*found, parameter.access & KB_ACCESS_WRITE);
     if (found->is_svm)
       return add_value(&found->start, sizeof pointer, KB_IDENTITY_SVM);
@@ -125,10 +147,17 @@ private:
   device_command &command_;
   const Site &site_;
   const kb_kernel &kernel_;
+  const launch_shape &shape_;
   cl_ulong pointer_offset_ = 0;
 };
 
 } // namespace
+
+size_t add_local_memory(handler &group, size_t bytes) {
+  group.group_->locals.push_back({bytes});
+  return group.group_->locals.size();
+}
+
 } // namespace detail
 
 void handler::add_kernel(const detail::outlined_kernel &outlined, const void *object,
@@ -136,7 +165,7 @@ void handler::add_kernel(const detail::outlined_kernel &outlined, const void *ob
   detail::translating([&] {
     const kb_kernel &kernel = *outlined.kernel;
     detail::device_command &command = *group_->command;
-    detail::LaunchBuilder builder(*group_, kernel);
+    detail::LaunchBuilder builder(*group_, kernel, shape);
     group_->begin_command(true);
     if (kernel.flags & KB_KERNEL_USES_FP64 && !group_->queue.site.has_fp64)
       builder.refuse_kernel(errc::kernel_not_supported, "it uses double, which '",

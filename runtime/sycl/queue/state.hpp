@@ -74,10 +74,19 @@ public:
     size_t use;
   };
 
+  struct Local {
+    size_t bytes;
+    /// The latest parameter that took it.
+    const kb_parameter *parameter = nullptr;
+  };
+
   queue_state &queue;
   /// It collects the uses and the predecessors for a host task too.
   std::unique_ptr<device_command> command;
   std::vector<Buffer> buffers;
+  std::vector<Local> locals;
+  /// What its kernel points into, with the parameters' names.
+  std::vector<std::pair<std::weak_ptr<Allocation>, const char *>> pointed_to;
   /// Host memory that must last until the command has finished.
   std::shared_ptr<const void> kept_memory;
 

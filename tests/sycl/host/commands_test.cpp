@@ -2,6 +2,7 @@
 #include "fixture.hpp"
 
 #include <atomic>
+#include <future>
 #include <random>
 #include <thread>
 
@@ -223,6 +224,8 @@ TEST_CASE("kernels take pointers into every kind of allocation") {
 
   int on_stack = 0;
   check_refused(errc::kernel_argument, "is in no allocation", [&] { mix(q, &on_stack, from, 1); });
+  check_refused(errc::kernel_argument, "'to' points to was freed",
+                [&] { q.single_task([=] { *from = to[0]; }); });
   sycl::free(from, q);
   sycl::free(between, q);
 }
@@ -246,15 +249,67 @@ TEST_CASE("a shared allocation that moves lazily stays on the device until it is
   CHECK(downloads <= 1);
 }
 
+TEST_CASE("a pointer to an allocation's end is not the start of its neighbour") {
+  const SharedMemoryForm form(GENERATE("eager", "lazy"));
+  sycl::queue q;
+  constexpr std::size_t size = 1 << 14;
+  std::array<int *, 4> starts{};
+  for (int *&start : starts)
+    start = sycl::malloc_shared<int>(size, q);
+  for (int *start : starts)
+    CHECK(sycl::get_pointer_type(start + size, q.get_context()) == sycl::usm::alloc::unknown);
+  for (int *start : starts)
+    sycl::free(start, q);
+}
+
+TEST_CASE("a refused launch leaves a shared allocation as it was") {
+  const SharedMemoryForm form(GENERATE("eager", "lazy"));
+  Errors errors;
+  sycl::queue q(errors.handler());
+  std::vector<int, sycl::usm_allocator<int, sycl::usm::alloc::shared>> data(4, 5, q);
+  sycl::buffer<int> shorter(2);
+  q.submit([&](sycl::handler &h) {
+    h.parallel_for(4, Mix{sycl::accessor(shorter, h), data.data(), 0});
+  });
+  q.wait_and_throw();
+  CHECK(errors.messages.size() == 1);
+  CHECK(data[0] == 5);
+}
+
+TEST_CASE("local accessors that would not share their elements are refused") {
+  sycl::queue q;
+  const auto submit = [&](auto size, bool is_copy) {
+    q.submit([&](sycl::handler &h) {
+      const sycl::local_accessor<int> tile(1, h);
+      const auto other = is_copy ? tile : sycl::local_accessor<int>(1, h);
+      h.parallel_for(size, [=](auto) { tile[0] = other[0] = 1; });
+    });
+  };
+  const sycl::nd_range<1> one_group(1, 1);
+  CHECK_NOTHROW(submit(one_group, false));
+  check_refused(errc::kernel_not_supported, "'tile' and 'other' are copies",
+                [&] { submit(one_group, true); });
+  check_refused(errc::kernel_argument, "needs work-groups", [&] { submit(1, false); });
+}
+
 TEST_CASE("a kernel follows pointers in allocations, where the device can") {
   const SharedMemoryForm form(GENERATE("", "eager"));
   sycl::queue q;
   Node *first = sycl::malloc_shared<Node>(1, q), *second = sycl::malloc_shared<Node>(1, q);
   *first = {second, 1};
   *second = {nullptr, 2};
-  const auto add_next = [&] { q.single_task([=] { first->value += first->next->value; }).wait(); };
+  const auto add_next = [&](const sycl::event &after = {}) {
+    return q.single_task(after, [=] { first->value += first->next->value; });
+  };
   if (has_svm()) {
-    add_next();
+    // An allocation that it does not use may be freed while it waits.
+    int *unused = sycl::malloc_shared<int>(1, q);
+    std::promise<void> go;
+    const sycl::event added =
+        add_next(q.submit([&](sycl::handler &h) { h.host_task([&] { go.get_future().wait(); }); }));
+    sycl::free(unused, q);
+    go.set_value();
+    added.wait();
     CHECK(first->value == 3);
   } else {
     check_refused(errc::kernel_not_supported, "needs shared virtual memory", add_next);

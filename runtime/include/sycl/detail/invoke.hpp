@@ -99,6 +99,7 @@ struct launcher {
       return;
     const range_body<N, F> body{function, size, offset};
     launch_shape shape = shape_of(size, required_size<Required, N>(), offset), rest;
+    shape.is_plain_range = true;
     bool is_cut = false;
     if constexpr (Required::x != 0)
       checked_size<Required>(commands, nd_range<N>(size, required_size<Required, N>()));

@@ -65,7 +65,9 @@ struct reduction_plan {
   std::size_t groups, group_size;
   share each;
 
-  launch_shape shape() const { return {1, {groups * group_size, 1, 1}, {group_size, 1, 1}, {}}; }
+  launch_shape shape() const {
+    return {1, {groups * group_size, 1, 1}, {group_size, 1, 1}, {}, true};
+  }
 };
 
 /// For `count` indices, which is not 0.

@@ -31,7 +31,7 @@ struct local_memory {
 #ifdef __SYCL_DEVICE_ONLY__
   T *data = nullptr;
 #else
-  std::size_t bytes = 0;
+  std::size_t number = 0; ///< Among those of its command group, from 1.
 #endif
 };
 

@@ -1,6 +1,7 @@
 #include "frontend/outliner/parse/captures.hpp"
 
 #include <clang/AST/ExprCXX.h>
+#include <clang/AST/RecursiveASTVisitor.h>
 
 namespace kernelbind::outliner {
 namespace {
@@ -25,7 +26,7 @@ bool can_capture(const clang::CXXRecordDecl &lambda, const clang::ValueDecl *ent
          (outer.getLambdaCaptureDefault() != clang::LCD_None && can_capture(outer, entity));
 }
 
-/// Compilers agree that a number which is only read needs no capture. Of a class they may not.
+/// A constant number that is only read is left to ConstantFinder.
 bool may_need_capture(const clang::DeclRefExpr &use) {
   return use.isNonOdrUse() != clang::NOUR_Unevaluated &&
          (use.isNonOdrUse() != clang::NOUR_Constant || !use.getType()->isScalarType());
@@ -54,6 +55,27 @@ void add_uses(const clang::Stmt *statement, OuterUses &uses) {
     add_uses(child, uses);
 }
 
+/// C++ needs no capture of a constant. But once a lambda around has named one, GCC refuses it in a
+/// lambda that cannot capture it, even in a type or a template's argument.
+struct ConstantFinder : clang::RecursiveASTVisitor<ConstantFinder> {
+  explicit ConstantFinder(OuterUses &found) : uses(found) {}
+
+  bool VisitDeclRefExpr(clang::DeclRefExpr *use) {
+    if (use->isNonOdrUse() != clang::NOUR_Unevaluated &&
+        use->getDecl()->getType().isConstQualified())
+      uses.insert({use->getDecl(), use->getLocation()});
+    return true;
+  }
+  // For the same reason, to list what only these name would break them.
+  bool TraverseCXXRecordDecl(clang::CXXRecordDecl *) { return true; }
+  bool TraverseLambdaExpr(clang::LambdaExpr *inner) {
+    return inner->getCaptureDefault() == clang::LCD_None ||
+           RecursiveASTVisitor::TraverseLambdaExpr(inner);
+  }
+
+  OuterUses &uses;
+};
+
 } // namespace
 
 const clang::ValueDecl *captured_entity(const clang::LambdaCapture &capture) {
@@ -63,6 +85,7 @@ const clang::ValueDecl *captured_entity(const clang::LambdaCapture &capture) {
 OuterUses outer_uses(const clang::CXXRecordDecl &lambda) {
   OuterUses uses;
   add_uses(lambda.getLambdaCallOperator()->getBody(), uses);
+  ConstantFinder(uses).TraverseStmt(lambda.getLambdaCallOperator()->getBody());
   uses.remove_if([&](const auto &use) {
     return (use.first && !is_automatic(use.first)) || !can_capture(lambda, use.first);
   });

@@ -118,7 +118,24 @@ void discarded(int small, long large) {
   });
 }
 
+// As in a command group, the lambda around the kernel names the constants first.
+template <int Length>
+void constants(long one) {
+  constexpr std::size_t read = 16, bound = Length;
+  const int argument = 3, inner_only = 5;
+  [&] {
+    const long sum = static_cast<long>(read + bound) + argument;
+    expect(sum + 5, [=] {
+      char bytes[bound] = {};
+      const std::array<char, argument> more{};
+      const auto plain = [] { return std::array<char, inner_only>().size(); };
+      return one * read + sizeof bytes + sizeof more + plain();
+    });
+  }();
+}
+
 void templates() {
+  constants<7>(1);
   Stream<char>().run(1);
   Stream<long>().run(8);
   Stream<int>().scale<2>(5);

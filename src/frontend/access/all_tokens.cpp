@@ -5,6 +5,7 @@
 #include <clang/AST/ASTContext.h>
 #include <clang/Lex/Lexer.h>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Regex.h>
 
 #include <optional>
 #include <span>
@@ -342,12 +343,25 @@ private:
 
 } // namespace
 
+std::string without_fpga_hints(StringRef text) {
+  static const llvm::Regex hint(
+      "^__attribute__\\(\\((xcl_pipeline_loop|xcl_array_partition|numbanks"
+      "|register)(\\([a-z0-9, ]*\\))?\\)\\)$");
+  std::string kept;
+  for (const StringRef line : llvm::split(text, '\n')) {
+    if (const StringRef code = line.trim(); !code.starts_with("__attribute__") || !hint.match(code))
+      kept += line;
+    kept += '\n';
+  }
+  return kept;
+}
+
 AllTokens lex_all_branches(const std::string &text, const std::string &macros,
                            clang::ASTContext &context,
                            const std::function<bool(Name)> &is_function) {
   BranchLexer lexer(context, is_function);
   lexer.lex(macros);
-  lexer.lex(text);
+  lexer.lex(without_fpga_hints(text));
   return lexer.finish();
 }
 

@@ -61,6 +61,10 @@ struct AllTokens {
   bool may_vary = false;
 };
 
+/// Empties each line that has only an attribute for the pipelining or memory banks of an FPGA. Such
+/// a line changes no access, so the conditional around it need not either.
+std::string without_fpga_hints(llvm::StringRef text);
+
 /// `text` has its includes in place, and `macros` holds the directives that come ahead of it.
 /// `is_function` knows the built-in functions too.
 AllTokens lex_all_branches(const std::string &text, const std::string &macros,

@@ -30,7 +30,8 @@ Variation::Variation(const Flattened &flattened, const std::string &source, cons
   if (!has_other_builds && !has_conditional(flattened) && !may_name_device_macro(source) &&
       llvm::none_of(flags.for_driver, may_name_device_macro))
     return;
-  const Influences influences = find_influences(source, flags, has_other_builds, context);
+  const Influences influences =
+      find_influences(without_fpga_hints(source), flags, has_other_builds, context);
   does_any_vary_ = influences.does_any_vary;
   do_all_vary_ = influences.do_all_vary;
   for (const Influences::Declaration &each : influences.declarations)

@@ -123,7 +123,7 @@ int compare_with_host(const std::string &source) {
 
 } // namespace
 
-TEST_CASE("tricky functions") { CHECK(compare_with_host("#include \"tricky.inc\"") == 18); }
+TEST_CASE("tricky functions") { CHECK(compare_with_host("#include \"tricky.inc\"") == 19); }
 
 TEST_CASE("random functions") {
   constexpr int count = 8;

@@ -47,6 +47,15 @@ TEST_CASE("what a device cannot do is refused at its line, with the chain of cal
   CHECK_THAT(outcome.out, contains("kernel_fine"));
 }
 
+TEST_CASE("a kernel with too many branches is refused") {
+  const Outcome outcome = printed(ScratchFolder(), R"(
+    template <int N> void twice(u64 *p) { twice<N - 1>(p), twice<N - 1>(p); }
+    template <> void twice<0>(u64 *p) { if (*p) *p = 0; }
+    CASE(large) { twice<14>(out); })");
+  CHECK_THAT(outcome.err, contains("3: with its calls inlined, the kernel has more than the limit "
+                                   "of 10000 branches"));
+}
+
 TEST_CASE("long double is refused") {
   const ScratchFolder folder;
   folder.write("wide.ll", R"(define void @kernel_wide(ptr addrspace(1) %p) {
@@ -94,10 +103,13 @@ TEST_CASE("simple kernels keep their shape, their formulas and their access") {
   folder.write("printed.cl", outcome.out);
   const Outcome inspected = run({GENERATOR, "inspect", "printed.cl"}, folder.path());
   CHECK(inspected.err.empty());
-  for (const char *part : {"source.cpp:4 reads a[global_id(0)] if global_id(0) < n",
-                           "source.cpp:4 writes c[global_id(0)] if",
-                           "source.cpp:22 reads matrix[global_id(0) * n + #1] if"})
+  for (const char *part :
+       {"source.cpp:4 reads a[global_id(0)] if global_id(0) < n",
+        "source.cpp:4 writes c[global_id(0)] if",
+        "source.cpp:10 reads matrix[global_id(0) * n + #1] if", "source.cpp:16 writes data[#1] if",
+        "source.cpp:22 reads matrix[global_id(0) * n + #1] if"})
     CHECK_THAT(inspected.out, contains(part));
+  CHECK_THAT(inspected.out, !contains("matrix     global float *  global  read_write"));
 }
 
 TEST_CASE("objects with member arrays, and choices between objects, become values") {

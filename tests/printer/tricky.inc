@@ -227,6 +227,25 @@ CASE(neighbours) {
   out[0] = end[-1 - long(in[1] % 3)], out[1] = both.second[in[2] % 3];
 }
 
+// The union's IR has the type of its first member, whose array is the shorter.
+CASE(arrays_in_unions) {
+  struct {
+    const u64 *from;
+    union {
+      struct {
+        u64 xy[2], z, w;
+      } parts;
+      u64 all[4];
+    };
+    u64 *to;
+  } object;
+  object.from = in, object.to = out;
+  object.parts.xy[0] = in[0], object.parts.xy[1] = in[1];
+  object.parts.z = in[2], object.parts.w = in[3];
+  const u64 *all = object.all;
+  *object.to = all[object.from[4] & 3];
+}
+
 CASE(vectors) {
   typedef int int4 __attribute__((ext_vector_type(4)));
   typedef float float3 __attribute__((ext_vector_type(3)));

@@ -55,19 +55,22 @@ private:
 
   std::uint64_t bytes(Type *type) const { return layout_.getTypeAllocSize(type).getFixedValue(); }
 
-  /// The outermost array that holds the byte, with its offset.
+  /// The outermost array that holds the byte, with its offset. A union counts as one: LLVM's type
+  /// shows only one of its members, and another may be a longer array.
   std::optional<std::pair<std::uint64_t, Type *>> array_at(std::uint64_t offset) const {
     Type *type = object_.getAllocatedType();
     std::uint64_t begin = 0;
     while (auto *record = dyn_cast<StructType>(type)) {
       if (offset - begin >= bytes(record))
         return std::nullopt;
+      if (record->hasName() && record->getName().starts_with("union."))
+        break;
       const StructLayout &members = *layout_.getStructLayout(record);
       const unsigned index = members.getElementContainingOffset(offset - begin);
       begin += members.getElementOffset(index);
       type = record->getElementType(index);
     }
-    if (!type->isArrayTy() || offset - begin >= bytes(type) ||
+    if (!type->isAggregateType() || offset - begin >= bytes(type) ||
         bytes(type) == bytes(object_.getAllocatedType()))
       return std::nullopt;
     return std::pair(begin, type);

@@ -15,6 +15,8 @@ namespace {
 using namespace llvm;
 
 constexpr std::size_t most_instructions = 1'000'000;
+/// LLVM turns variables into values in time that grows as their number times that of the branches.
+constexpr std::ptrdiff_t most_branches = 10'000;
 constexpr const char *name_mark = "kb.name";
 
 /// The C interface spares us LLVM's slowest header.
@@ -189,6 +191,14 @@ bool inline_calls(Function &kernel, UserNames &names, Faults &faults) {
         pending.emplace_back(call, 0);
     }
 
+  const auto refuse = [&](const Instruction &place, auto limit, const char *things) {
+    faults.push_back({location_of(place),
+                      fmt::format("with its calls inlined, the kernel has more than the limit of "
+                                  "{} {}",
+                                  limit, things)});
+    kernel.deleteBody();
+    return false;
+  };
   for (std::size_t size = 0; !pending.empty();) {
     const auto [call, caller] = pending.back();
     pending.pop_back();
@@ -201,14 +211,8 @@ bool inline_calls(Function &kernel, UserNames &names, Faults &faults) {
       call->addFnAttr(Attribute::get(kernel.getContext(), "kb-recursive"));
       continue;
     }
-    if (size += callee->getInstructionCount(); size > most_instructions) {
-      faults.push_back({location_of(*call),
-                        fmt::format("with its calls inlined, the kernel has more than the limit of "
-                                    "{} instructions",
-                                    most_instructions)});
-      kernel.deleteBody();
-      return false;
-    }
+    if (size += callee->getInstructionCount(); size > most_instructions)
+      return refuse(*call, most_instructions, "instructions");
     InlineFunctionInfo inlined;
     if (!InlineFunction(*call, inlined, false, nullptr, false).isSuccess())
       continue;
@@ -217,6 +221,12 @@ bool inline_calls(Function &kernel, UserNames &names, Faults &faults) {
       if (can_inline(*inner))
         pending.emplace_back(inner, static_cast<int>(callers.size() - 1));
   }
+  std::ptrdiff_t branches = 0;
+  for (const BasicBlock &block : kernel)
+    if (const Instruction &end = *block.getTerminator(); end.getNumSuccessors() > 1 &&
+                                                         !isa<Constant>(end.getOperand(0)) &&
+                                                         ++branches > most_branches)
+      return refuse(end, most_branches, "branches");
   remove_hints(kernel);
   collect_names(kernel, names);
   return callers.size() > 1;

@@ -46,6 +46,14 @@ Expression cast_to(const std::string &type, const Expression &pointer) {
   return {"(" + type + ")" + pointer.within(Binding::Unary), {}, Binding::Unary};
 }
 
+/// Whether the source gave the access this type. A struct's copy or a union's member has none.
+bool is_written_as(const Instruction &access, CType type) {
+  const MDNode *tag = access.getMetadata(LLVMContext::MD_tbaa);
+  const auto *node = tag ? dyn_cast<MDNode>(tag->getOperand(1)) : nullptr;
+  const auto *name = node ? dyn_cast<MDString>(node->getOperand(0)) : nullptr;
+  return name && name->getString().split(' ').first == type.with_sign(true).name();
+}
+
 } // namespace
 
 const char *space_name(Space space) {
@@ -225,6 +233,9 @@ Expression Translator::accessed(const Instruction &access, CType type) {
   Pointee wanted = place.pointee;
   if (wanted.type.with_sign(true) != type.with_sign(true))
     wanted = {wanted.space, type, wanted.is_const};
+  // Parameters of different types may be one buffer.
+  if (wanted.space == Space::Global && parameter_types_.size() > 1 && type.lanes == 1)
+    wanted.is_declared &= is_written_as(access, type);
   wanted.is_const &= !is_store;
   if (access.isVolatile())
     return {fmt::format("*(volatile {}){}", pointer_type(wanted),

@@ -129,6 +129,8 @@ void Translator::declare(const Argument &given, Declared &parameter) {
   } else if (const Space space = space_of(&given);
              element && element->lanes != 3 && element->scalar() != CType{CType::Float, 16}) {
     addresses_[&given] = {{parameter.name, {}}, {space, *element, is_const, true}};
+    if (space == Space::Global && !given.use_empty() && element->lanes == 1 && element->bits > 8)
+      parameter_types_.insert(element->with_sign(true).name());
   } else {
     const Pointee bytes{space, {}, is_const};
     addresses_[&given] = {{"(" + pointer_type(bytes) + ")" + parameter.name, {}, Binding::Unary},

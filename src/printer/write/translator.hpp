@@ -162,6 +162,8 @@ private:
   std::vector<const llvm::Value *> reads_in_order_;
   /// For each space, the types with which it is accessed. With one, nothing can be type-punned.
   std::array<std::set<std::string>, 4> access_types_;
+  /// The scalar types, but for bytes, to which global parameters are declared to point.
+  std::set<std::string> parameter_types_;
   /// Whether the driver may fuse each product and sum, or none but those that ask for it.
   bool is_contracted_ = true;
   bool keeps_unused_ = true;

@@ -92,6 +92,23 @@ class GoodSources(Workspace):
             }); }""")
         self.assertIn("local ulong2 *tile", self.read("out/a.sycl.cl"))
 
+    def test_only_accesses_of_the_sources_own_types_are_kept_apart(self) -> None:
+        typed = "void f(int *a, float *b) { launch([=] { *a = 1, *b = 2; }); }"
+        copied = """struct Point { float x, y; };
+            void f(Point *a, Point *b) { launch([=] { *a = a[1], b->y = b->x + 1; }); }"""
+        for text, flag, may_alias in (
+            (typed, "-O2", False),
+            (typed, "-fno-strict-aliasing", True),
+            (copied, "-O2", True),
+        ):
+            self.outline(text, "--", flag)
+            self.assertEqual("(global kb_any_int *)" in self.read("out/a.sycl.cl"), may_alias)
+
+    def test_signed_numbers_wrap_on_request(self) -> None:
+        for flag, is_folded in ("-O2", True), ("-fwrapv", False), ("-fno-strict-overflow", False):
+            self.outline("void f(int *a, int n) { launch([=] { *a = n + 1 > n; }); }", "--", flag)
+            self.assertEqual("n" not in self.kernels()["f"], is_folded, flag)
+
     def test_code_and_flags_for_the_host_alone(self) -> None:
         flags = ["-fopenmp", "-march=native", "-fno-tree-pre", "-flto=auto", "-Wlogical-op"]
         flags += ["--param", "max-unroll-times=2", "-fsanitize=address", "-D_FORTIFY_SOURCE=2"]

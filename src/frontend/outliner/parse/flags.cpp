@@ -12,7 +12,8 @@ constexpr const char *flags_with_values = "^(-[DUI]|-include|-imacros|-isystem|-
 constexpr const char *flags_with_meaning =
     "^(-std=.*|-stdlib=.*|--gcc-(toolchain|install-dir)=.*|-nostdinc(\\+\\+)?|-pthread|-Wp,-[DU].*"
     "|-f(no-)?((un)?signed-char|short-enums|pack-struct(=.*)?|exceptions|rtti|char8_t|fast-math"
-    "|finite-math-only|operator-names|ms-extensions|access-control|sized-deallocation)"
+    "|finite-math-only|operator-names|ms-extensions|access-control|sized-deallocation"
+    "|wrapv|strict-(aliasing|overflow))"
     "|-ffp-contract=(on|off)|-f(template|constexpr)-depth=.*|-fconstexpr-steps=.*"
     "|-march=.*|-mcpu=.*|-m(no-)?(sse[34]|ssse3|sse4\\.[12]|avx2?|avx512(f|bw|cd|dq|vl)|fma|f16c"
     "|bmi2?|popcnt|ms-bitfields)|-m32)$";

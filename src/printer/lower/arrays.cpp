@@ -14,10 +14,15 @@ namespace {
 
 using namespace llvm;
 
+bool holds_pointer(const Type *type) {
+  return type->isPointerTy() || any_of(type->subtypes(), holds_pointer);
+}
+
 class ArraySeparator {
 public:
-  explicit ArraySeparator(AllocaInst &object)
-      : object_(object), layout_(object.getModule()->getDataLayout()) {}
+  ArraySeparator(AllocaInst &object, bool allows_walks)
+      : object_(object), layout_(object.getModule()->getDataLayout()), allows_walks_(allows_walks) {
+  }
 
   bool run() {
     if (!follow() || parts_.empty() ||
@@ -55,15 +60,21 @@ private:
 
   std::uint64_t bytes(Type *type) const { return layout_.getTypeAllocSize(type).getFixedValue(); }
 
-  /// The outermost array that holds the byte, with its offset. A union counts as one: LLVM's type
-  /// shows only one of its members, and another may be a longer array.
+  /// Whether a pointer may walk over all of it, as over a matrix that is a struct of vectors. Of a
+  /// union, LLVM's type shows only one member. A type with no name is not one of the source's.
+  bool counts_as_array(const StructType &record) const {
+    return allows_walks_ && record.hasName() &&
+           (record.getName().starts_with("union.") || !holds_pointer(&record));
+  }
+
+  /// The outermost array that holds the byte, with its offset.
   std::optional<std::pair<std::uint64_t, Type *>> array_at(std::uint64_t offset) const {
     Type *type = object_.getAllocatedType();
     std::uint64_t begin = 0;
     while (auto *record = dyn_cast<StructType>(type)) {
       if (offset - begin >= bytes(record))
         return std::nullopt;
-      if (record->hasName() && record->getName().starts_with("union."))
+      if (counts_as_array(*record))
         break;
       const StructLayout &members = *layout_.getStructLayout(record);
       const unsigned index = members.getElementContainingOffset(offset - begin);
@@ -120,7 +131,7 @@ private:
   /// For an array that has become a pointer, as in a range-based loop.
   bool add_walk(Use &use, std::uint64_t offset) {
     const auto array = array_at(offset);
-    if (!array || !walks_elements(use, bytes(array->second)))
+    if (!allows_walks_ || !array || !walks_elements(use, bytes(array->second)))
       return false;
     parts_[array->first].type = array->second;
     uses_.push_back({&use, offset, 1, offset});
@@ -231,6 +242,7 @@ private:
 
   AllocaInst &object_;
   const DataLayout &layout_;
+  bool allows_walks_;
   std::vector<FixedUse> uses_;
   SmallPtrSet<const Instruction *, 8> blocks_;
   Parts parts_;
@@ -246,7 +258,7 @@ bool separate_arrays(Function &kernel) {
       objects.push_back(object);
   bool is_changed = false;
   for (AllocaInst *object : objects)
-    is_changed |= ArraySeparator(*object).run();
+    is_changed |= ArraySeparator(*object, false).run() || ArraySeparator(*object, true).run();
   return is_changed;
 }
 

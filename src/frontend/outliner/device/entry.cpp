@@ -74,16 +74,26 @@ llvm::DILocation *locate(const Unit &unit, const KernelUse &kernel, llvm::Functi
   return llvm::DILocation::get(module.getContext(), place.getLine(), 0, scope);
 }
 
-/// The object's bytes, in which only the arrays are told apart. The printer keeps one that is
-/// indexed at run time in memory, and so need not keep the rest there.
-llvm::Type *object_type(const Unit &unit, const std::vector<Member> &members, std::uint64_t size,
-                        llvm::LLVMContext &context) {
+/// The bytes from `done` to `end`, in which only arrays and classes without pointers are told
+/// apart. The printer keeps one that is indexed at run time in memory, and so need not keep the
+/// rest there.
+std::vector<llvm::Type *> field_types(const Unit &unit, llvm::ArrayRef<Member> members,
+                                      std::uint64_t done, std::uint64_t end, bool is_in_class,
+                                      llvm::LLVMContext &context) {
   std::vector<llvm::Type *> fields;
-  std::uint64_t done = 0;
   const auto fill_to = [&](std::uint64_t offset) {
     fields.insert(fields.end(), offset - done, llvm::Type::getInt8Ty(context));
   };
   for (const Member &member : members) {
+    if (!is_in_class && member.class_end != 0 && member.class_begin >= done) {
+      const auto own = llvm::ArrayRef(&member, members.end()).take_while([&](const Member &each) {
+        return each.offset < member.class_end;
+      });
+      fill_to(member.class_begin);
+      done = member.class_end;
+      fields.push_back(llvm::StructType::create(
+          context, field_types(unit, own, member.class_begin, done, true, context), "class", true));
+    }
     if (member.array.isNull() || member.array_offset < done)
       continue;
     const clang::QualType element = unit.context().getBaseElementType(member.array);
@@ -96,8 +106,8 @@ llvm::Type *object_type(const Unit &unit, const std::vector<Member> &members, st
     fields.push_back(llvm::ArrayType::get(number_type(element, word, context), bytes / word));
     done = member.array_offset + bytes;
   }
-  fill_to(size);
-  return llvm::StructType::get(context, fields, true);
+  fill_to(end);
+  return fields;
 }
 
 /// Takes the member's one or two parameters from `next`.
@@ -155,7 +165,9 @@ Entry build_entry(const Unit &unit, const KernelUse &kernel, const std::string &
 
   const auto info = unit.context().getTypeInfoInChars(kernel.object);
   llvm::AllocaInst *object = builder.CreateAlloca(
-      object_type(unit, members, info.Width.getQuantity(), context), nullptr, "captures");
+      llvm::StructType::get(
+          context, field_types(unit, members, 0, info.Width.getQuantity(), false, context), true),
+      nullptr, "captures");
   object->setAlignment(info.Align.getAsAlign());
   llvm::Argument *next = function->arg_begin();
   for (const Member &member : members)

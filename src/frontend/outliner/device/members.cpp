@@ -85,11 +85,15 @@ private:
     members.back().refusal = std::move(reason);
   }
 
-  /// Whether all that was added from `first` on can be copied as it is. If so, it is taken back.
-  bool take_back_plain(std::size_t first) {
-    const bool is_plain = llvm::all_of(llvm::drop_begin(members, first), [](const Member &member) {
+  /// Whether all that was added from `first` on can be copied as it is.
+  bool is_plain_from(std::size_t first) const {
+    return llvm::all_of(llvm::drop_begin(members, first), [](const Member &member) {
       return member.kind == Member::Number || member.kind == Member::Bytes;
     });
+  }
+
+  bool take_back_plain(std::size_t first) {
+    const bool is_plain = is_plain_from(first);
     if (is_plain)
       members.resize(first);
     return is_plain;
@@ -107,8 +111,10 @@ private:
           take_back_plain(first))
         return add(Member::Bytes, type, path);
     }
-    for (Member &member : llvm::drop_begin(members, first))
+    for (Member &member : llvm::drop_begin(members, first)) {
       member.array = {};
+      member.class_end = 0;
+    }
     if (members.size() > first) {
       members[first].array = type;
       members[first].array_offset = path.offset;
@@ -130,8 +136,15 @@ private:
       const clang::CXXRecordDecl *part = base.getType()->getAsCXXRecordDecl();
       split_own_part(*part, path.at(layout.getVBaseClassOffset(part).getQuantity()));
     }
-    if (!record.isUnion() || members.size() == first)
+    if (members.size() == first)
       return;
+    if (!record.isUnion()) {
+      if (!record.isLambda() && is_plain_from(first)) {
+        members[first].class_begin = path.offset;
+        members[first].class_end = path.offset + layout.getDataSize().getQuantity();
+      }
+      return;
+    }
     if (take_back_plain(first))
       return add(Member::Bytes, type, path);
     members.resize(first);

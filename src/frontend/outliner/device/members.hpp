@@ -23,6 +23,9 @@ struct Member {
   /// If it is the first member of an array that is in no other, or is of kind Bytes, that whole.
   clang::QualType array = {};
   std::uint64_t array_offset = 0;
+  /// If it is the first member of a class that has no pointers, and is in no array or other such
+  /// class, the bytes of that class.
+  std::uint64_t class_begin = 0, class_end = 0;
 };
 
 /// In the order of their declarations. Reports an object that is far too large, or whose layout is

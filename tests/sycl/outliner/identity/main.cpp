@@ -233,6 +233,11 @@ void walks(int one) {
   const Weights weights{{1, 2, 3 * one}, {40, 50}, 600}, others{{7, 8, 9}, {1, 1}, 9000};
   const std::array<float, 20> long_array{1, 2, 4.0F * static_cast<float>(one)};
   expect(96, [=] { return sum_of(weights.first, 2 + one) + sum_of(weights.second, 1 + one); });
+  // Programs read a struct of vectors as one array, though C++ does not promise that they can.
+  const struct {
+    sycl::int2 top, bottom;
+  } matrix{{1, 2}, {30, 400 * one}};
+  expect(433, [=] { return sum_of(reinterpret_cast<const int *>(&matrix), 3 + one); });
   expect(613, [=] {
     long sum = weights.bias;
     for (const int item : weights.first)

@@ -2,9 +2,10 @@
 add_library(kernelbind_printer STATIC
   lower/array_loops.cpp lower/arrays.cpp
   lower/built_ins.cpp lower/check.cpp lower/inline.cpp lower/memory.cpp
-  lower/operations.cpp lower/spaces.cpp
+  lower/mixed_pointers.cpp lower/operations.cpp lower/spaces.cpp
   write/addresses.cpp write/arithmetic.cpp write/blocks.cpp write/calls.cpp write/expression.cpp
-  write/instructions.cpp write/names.cpp write/objects.cpp write/structure.cpp write/text.cpp
+  write/instructions.cpp write/jumps.cpp write/names.cpp write/objects.cpp write/structure.cpp
+  write/text.cpp write/values.cpp
   print.cpp)
 target_include_directories(kernelbind_printer PUBLIC ..)
 target_include_directories(kernelbind_printer SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS})

@@ -6,6 +6,7 @@
 #include <llvm/ADT/StringMap.h>
 #include <llvm/IR/Function.h>
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -57,6 +58,11 @@ struct Body {
 /// It may add variables.
 std::optional<Statements> structured(llvm::Function &kernel, Body &body);
 Statements with_gotos(const llvm::Function &kernel, const Body &body);
+
+/// How many loops are around each label.
+using LoopDepths = std::map<int, std::size_t>;
+/// Removes the labels too. Fails if too many flags would be in use at once.
+bool replace_jumps_by_flags(Statements &statements, const LoopDepths &loop_depths, Body &body);
 
 /// The identifiers of an expression, and its numbers.
 llvm::SmallVector<llvm::StringRef> words_of(llvm::StringRef text);

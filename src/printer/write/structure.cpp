@@ -1,17 +1,13 @@
 // Each block is put inside the code of its immediate dominator, or after it if several ways lead
-// there. A jump that neither falls through nor is a `break`, `continue` or `return` sets a flag
-// that skips what lies between; drivers turn that back into a jump.
+// there. A jump that neither falls through nor is a `break`, `continue` or `return` is left to
+// jumps.cpp.
 #include "printer/write/statement.hpp"
 
-#include <fmt/format.h>
 #include <llvm/ADT/PostOrderIterator.h>
-#include <llvm/ADT/StringExtras.h>
 #include <llvm/Analysis/CFG.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/Dominators.h>
 
-#include <map>
-#include <set>
 #include <unordered_map>
 
 namespace kernelbind::printer {
@@ -24,7 +20,6 @@ constexpr unsigned deepest = 80;
 /// From here on, an early `return` or `continue` is written out, so that what follows is not
 /// nested.
 constexpr unsigned shallow = 8;
-constexpr std::size_t most_flags_at_once = 24;
 
 /// A place to jump to: twice a block's number for its start, and one more for the end of its loop's
 /// body.
@@ -42,9 +37,7 @@ public:
     place_blocks();
     Statements statements;
     add_code(*order_.begin(), end_of_kernel, statements, false);
-    if (!is_too_deep_)
-      replace_jumps(statements, 0);
-    if (is_too_deep_)
+    if (is_too_deep_ || !replace_jumps_by_flags(statements, loop_depths_, body_))
       return std::nullopt;
     return statements;
   }
@@ -237,86 +230,12 @@ private:
     return nullptr;
   }
 
-  std::string flag(Place place) {
-    std::string name = fmt::format("kb_skip{}", place);
-    body_.types[name] = "bool ";
-    return name;
-  }
-
-  /// The flags that may be set when control leaves a statement at its end, or by `break`.
-  struct Flags {
-    std::set<Place> at_end, at_break;
-  };
-
-  Flags replace_jump(Statement statement, std::size_t depth, Statements &out) {
-    Flags flags;
-    if (statement.kind == Statement::Jump) {
-      out.push_back({.variable = flag(statement.number), .text = "true"});
-      const bool leaves = loop_depths_[statement.number] < depth;
-      (leaves ? flags.at_break : flags.at_end).insert(statement.number);
-      if (leaves)
-        out.push_back({Statement::Break});
-      return flags;
-    }
-    const bool is_loop = statement.kind == Statement::Loop;
-    for (Arm &arm : statement.arms) {
-      Flags inner = replace_jumps(arm.body, depth + is_loop);
-      flags.at_end.merge(inner.at_end);
-      for (const Place place : inner.at_break)
-        (is_loop && loop_depths_[place] == depth ? flags.at_end : flags.at_break).insert(place);
-    }
-    out.push_back(std::move(statement));
-    if (is_loop)
-      for (const Place place : flags.at_break)
-        out.push_back({.kind = Statement::If, .arms = {{flag(place), {{Statement::Break}}}}});
-    return flags;
-  }
-
-  Flags replace_jumps(Statements &statements, std::size_t depth) {
-    Flags flags;
-    Statements out;
-    std::map<Place, std::size_t> first_jumps;
-    std::multimap<std::size_t, Place> resets;
-    bool is_guarded = false;
-    for (Statement &statement : statements) {
-      if (statement.kind == Statement::Label) {
-        if (const auto first = first_jumps.find(statement.number); first != first_jumps.end())
-          resets.emplace(first->second, first->first);
-        is_guarded &= !flags.at_end.erase(statement.number);
-        continue;
-      }
-      if (is_too_deep_ |= flags.at_end.size() + flags.at_break.size() > most_flags_at_once;
-          is_too_deep_)
-        return {};
-      if (!flags.at_end.empty() && !std::exchange(is_guarded, true)) {
-        const auto unset = map_range(flags.at_end, [&](Place place) { return "!" + flag(place); });
-        out.push_back({.kind = Statement::If,
-                       .arms = {{join(std::vector(unset.begin(), unset.end()), " && "), {}}}});
-      }
-      const std::size_t position = out.size() - is_guarded;
-      Flags more =
-          replace_jump(std::move(statement), depth, is_guarded ? out.back().arms[0].body : out);
-      for (const Place place : more.at_end)
-        first_jumps.emplace(place, position);
-      is_guarded &= more.at_end.empty();
-      flags.at_end.merge(more.at_end);
-      flags.at_break.merge(more.at_break);
-    }
-    statements.clear();
-    for (std::size_t i = 0; i < out.size(); ++i) {
-      for (const auto &reset : make_range(resets.equal_range(i)))
-        statements.push_back({.variable = flag(reset.second), .text = "false"});
-      statements.push_back(std::move(out[i]));
-    }
-    return flags;
-  }
-
   Body &body_;
   DominatorTree tree_;
   LoopInfo loops_;
   ReversePostOrderTraversal<const Function *> order_;
   std::unordered_map<const BasicBlock *, Node> nodes_;
-  std::map<Place, std::size_t> loop_depths_;
+  LoopDepths loop_depths_;
   std::vector<OpenLoop> open_;
   unsigned depth_ = 0;
   bool is_too_deep_ = false;

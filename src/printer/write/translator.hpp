@@ -87,6 +87,8 @@ private:
   Statements copies(const llvm::BasicBlock &from, const llvm::BasicBlock &to);
   void declare(const llvm::PHINode &phi);
   void fail(std::string message);
+
+  // values.cpp
   CType type_of(const llvm::Type *type, bool is_signed = true);
   std::string variable(const llvm::Value *held, std::string type);
   /// Adds a statement that may write memory.

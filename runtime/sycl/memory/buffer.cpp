@@ -2,6 +2,7 @@
 #include "sycl/memory/state.hpp"
 
 #include <cstring>
+#include <optional>
 
 namespace sycl::detail {
 namespace {

@@ -4,6 +4,7 @@
 #include "support/immortal.hpp"
 
 #include <cstdio>
+#include <optional>
 #include <unordered_set>
 
 namespace kernelbind::tasks {

@@ -48,8 +48,7 @@ private:
   bool for_each_kernel(function_ref<bool(Function &, Job &)> step) {
     bool is_changed = false;
     for (std::size_t i = 0; i < kernels_.size(); ++i)
-      if (!kernels_[i].function->isDeclaration())
-        is_changed |= step(*kernels_[i].function, jobs_[i]);
+      is_changed |= step(*kernels_[i].function, jobs_[i]);
     return is_changed;
   }
 
@@ -72,8 +71,6 @@ private:
         break;
       simplify(module_);
     }
-    // A kernel that is too large has lost its body.
-    erase_if(functions, [](const Function *kernel) { return kernel->isDeclaration(); });
     for (Function *kernel : functions)
       expand_operations(*kernel);
     for (const auto step : {expand_copies, bypass_casts}) {

@@ -51,9 +51,15 @@ TEST_CASE("a kernel with too many branches is refused") {
   const Outcome outcome = printed(ScratchFolder(), R"(
     template <int N> void twice(u64 *p) { twice<N - 1>(p), twice<N - 1>(p); }
     template <> void twice<0>(u64 *p) { if (*p) *p = 0; }
-    CASE(large) { twice<14>(out); })");
+    CASE(large) { twice<14>(out); }
+    static auto choose() { return twice<14>; }
+    CASE(found_late) { choose()(out); }
+    CASE(small) { twice<1>(out); })");
+  CHECK(outcome.status == 1);
   CHECK_THAT(outcome.err, contains("3: with its calls inlined, the kernel has more than the limit "
-                                   "of 10000 branches"));
+                                   "of 10000 branches") &&
+                              contains("kernel_large:4") && contains("kernel_found_late:6"));
+  CHECK_THAT(outcome.out, contains("kernel_small"));
 }
 
 TEST_CASE("long double is refused") {

@@ -196,7 +196,9 @@ bool inline_calls(Function &kernel, UserNames &names, Faults &faults) {
                       fmt::format("with its calls inlined, the kernel has more than the limit of "
                                   "{} {}",
                                   limit, things)});
+    // With no body at all, it would be removed from the module.
     kernel.deleteBody();
+    IRBuilder<>(BasicBlock::Create(kernel.getContext(), "", &kernel)).CreateRetVoid();
     return false;
   };
   for (std::size_t size = 0; !pending.empty();) {

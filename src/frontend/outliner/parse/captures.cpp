@@ -2,6 +2,7 @@
 
 #include <clang/AST/ExprCXX.h>
 #include <clang/AST/RecursiveASTVisitor.h>
+#include <llvm/Support/SaveAndRestore.h>
 
 namespace kernelbind::outliner {
 namespace {
@@ -58,22 +59,22 @@ void add_uses(const clang::Stmt *statement, OuterUses &uses) {
 /// C++ needs no capture of a constant. But once a lambda around has named one, GCC refuses it in a
 /// lambda that cannot capture it, even in a type or a template's argument.
 struct ConstantFinder : clang::RecursiveASTVisitor<ConstantFinder> {
-  explicit ConstantFinder(OuterUses &found) : uses(found) {}
-
   bool VisitDeclRefExpr(clang::DeclRefExpr *use) {
     if (use->isNonOdrUse() != clang::NOUR_Unevaluated &&
         use->getDecl()->getType().isConstQualified())
-      uses.insert({use->getDecl(), use->getLocation()});
+      (can_be_listed ? wanted : unwanted).insert({use->getDecl(), use->getLocation()});
     return true;
   }
-  // For the same reason, to list what only these name would break them.
-  bool TraverseCXXRecordDecl(clang::CXXRecordDecl *) { return true; }
+  /// For the same reason, to list what an inner lambda cannot capture would break that one.
   bool TraverseLambdaExpr(clang::LambdaExpr *inner) {
-    return inner->getCaptureDefault() == clang::LCD_None ||
-           RecursiveASTVisitor::TraverseLambdaExpr(inner);
+    const llvm::SaveAndRestore within(can_be_listed, can_be_listed && inner->getCaptureDefault() !=
+                                                                          clang::LCD_None);
+    return RecursiveASTVisitor::TraverseLambdaExpr(inner);
   }
+  bool TraverseCXXRecordDecl(clang::CXXRecordDecl *) { return true; }
 
-  OuterUses &uses;
+  OuterUses wanted, unwanted;
+  bool can_be_listed = true;
 };
 
 } // namespace
@@ -85,7 +86,11 @@ const clang::ValueDecl *captured_entity(const clang::LambdaCapture &capture) {
 OuterUses outer_uses(const clang::CXXRecordDecl &lambda) {
   OuterUses uses;
   add_uses(lambda.getLambdaCallOperator()->getBody(), uses);
-  ConstantFinder(uses).TraverseStmt(lambda.getLambdaCallOperator()->getBody());
+  ConstantFinder constants;
+  constants.TraverseStmt(lambda.getLambdaCallOperator()->getBody());
+  for (const auto &use : constants.wanted)
+    if (constants.unwanted.count(use.first) == 0)
+      uses.insert(use);
   uses.remove_if([&](const auto &use) {
     return (use.first && !is_automatic(use.first)) || !can_capture(lambda, use.first);
   });

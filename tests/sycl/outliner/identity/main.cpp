@@ -122,14 +122,14 @@ void discarded(int small, long large) {
 template <int Length>
 void constants(long one) {
   constexpr std::size_t read = 16, bound = Length;
-  const int argument = 3, inner_only = 5;
+  const int argument = 3, inner = 5;
   [&] {
     const long sum = static_cast<long>(read + bound) + argument;
-    expect(sum + 5, [=] {
+    expect(sum + 10, [=] {
       char bytes[bound] = {};
       const std::array<char, argument> more{};
-      const auto plain = [] { return std::array<char, inner_only>().size(); };
-      return one * read + sizeof bytes + sizeof more + plain();
+      const auto plain = [] { return std::array<char, inner>().size(); };
+      return one * read + sizeof bytes + sizeof more + plain() + std::size_t{inner};
     });
   }();
 }

@@ -109,6 +109,12 @@ class GoodSources(Workspace):
             self.outline("void f(int *a, int n) { launch([=] { *a = n + 1 > n; }); }", "--", flag)
             self.assertEqual("n" not in self.kernels()["f"], is_folded, flag)
 
+    def test_each_way_to_give_a_macro(self) -> None:
+        self.write("more flags", "-Wall '-DA=1 + 1'")
+        flags = ["@more flags", "-Xpreprocessor", "-DB=3", "-Wp,-DC=4", "--define-macro", "D=5"]
+        self.outline("static_assert(A + B + C + D == 14);", "--", *flags)
+        self.assertIn("@absent", self.outline("", "--", "@absent", status=1))
+
     def test_code_and_flags_for_the_host_alone(self) -> None:
         flags = ["-fopenmp", "-march=native", "-fno-tree-pre", "-flto=auto", "-Wlogical-op"]
         flags += ["--param", "max-unroll-times=2", "-fsanitize=address", "-D_FORTIFY_SOURCE=2"]

@@ -1,16 +1,19 @@
 #include "frontend/outliner/parse/flags.hpp"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/CommandLine.h>
 #include <llvm/Support/Regex.h>
 
 namespace kernelbind::outliner {
 namespace {
 
 /// The value of each of these may be the next word.
-constexpr const char *flags_with_values = "^(-[DUI]|-include|-imacros|-isystem|-iquote|-idirafter|-"
+constexpr const char *flags_with_values = "^(-[DUI]|--(un)?define-macro|--include-directory|-"
+                                          "include|-imacros|-isystem|-iquote|-idirafter|-"
                                           "isysroot|--sysroot|-stdlib\\+\\+-isystem)";
 constexpr const char *flags_with_meaning =
-    "^(-std=.*|-stdlib=.*|--gcc-(toolchain|install-dir)=.*|-nostdinc(\\+\\+)?|-pthread|-Wp,-[DU].*"
+    "^(@.*|--?std=.*|-stdlib=.*|--gcc-(toolchain|install-dir)=.*|-nostdinc(\\+\\+)?|-pthread|-Wp,-["
+    "DU].*"
     "|-f(no-)?((un)?signed-char|short-enums|pack-struct(=.*)?|exceptions|rtti|char8_t|fast-math"
     "|finite-math-only|operator-names|ms-extensions|access-control|sized-deallocation"
     "|wrapv|strict-(aliasing|overflow))"
@@ -20,10 +23,24 @@ constexpr const char *flags_with_meaning =
 /// The next word is another tool's.
 constexpr const char *flags_for_others = "^(-X[a-z]+|-mllvm|-include-pch|-o|-M[FQT])$";
 
+/// With each `@FILE` in place. One that cannot be read stays, for Clang to report.
+std::vector<std::string> plain_words(const std::vector<std::string> &flags) {
+  llvm::SmallVector<const char *> words;
+  for (const std::string &flag : flags)
+    words.push_back(flag.c_str());
+  llvm::BumpPtrAllocator memory;
+  llvm::consumeError(llvm::cl::ExpansionContext(memory, llvm::cl::TokenizeGNUCommandLine)
+                         .expandResponseFiles(words));
+  std::vector<std::string> plain(words.begin(), words.end());
+  std::erase(plain, "-Xpreprocessor");
+  return plain;
+}
+
 } // namespace
 
 std::vector<std::string> device_command(const std::string &path,
-                                        const std::vector<std::string> &flags) {
+                                        const std::vector<std::string> &given) {
+  const std::vector<std::string> flags = plain_words(given);
   const llvm::Regex with_value(flags_with_values), with_meaning(flags_with_meaning),
       for_others(flags_for_others);
   std::vector<std::string> command{

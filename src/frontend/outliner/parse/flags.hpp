@@ -6,7 +6,7 @@
 
 namespace kernelbind::outliner {
 
-/// Leaves out each of `flags` that does not change what a source means, as it may be GCC's alone.
+/// Leaves out each flag that does not change what a source means, as it may be GCC's alone.
 std::vector<std::string> device_command(const std::string &path,
                                         const std::vector<std::string> &given);
 

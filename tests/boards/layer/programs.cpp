@@ -72,6 +72,12 @@ void install_programs() {
                                                const char *, cl_int *status) {
     return create_from_text(context, built_in_source, status);
   };
+  layer.clLinkProgram = [](auto... arguments) {
+    cl_program made = driver.clLinkProgram(arguments...);
+    if (const std::lock_guard lock(state.mutex); made)
+      state.programs[made] = {};
+    return made;
+  };
   // A board makes no binaries, and PoCL would take seconds over them.
   layer.clGetProgramInfo = [](cl_program program, cl_program_info name, auto... rest) {
     return name == CL_PROGRAM_BINARY_SIZES ? CL_INVALID_OPERATION

@@ -113,7 +113,7 @@ class Msvc(unittest.TestCase):
         self.assertEqual(self.complaints(text, *flags, "-Wno-ignored-pragmas"), "")
 
     def test_a_large_binary_needs_to_be_text(self) -> None:
-        large = [self.folder / "large.cl", f"--binary={self.folder}/large.ptx"]
+        large = [f"{self.folder}/large.cl", f"--binary={self.folder}/large.ptx"]
         text = '#include "large.kb.c"\n'
         self.generate(*large)
         self.assertIn("with --embed-as-text", self.complaints(text, *MSVC, "-xc", "-std=c11"))

@@ -55,6 +55,7 @@ T host_extreme(T *p, bool is_max, T x) {
 
 } // namespace sycl::detail::atomics
 
+// NOLINTBEGIN(bugprone-branch-clone): the branches differ on the device.
 KB_SYCL_ATOMIC(add, __atomic_fetch_add(p, x..., __ATOMIC_RELAXED))
 KB_SYCL_ATOMIC(sub, __atomic_fetch_sub(p, x..., __ATOMIC_RELAXED))
 KB_SYCL_ATOMIC(and, __atomic_fetch_and(p, x..., __ATOMIC_RELAXED))
@@ -64,6 +65,7 @@ KB_SYCL_ATOMIC(xchg, __atomic_exchange_n(p, x..., __ATOMIC_RELAXED))
 KB_SYCL_ATOMIC(cmpxchg, __sync_val_compare_and_swap(p, x...))
 KB_SYCL_ATOMIC(min, host_extreme(p, false, x...))
 KB_SYCL_ATOMIC(max, host_extreme(p, true, x...))
+// NOLINTEND(bugprone-branch-clone)
 #undef KB_SYCL_ATOMIC
 
 namespace sycl {

@@ -204,7 +204,7 @@ Common each_with_second(F function, Pointer out, const A &...operands) {
 }
 
 inline half next_half(half x, half y) {
-  if (!(x < y || x > y))
+  if (!std::islessgreater(float(x), float(y)))
     return x == y ? y : x + y;
   if (x == 0)
     return y > 0 ? std::numeric_limits<half>::denorm_min()

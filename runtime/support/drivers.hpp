@@ -45,6 +45,8 @@ struct Driver {
   bool refuses_destructor_callbacks = false;
   bool crashes_on_migration = false;
   bool crashes_on_null_argument = false;
+  /// clSVMAlloc may fail although there is room, and succeed when it is called again.
+  bool refuses_svm_at_random = false;
   /// Reports unified memory for every device, even a PCIe card.
   bool always_reports_unified_memory = false;
 
@@ -74,7 +76,7 @@ inline constexpr Driver known_drivers[] = {
      .is_single_threaded = true,
      .is_simulator = true,
      .source_name = "input.cl"},
-    {.platform = "NVIDIA", .crashes_on_migration = true},
+    {.platform = "NVIDIA", .crashes_on_migration = true, .refuses_svm_at_random = true},
     {.platform = "Intel(R) OpenCL", .cannot_retain_pipes = true},
     {.platform = "Intel(R) FPGA Emulation",
      .context_starts_threads = true,

@@ -71,8 +71,10 @@ cl_int kb_allocate_svm(cl_command_queue queue, cl_uint kind, size_t size, size_t
     if (size == 0)
       return;
     check_allocation(home->device(), size);
-    *data = clSVMAlloc(home->context().handle(), describe_svm_kind(kind).flags, size,
-                       alignment > default_alignment ? static_cast<cl_uint>(alignment) : 0);
+    const int tries = home->device().driver.refuses_svm_at_random ? 8 : 1;
+    for (int tried = 0; tried < tries && !*data; ++tried)
+      *data = clSVMAlloc(home->context().handle(), describe_svm_kind(kind).flags, size,
+                         alignment > default_alignment ? static_cast<cl_uint>(alignment) : 0);
     if (!*data)
       fail(CL_MEM_OBJECT_ALLOCATION_FAILURE, "clSVMAlloc failed for ", size, " bytes aligned to ",
            std::max(alignment, default_alignment), " on '", home->device().name, '\'');

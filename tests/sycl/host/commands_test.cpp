@@ -182,7 +182,7 @@ TEST_CASE("random command groups, from several threads, equal a serial run") {
       });
   }
   for (const std::vector<unsigned> &seeds : wrong_seeds)
-    CHECK(seeds.empty());
+    CHECK(seeds == std::vector<unsigned>());
 }
 
 TEST_CASE("a buffer is copied only when someone needs its contents elsewhere") {

@@ -25,6 +25,9 @@ struct Driver {
   /// Unlocks its state halfway through a change to run a callback, so that a call from another
   /// thread may then abort.
   bool callbacks_are_unsafe = false;
+  /// A callback holds up its queue until it gets the driver's lock. A call that frees or pins
+  /// memory keeps that lock until all queues are idle, so the two can deadlock.
+  bool callbacks_block_queue = false;
   /// Opens a device to learn its name, which fails while another process has the device.
   bool opens_device_for_name = false;
 
@@ -76,7 +79,10 @@ inline constexpr Driver known_drivers[] = {
      .is_single_threaded = true,
      .is_simulator = true,
      .source_name = "input.cl"},
-    {.platform = "NVIDIA", .crashes_on_migration = true, .refuses_svm_at_random = true},
+    {.platform = "NVIDIA",
+     .callbacks_block_queue = true,
+     .crashes_on_migration = true,
+     .refuses_svm_at_random = true},
     {.platform = "Intel(R) OpenCL", .cannot_retain_pipes = true},
     {.platform = "Intel(R) FPGA Emulation",
      .context_starts_threads = true,

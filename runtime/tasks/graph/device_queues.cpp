@@ -233,7 +233,7 @@ void DeviceQueues::collect(std::vector<Command> &ended) {
 }
 
 void DeviceQueues::call_back(Signal &signal) {
-  if (place_.driver.callbacks_are_unsafe)
+  if (!place_.takes_callbacks())
     return;
   for (Queue &queue : queues_) {
     // Half way through a queue is early enough to fill it again, and each wake-up takes a core.

@@ -256,7 +256,7 @@ private:
   void watch() {
     auto driver = place_.lock_driver();
     for (const Watched &each : watched_) {
-      if (each.event && !place_.driver.callbacks_are_unsafe)
+      if (each.event && place_.takes_callbacks())
         raise_at_end(each.event.handle(), *signal_);
       queues_.flush(each.queue.handle());
     }

@@ -58,6 +58,11 @@ struct Place {
   /// The region's copy here, which must be pinned. It gets its buffer if it has none.
   const Copy &buffer_for(Region &region) const;
 
+  /// Otherwise its thread only polls.
+  bool takes_callbacks() const {
+    return !driver.callbacks_are_unsafe && !driver.callbacks_block_queue;
+  }
+
   /// Holds `driver_mutex`, if there is one.
   std::unique_lock<std::recursive_mutex> lock_driver() const {
     return driver_mutex ? std::unique_lock(*driver_mutex)

@@ -25,6 +25,9 @@ void download_here(Engine &engine, Lock &lock, Region &region) {
   const Task *writer = region.writer;
   if (!region.owner || region.download || region.owner->driver.is_single_threaded)
     return;
+  // A task that overlaps the region may have taken the place of a writer that is still running.
+  if (!writer && region.open_uses > 0)
+    return;
   if (writer && (writer->stage != Stage::queued || !writer->given_lane->is_plain ||
                  writer->given_lane->queued.back() != writer))
     return;

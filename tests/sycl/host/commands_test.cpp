@@ -185,6 +185,28 @@ TEST_CASE("random command groups, from several threads, equal a serial run") {
     CHECK(seeds == std::vector<unsigned>());
 }
 
+TEST_CASE("a host accessor of a sub-buffer waits for its kernel, behind a later one of the whole") {
+  SKIP_UNLESS(platform() != "oclgrind", "a driver that can be flushed behind a user event");
+  sycl::queue q;
+  Ints data(4, 1), ones(4, 1);
+  sycl::buffer whole(data), other(ones);
+  sycl::buffer<int> part(whole, 0, 2);
+  const kb::detail::object<cl_context> context(
+      sycl::get_native<sycl::backend::opencl>(q.get_context()));
+  const kb::event gate = kb::event::adopt(clCreateUserEvent(context.handle(), nullptr));
+  mix(q, part, other).wait();
+  q.submit([&](sycl::handler &h) {
+    h.depends_on(sycl::make_event<sycl::backend::opencl>(gate.handle(), q.get_context()));
+    h.parallel_for(2, Mix{sycl::accessor(part, h), sycl::accessor(other, h, sycl::read_only), 0});
+  });
+  mix(q, whole, other);
+  const std::jthread opener([&] {
+    std::this_thread::sleep_for(std::chrono::milliseconds(50));
+    clSetUserEventStatus(gate.handle(), CL_COMPLETE);
+  });
+  CHECK(contents(part) == Ints{40, 40});
+}
+
 TEST_CASE("a buffer is copied only when someone needs its contents elsewhere") {
   sycl::queue q;
   Ints input = counting(4), output(4, 1);

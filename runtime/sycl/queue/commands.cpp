@@ -120,7 +120,7 @@ void device_command::clear() {
   after.clear();
   wait.clear();
   timed.reset();
-  is_checked = is_kept = false;
+  is_checked = is_kept = reads_host = false;
   launches.clear();
   arguments.clear();
   values.clear();

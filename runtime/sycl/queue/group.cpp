@@ -62,6 +62,7 @@ void command_group::add_moved(Allocation &allocation, bool is_written) {
     return;
   }
   moved.push_back({&allocation, is_written});
+  command->reads_host |= allocation.movement == Allocation::Movement::eager && !allocation.is_svm;
   add_use({allocation.order->handle(), true, false});
 }
 

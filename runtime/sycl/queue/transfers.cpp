@@ -123,6 +123,7 @@ void copy_bytes(const device_command &command, Steps &steps, const End &from, co
 }
 
 void add_copy(command_group &group, const End &from, const End &to) {
+  group.command->reads_host |= from.is_on_host();
   if (from.is_on_host() && to.is_on_host() && from.bytes() > 0)
     group.set_host_function([=] { std::memmove(to.pointer, from.pointer, from.bytes()); });
   else

@@ -10,7 +10,7 @@ constexpr size_t most_unjoined = 4;
 void add_edge(Engine &engine, Task &from, Task &to, bool can_chain) {
   // I/O is never chained. It cannot be undone if it is cancelled, and its failures, which are
   // common, can fail or hang the commands that a driver has behind it.
-  can_chain = can_chain && !from.does_io && !to.does_io;
+  can_chain = can_chain && !from.does_io && !to.does_io && !(to.command && to.command->reads_host);
   const bool is_queued = from.stage == Stage::queued;
   if (!from.successors.empty() && from.successors.back().task == &to) {
     if (!can_chain && std::exchange(from.successors.back().can_chain, false) && is_queued)

@@ -1,6 +1,8 @@
 // Kernels among other commands: their order, their copies, their pointers and their failures.
 #include "fixture.hpp"
 
+#include <kernelbind/event.hpp>
+
 #include <atomic>
 #include <future>
 #include <random>

@@ -115,6 +115,9 @@ public:
   bool is_checked = false;
   /// The engine keeps it until it has finished, and enqueues it on a thread of its own.
   bool is_kept = false;
+  /// It copies from the host. A driver may read that memory as soon as the command is enqueued, so
+  /// it is enqueued only when those before it have finished.
+  bool reads_host = false;
 };
 
 /// What a command's failure leaves undefined cancels the commands that need it, until the failure

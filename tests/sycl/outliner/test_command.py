@@ -114,6 +114,7 @@ class GoodSources(Workspace):
         flags = ["@more flags", "-Xpreprocessor", "-DB=3", "-Wp,-DC=4", "--define-macro", "D=5"]
         self.outline("static_assert(A + B + C + D == 14);", "--", *flags)
         self.assertIn("@absent", self.outline("", "--", "@absent", status=1))
+        self.assertIn("c++99", self.outline("", "--", "-std=c++99", status=1))
 
     def test_code_and_flags_for_the_host_alone(self) -> None:
         flags = ["-fopenmp", "-march=native", "-fno-tree-pre", "-flto=auto", "-Wlogical-op"]

@@ -151,6 +151,20 @@ void search_gcc_headers_last(clang::HeaderSearchOptions &search) {
       return search.AddPath(gcc.str() + "/include", clang::frontend::After, false, true);
 }
 
+/// Clang's tooling goes on after an error in the command line, so these are counted apart.
+class FlagErrors : public clang::DiagnosticConsumer {
+public:
+  void HandleDiagnostic(clang::DiagnosticsEngine::Level level,
+                        const clang::Diagnostic &diagnostic) override {
+    DiagnosticConsumer::HandleDiagnostic(level, diagnostic);
+    if (level < clang::DiagnosticsEngine::Error)
+      return;
+    llvm::SmallString<128> text;
+    diagnostic.FormatDiagnostic(text);
+    llvm::errs() << "error: " << text << '\n';
+  }
+};
+
 class DeviceActionFactory : public clang::tooling::FrontendActionFactory {
 public:
   explicit DeviceActionFactory(UnitUser use) : use_(use) {}
@@ -162,7 +176,9 @@ public:
   bool runInvocation(std::shared_ptr<clang::CompilerInvocation> invocation,
                      clang::FileManager *files,
                      std::shared_ptr<clang::PCHContainerOperations> operations,
-                     clang::DiagnosticConsumer *consumer) override {
+                     clang::DiagnosticConsumer *flag_errors) override {
+    if (flag_errors->getNumErrors() > 0)
+      return false;
     // The driver took the host for the target.
     clang::TargetOptions &target = invocation->getTargetOpts();
     invocation->getFrontendOpts().AuxTargetCPU = std::exchange(target.CPU, {});
@@ -171,7 +187,7 @@ public:
     target.ABI.clear();
     search_gcc_headers_last(invocation->getHeaderSearchOpts());
     return FrontendActionFactory::runInvocation(std::move(invocation), files, std::move(operations),
-                                                consumer);
+                                                nullptr);
   }
 
 private:
@@ -210,9 +226,11 @@ bool parse_for_device(const std::string &path, const std::vector<std::string> &f
   const auto manager =
       llvm::makeIntrusiveRefCnt<clang::FileManager>(clang::FileSystemOptions(), overlay);
   DeviceActionFactory factory(use);
-  return clang::tooling::ToolInvocation(device_command(path, flags), &factory, manager.get(),
-                                        std::make_shared<clang::PCHContainerOperations>())
-      .run();
+  FlagErrors flag_errors;
+  clang::tooling::ToolInvocation invocation(device_command(path, flags), &factory, manager.get(),
+                                            std::make_shared<clang::PCHContainerOperations>());
+  invocation.setDiagnosticConsumer(&flag_errors);
+  return invocation.run();
 }
 
 } // namespace kernelbind::outliner

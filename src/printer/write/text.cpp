@@ -200,13 +200,13 @@ private:
 
 SmallVector<StringRef> words_of(StringRef text) {
   const auto is_part = [](char each) { return isAlnum(each) || each == '_' || each == '.'; };
-  SmallVector<StringRef> words;
+  SmallVector<StringRef> found;
   while (!(text = text.drop_until(is_part)).empty()) {
     const StringRef word = text.take_while(is_part);
-    words.push_back(word.split('.').first);
+    found.push_back(word.split('.').first);
     text = text.drop_front(word.size());
   }
-  return words;
+  return found;
 }
 
 std::string string_literal(StringRef bytes) {

@@ -11,11 +11,12 @@ std::atomic<int> uploads, downloads;
 
 #define COUNTED(function, counter, Pointer)                                                        \
   cl_int function(cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t offset,          \
-                  size_t size, Pointer data, cl_uint count, const cl_event *wait,                  \
-                  cl_event *event) {                                                               \
+                  size_t size, Pointer ptr, cl_uint num_events_in_wait_list,                       \
+                  const cl_event *event_wait_list, cl_event *event) {                              \
     ++kernelbind::test::counter;                                                                   \
     return reinterpret_cast<decltype(&(function))>(dlsym(RTLD_NEXT, #function))(                   \
-        queue, buffer, blocking, offset, size, data, count, wait, event);                          \
+        queue, buffer, blocking, offset, size, ptr, num_events_in_wait_list, event_wait_list,      \
+        event);                                                                                    \
   }
 COUNTED(clEnqueueWriteBuffer, uploads, const void *)
 COUNTED(clEnqueueReadBuffer, downloads, void *)

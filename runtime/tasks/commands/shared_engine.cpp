@@ -1,6 +1,6 @@
 #include "tasks/commands/shared_engine.hpp"
 
-#include "os/thread.hpp"
+#include "os/exit.hpp"
 #include "support/immortal.hpp"
 
 #include <cstdio>
@@ -64,15 +64,7 @@ void finish_before_exit() {
   --engine.pending;
 }
 
-// The main thread's thread_local objects go before every exit handler and static object.
-[[gnu::constructor]] void watch_for_exit() {
-  struct Watch {
-    ~Watch() { finish_before_exit(); }
-  };
-  if (os::is_main_thread()) {
-    thread_local const Watch watch;
-  }
-}
+[[gnu::constructor]] void watch_for_exit() { os::at_start_of_exit(finish_before_exit); }
 
 [[gnu::destructor]] void print_untaken_failures() {
   if (!has_engine || shared_engine().has_lost_threads())

@@ -2,9 +2,9 @@
 
 usage: test_msvc.py GENERATOR CLANG OPENCL_INCLUDE_DIR
 
-Clang stands in for MSVC, with __clang__ undefined so that the headers take MSVC's branches. It still
-accepts GCC's extensions, so the preprocessed text is searched for those. C gets MSVC's target and
-layouts. MSVC's C++ library is not to be had, so the C++ interface gets this machine's.
+Clang stands in for MSVC, with __clang__ undefined so that the headers take MSVC's branches. It
+still accepts GCC's extensions, so the preprocessed text is searched for those. C gets MSVC's target
+and layouts. MSVC's C++ library is not to be had, so the C++ interface gets this machine's.
 """
 
 import re

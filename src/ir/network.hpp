@@ -1,4 +1,5 @@
-// Calls of built-ins that are launched as one kernel. <kernelbind/network_abi.h> has their tables.
+// Calls of built-ins and of generated kernels that are launched as one kernel.
+// <kernelbind/network_abi.h> has their tables.
 #pragma once
 
 #include <cstdint>
@@ -16,22 +17,33 @@ struct Operand {
 
 struct Step {
   std::string label;
-  std::string entry;              ///< Empty for the load of a constant into a slot.
+  /// A built-in. A step with neither this nor a kernel loads a constant into a slot.
+  std::string entry;
   std::vector<std::size_t> range; ///< Empty where it follows from the operands.
   std::vector<Operand> operands;
+  /// One of the plan's source. Its parameters are all buffers, and it requires a work-group size.
+  std::string kernel = {};
 };
 
 struct Plan {
+  enum class Devices { Any, Cpus, Gpus };
+
   std::string name;
   /// A device uses the plan if it has more than the reference kernel for this entry. May be empty.
   std::string key_entry;
   std::vector<Step> steps;
   std::vector<std::uint64_t> slot_bytes;
+  Devices devices = Devices::Any; ///< No others use it.
+  std::string source = {};        ///< OpenCL C. May be empty.
 };
 
 struct Network {
   struct Constant {
-    std::uint64_t offset, size;
+    /// What its upload does, so that plans of two precisions share their weights.
+    enum class Conversion { None, HalfToFloat, FloatToHalf };
+
+    std::uint64_t offset, size; ///< As stored.
+    Conversion conversion = Conversion::None;
   };
 
   std::vector<std::uint64_t> parameter_bytes;

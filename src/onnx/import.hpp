@@ -11,9 +11,13 @@ namespace kernelbind::onnx {
 /// Gives the program of a built-in by its name.
 using FindEntry = std::function<const ir::Program &(const std::string &name)>;
 
+/// What a GPU may round the operands of a float model's convolutions and products to.
+enum class Precision { F32, TF32, F16 };
+
 struct Settings {
   Dimensions dimensions;
   std::optional<std::uint64_t> memory_budget;
+  Precision precision = Precision::F32;
 };
 
 struct Imported {

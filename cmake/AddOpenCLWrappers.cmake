@@ -5,7 +5,7 @@
 #                     [VARIANTS <NAME:X=V[,Y=W]>...] [BUILTINS <name or glob>...]
 #                     [REGISTRIES <dir>...] [DIMENSIONS <NAME=SIZE>...] [MEMORY_BUDGET <bytes>]
 #                     [REQUIRES <NAME=SAMPLE>...] [OPTIONS_FOR <SELECTOR=FLAGS>...]
-#                     [EXPORT <glob>...]
+#                     [EXPORT <glob>...] [PRECISION f32|tf32|f16]
 #                     [OPTIONS <option of the command>...])
 #
 # Generates a module for each file, or one for all, compiles it into <target>, and gives <target>
@@ -366,6 +366,12 @@ function(add_opencl_wrappers target)
       list(APPEND switches ${word})
     endif()
   endforeach()
+  if(NOT "PRECISION" IN_LIST names AND NOT "PRECISION" IN_LIST plain_EXPORT
+     OR ";${ARGN};" MATCHES ";PRECISION;(f32|tf32|f16);")
+    list(APPEND singles PRECISION)
+  else()
+    unset(arg_PRECISION)
+  endif()
   cmake_parse_arguments(PARSE_ARGV 1 arg "${switches}" "${singles}" "${lists}")
   _kernelbind_check_target(add_opencl_wrappers ${target})
   if(DEFINED arg_UNPARSED_ARGUMENTS)
@@ -413,6 +419,10 @@ function(add_opencl_wrappers target)
     message(FATAL_ERROR "add_opencl_wrappers: DIMENSIONS and MEMORY_BUDGET are for a .onnx file, "
                         "and SOURCES has none.")
   endif()
+  if(DEFINED arg_PRECISION AND NOT models)
+    message(FATAL_ERROR "add_opencl_wrappers: PRECISION is for a .onnx file, and SOURCES has none.")
+  endif()
+  _kernelbind_append_flags(for_models --precision= ${arg_PRECISION})
 
   if(arg_STATIC_RUNTIME AND (arg_BUILTINS OR models))
     message(FATAL_ERROR "add_opencl_wrappers: built-ins and ONNX models need the shared runtime. "

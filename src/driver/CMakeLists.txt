@@ -6,7 +6,7 @@ target_link_libraries(kernelbind_driver PUBLIC
   PRIVATE kernelbind_sycl_generator)
 
 if(TARGET kernelbind_onnx)
-  target_sources(kernelbind_driver PRIVATE networks.cpp)
+  target_sources(kernelbind_driver PRIVATE networks.cpp plans.cpp)
   target_link_libraries(kernelbind_driver PRIVATE kernelbind_onnx)
 else()
   target_sources(kernelbind_driver PRIVATE networks_absent.cpp)

@@ -36,11 +36,12 @@ std::string binary_stem(const ir::Module &module, const ir::Program &program,
 
 /// Compiles the programs of one module, and collects the binaries that are not embedded.
 struct ModuleCompiler {
-  /// Compiles the module's built-ins as one program, for each target that wants them so.
+  /// Compiles the module's built-ins and plans as one program, for each target that wants them so.
   void join_builtins() {
     std::vector<ir::Program *> members;
     for (ir::Program &program : module.programs)
-      if (program.embeds_source && !program.kernels.empty() && program.kernels[0].builtin)
+      if (program.embeds_source && program.is_for_fpgas && !program.kernels.empty() &&
+          (program.kernels[0].builtin || program.kernels[0].is_generated))
         members.push_back(&program);
     if (members.size() < 2 || std::ranges::none_of(wanted.targets, joins))
       return;
@@ -56,7 +57,7 @@ struct ModuleCompiler {
 
   void add_targets(ir::Program &program) {
     for (const offline::Target &target : wanted.targets)
-      if (!joins(target) || !llvm::is_contained(joined, &program))
+      if (!joins(target) || (program.is_for_fpgas && !llvm::is_contained(joined, &program)))
         add_binary(program, target, std::array{&program});
   }
 
@@ -154,6 +155,11 @@ bool BinarySettings::may_change_macros() const {
                                [&](const char *start) { return flag.second.starts_with(start); });
   };
   return std::ranges::any_of(files, is_foreign) || std::ranges::any_of(settings.flags, sets_macro);
+}
+
+bool BinarySettings::is_only_for_fpgas() const {
+  return settings.hides_source && !targets.empty() &&
+         std::ranges::all_of(targets, ModuleCompiler::joins);
 }
 
 bool is_recorded_binary(std::string_view content) { return binary::is_container("", content); }

@@ -54,12 +54,19 @@ ir::Module builtins_module(const std::vector<std::string> &names,
 /// A built-in that several of the modules have is taken from the first.
 ir::Module join_modules(const std::string &name, std::vector<ir::Module> modules) {
   ir::Module all{name, {}};
-  std::set<std::string> builtins;
+  std::map<std::string, std::size_t> builtins;
   for (ir::Module &module : modules)
-    for (ir::Program &program : module.programs)
-      if (program.kernels.empty() || !program.kernels[0].builtin ||
-          builtins.insert(program.kernels[0].builtin->name).second)
-        all.programs.push_back(std::move(program));
+    for (ir::Program &program : module.programs) {
+      if (!program.kernels.empty() && program.kernels[0].builtin) {
+        const auto [first, fresh] =
+            builtins.emplace(program.kernels[0].builtin->name, all.programs.size());
+        if (!fresh) {
+          all.programs[first->second].is_for_fpgas |= program.is_for_fpgas;
+          continue;
+        }
+      }
+      all.programs.push_back(std::move(program));
+    }
   return all;
 }
 
@@ -89,7 +96,8 @@ std::vector<ir::Module> read_modules(const GenerateRequest &request) {
   if (!request.builtins.empty())
     modules.push_back(builtins_module(request.builtins, registry::Registry(request.registries)));
   if (!request.model_files.empty())
-    std::ranges::move(import_networks(request.model_files, request.models, request.registries),
+    std::ranges::move(import_networks(request.model_files, request.models, request.registries,
+                                      request.binaries.is_only_for_fpgas()),
                       std::back_inserter(modules));
   if (request.modules.name)
     modules.push_back(join_modules(*request.modules.name, std::exchange(modules, {})));

@@ -1,8 +1,10 @@
 #include "driver/networks.hpp"
 
+#include "driver/plans.hpp"
 #include "emit/binding/names.hpp"
 #include "registry/entry_program.hpp"
 #include "support/printable.hpp"
+#include "support/strings.hpp"
 
 namespace kernelbind::driver {
 namespace {
@@ -56,15 +58,21 @@ onnx::Imported import_and_warn(const onnx::Model &model, const onnx::Settings &s
 
 std::vector<ir::Module> import_networks(const std::vector<std::string> &models,
                                         const onnx::Settings &settings,
-                                        const std::vector<std::string> &registries) {
+                                        const std::vector<std::string> &registries,
+                                        bool is_only_for_fpgas) {
   const onnx::FindEntry find_entry = entry_finder(registries);
   onnx::Dimensions unused = settings.dimensions;
   std::vector<ir::Module> modules;
   for (const std::string &path : models)
     with_model(path, [&](const onnx::Model &model) {
       remove_used_dimensions(model, unused);
-      modules.push_back(
-          {emit::module_name(path), import_and_warn(model, settings, find_entry).programs});
+      ir::Module module{emit::module_name(path),
+                        import_and_warn(model, settings, find_entry).programs};
+      if (is_only_for_fpgas)
+        keep_plans(module.programs,
+                   [](const ir::Plan &plan) { return plan.devices == ir::Plan::Devices::Any; });
+      add_plan_programs(module.programs, models.size() > 1 ? concat("kb_", module.name, '_') : "");
+      modules.push_back(std::move(module));
     });
   warn_of_dimensions(unused);
   return modules;
@@ -82,9 +90,10 @@ bool check_model(const std::string &path, const onnx::Settings &settings,
       if (check.prints_plan)
         fmt::print("{}", imported.plans);
     }
-    return !check.test_data ||
-           onnx::check_folder({model, settings, find_entry, check.tolerance, check.device},
-                              *check.test_data);
+    const auto complete = [](NetworkPrograms &programs) { add_plan_programs(programs); };
+    return !check.test_data || onnx::check_folder({model, settings, find_entry, complete,
+                                                   check.tolerance, check.device},
+                                                  *check.test_data);
   });
 }
 

@@ -24,6 +24,30 @@ using ThreadPool = llvm::DefaultThreadPool;
 using ThreadPool = llvm::ThreadPool;
 #endif
 
+/// PoCL's launcher (3.1 and 6.0, at least) puts a struct on the stack without the alignment that an
+/// attribute asks for, so the kernel reads it from the wrong place. An inlined kernel has no call.
+bool takes_aligned_struct(const ir::Program &program) {
+  constexpr std::uint64_t stack_slot = 8;
+  for (const ir::Kernel &kernel : program.kernels)
+    for (const ir::Parameter &parameter : kernel.parameters)
+      if (const ir::Type &type = program.types[parameter.type];
+          parameter.kind == ir::ParameterKind::Value &&
+          std::holds_alternative<ir::Record>(type.shape) && type.alignment > stack_slot)
+        return true;
+  return false;
+}
+
+void trust_const_safe_functions(const ir::Program &linked, ir::Program &program) {
+  for (const std::string &function : linked.const_safe_functions)
+    program.outside_functions.erase(function);
+  for (ir::Kernel &kernel : program.kernels)
+    for (ir::Parameter &parameter : kernel.parameters)
+      if (parameter.awaits_links && program.outside_functions.empty())
+        parameter.access = ir::Access::Read;
+}
+
+} // namespace
+
 /// The pool's threads only wait: each parse starts one of its own, with the stack that it needs.
 std::vector<frontend::Result> parse_all(const std::vector<frontend::Request> &requests) {
   // A packaged task keeps an exception from unwinding through LLVM.
@@ -48,30 +72,6 @@ std::vector<frontend::Result> parse_all(const std::vector<frontend::Request> &re
     results.push_back(task.get_future().get());
   return results;
 }
-
-/// PoCL's launcher (3.1 and 6.0, at least) puts a struct on the stack without the alignment that an
-/// attribute asks for, so the kernel reads it from the wrong place. An inlined kernel has no call.
-bool takes_aligned_struct(const ir::Program &program) {
-  constexpr std::uint64_t stack_slot = 8;
-  for (const ir::Kernel &kernel : program.kernels)
-    for (const ir::Parameter &parameter : kernel.parameters)
-      if (const ir::Type &type = program.types[parameter.type];
-          parameter.kind == ir::ParameterKind::Value &&
-          std::holds_alternative<ir::Record>(type.shape) && type.alignment > stack_slot)
-        return true;
-  return false;
-}
-
-void trust_const_safe_functions(const ir::Program &linked, ir::Program &program) {
-  for (const std::string &function : linked.const_safe_functions)
-    program.outside_functions.erase(function);
-  for (ir::Kernel &kernel : program.kernels)
-    for (ir::Parameter &parameter : kernel.parameters)
-      if (parameter.awaits_links && program.outside_functions.empty())
-        parameter.access = ir::Access::Read;
-}
-
-} // namespace
 
 ReadSettings ReadSettings::without_kernels() const {
   ReadSettings changed = *this;

@@ -1,5 +1,5 @@
-// Kernel files to programs. Both functions parse in parallel, print the compiler's messages in the
-// order of the files, and then throw ParseError if there was an error.
+// Kernel files to programs. read_programs and link_sources parse in parallel, print the compiler's
+// messages in the order of the files, and then throw ParseError if there was an error.
 #pragma once
 
 #include "frontend/parse.hpp"
@@ -22,6 +22,9 @@ struct ReadSettings {
   /// The same for files that hold only functions.
   ReadSettings without_kernels() const;
 };
+
+/// Parses in parallel, and prints nothing.
+std::vector<frontend::Result> parse_all(const std::vector<frontend::Request> &requests);
 
 /// A program for each file and variant, file by file. Concatenated files count as one.
 std::vector<ir::Program> read_programs(const std::vector<std::string> &files,

@@ -51,7 +51,7 @@ std::vector<std::string> flags_of(const Request &request) {
 AdviceContext advice_context(const Request &request, const Flags &flags) {
   return {.language_version = flags.language_version,
           .is_cpp = flags.is_cpp(),
-          .takes_flags = request.caller != Caller::Registry,
+          .takes_flags = request.caller == Caller::Kernelbind || request.caller == Caller::MetaCl,
           .needs_separator = request.caller == Caller::MetaCl,
           .takes_dialect = request.caller == Caller::Kernelbind && !request.dialect,
           .takes_signatures_only =
@@ -93,7 +93,7 @@ std::optional<ir::Program> read_tree(const Request &request, const Flags &flags,
                                        "cannot leave its value to run time");
   program.fixed_macros.assign(trace.fixed_macros.begin(), trace.fixed_macros.end());
   program.final_macros.assign(trace.final_macros.begin(), trace.final_macros.end());
-  if (request.caller == Caller::Registry)
+  if (request.caller == Caller::Registry || request.caller == Caller::Network)
     program.outer_names = find_outer_names(parsed.context);
   for (const auto &[file, name] : flattened.names)
     program.dependencies.push_back(file->path);

@@ -12,7 +12,7 @@
 namespace kernelbind::frontend {
 
 /// Where the user's flags come from, so that advice names only those that can be given.
-enum class Caller { Kernelbind, MetaCl, Registry };
+enum class Caller { Kernelbind, MetaCl, Registry, Network };
 
 struct Request {
   std::string path;

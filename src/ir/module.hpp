@@ -112,6 +112,10 @@ struct Kernel {
   Bounds bounds;
   std::optional<Builtin> builtin;
   std::shared_ptr<const Network> network;
+  bool is_generated = false; ///< From the source of a network's plan.
+
+  /// Only a network calls it, so it has no wrapper.
+  bool is_internal() const { return is_generated || (builtin && builtin->is_internal); }
 };
 
 enum class Dialect { Standard, Intel, Xilinx, Ti };
@@ -175,7 +179,7 @@ struct Program {
   std::vector<std::string> fixed_macros;
   /// The user's macros that are still defined at the end of the source.
   std::vector<std::string> final_macros;
-  /// For an entry of the registry, the names that it declares outside functions.
+  /// For an entry of the registry or a plan, the names that it declares outside functions.
   std::set<std::string> outer_names;
   /// For programs that were joined into this one, the source digest of each.
   std::vector<std::string> member_digests;
@@ -200,6 +204,8 @@ struct Program {
   /// C++ as OpenCL C, which the module holds in place of the source. Its macros are expanded.
   std::string printed_source;
   bool is_library = false; ///< A driver is to link it into a library, for --link.
+  /// False if only plans for CPUs or GPUs call it, so that no bitstream needs it.
+  bool is_for_fpgas = true;
 
   /// Under --checked, the program that launches use in place of this one. Its source has the
   /// checks, and each kernel that has them has hidden parameters after its own.

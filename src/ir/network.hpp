@@ -35,6 +35,7 @@ struct Plan {
   std::vector<std::uint64_t> slot_bytes;
   Devices devices = Devices::Any; ///< No others use it.
   std::string source = {};        ///< OpenCL C. May be empty.
+  std::string source_file = {};   ///< The file of the program that the driver makes of the source.
 };
 
 struct Network {

@@ -32,7 +32,9 @@ std::vector<TensorPtr> read_tensors(const std::filesystem::path &folder, std::st
 
 std::vector<Tensor> run_once(const Check &check, const Imported &imported) {
   const kb::queue queue(check.device ? kb::find_device(*check.device) : kb::default_device());
-  const emit::LoadedModule network({"network", imported.programs});
+  std::vector<ir::Program> programs = imported.programs;
+  check.complete(programs);
+  const emit::LoadedModule network({"network", std::move(programs)});
   std::vector<kb::buffer<char>> buffers;
   std::vector<cl_mem> handles;
   for (const Port &port : imported.ports) {

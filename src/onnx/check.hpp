@@ -14,6 +14,8 @@ struct Check {
   const Model &model;
   const Settings &settings;
   const FindEntry &find_entry;
+  /// Adds to Imported::programs those of the plans' sources.
+  std::function<void(std::vector<ir::Program> &)> complete;
   Tolerance tolerance;
   std::optional<std::string> device; ///< As in KERNELBIND_DEVICE.
 };

@@ -177,7 +177,7 @@ TEST_CASE("a network is built, bound, warmed up and released as any kernel is") 
 TEST_CASE("a network's tables of a later version are refused") {
   kb_kernel kernel = *net::run.handle();
   auto extension = *static_cast<const kb_kernel_extension *>(kernel.extension);
-  const kb_network later{2, 0, nullptr, nullptr, nullptr, 0, nullptr, 0, 0};
+  const kb_network later{3, 0, nullptr, nullptr, nullptr, 0, nullptr, 0, 0};
   extension.data = &later;
   kernel.extension = &extension;
   const kb_launch how{};

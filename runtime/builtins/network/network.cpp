@@ -3,6 +3,7 @@
 #include "builtins/buffers/workspace.hpp"
 #include "builtins/common/kernel_objects.hpp"
 #include "builtins/dispatch/server.hpp"
+#include "builtins/network/tables.hpp"
 
 #include <kernelbind/memory.h>
 #include <kernelbind/network_abi.h>
@@ -25,10 +26,9 @@ bool is_pending(const Ref<cl_event> &event) noexcept {
 class Runner {
 public:
   Runner(const kb_kernel *kernel, cl_command_queue queue)
-      : kernel_(*kernel),
-        network_(*static_cast<const kb_network *>(tables_for(kb_network_server, *kernel))),
-        context_(retain(info<cl_context>(queue, CL_QUEUE_CONTEXT))), plan_(choose_plan(queue)),
-        plan_name_(intern(plan_.name)),
+      : kernel_(*kernel), tables_(*kernel), network_(tables_.network),
+        context_(retain(info<cl_context>(queue, CL_QUEUE_CONTEXT))),
+        plan_(tables_.choose_plan(queue)), plan_name_(intern(plan_.name)),
         parameter_bytes_(network_.parameter_bytes,
                          network_.parameter_bytes + kernel->parameter_count),
         read_parameters_(find_read_parameters()), constants_(network_.constant_count) {
@@ -49,8 +49,10 @@ public:
   void prepare(cl_command_queue queue) {
     allocate(Workspaces::Lock(workspaces_, queue), queue);
     for (const kb_step &step : steps())
-      if (step.kernel != KB_NO_KERNEL)
+      if (step.kernel != KB_NO_KERNEL && kernel_at(step.kernel).extension)
         find_service(&kernel_at(step.kernel), queue)->build(queue);
+      else if (step.kernel != KB_NO_KERNEL)
+        check(kb_create_kernel(&kernel_at(step.kernel), queue, Ref<cl_kernel>().out()));
   }
 
   void run(const kb_launch &how, const kb_arg *args) {
@@ -80,19 +82,6 @@ private:
   std::span<const kb_step> steps() const { return {plan_.steps, plan_.step_count}; }
   const kb_kernel &kernel_at(uint32_t index) const { return kernel_.module->kernels[index]; }
 
-  const kb_plan &choose_plan(cl_command_queue queue) const {
-    if (network_.version != 1)
-      fail(CL_INVALID_KERNEL, "it was generated for a later kernelbind than this one");
-    for (const kb_plan &plan : std::span(network_.plans, network_.plan_count)) {
-      if (plan.key_kernel == KB_NO_KERNEL)
-        continue;
-      const kb_implementation best = find_service(&kernel_at(plan.key_kernel), queue)->list().at(0);
-      if (best.status == KB_IMPLEMENTATION_CHOSEN && best.way != std::string_view("semantics"))
-        return plan;
-    }
-    return network_.plans[network_.default_plan];
-  }
-
   /// The inputs, and any output from which another is computed.
   std::set<uint32_t> find_read_parameters() const {
     std::set<uint32_t> found;
@@ -116,8 +105,9 @@ private:
       for (const kb_operand &operand : std::span(step.operands, count)) {
         if (operand.kind != KB_OPERAND_CONSTANT || constants_[operand.value].get())
           continue;
-        const kb_constant &constant = network_.constants[operand.value];
-        OwnBuffer made(queue, constant.size, network_.bytes + constant.offset);
+        std::vector<char> converted;
+        const std::span contents = tables_.contents_of(operand.value, converted);
+        OwnBuffer made(queue, contents.size(), contents.data());
         if (!(network_.flags & KB_NETWORK_HAS_BUDGET))
           check(kb_freeze_buffer(made.get()));
         constants_[operand.value] = std::move(made);
@@ -150,15 +140,16 @@ private:
   cl_int enqueue_step(const kb_step &step, const kb_launch &how, std::span<const OwnBuffer> slots,
                       const kb_arg *args) {
     if (step.kernel == KB_NO_KERNEL) {
-      const kb_constant &constant = network_.constants[step.operands[0].value];
+      const std::span contents =
+          tables_.contents_of(step.operands[0].value, converted_[step.operands[0].value]);
       kb_transfer transfer{};
       transfer.queue = how.queue;
       transfer.wait = how.wait;
       transfer.wait_count = how.wait_count;
       transfer.event = how.event;
       transfer.route = KB_ROUTE_DIRECT;
-      return kb_write_buffer(&transfer, slots[step.operands[1].value].get(), 0, constant.size,
-                             network_.bytes + constant.offset);
+      return kb_write_buffer(&transfer, slots[step.operands[1].value].get(), 0, contents.size(),
+                             contents.data());
     }
     const kb_kernel &kernel = kernel_at(step.kernel);
     step_args_.clear();
@@ -199,6 +190,7 @@ private:
   }
 
   const kb_kernel &kernel_;
+  const NetworkTables tables_;
   const kb_network &network_;
   const Ref<cl_context> context_;
   const kb_plan &plan_;
@@ -209,6 +201,7 @@ private:
 
   Workspaces workspaces_{8}; ///< Its lock also guards all that follows.
   std::vector<OwnBuffer> constants_;
+  std::map<uint32_t, std::vector<char>> converted_; ///< What loads write.
   bool has_constants_ = false;
   std::vector<Ref<cl_event>> last_loads_; ///< Of each run that may not have finished.
   std::vector<kb_arg> step_args_;

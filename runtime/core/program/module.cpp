@@ -100,10 +100,19 @@ void check_options(const kb_program &program, const Options &options) {
            "that -D");
 }
 
+bool is_served(const kb_module &module, uint32_t program) {
+  return std::ranges::any_of(
+      std::span(module.kernels, module.kernel_count),
+      [&](const kb_kernel &kernel) { return kernel.program == program && !is_ordinary(kernel); });
+}
+
 void set_options(const kb_module &module, const char *text) {
   Options options = Options::parse(text);
-  for (const kb_program &program : std::span(module.programs, module.program_count))
-    check_options(program, options);
+  const bool has_ordinary =
+      std::ranges::any_of(std::span(module.kernels, module.kernel_count), is_ordinary);
+  for (uint32_t program = 0; program < module.program_count; ++program)
+    if (!has_ordinary || !is_served(module, program))
+      check_options(module.programs[program], options);
   Builds retired;
   with_state(module, [&](ModuleState &state) {
     const char *kept = *text ? intern(text) : no_options;
@@ -139,7 +148,7 @@ std::map<uint32_t, std::shared_ptr<Build>>
 find_builds(const kb_module &module, const kb_option_set *options, const Queue &queue) {
   std::map<uint32_t, std::shared_ptr<Build>> builds;
   for (const kb_kernel &kernel : std::span(module.kernels, module.kernel_count))
-    if (!server_of(kernel) && !builds.contains(kernel.program))
+    if (is_ordinary(kernel) && !builds.contains(kernel.program))
       builds.emplace(kernel.program, find_build(as_launched(kernel, options), options, queue));
   return builds;
 }
@@ -157,7 +166,7 @@ void build_in_background(const std::shared_ptr<Build> &build) {
 /// Options that could reach no kernel of the module are refused.
 void check_module_takes_options(const kb_module &module, const kb_option_set *options) {
   const std::span kernels(module.kernels, module.kernel_count);
-  if (!kernels.empty() && std::ranges::all_of(kernels, server_of))
+  if (!kernels.empty() && std::ranges::none_of(kernels, is_ordinary))
     name_in_errors(kernels[0], [&] { check_takes_options(kernels[0], options); });
 }
 
@@ -184,6 +193,8 @@ void build_module(const kb_module &module, const kb_option_set *options, const Q
   for (const auto &[index, build] : builds)
     build->program(queue.handle());
   for (const kb_kernel &kernel : std::span(module.kernels, module.kernel_count)) {
+    if (kernel.flags & KB_KERNEL_INTERNAL)
+      continue;
     if (const kb_server *server = server_of(kernel))
       check(server->build(&kernel, queue.handle()));
     else
@@ -199,12 +210,6 @@ void build_module(const kb_module &module, const kb_option_set *options, const Q
 std::shared_ptr<Build> build_of(const kb_kernel &kernel, const kb_option_set *options,
                                 cl_command_queue queue) {
   return find_build(kernel, options, *find_queue(queue));
-}
-
-bool is_served(const kb_module &module, uint32_t program) {
-  return std::ranges::any_of(
-      std::span(module.kernels, module.kernel_count),
-      [&](const kb_kernel &kernel) { return kernel.program == program && server_of(kernel); });
 }
 
 [[gnu::constructor]] void install_release_hook() {

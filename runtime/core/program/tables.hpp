@@ -11,6 +11,11 @@ inline const kb_server *server_of(const kb_kernel &kernel) {
   return extension ? extension->server : nullptr;
 }
 
+/// Whether it is one of the user's, which a module's builds and options are for.
+inline bool is_ordinary(const kb_kernel &kernel) {
+  return !server_of(kernel) && !(kernel.flags & KB_KERNEL_INTERNAL);
+}
+
 /// The options of a kernel that stands for another with options, as a tuner's winner does, or null.
 inline const kb_option_set *options_of(const kb_kernel &kernel) {
   const auto *extension = static_cast<const kb_kernel_extension *>(kernel.extension);

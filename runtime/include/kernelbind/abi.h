@@ -126,7 +126,9 @@ enum {
   KB_KERNEL_LARGE_LOCALS = 1 << 4, /* its own local variables take more than 64 KiB */
   /* A const pointer counts as written only for lack of proof: no store through it was found. */
   KB_KERNEL_CONST_UNPROVED = 1 << 5,
-  KB_KERNEL_CHECKED = 1 << 6 /* its extension, if of version 1, has a kb_checked_kernel as data */
+  KB_KERNEL_CHECKED = 1 << 6, /* its extension, if of version 1, has a kb_checked_kernel as data */
+  /* Only a network calls it, and builds it. The module's options do not apply to it. */
+  KB_KERNEL_INTERNAL = 1 << 7
 };
 
 /* Zero is no limit. These are the values at generation: run-time options may change them. */

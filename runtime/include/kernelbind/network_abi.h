@@ -1,5 +1,5 @@
-/* The tables of a network: calls of built-ins, as made from an ONNX model, behind one kernel.
- * Programs do not need any of this. */
+/* The tables of a network: calls of built-ins and of generated kernels, as made from an ONNX model,
+ * behind one kernel. Programs do not need any of this. */
 #ifndef KERNELBIND_NETWORK_ABI_H
 #define KERNELBIND_NETWORK_ABI_H
 
@@ -56,7 +56,7 @@ enum { KB_NETWORK_HAS_BUDGET = 1 << 0 /* no second copy of its constants may be 
 
 /* The data of a network's kb_kernel_extension. */
 typedef struct kb_network {
-  uint32_t version; /* 1. A later one may change all that follows, and is refused. */
+  uint32_t version; /* 1 or 2. A later one may change all that follows, and is refused. */
   uint32_t flags;
   const uint64_t *parameter_bytes;
   const char *bytes;
@@ -67,6 +67,18 @@ typedef struct kb_network {
   uint32_t plan_count;
   uint32_t default_plan;
 } kb_network;
+
+/* What the upload of a constant does. It rounds to the nearest, and to even in a tie. */
+enum { KB_CONVERSION_NONE, KB_CONVERSION_HALF_TO_FLOAT, KB_CONVERSION_FLOAT_TO_HALF };
+
+/* What a kb_network of version 2 is the start of. */
+typedef struct kb_network_2 {
+  kb_network base;
+  /* For each plan, the only kind of device that it suits: CL_DEVICE_TYPE_CPU or CL_DEVICE_TYPE_GPU.
+   * Such a plan needs no key kernel. Zero is for any device. */
+  const uint32_t *plan_devices;
+  const uint32_t *conversions; /* for each constant, whose size is as stored */
+} kb_network_2;
 
 KB_API KB_LAYER_DATA extern const kb_server kb_network_server;
 

@@ -97,14 +97,23 @@ public:
 
   /// Kernels choose their names first, then types and constants, then the names made up here.
   void bind(KernelsByName &by_name) {
-    for (std::size_t program = 0; program < module_.programs.size(); ++program)
-      if (module_.programs[program].variant == variant_.name)
-        collect(program);
+    std::vector<std::size_t> generated;
+    for (std::size_t index = 0; index < module_.programs.size(); ++index) {
+      const ir::Program &program = module_.programs[index];
+      if (program.variant != variant_.name)
+        continue;
+      if (std::ranges::any_of(program.kernels, &ir::Kernel::is_generated))
+        generated.push_back(index);
+      else
+        collect(index);
+    }
     bind_kernels(by_name);
     bind_types();
     for (Wrapper &wrapper : variant_.wrappers)
       bind_companions(wrapper);
     bind_exports();
+    for (const std::size_t program : generated)
+      bind_generated(program, by_name);
     for (Wrapper &wrapper : variant_.wrappers)
       bind_arguments(wrapper);
   }
@@ -184,6 +193,21 @@ private:
       wrapper.name = wanted(entry.name);
     }
     claim(variant_.wrappers);
+  }
+
+  /// A plan's kernels take no host name, and the dots keep theirs apart from those of users.
+  void bind_generated(std::size_t index, KernelsByName &by_name) {
+    const ir::Program &program = module_.programs[index];
+    for (const ir::Kernel &kernel : program.kernels) {
+      Wrapper &wrapper = variant_.wrappers.emplace_back();
+      wrapper.kernel = &kernel;
+      wrapper.program = index;
+      wrapper.index = by_name.size();
+      wrapper.lookup_name =
+          concat(llvm::StringRef(program.file).rsplit('.').first.str(), '.', kernel.name);
+      if (!by_name.try_emplace(wrapper.lookup_name, &kernel).second)
+        throw std::logic_error(concat("two plans have the kernel '", wrapper.lookup_name, "'"));
+    }
   }
 
   void bind_types() {
@@ -306,12 +330,9 @@ void insert_digests(std::vector<File> &files, std::string_view earlier) {
 
 std::string source_names(const Binding &binding) {
   std::vector<std::string> files;
-  const auto is_internal = [](const ir::Kernel &kernel) {
-    return kernel.builtin && kernel.builtin->is_internal;
-  };
   for (const ir::Program &program : binding.module->programs)
     if ((program.variant.empty() || program.variant == binding.variants.front().name) &&
-        std::ranges::none_of(program.kernels, is_internal))
+        std::ranges::none_of(program.kernels, &ir::Kernel::is_internal))
       files.push_back(comment_text(program.file));
   return joined(files);
 }

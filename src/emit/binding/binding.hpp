@@ -65,7 +65,7 @@ struct Wrapper {
   std::string cpp_type;
   std::vector<Argument> arguments;
 
-  bool is_declared() const { return !kernel->builtin || !kernel->builtin->is_internal; }
+  bool is_declared() const { return !kernel->is_internal(); }
 };
 
 /// What one variant declares. A module without variants has one, with no name.

@@ -45,7 +45,8 @@ Value<Integer> kernel_flags(const ir::Program &program, const ir::Kernel &kernel
                     KB_FLAG(kernel.local_bytes > 64 << 10, KB_KERNEL_LARGE_LOCALS),
                     KB_FLAG(writes_const && !kernel.stores_through_const, KB_KERNEL_CONST_UNPROVED),
                     KB_FLAG(kernel.builtin && kernel.builtin->does_io, KB_KERNEL_DOES_IO),
-                    KB_FLAG(program.checked_form != nullptr, KB_KERNEL_CHECKED)});
+                    KB_FLAG(program.checked_form != nullptr, KB_KERNEL_CHECKED),
+                    KB_FLAG(kernel.is_internal(), KB_KERNEL_INTERNAL)});
 }
 
 Value<Integer> image_type(const ir::Parameter &parameter) {

@@ -39,7 +39,7 @@ Pointer<kb_module_extension> describe_types(const Binding &binding, Backend &out
 /// The words of kb_program.options.
 std::vector<std::string> option_words(const ir::Program &program);
 
-/// Of each program whose source is embedded, but for built-ins.
+/// Of each program whose source is embedded, but for built-ins and plans.
 Items<kb_source_part> describe_source_parts(const ir::Module &module, Backend &out);
 
 /// The pairs of a program's kernels of which one sends to the other through channels. That may be

@@ -9,7 +9,8 @@ Items<kb_source_part> describe_source_parts(const ir::Module &module, Backend &o
   Items<kb_source_part> rows;
   for (std::size_t index = 0; index < module.programs.size(); ++index) {
     const ir::Program &program = module.programs[index];
-    if (!program.embeds_source || (!program.kernels.empty() && program.kernels[0].builtin))
+    if (!program.embeds_source || (!program.kernels.empty() &&
+                                   (program.kernels[0].builtin || program.kernels[0].is_generated)))
       continue;
     std::size_t unit = 0;
     const auto add = [&](const std::string &source, const std::vector<ir::SourcePart> &parts) {

@@ -75,6 +75,8 @@ int run_generate(const Options &options) {
     (is_onnx_file(file) ? models : kernel_files).push_back(file);
   if (models.empty() && (!options.models.dimensions.empty() || options.models.memory_budget))
     throw UsageError("--dimension and --memory-budget are for a .onnx file, and none is given");
+  if (models.empty() && options.precision)
+    throw UsageError("--precision is for a .onnx file, and none is given");
   return write_modules(options, kernel_files, models);
 }
 

@@ -155,6 +155,15 @@ void set_memory_budget(Options &options, const std::string &text) {
   options.models.memory_budget = count << shift;
 }
 
+void set_precision(Options &options, const std::string &name) {
+  constexpr std::array names{"f32", "tf32", "f16"};
+  const auto found = std::ranges::find(names, name);
+  if (found == names.end())
+    throw UsageError(fmt::format("--precision takes f32, tf32 or f16, not '{}'", name));
+  set_once(options.precision, "--precision", name);
+  options.models.precision = static_cast<onnx::Precision>(found - names.begin());
+}
+
 double parse_tolerance(const std::string &option, const std::string &text) {
   double value = 0;
   if (llvm::StringRef(text).getAsDouble(value) || !std::isfinite(value) || value < 0)
@@ -273,6 +282,8 @@ const Option option_table[] = {
      add_dimension},
     {"--memory-budget", "BYTES", makes_modules, "Keep a model's buffers within this, such as 64M",
      set_memory_budget},
+    {"--precision", "f32|tf32|f16", makes_modules, "What a GPU may round a model's products to",
+     set_precision},
     {"--plan", "", Onnx, "Print the calls that the model becomes",
      [](Options &o, Value) { o.prints_plan = true; }},
     {"--check", "DIR", Onnx, "Run the model on this ONNX test data, and compare",

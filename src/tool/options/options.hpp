@@ -33,7 +33,7 @@ struct Options {
   driver::BinarySettings binaries;
   bool makes_object = false, raw = false;
   onnx::Settings models;
-  std::optional<std::string> check;
+  std::optional<std::string> check, precision;
   std::optional<double> relative_tolerance, absolute_tolerance;
   bool prints_plan = false, is_strict = false;
   std::optional<std::string> device, implementation;

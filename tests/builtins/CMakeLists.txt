@@ -31,6 +31,11 @@ kernelbind_add_device_test(builtins_layers PLATFORMS intel-cpu oclgrind
   COMMAND kernelbind builtins verify --implementation flat,rows,lines
           "*.pool2d.*" "*.mean.*" "*.softmax.*" "*.resize.*")
 
+kernelbind_add_device_test(builtins_quantized_cpu PLATFORMS pocl
+  COMMAND kernelbind builtins verify "*.pitched.nhwc.i8*")
+kernelbind_add_device_test(builtins_quantized_gpu PLATFORMS intel-cpu
+  COMMAND kernelbind builtins verify "*.pitched.nhwc.i8*" --implementation quads,channels)
+
 add_library(builtins_plugin MODULE plugin.c)
 set_target_properties(builtins_plugin PROPERTIES
   PREFIX "" LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/providers")

@@ -3,7 +3,7 @@
 //@   rounded to nearest even, and added to the output's zero point, which saturates.
 //@ data: multiplier = uniform(0.0002, 0.002)
 
-int widen(char byte, int is_unsigned) { return is_unsigned ? as_uchar(byte) : byte; }
+#include "widen.h"
 
 char requantize(uint sum, float multiplier, int zero_point, int is_unsigned) {
   const int value = add_sat(convert_int_sat_rte(as_int(sum) * multiplier), zero_point);

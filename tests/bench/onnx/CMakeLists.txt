@@ -1,7 +1,8 @@
-# It needs a python3 with onnx, onnxruntime, safetensors and huggingface_hub, and for
-# KERNELBIND_DEVICE=gpu also torch and torchvision.
+# It needs a python3 with the packages that ./dev lists as onnx_peers.
 if(TARGET kernelbind_onnx)
   kernelbind_add_benchmark(onnx
-    COMMAND python3 -B "${CMAKE_CURRENT_SOURCE_DIR}/compare.py" "${PROJECT_BINARY_DIR}")
+    COMMAND "${CMAKE_COMMAND}" -E env "CPATH=${PROJECT_SOURCE_DIR}/runtime/include"
+            python3 -B "${CMAKE_CURRENT_SOURCE_DIR}/compare.py" "${PROJECT_BINARY_DIR}"
+            --work "${CMAKE_CURRENT_BINARY_DIR}/work")
   add_dependencies(run_bench_onnx kernelbind kernelbind_builtins)
 endif()

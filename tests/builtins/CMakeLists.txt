@@ -52,3 +52,9 @@ target_compile_definitions(test_builtins_command PRIVATE
 add_dependencies(test_builtins_command kernelbind builtins_program builtins_plugin)
 kernelbind_add_device_test(builtins_native PLATFORMS pocl6 COMMAND test_builtins_command "[native]")
 kernelbind_add_device_test(builtins_spirv PLATFORMS intel-cpu COMMAND test_builtins_command "[spirv]")
+
+# The kernels for CPUs.
+kernelbind_add_device_test(builtins_vectors PLATFORMS pocl intel-cpu
+  COMMAND kernelbind builtins verify --device 0
+          --implementation cpu_direct,cpu_depthwise,cpu_winograd,cpu_panels,cpu_attention
+          "*.pitched.nhwc.f32" "*.strided.f32" "*.attention.f32")

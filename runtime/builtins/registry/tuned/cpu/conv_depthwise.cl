@@ -1,93 +1,121 @@
-// A depthwise convolution, a few neighbours in a row by two vectors of channels at a time.
+// A depthwise convolution, a few pixels of a row by a vector of channels at a time. With the usual
+// widths and strides, an input is loaded once for all the windows of those pixels that it is in.
 //@ tuned: 1
 //@ name: cpu_depthwise
 //@ priority: 42
-//@ when: filt_c == 1 && filt_k == groups && filt_k >= 8
-//@ let: widest_vector = filt_k / 2
+//@ when: filt_c == 1 && filt_k == groups && filt_k >= 4
+//@ let: widest_vector = filt_k
 #include "vectors.h"
-//@ define: VECTORS = 2, PIXELS = 7
+//@ define: VECTORS = 1, PIXELS = 7
 #include "epilogue.h"
-//@ let: blocks = ceil_div(filt_k, 2 * LANES), lines = input_n * output_h
-//@ when: (output_w + PIXELS) * stride_w + window_w < 1 << 31
-//@ keep: packed = 4 * blocks * 2 * LANES * terms
+//@ let: blocks = ceil_div(filt_k, LANES), lines = input_n * output_h
+//@ when: (output_w + PIXELS * dilation_w) * stride_w + window_w < 1 << 31
+//@ keep: packed = 4 * blocks * LANES * terms
 //@ prepare: pack(weights, packed, filt_k, terms) global(blocks) local(1)
 //@ let: items = max(1, min(wanted_items, output_pixels * filt_k * terms / 32768))
 //@ pass: convolve(input, packed, bias, input_scale, input_c, input_h, input_w, filt_h, filt_w,
 //@   stride_h, stride_w, dilation_h, dilation_w, padding_h, padding_w, input_offset, input_pitch,
 //@   scale_input, output_h, output_w, lines, residual, output, output_offset, output_pitch,
 //@   residual_mode, activation, activation_a, activation_b)
-//@   global(min(items, lines), min(max(items / lines, 1), input_c / (2 * LANES))) local(1, 1)
-//@ sample 4: input_n = 2, input_c = 35, groups = 35, filt_k = 35, input_h = 3, input_w = 9,
-//@   residual_mode = repeat, scale_input = repeat % 2, input_offset = 1, input_pitch = 37,
-//@   output_offset = 2, output_pitch = 38
-//@ sample: input_c = 32, groups = 32, filt_k = 32, input_h = 7, input_w = 31, filt_h = 5,
-//@   filt_w = 4, stride_h = 2, stride_w = 2, dilation_h = 2, dilation_w = 3, padding_h = 4,
-//@   activation = 7
-//@ sample: input_c = 200, groups = 200, filt_k = 200, input_h = 1, input_w = 40, residual_mode = 1
-
-#define BLOCK (VECTORS * LANES)
+//@   global(min(items, lines), max(min(items / lines, input_c / (16 * LANES)), 1)) local(1, 1)
+//@ sample 4: input_n = 2, input_c = 19, groups = 19, filt_k = 19, input_h = 3, input_w = 9,
+//@   residual_mode = repeat, scale_input = repeat % 2, input_offset = 1, input_pitch = 21,
+//@   output_offset = 2, output_pitch = 22
+//@ sample 12: input_c = 16, groups = 16, filt_k = 16, input_h = 4, input_w = 37, filt_h = 2,
+//@   filt_w = 3 + repeat % 3 * 2, stride_w = 1 + repeat / 3 % 2, dilation_w = 1 + repeat / 6,
+//@   stride_h = 2, dilation_h = 2, padding_h = 3, padding_w = 2, activation = pick(1, 7)
+//@ sample: input_c = 515, groups = 515, filt_k = 515, input_h = 1, input_w = 15, residual_mode = 1
 
 /// The last block ends with the last channel, so it may overlap the one before.
-INLINE int block_start(int block, int channels) { return lesser(block * BLOCK, channels - BLOCK); }
+INLINE int block_start(int block, int channels) { return lesser(block * LANES, channels - LANES); }
 
 /// A block is [tap][channel].
 KERNEL void pack(global const float *weights, global float *packed, int channels, int taps) {
   const size_t block = get_global_id(0), first = block_start(block, channels);
   ROLLED for (size_t tap = 0; tap < taps; ++tap)
-    ROLLED for (int c = 0; c < BLOCK; ++c)
-      packed[(block * taps + tap) * BLOCK + c] = weights[(first + c) * taps + tap];
+    ROLLED for (int c = 0; c < LANES; ++c)
+      packed[(block * taps + tap) * LANES + c] = weights[(first + c) * taps + tap];
 }
 
 /// A line of the output, and the `rows` of its windows that are not padding.
 typedef struct {
   global const float *input, *bias, *scale;
   global const floats *weights;
-  long pitch, row_step;
-  size_t at;
-  int rows, channels, input_w, filt_w, taps, stride, dilation, first_block, end_block;
+  long pitch, row_step, taps;
+  int rows, channels, input_w, filt_w, dilation, first_block, end_block;
+  int gap; ///< Between the columns that slide() reads.
 } Line;
 
-OUTLINE void convolve_pixels(const Line *l, const Epilogue *e, int x, int left, int pixels) {
-  const long step = l->stride * l->pitch;
+/// A bit for each of `count` columns that is in the input.
+INLINE uint columns_inside(const Line *l, int left, int count) {
+  if (left >= 0 && left + (count - 1) * l->gap < l->input_w)
+    return UINT_MAX;
+  uint inside = 0;
+  ROLLED for (int n = 0; n < count; ++n)
+    inside |= (uint)((uint)(left + n * l->gap) < l->input_w) << n;
+  return inside;
+}
+
+#define WIDEST 7
+
+/// Adds `width` columns of the filter. Tap s of pixel i is the input's column i * stride + s.
+INLINE void slide(floats sums[PIXELS][1], const Line *l, global const float *input,
+                  global const floats *weights, uint inside, int width, int stride) {
+  const long step = l->gap * l->pitch;
+  ROLLED for (int r = l->rows; r > 0; --r, input += l->row_step, weights += l->filt_w) {
+    floats taps[WIDEST];
+    UNROLLED_BELOW(s, width, WIDEST) taps[s] = weights[s];
+    UNROLLED_BELOW(n, (PIXELS - 1) * stride + width, 2 * PIXELS + WIDEST)
+      if (__builtin_expect(inside >> n & 1, 1)) {
+        const floats value = load(input + n * step);
+        UNROLLED(i, PIXELS)
+          if (n >= i * stride && n < i * stride + width)
+            sums[i][0] += value * taps[n - i * stride];
+      }
+  }
+}
+
+/// A `width` of 1 takes any filter, a column at a time.
+INLINE void convolve_pixels(const Line *l, const Epilogue *e, size_t at, int left, int pixels,
+                            int width, int stride) {
+  const uint inside = columns_inside(l, left, (PIXELS - 1) * stride + width);
+  global const float *const input = l->input + left * l->pitch;
   ROLLED for (int block = l->first_block; block < l->end_block; ++block) {
     const int channel = block_start(block, l->channels);
-    floats sums[PIXELS][VECTORS];
-    UNROLLED(i, PIXELS) UNROLLED(j, VECTORS) sums[i][j] = 0;
-    ROLLED for (int s = 0; s < l->filt_w; ++s) {
-      const int column = left + s * l->dilation;
-      global const floats *weights = l->weights + ((size_t)block * l->taps + s) * VECTORS;
-      global const float *input = l->input + (column * l->pitch + channel);
-#define ADD_COLUMN(IS_INSIDE)                                                                      \
-  ROLLED for (int r = l->rows; r > 0; --r, input += l->row_step, weights += l->filt_w * VECTORS) { \
-    const floats weight[VECTORS] = {weights[0], weights[1]};                                       \
-    UNROLLED(i, PIXELS) if (IS_INSIDE)                                                             \
-      UNROLLED(j, VECTORS) sums[i][j] += load(input + i * step + j * LANES) * weight[j];           \
-  }
-      if (column >= 0 && column + (PIXELS - 1) * l->stride < l->input_w)
-        ADD_COLUMN(true)
-      else
-        ADD_COLUMN((uint)(column + i * l->stride) < l->input_w)
-    }
-    UNROLLED(j, VECTORS) {
-      const floats scale = l->scale ? load(l->scale + channel + j * LANES) : 1;
-      const floats bias = load(l->bias + channel + j * LANES);
-      UNROLLED(i, PIXELS) sums[i][j] = sums[i][j] * scale + bias;
-    }
+    global const floats *const weights = l->weights + block * l->taps;
+    floats sums[PIXELS][1];
+    UNROLLED(i, PIXELS) sums[i][0] = 0;
+    if (width > 1)
+      slide(sums, l, input + channel, weights, inside, width, stride);
+    else
+      ROLLED for (int s = 0; s < l->filt_w; ++s)
+        slide(sums, l, input + s * l->dilation * l->pitch + channel, weights + s,
+              columns_inside(l, left + s * l->dilation, PIXELS), 1, 1);
+    if (__builtin_expect(l->scale != 0, 0))
+      UNROLLED(i, PIXELS) sums[i][0] *= load(l->scale + channel);
+    UNROLLED(i, PIXELS) sums[i][0] += load(l->bias + channel);
 
-    const size_t at = l->at + x * e->pitch + channel;
-    const int overlap = block * BLOCK - channel;
-    if (overlap == 0 || !e->residual_mode) {
-      finish_registers(e, sums, PIXELS, VECTORS, at, pixels, BLOCK);
+    const int overlap = block * LANES - channel;
+    if (__builtin_expect(overlap == 0 || !e->residual_mode, 1)) {
+      finish_registers(e, sums, PIXELS, 1, at + channel, pixels, LANES);
       continue;
     }
     // The residual may be the output, so no channel may be stored twice.
-    floats rest[PIXELS][VECTORS];
-    UNROLLED(i, PIXELS) UNROLLED(j, VECTORS) rest[i][j] = sums[i][j];
-    ROLLED for (int index = 0; index < PIXELS * BLOCK - overlap; ++index)
+    floats rest[PIXELS][1];
+    UNROLLED(i, PIXELS) rest[i][0] = sums[i][0];
+    ROLLED for (int index = 0; index < PIXELS * LANES - overlap; ++index)
       ((float *)rest)[index] = ((float *)rest)[index + overlap];
-    finish(e, rest, at + overlap, pixels, BLOCK - overlap);
+    finish(e, rest, at + channel + overlap, pixels, LANES - overlap);
   }
 }
+
+#define EACH_FORM(DO) DO(3, 1) DO(3, 2) DO(5, 1) DO(5, 2) DO(7, 1) DO(1, 1)
+#define DEFINE(WIDTH, STRIDE)                                                                      \
+  OUTLINE void form_##WIDTH##_##STRIDE(const Line *l, const Epilogue *e, size_t at, int left,      \
+                                       int pixels) {                                               \
+    convolve_pixels(l, e, at, left, pixels, WIDTH, STRIDE);                                        \
+  }
+EACH_FORM(DEFINE)
 
 KERNEL void convolve(global const float *input, global const floats *packed,
                      global const float *bias, global const float *input_scale, int channels,
@@ -95,31 +123,43 @@ KERNEL void convolve(global const float *input, global const floats *packed,
                      int dilation_h, int dilation_w, int padding_h, int padding_w, int input_offset,
                      int input_pitch, int scale_input, int output_h, int output_w, int lines,
                      EPILOGUE_PARAMETERS) {
-  const Epilogue epilogue = EPILOGUE;
+#define FITS(WIDTH, STRIDE) filt_w == WIDTH && stride_w == STRIDE ? 4 * WIDTH + STRIDE :
+  const int form = EACH_FORM(FITS) 4 * 1 + 1;
+  // Pixels that are a dilation apart share their inputs, so those go together.
+  const int phases = form == 4 * 1 + 1 ? 1 : dilation_w;
+  Epilogue epilogue = EPILOGUE;
+  epilogue.pitch *= phases;
   Line l = {.bias = bias,
             .pitch = input_pitch,
             .row_step = (long)dilation_h * input_w * input_pitch,
+            .taps = filt_h * filt_w,
             .channels = channels,
             .input_w = input_w,
             .filt_w = filt_w,
-            .taps = filt_h * filt_w,
-            .stride = stride_w,
-            .dilation = dilation_w};
+            .dilation = dilation_w,
+            .gap = form == 4 * 1 + 1 ? stride_w : dilation_w};
   // Blocks that overlap belong to one work-item.
-  const size_t part = get_global_id(1), parts = get_global_size(1);
-  l.first_block = part_start(channels / BLOCK, part, parts);
-  l.end_block = part + 1 < parts ? part_start(channels / BLOCK, part + 1, parts)
-                                 : (channels - 1) / BLOCK + 1;
-  const int end = part_start(lines, get_global_id(0) + 1, get_global_size(0));
-  ROLLED for (int line = part_start(lines, get_global_id(0), get_global_size(0)); line < end; ++line) {
+  const Part blocks = my_part(channels / LANES, 1);
+  l.first_block = blocks.first;
+  l.end_block = blocks.end + (blocks.end == channels / LANES && channels % LANES != 0);
+
+  const Part mine = my_part(lines, 0);
+  ROLLED for (int line = mine.first; line < mine.end; ++line) {
     const long image = line / output_h, top = line % output_h * stride_h - padding_h;
     const long first = top < 0 ? (dilation_h - 1 - top) / dilation_h : 0;
     l.rows = lesser(filt_h, (input_h - top + dilation_h - 1) / dilation_h) - first;
-    l.input = input + input_offset + (image * input_h + top + first * dilation_h) * input_w * l.pitch;
-    l.weights = packed + first * filt_w * VECTORS;
+    l.input = input + input_offset +
+              (image * input_h + top + first * dilation_h) * input_w * input_pitch;
+    l.weights = packed + first * filt_w;
     l.scale = scale_input ? input_scale + image * channels : 0;
-    l.at = (size_t)line * output_w * output_pitch;
-    ROLLED for (int x = 0; x < output_w; x += PIXELS)
-      convolve_pixels(&l, &epilogue, x, x * stride_w - padding_w, lesser(output_w - x, PIXELS));
+    ROLLED for (int start = 0; start < output_w; start += PIXELS * phases)
+      ROLLED for (int x = start; x < lesser(start + phases, output_w); ++x) {
+        const size_t at = ((size_t)line * output_w + x) * output_pitch;
+        const int pixels = x + PIXELS * phases <= output_w ? PIXELS : (output_w - x - 1) / phases + 1;
+#define CALL(WIDTH, STRIDE)                                                                        \
+  if (form == 4 * WIDTH + STRIDE)                                                                  \
+    form_##WIDTH##_##STRIDE(&l, &epilogue, at, x * stride_w - padding_w, pixels);
+        EACH_FORM(CALL)
+      }
   }
 }

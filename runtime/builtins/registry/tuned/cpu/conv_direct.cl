@@ -26,11 +26,14 @@
 //@ keep: packed = packed_bytes, zeros = 4 * filt_c
 //@ prepare: pack(weights, packed, zeros, group_filters, group_panels, filt_c, filt_h * filt_w)
 //@   global(panels) local(1)
-//@ pass: convolve(input, packed, zeros, bias, input_scale, input_c, input_h, input_w, filt_c,
-//@   filt_h, filt_w, stride_h, stride_w, dilation_h, dilation_w, padding_h, padding_w, input_offset,
-//@   input_pitch, scale_input, output_h, output_w, pixels, group_filters, group_panels, panels, span,
-//@   residual, output, output_offset, output_pitch, residual_mode, activation, activation_a,
-//@   activation_b)
+// Where each output is made from the input at its place, the pixels are as good as one line.
+//@ let: is_line = max(filt_h, filt_w, stride_h, stride_w) == 1 && output_pixels == input_pixels
+//@ pass: convolve(input, packed, zeros, bias, input_scale, input_c, is_line ? 1 : input_h,
+//@   is_line ? pixels : input_w, filt_c, filt_h, filt_w, stride_h, stride_w, dilation_h,
+//@   dilation_w, padding_h, padding_w, input_offset, input_pitch, scale_input,
+//@   is_line ? 1 : output_h, is_line ? pixels : output_w, pixels, group_filters, group_panels,
+//@   panels, span, residual, output, output_offset, output_pitch, residual_mode, activation,
+//@   activation_a, activation_b)
 //@   global(by_pixels ? second_parts : first_parts, by_pixels ? first_parts : second_parts, batches)
 //@   local(1, 1, 1)
 //@ sample 12: input_c = 9, input_h = 1, input_w = 13, filt_k = pick(24, 64), filt_h = 1, filt_w = 1,
@@ -62,61 +65,125 @@ KERNEL void pack(global const float *weights, global float *packed, global float
 }
 
 typedef struct {
-  int input_h, input_w, channels, filt_h, filt_w, dilation_h, dilation_w;
-  long pitch;
-  int adjacent_taps; ///< How many taps of a row are one run of memory.
+  int input_h, input_w, output_h, output_w, channels, filt_h, filt_w, stride_h, stride_w;
+  int dilation_h, dilation_w, padding_h, padding_w;
+  int lowest, rightmost; ///< The last corner of a window that has no padding.
+  long pitch, terms;
+  bool has_runs; ///< Whether each row of a window is one run of memory, to be taken as it is.
   global const float *zeros;
 } Layer;
+
+typedef struct {
+  long image;
+  int y, x;
+} Pixel;
 
 /// The input's windows for the pixels of a tile.
 typedef struct {
   long start[ROWS];
+  bool is_inside; ///< Whether none of them has padding. If so, top and left may be unset.
   int top[ROWS], left[ROWS];
-  bool is_inside; ///< Whether none of them has padding.
-} Windows;
+  int pixels;
+  size_t at; ///< Of the first pixel's output.
+} Tile;
 
-/// What the tiles of one panel share. The pointers are to its group and its first filter.
+/// Finds the windows of the tile that starts at `next`, and moves that on.
+INLINE void find_windows(const Layer *l, Pixel *next, Tile *t) {
+  t->is_inside = true;
+  ROLLED for (int i = 0; i < ROWS; ++i) {
+    const int top = next->y * l->stride_h - l->padding_h;
+    const int left = next->x * l->stride_w - l->padding_w;
+    const long start = ((next->image * l->input_h + top) * l->input_w + left) * l->pitch;
+    t->is_inside &= (top | left | (l->lowest - top) | (l->rightmost - left)) >= 0;
+    if (i == 0 && t->is_inside && next->x + ROWS < l->output_w &&
+        left + (ROWS - 1) * l->stride_w <= l->rightmost) {
+      UNROLLED(n, ROWS) t->start[n] = start + n * l->stride_w * l->pitch;
+      next->x += ROWS;
+      return;
+    }
+    t->start[i] = start, t->top[i] = top, t->left[i] = left;
+    // The last pixel fills the last tile.
+    if ((i + 1 < t->pixels || t->pixels == ROWS) && ++next->x == l->output_w) {
+      next->x = 0;
+      if (++next->y == l->output_h)
+        next->y = 0, ++next->image;
+    }
+  }
+}
+
+/// Some panels of one group. The pointers are to that group's channels and to the first filter.
 typedef struct {
-  global const float *input, *scale;
+  global const float *input, *scale, *bias;
   global const floats *weights;
-  floats bias[VECTORS];
-  int filters;
-} Panel;
+  int channel, filters;
+} Panels;
 
-INLINE void convolve_tile(const Layer *l, const Windows *w, const Panel *p, const Epilogue *e,
-                          Ahead ahead, size_t at, int pixels, int vectors) {
+/// The usual case, with the least work around the product: no padding, scale or part of a vector.
+INLINE void plain_panel(const Layer *l, const Tile *t, const Panels *p, const Epilogue *e,
+                        Ahead *ahead, long filter, int vectors) {
   floats sums[ROWS][VECTORS];
-  EACH_SUM(ROWS, vectors) sums[i][j] = p->bias[j];
-  const int taps = w->is_inside ? l->adjacent_taps : 1;
-  const long run = (long)taps * l->channels;
-  global const floats *weights = p->weights;
+  EACH_SUM(ROWS, vectors) sums[i][j] = load(p->bias + filter + j * LANES);
+  global const floats *weights = p->weights + (ulong)filter / LANES * l->terms;
+  global const float *input = p->input;
+  const long run = (long)l->filt_w * l->channels;
+  for (int r = l->filt_h;; input += (long)l->dilation_h * l->input_w * l->pitch) {
+    global const float *rows[ROWS];
+    UNROLLED(i, ROWS) rows[i] = input + t->start[i];
+    multiply_panel(sums, vectors, rows, weights, run, ahead);
+    weights += run * VECTORS;
+    if (--r == 0)
+      break;
+  }
+  finish_registers(e, sums, ROWS, vectors, t->at + p->channel + filter, t->pixels, vectors * LANES);
+}
+
+INLINE void any_panel(const Layer *l, const Tile *t, const Panels *p, const Epilogue *e,
+                      Ahead *ahead, long filter, int vectors) {
+  const int filters = lesser(p->filters - filter, COLUMNS);
+  floats sums[ROWS][VECTORS];
+  UNROLLED_BELOW(j, vectors, VECTORS) {
+    const floats bias = load_some(p->bias + filter + j * LANES, filters - j * LANES);
+    UNROLLED(i, ROWS) sums[i][j] = bias;
+  }
+  global const floats *weights = p->weights + (ulong)filter / LANES * l->terms;
   ROLLED for (int r = 0; r < l->filt_h; ++r)
-    ROLLED for (int s = 0; s < l->filt_w; s += taps, weights += run * VECTORS) {
+    ROLLED for (int s = 0; s < l->filt_w; ++s, weights += (long)l->channels * VECTORS) {
       const int down = r * l->dilation_h, across = s * l->dilation_w;
       const long offset = ((long)down * l->input_w + across) * l->pitch;
       global const float *rows[ROWS];
-      UNROLLED(i, ROWS) rows[i] = p->input + (w->start[i] + offset);
-      if (!w->is_inside)
+      UNROLLED(i, ROWS) rows[i] = p->input + (t->start[i] + offset);
+      if (!t->is_inside)
         UNROLLED(i, ROWS)
-          if ((uint)(w->top[i] + down) >= l->input_h || (uint)(w->left[i] + across) >= l->input_w)
+          if ((uint)(t->top[i] + down) >= l->input_h || (uint)(t->left[i] + across) >= l->input_w)
             rows[i] = l->zeros;
       if (p->scale)
-        ROLLED for (long k = 0; k < run; ++k)
+        _Pragma("unroll 2") for (long k = 0; k < l->channels; ++k)
           ADD_PRODUCTS(sums, vectors, rows[i][k], weights[k * VECTORS + j] * p->scale[k]);
       else
-        multiply_panel(sums, vectors, rows, weights, run, &ahead);
+        multiply_panel(sums, vectors, rows, weights, l->channels, ahead);
     }
-  finish_registers(e, sums, ROWS, vectors, at, pixels, p->filters);
+  finish_registers(e, sums, ROWS, vectors, t->at + p->channel + filter, t->pixels, filters);
 }
 
-OUTLINE void whole_tile(const Layer *l, const Windows *w, const Panel *p, const Epilogue *e,
-                        size_t address, size_t step, size_t at, int pixels) {
-  convolve_tile(l, w, p, e, (Ahead){address, step}, at, pixels, VECTORS);
+OUTLINE void any_panels(const Layer *l, const Tile *t, const Panels *p, const Epilogue *e,
+                        size_t address, size_t step, long filter) {
+  Ahead ahead = {address, step};
+  ROLLED for (; filter + COLUMNS / 2 < p->filters; filter += COLUMNS)
+    any_panel(l, t, p, e, &ahead, filter, VECTORS);
+  if (filter < p->filters)
+    any_panel(l, t, p, e, &ahead, filter, VECTORS / 2);
 }
 
-OUTLINE void half_tile(const Layer *l, const Windows *w, const Panel *p, const Epilogue *e,
-                       size_t address, size_t step, size_t at, int pixels) {
-  convolve_tile(l, w, p, e, (Ahead){address, step}, at, pixels, VECTORS / 2);
+OUTLINE void plain_panels(const Layer *l, const Tile *t, const Panels *p, const Epilogue *e,
+                          size_t address, size_t step) {
+  Ahead ahead = {address, step};
+  long filter = 0;
+  ROLLED for (; filter + COLUMNS <= p->filters; filter += COLUMNS)
+    plain_panel(l, t, p, e, &ahead, filter, VECTORS);
+  if (filter + COLUMNS / 2 == p->filters)
+    plain_panel(l, t, p, e, &ahead, filter, VECTORS / 2);
+  else if (filter < p->filters)
+    any_panels(l, t, p, e, address, step, filter);
 }
 
 KERNEL void convolve(global const float *input, global const floats *packed,
@@ -127,64 +194,52 @@ KERNEL void convolve(global const float *input, global const floats *packed,
                      int input_pitch, int scale_input, int output_h, int output_w, int pixels,
                      int group_filters, int group_panels, int panels, int span,
                      EPILOGUE_PARAMETERS) {
-  const Epilogue epilogue = EPILOGUE;
-  const bool is_dense = input_pitch == filt_c && dilation_w == 1 && !scale_input;
-  const Layer layer = {input_h,    input_w,    filt_c,      filt_h, filt_w,
-                       dilation_h, dilation_w, input_pitch, is_dense ? filt_w : 1, zeros};
-  const size_t batch = get_global_id(2), terms = (size_t)filt_c * filt_h * filt_w;
-  const int first_panel = part_start(panels, get_global_id(0), get_global_size(0));
-  const int end_panel = part_start(panels, get_global_id(0) + 1, get_global_size(0));
-  const int first_group = first_panel / group_panels;
-  const int all_tiles = (pixels + ROWS - 1) / ROWS;
-  int tile = part_start(all_tiles, get_global_id(1), get_global_size(1));
-  const int end_tile = part_start(all_tiles, get_global_id(1) + 1, get_global_size(1));
-  const int lowest = input_h - 1 - (filt_h - 1) * dilation_h;
-  const int rightmost = input_w - 1 - (filt_w - 1) * dilation_w;
+  const Epilogue e = EPILOGUE;
+  const Layer l = {input_h, input_w, output_h, output_w, filt_c, filt_h, filt_w, stride_h, stride_w,
+                   dilation_h, dilation_w, padding_h, padding_w,
+                   .lowest = input_h - 1 - (filt_h - 1) * dilation_h,
+                   .rightmost = input_w - 1 - (filt_w - 1) * dilation_w,
+                   .pitch = input_pitch,
+                   .terms = (long)filt_c * filt_h * filt_w,
+                   .has_runs = !scale_input &&
+                               (filt_w == 1 || (input_pitch == filt_c && dilation_w == 1)),
+                   .zeros = zeros};
+  const Part my_panels = my_part(panels, 0), my_tiles = my_part((pixels + ROWS - 1) / ROWS, 1);
+  const size_t batch = get_global_id(2);
+  const int first_group = my_panels.first / group_panels;
+  int pixel = my_tiles.first * ROWS, left = my_tiles.end - my_tiles.first;
+  Pixel next = {batch + pixel / output_w / output_h, pixel / output_w % output_h, pixel % output_w};
 
-  int x = tile * ROWS % output_w, y = tile * ROWS / output_w % output_h;
-  long image = batch + tile * ROWS / output_w / output_h;
-  ROLLED for (int spans = (end_tile - tile + span - 1) / span; spans > 0; --spans) {
-    const int tiles = span == 1 ? 1 : (end_tile - tile) / spans;
-    const int share = span == 1 ? 0 : share_of_panel(tiles);
-    Windows windows[LONGEST_SPAN];
-    ROLLED for (int t = 0; t < tiles; ++t) {
-      Windows *const w = &windows[t];
-      bool is_inside = true;
-      ROLLED for (int i = 0; i < ROWS; ++i) {
-        const int top = y * stride_h - padding_h, left = x * stride_w - padding_w;
-        w->top[i] = top, w->left[i] = left;
-        w->start[i] = ((image * input_h + top) * input_w + left) * input_pitch;
-        is_inside &= (top | left | (lowest - top) | (rightmost - left)) >= 0;
-        // The last pixel fills the last tile.
-        if ((tile + t) * ROWS + i + 1 < pixels && ++x == output_w && (x = 0, ++y == output_h))
-          y = 0, ++image;
-      }
-      w->is_inside = is_inside;
+  ROLLED for (int spans = (left + span - 1) / span; spans > 0; --spans) {
+    const int count = span == 1 ? 1 : left / spans, share = span == 1 ? 0 : share_of_panel(count);
+    left -= count;
+    Tile tiles[LONGEST_SPAN];
+    ROLLED for (int t = 0; t < count; ++t, pixel += ROWS) {
+      tiles[t].pixels = lesser(pixels - pixel, ROWS);
+      tiles[t].at = (batch * pixels + pixel) * output_pitch;
+      find_windows(&l, &next, &tiles[t]);
     }
 
-    size_t group = first_group;
-    int filter = (first_panel - first_group * group_panels) * COLUMNS;
-    ROLLED for (int index = first_panel; index < end_panel; ++index) {
-      const size_t channel = group * group_filters + filter;
-      Panel panel;
-      panel.input = input + input_offset + group * filt_c;
-      panel.scale = scale_input ? input_scale + batch * input_c + group * filt_c : 0;
-      panel.weights = packed + index * terms * VECTORS;
-      panel.filters = lesser(group_filters - filter, COLUMNS);
-      UNROLLED(j, VECTORS)
-        panel.bias[j] = load_some(bias + channel + j * LANES, panel.filters - j * LANES);
-      ROLLED for (int t = 0; t < tiles; ++t) {
-        const int pixel = (tile + t) * ROWS, count = lesser(pixels - pixel, ROWS);
-        const size_t at = (batch * pixels + pixel) * output_pitch + channel;
-        const Ahead ahead = next_panel(panel.weights, terms, t, share);
-        if (panel.filters > COLUMNS / 2)
-          whole_tile(&layer, &windows[t], &panel, &epilogue, ahead.address, ahead.step, at, count);
+    ROLLED for (int panel = my_panels.first, group = first_group; panel < my_panels.end;) {
+      const int group_end = (group + 1) * group_panels;
+      const int taken = span == 1 ? lesser(my_panels.end, group_end) - panel : 1;
+      const int filter = (panel - group * group_panels) * COLUMNS;
+      const int channel = group * group_filters + filter;
+      const Panels p = {input + input_offset + group * filt_c,
+                        scale_input ? input_scale + batch * input_c + group * filt_c : 0,
+                        bias + channel,
+                        packed + panel * l.terms * VECTORS,
+                        channel,
+                        lesser(group_filters - filter, taken * COLUMNS)};
+      ROLLED for (int t = 0; t < count; ++t) {
+        const Ahead ahead = next_panel(p.weights, span == 1 ? 0 : l.terms, t, share);
+        if (l.has_runs && tiles[t].is_inside)
+          plain_panels(&l, &tiles[t], &p, &e, ahead.address, ahead.step);
         else
-          half_tile(&layer, &windows[t], &panel, &epilogue, ahead.address, ahead.step, at, count);
+          any_panels(&l, &tiles[t], &p, &e, ahead.address, ahead.step, 0);
       }
-      if ((filter += COLUMNS) >= group_filters)
-        filter = 0, ++group;
+      panel += taken;
+      group += panel == group_end;
     }
-    tile += tiles;
   }
 }

@@ -166,14 +166,13 @@ KERNEL void convolve(global const float *input, global const floats *packed,
                      int patches, int spans, int point_step, int transforms, int multiplies,
                      EPILOGUE_PARAMETERS) {
   const Epilogue epilogue = EPILOGUE;
-  const size_t part = get_global_id(0), parts = get_global_size(0);
   const int across = (output_w + 3) / 4, down = (output_h + 3) / 4;
   const int all_tiles = (patches + ROWS - 1) / ROWS, panels = (filters + COLUMNS - 1) / COLUMNS;
   points += get_global_id(1) * 36 * point_step;
-  const int end_span = part_start(spans, get_global_id(1) + 1, get_global_size(1));
-  ROLLED for (int span = part_start(spans, get_global_id(1), get_global_size(1)); span < end_span; ++span) {
-    const int tile = part_start(all_tiles, span, spans);
-    const int tiles = part_start(all_tiles, span + 1, spans) - tile;
+  const Part my_spans = my_part(spans, 1), my_panels = my_part(multiplies ? panels : 0, 0);
+  ROLLED for (int span = my_spans.first; span < my_spans.end; ++span) {
+    const Part part = part_of(all_tiles, span, spans);
+    const int tile = part.first, tiles = part.end - tile;
     Corner corners[LONGEST_SPAN * ROWS];
     ROLLED for (int p = 0; p < tiles * ROWS; ++p) {
       // The last patch fills the last tile.
@@ -181,8 +180,8 @@ KERNEL void convolve(global const float *input, global const floats *packed,
       corners[p] = (Corner){line / down, line % down * 4, patch % across * 4};
     }
 
-    const int end_patch = transforms ? part_start(tiles * ROWS, part + 1, parts) : 0;
-    ROLLED for (int p = part_start(tiles * ROWS, part, parts); p < end_patch; ++p) {
+    const Part my_patches = my_part(transforms ? tiles * ROWS : 0, 0);
+    ROLLED for (int p = my_patches.first; p < my_patches.end; ++p) {
       global const float *pixels[6][6];
       ROLLED for (int r = 0; r < 6; ++r) {
         const long y = corners[p].y - padding_h + (long)r, x = corners[p].x - padding_w;
@@ -195,8 +194,7 @@ KERNEL void convolve(global const float *input, global const floats *packed,
       transform_patch(pixels, channels, points + (size_t)p * channels, point_step);
     }
 
-    const int end_panel = multiplies ? part_start(panels, part + 1, parts) : 0;
-    ROLLED for (int panel = part_start(panels, part, parts); panel < end_panel; ++panel) {
+    ROLLED for (int panel = my_panels.first; panel < my_panels.end; ++panel) {
       PatchSums products[LONGEST_SPAN * ROWS];
       multiply_span(points, point_step, channels, packed + (size_t)panel * 36 * channels * VECTORS,
                     tiles, products);

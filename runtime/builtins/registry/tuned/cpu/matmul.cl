@@ -42,12 +42,11 @@ KERNEL void multiply(global const float *A, global const float *B, global float 
                      int A_column, int B_offset, int B_batch, int B_head, int B_row, int B_column,
                      float scale, int panels) {
   const int across = (N + COLUMNS - 1) / COLUMNS, tiles = (M + ROWS - 1) / ROWS;
-  const int first_row = ROWS * part_start(tiles, get_global_id(1), get_global_size(1));
-  const int end_row = ROWS * part_start(tiles, get_global_id(1) + 1, get_global_size(1));
-  const int end = part_start(panels, get_global_id(0) + 1, get_global_size(0));
-  ROLLED for (int index = part_start(panels, get_global_id(0), get_global_size(0)); index < end; ++index) {
+  const Part my_panels = my_part(panels, 0), my_tiles = my_part(tiles, 1);
+  ROLLED for (int index = my_panels.first; index < my_panels.end; ++index) {
     const size_t product = index / across, n = index % across * COLUMNS;
-    global const float *const a = A + A_offset + product / heads * A_batch + product % heads * A_head;
+    global const float *const a =
+        A + A_offset + product / heads * A_batch + product % heads * A_head;
     global const float *const b =
         B + B_offset + product / heads * B_batch + product % heads * B_head + n * B_column;
     const int columns = lesser(N - n, COLUMNS);
@@ -62,7 +61,7 @@ KERNEL void multiply(global const float *A, global const float *B, global float 
           UNROLLED(c, COLUMNS)
             ((float *)panel[k])[c] = row[(size_t)lesser(c, columns - 1) * B_column];
       }
-      ROLLED for (size_t m = first_row; m < end_row; m += ROWS)
+      ROLLED for (size_t m = my_tiles.first * ROWS; m < my_tiles.end * ROWS; m += ROWS)
         multiply_tile(a + m * A_row + first * A_column, A_row, A_column, panel, terms,
                       output + (product * M + m) * N + n, N, lesser(M - m, ROWS), columns,
                       first != 0, first + terms == K ? scale : 1);

@@ -61,5 +61,16 @@ INLINE floats clamped(floats v, float low, float high) { return at_most(at_least
 
 INLINE int lesser(int a, int b) { return a < b ? a : b; }
 
-/// Where a part begins if `count` things are divided evenly into `parts`.
-INLINE int part_start(int count, size_t part, size_t parts) { return (ulong)count * part / parts; }
+typedef struct {
+  int first, end;
+} Part;
+
+/// One of the `parts` into which `count` things are evenly divided.
+INLINE Part part_of(ulong count, size_t part, size_t parts) {
+  return (Part){count * part / parts, count * (part + 1) / parts};
+}
+
+/// This work-item's part, among those of one dimension.
+INLINE Part my_part(int count, int dimension) {
+  return part_of(count, get_global_id(dimension), get_global_size(dimension));
+}

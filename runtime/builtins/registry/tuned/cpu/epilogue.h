@@ -81,6 +81,9 @@ OUTLINE void finish(const Epilogue *e, floats sums[][VECTORS], size_t at, int pi
 /// As finish(), for sums in registers, of the constant size `rows` by `vectors`.
 INLINE void finish_registers(const Epilogue *e, floats sums[][VECTORS], int rows, int vectors,
                              size_t at, int pixels, int channels) {
+  // The next pixels come next, and lie too far apart for the processor to foresee that.
+  UNROLLED_BELOW(i, rows, MOST_ROWS)
+    PREFETCH(e->output + at + (rows + i) * e->pitch);
   if (!e->is_clamp || pixels != rows || channels != vectors * LANES) {
     floats spilled[MOST_ROWS][VECTORS];
     UNROLLED_BELOW(i, rows, MOST_ROWS) UNROLLED(j, VECTORS) spilled[i][j] = j < vectors ? sums[i][j] : 0;

@@ -26,7 +26,7 @@ typedef floats __attribute__((aligned(4))) unaligned_floats;
 
 // PoCL's prefetch() does nothing.
 #if defined(__x86_64__) || defined(__aarch64__)
-#define PREFETCH(address) __builtin_prefetch((const void *)(address), 0, 2)
+#define PREFETCH(address) __builtin_prefetch((const void *)(size_t)(address), 0, 2)
 #else
 #define PREFETCH(address)
 #endif

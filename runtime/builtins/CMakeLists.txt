@@ -9,7 +9,8 @@ add_library(kernelbind_builtins_objects OBJECT
   providers/library.cpp providers/native.cpp providers/plugins.cpp
   streams/stream.cpp
   tuned/passes.cpp tuned/tuned.cpp tuned/tuned_program.cpp
-  network/network.cpp network/tables.cpp
+  network/commands.cpp network/network.cpp network/schedule.cpp network/tables.cpp
+  network/weights.cpp
   verify/test_call.cpp verify/verify.cpp)
 set_target_properties(kernelbind_builtins_objects PROPERTIES
   POSITION_INDEPENDENT_CODE ON

@@ -90,7 +90,10 @@ bool check_model(const std::string &path, const onnx::Settings &settings,
       if (check.prints_plan)
         fmt::print("{}", imported.plans);
     }
-    const auto complete = [](NetworkPrograms &programs) { add_plan_programs(programs); };
+    const auto complete = [](NetworkPrograms &programs, const std::string &name) {
+      keep_plans(programs, [&](const ir::Plan &plan) { return plan.name == name; });
+      add_plan_programs(programs);
+    };
     return !check.test_data || onnx::check_folder({model, settings, find_entry, complete,
                                                    check.tolerance, check.device},
                                                   *check.test_data);

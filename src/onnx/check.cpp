@@ -30,10 +30,34 @@ std::vector<TensorPtr> read_tensors(const std::filesystem::path &folder, std::st
   return tensors;
 }
 
-std::vector<Tensor> run_once(const Check &check, const Imported &imported) {
-  const kb::queue queue(check.device ? kb::find_device(*check.device) : kb::default_device());
+/// The runtime's choice, which a network whose plans have no steps shows. So only that plan's
+/// source need be parsed.
+const ir::Plan &choose_plan(const Imported &imported, const kb::queue &queue) {
+  const std::vector<ir::Plan> &plans = imported.programs.front().kernels.front().network->plans;
+  ir::Module module{"plans", {imported.programs.front()}};
+  ir::Kernel &kernel = module.programs.front().kernels.front();
+  const auto network = std::make_shared<ir::Network>();
+  network->default_plan = kernel.network->default_plan;
+  for (const ir::Plan &plan : plans)
+    network->plans.push_back({plan.name, plan.key_entry, {}, {}, plan.devices});
+  kernel.network = network;
+  kernel.parameters.clear();
+  for (const ir::Program &program : imported.programs)
+    if (const auto &builtin = program.kernels.front().builtin;
+        builtin && std::ranges::count(plans, builtin->name, &ir::Plan::key_entry) != 0)
+      module.programs.push_back(program);
+
+  const emit::LoadedModule loaded(std::move(module));
+  kb_launch how{};
+  how.queue = queue.handle();
+  kb::detail::check(kb_enqueue(loaded.first_kernel(), &how, nullptr));
+  return *std::ranges::find(plans, std::string_view(kb_last_implementation()), &ir::Plan::name);
+}
+
+std::vector<Tensor> run_once(const Check &check, const Imported &imported, const ir::Plan &plan,
+                             const kb::queue &queue) {
   std::vector<ir::Program> programs = imported.programs;
-  check.complete(programs);
+  check.complete(programs, plan.name);
   const emit::LoadedModule network({"network", std::move(programs)});
   std::vector<kb::buffer<char>> buffers;
   std::vector<cl_mem> handles;
@@ -63,29 +87,50 @@ struct Comparison {
   std::string text;
 };
 
-Comparison compare(const Tensor &result, const Tensor &expected, const Tolerance &tolerance) {
+/// Exactly, although a double cannot hold every 64-bit integer.
+double distance(const Tensor &result, const Tensor &expected, std::size_t index) {
+  if (!is_real(result.type)) {
+    const std::int64_t got = result.integer(index), wanted = expected.integer(index);
+    return static_cast<double>(static_cast<std::uint64_t>(std::max(got, wanted)) -
+                               static_cast<std::uint64_t>(std::min(got, wanted)));
+  }
+  const double got = result.real(index), wanted = expected.real(index);
+  return got == wanted || (std::isnan(got) && std::isnan(wanted)) ? 0 : std::abs(got - wanted);
+}
+
+std::string element_text(const Tensor &tensor, std::size_t index) {
+  return is_real(tensor.type) ? fmt::format("{:.9g}", tensor.real(index))
+                              : std::to_string(tensor.integer(index));
+}
+
+/// `rounds_operands` says that the plan rounded floats to the 11 bits of a half.
+Comparison compare(const Tensor &result, const Tensor &expected, const Tolerance &tolerance,
+                   bool rounds_operands) {
   if (result.type != expected.type || result.shape != expected.shape)
     return {false, fmt::format("it is {}, not {}", describe(result.type, result.shape),
                                describe(expected.type, expected.shape))};
+  // The defaults of ONNX's own tests would allow a half only its last bit.
+  const bool is_coarse = is_real(result.type) && (rounds_operands || size_of(result.type) == 2);
+  const double relative = tolerance.relative.value_or(is_coarse ? 5e-3 : 1e-3);
+  const double absolute = tolerance.absolute.value_or(is_coarse ? 1e-3 : 1e-7);
   std::size_t misses = 0, first = 0;
   double largest = 0;
   for (std::size_t index = 0, count = result.count(); index < count; ++index) {
-    const double got = result.real(index), wanted = expected.real(index);
-    if (got == wanted || (std::isnan(got) && std::isnan(wanted)))
+    const double error = distance(result, expected, index);
+    if (error == 0)
       continue;
-    const double error = std::abs(got - wanted);
     largest = std::max(largest, error);
-    const double share = is_real(result.type) ? tolerance.relative * std::abs(wanted) : 0;
-    const bool is_close = std::isfinite(error) && error <= tolerance.absolute + share;
+    const double share = is_real(result.type) ? relative * std::abs(expected.real(index)) : 0;
+    const bool is_close = std::isfinite(error) && error <= absolute + share;
     if (!is_close && misses++ == 0)
       first = index;
   }
   if (misses == 0)
     return {true, fmt::format("the largest difference is {:.2g}", largest)};
   return {false, fmt::format("{} of {} differ by more than --atol {} and --rtol {}, and by up to "
-                             "{:.2g}; element {} is {:.9g}, not {:.9g}",
-                             misses, result.count(), tolerance.absolute, tolerance.relative,
-                             largest, first, result.real(first), expected.real(first))};
+                             "{:.2g}; element {} is {}, not {}",
+                             misses, result.count(), absolute, relative, largest, first,
+                             element_text(result, first), element_text(expected, first))};
 }
 
 bool check_data_set(const Check &check, const std::filesystem::path &folder) {
@@ -93,9 +138,12 @@ bool check_data_set(const Check &check, const std::filesystem::path &folder) {
   const auto inputs = read_tensors(folder, "input", model.inputs.size());
   const auto expected = read_tensors(folder, "output", model.outputs.size());
   const Imported imported = import_model(model, check.settings, check.find_entry, inputs);
-  const std::vector<Tensor> results = run_once(check, imported);
-  fmt::print("{}, with the plan {}:\n", support::printable(folder.string()),
-             kb_last_implementation());
+  const kb::queue queue(check.device ? kb::find_device(*check.device) : kb::default_device());
+  const ir::Plan &plan = choose_plan(imported, queue);
+  const std::vector<Tensor> results = run_once(check, imported, plan, queue);
+  const bool rounds_operands =
+      check.settings.precision != Precision::F32 && plan.devices == ir::Plan::Devices::Gpus;
+  fmt::print("{}, with the plan {}:\n", support::printable(folder.string()), plan.name);
   for (const Port &port : imported.ports)
     if (port.is_fixed)
       fmt::print("  {} is taken as a constant, which generated code cannot do with an input; "
@@ -103,7 +151,8 @@ bool check_data_set(const Check &check, const std::filesystem::path &folder) {
                  support::printable(quote(port.name)));
   bool all_match = true;
   for (std::size_t index = 0; index < results.size(); ++index) {
-    const auto [matches, text] = compare(results[index], *expected[index], check.tolerance);
+    const auto [matches, text] =
+        compare(results[index], *expected[index], check.tolerance, rounds_operands);
     fmt::print("  {} {}: {}\n", support::printable(quote(model.outputs[index].name)),
                matches ? "matches" : "MISMATCH", text);
     all_match = all_match && matches;

@@ -5,17 +5,17 @@
 
 namespace kernelbind::onnx {
 
-/// The defaults are those of ONNX's own tests.
+/// Where the user gives none, the check takes one that fits the output.
 struct Tolerance {
-  double relative = 1e-3, absolute = 1e-7;
+  std::optional<double> relative, absolute;
 };
 
 struct Check {
   const Model &model;
   const Settings &settings;
   const FindEntry &find_entry;
-  /// Adds to Imported::programs those of the plans' sources.
-  std::function<void(std::vector<ir::Program> &)> complete;
+  /// Turns Imported::programs into those of a module that has only the plan of this name.
+  std::function<void(std::vector<ir::Program> &, const std::string &plan)> complete;
   Tolerance tolerance;
   std::optional<std::string> device; ///< As in KERNELBIND_DEVICE.
 };

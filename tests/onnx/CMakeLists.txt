@@ -13,8 +13,10 @@ set(here "${CMAKE_CURRENT_SOURCE_DIR}")
 
 add_custom_command(OUTPUT net.onnx COMMAND ${python} "${here}/make_net.py" net.onnx
                    DEPENDS make_net.py graphs.py VERBATIM)
-kernelbind_add_test(network ON_DEVICES SOURCES network_test.cpp from_c.c)
-add_opencl_wrappers(test_network SOURCES net.onnx DIMENSIONS batch=2)
+kernelbind_add_test(network ON_DEVICES SOURCES network_test.cpp tables_test.cpp from_c.c)
+add_opencl_wrappers(test_network MODULE parts SOURCES steps.cl BUILTINS test.weigh
+                    REGISTRIES registry)
+add_opencl_wrappers(test_network SOURCES net.onnx DIMENSIONS batch=2 PRECISION f32)
 add_opencl_wrappers(test_network MODULE small SOURCES paint.cl net.onnx
                     DIMENSIONS batch=2 MEMORY_BUDGET 480200)
 if(TARGET kernelbind::tasks)

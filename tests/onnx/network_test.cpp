@@ -4,7 +4,6 @@
 #include "support/platform.hpp"
 
 #include <kernelbind/builtins.hpp>
-#include <kernelbind/network_abi.h>
 #ifdef HAS_TASKS
 #include <kernelbind/tasks.hpp>
 #endif
@@ -174,16 +173,13 @@ TEST_CASE("a network is built, bound, warmed up and released as any kernel is") 
   CHECK(wrong_scores(scores.read(), 5) == 0);
 }
 
-TEST_CASE("a network's tables of a later version are refused") {
-  kb_kernel kernel = *net::run.handle();
-  auto extension = *static_cast<const kb_kernel_extension *>(kernel.extension);
-  const kb_network later{3, 0, nullptr, nullptr, nullptr, 0, nullptr, 0, 0};
-  extension.data = &later;
-  kernel.extension = &extension;
-  const kb_launch how{};
-  const std::vector<kb_arg> args(kernel.parameter_count);
-  CHECK(kb_enqueue(&kernel, &how, args.data()) == CL_INVALID_KERNEL);
-  CHECK_THAT(kb_last_error(), kernelbind::test::contains("a later kernelbind"));
+TEST_CASE("a module's options reach the user's kernels, and not its network") {
+  kb::buffer<float> image(painted(1)), scores(net::scores_size);
+  REQUIRE(kb_set_options(small::module(), "-Dget_global_id=no_such_function") == CL_SUCCESS);
+  small::run(kb::launch(), image, scores);
+  CHECK(wrong_scores(scores.read(), 1) == 0);
+  CHECK_FAILS(small::negate(kb::launch(scores.size()), scores), "no_such_function");
+  REQUIRE(kb_set_options(small::module(), "") == CL_SUCCESS);
 }
 
 #ifdef HAS_TASKS

@@ -5,6 +5,7 @@
 #include "builtins/common/support.hpp"
 
 #include <map>
+#include <memory>
 #include <mutex>
 #include <span>
 
@@ -37,8 +38,9 @@ void grow(std::vector<OwnBuffer> &buffers, std::span<const uint64_t> bytes, cl_c
 struct Workspace {
   Ref<cl_command_queue> queue; ///< Stops the driver from reusing the handle.
   std::vector<OwnBuffer> scratch;
-  std::vector<OwnBuffer> keep; ///< For a preparation whose result cannot be cached.
-  Ref<cl_event> last_use;      ///< Only on a queue that is out of order.
+  std::vector<OwnBuffer> keep;    ///< For a preparation whose result cannot be cached.
+  Ref<cl_event> last_use;         ///< Only on a queue that is out of order.
+  std::shared_ptr<void> commands; ///< A network's, which have buffers of their own.
   uint64_t last_call = 0;
 };
 

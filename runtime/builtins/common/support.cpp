@@ -25,6 +25,13 @@ bool is_in_order(cl_command_queue queue) {
            CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
 }
 
+bool is_pending(const Ref<cl_event> &event) noexcept {
+  cl_int status = CL_COMPLETE;
+  if (event)
+    clGetEventInfo(event.get(), CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, nullptr);
+  return status > CL_COMPLETE;
+}
+
 Ref<cl_mem> new_buffer(cl_command_queue queue, size_t bytes, const void *data) {
   Ref<cl_mem> buffer;
   if (bytes != 0)

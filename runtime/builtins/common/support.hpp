@@ -52,6 +52,9 @@ Ref<cl_mem> new_buffer(cl_command_queue queue, size_t bytes, const void *data = 
 
 bool is_in_order(cl_command_queue queue);
 
+/// False for a null event.
+bool is_pending(const Ref<cl_event> &event) noexcept;
+
 /// Throws for an offset, which no built-in or network takes, and for a malformed kb_launch.
 void check_launch(const kb_launch &how);
 

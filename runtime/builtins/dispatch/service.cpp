@@ -31,18 +31,28 @@ public:
       : Implementation("semantics", "semantics"), kernel_(kernel),
         needs_buffers_(driver.crashes_on_null_argument) {}
 
-  Plan plan(const Shape &, cl_command_queue) override {
+  Plan plan(const Shape &shape, cl_command_queue) override {
     if (needs_buffers_)
       return std::bind_front(enqueue_without_nulls, kernel_);
-    return [kernel = kernel_](const kb_launch &how, const kb_arg *args) {
+    Plan made = [kernel = kernel_](const kb_launch &how, const kb_arg *args) {
       check(kb_enqueue(kernel, &how, args));
     };
+    made.passes = single_pass(*kernel_, shape.range);
+    return made;
   }
 
 private:
   const kb_kernel *kernel_;
   bool needs_buffers_;
 };
+
+void build_if_tuned(const Implementation &implementation, const Plan &plan,
+                    cl_command_queue queue) {
+  if (plan && std::string_view(implementation.way) == "tuned")
+    for (const std::vector<Launch> *launches : {&plan.passes->preparation, &plan.passes->launches})
+      for (const Launch &launch : *launches)
+        create_kernel(*launch.kernel, queue);
+}
 
 /// The first rule of `[GLOB=]CHOICE;...` that applies to the entry.
 std::string choice_from_environment(const format::Entry &entry) {
@@ -61,9 +71,7 @@ std::string choice_from_environment(const format::Entry &entry) {
 
 } // namespace
 
-Service::Service(const kb_kernel *kernel, cl_command_queue queue)
-    : builtin(kernel), device(info<cl_context>(queue, CL_QUEUE_CONTEXT),
-                              info<cl_device_id>(queue, CL_QUEUE_DEVICE)) {
+Service::Service(const kb_kernel *kernel, cl_command_queue queue) : builtin(kernel), device(queue) {
   device.properties.names["entry"] = builtin.entry.name;
   if (builtin.entry.stream != format::Stream::none) {
     find_stream(builtin, device, all_);
@@ -98,6 +106,7 @@ void Service::use(const std::string &choice) {
       if (each->status == KB_IMPLEMENTATION_CHOSEN)
         chosen_.push_back(each.get());
   routes_.clear();
+  ++choice_count_;
 }
 
 void Service::refuse_choice(const std::string &choice) const {
@@ -139,18 +148,23 @@ void Service::build(cl_command_queue queue) {
   if (chosen_.empty())
     refuse_choice(choice_);
   if (std::string_view(chosen_.front()->way) == "semantics")
-    check(kb_create_kernel(builtin.table.semantics, queue, Ref<cl_kernel>().out()));
+    create_kernel(*builtin.table.semantics, queue);
 }
 
 Plan Service::plan(Implementation &implementation, const Shape &shape, cl_command_queue queue) {
   const std::lock_guard lock(mutex_);
-  return implementation.plan(shape, queue);
+  Plan made = implementation.plan(shape, queue);
+  build_if_tuned(implementation, made, queue);
+  return made;
 }
 
-void Service::plan_route(Route &route, cl_command_queue queue) {
+void Service::plan_route(Route &route, cl_command_queue queue, bool builds) {
   for (Implementation *each : chosen_) {
     try {
-      route.plan = each->plan(route.shape, queue);
+      Plan made = each->plan(route.shape, queue);
+      if (builds)
+        build_if_tuned(*each, made, queue);
+      route.plan = std::move(made);
     } catch (const kb::error &error) {
       // Some drivers cannot build some tuned kernels. Unless the user chose, the next one is tried.
       if (!choice_.empty() || error.status() != CL_BUILD_PROGRAM_FAILURE)
@@ -166,41 +180,55 @@ void Service::plan_route(Route &route, cl_command_queue queue) {
   fail(CL_INVALID_OPERATION, "the choice '", choice_, "' does not take these arguments");
 }
 
-std::shared_ptr<const Service::Route> Service::find_route(const kb_launch &how,
-                                                          const kb_arg *args) {
+std::shared_ptr<const Service::Route> Service::find_route(const kb_launch &how, const kb_arg *args,
+                                                          bool builds, bool checks_buffers) {
   const std::string key = builtin.key_of(how.global, args);
   std::unique_lock lock(mutex_);
   if (const auto known = routes_.find(key); known != routes_.end()) {
     std::shared_ptr<const Route> route = known->second;
     lock.unlock();
-    builtin.check_buffers(route->shape, args, device.context.get());
+    if (checks_buffers)
+      builtin.check_buffers(route->shape, args, device.context.get());
     return route;
   }
   const auto route = std::make_shared<Route>();
   route->shape = builtin.shape_of(how.global, args, device.properties);
-  builtin.check_buffers(route->shape, args, device.context.get());
+  if (checks_buffers)
+    builtin.check_buffers(route->shape, args, device.context.get());
   if (!route->shape.is_empty())
-    plan_route(*route, how.queue);
+    plan_route(*route, how.queue, builds);
   route->shape.scope = {};
+  if (!builds && route->plan.passes)
+    return route;
   if (routes_.size() == most_routes)
     routes_.erase(routes_.begin());
   return routes_[key] = route;
 }
 
+std::shared_ptr<const Service::Route> Service::route_for(const kb_launch &how, const kb_arg *args,
+                                                         bool builds) {
+  return find_route(how, args, builds, /*checks_buffers=*/false);
+}
+
 const char *Service::enqueue(const kb_launch &how, const kb_arg *args) {
   check_launch(how);
-  const std::shared_ptr<const Route> route = find_route(how, args);
+  const std::shared_ptr<const Route> route =
+      find_route(how, args, /*builds=*/true, /*checks_buffers=*/true);
+  enqueue(*route, how, args);
+  return route->name;
+}
+
+void Service::enqueue(const Route &route, const kb_launch &how, const kb_arg *args) const {
   kb_launch whole = how;
   if (whole.global.dimensions == 0)
-    whole.global = route->shape.range;
-  if (route->plan)
-    route->plan(whole, args);
+    whole.global = route.shape.range;
+  if (route.plan)
+    route.plan(whole, args);
   else if (how.event || how.blocking || how.wait_count != 0)
     submit(builtin.kernel, whole, [&](cl_uint count, const cl_event *wait, cl_event *event) {
       Ref<cl_event> unwanted; // Some drivers refuse a marker without an event.
       return clEnqueueMarkerWithWaitList(how.queue, count, wait, event ? event : unwanted.out());
     });
-  return route->name;
 }
 
 } // namespace kernelbind::builtins

@@ -4,6 +4,7 @@
 
 #include "builtins/entry/implementation.hpp"
 
+#include <atomic>
 #include <mutex>
 #include <unordered_map>
 
@@ -11,10 +12,25 @@ namespace kernelbind::builtins {
 
 class Service {
 public:
+  /// How calls of one shape are served. It must not outlive the service.
+  struct Route {
+    Shape shape;
+    const char *name = nullptr;
+    Plan plan; ///< Empty for an empty range.
+  };
+
   Service(const kb_kernel *kernel, cl_command_queue queue);
 
   /// Returns the implementation's name, or null for an empty range. `how` must have a queue.
   const char *enqueue(const kb_launch &how, const kb_arg *args);
+
+  /// Reads only the scalars among `args`. Without `builds`, no tuned kernel is built, so the route
+  /// may be one that would have been passed over because its kernels do not build.
+  std::shared_ptr<const Route> route_for(const kb_launch &how, const kb_arg *args, bool builds);
+  /// As enqueue(), for buffers that have been checked.
+  void enqueue(const Route &route, const kb_launch &how, const kb_arg *args) const;
+  /// Changes whenever routes may have.
+  unsigned choice_count() const { return choice_count_.load(std::memory_order_relaxed); }
 
   /// Builds what does not depend on a call's arguments.
   void build(cl_command_queue queue);
@@ -32,20 +48,15 @@ public:
   Device device;
 
 private:
-  /// How calls of one shape are served.
-  struct Route {
-    Shape shape;
-    const char *name = nullptr;
-    Plan plan;
-  };
-
   void use(const std::string &choice);
   [[noreturn]] void refuse_choice(const std::string &choice) const;
-  std::shared_ptr<const Route> find_route(const kb_launch &how, const kb_arg *args);
-  void plan_route(Route &route, cl_command_queue queue);
+  std::shared_ptr<const Route> find_route(const kb_launch &how, const kb_arg *args, bool builds,
+                                          bool checks_buffers);
+  void plan_route(Route &route, cl_command_queue queue, bool builds);
 
   Implementations all_;
   std::mutex mutex_;
+  std::atomic<unsigned> choice_count_ = 0;
   std::string choice_;
   std::vector<Implementation *> chosen_;
   /// Of the implementations that were passed over because they did not build.

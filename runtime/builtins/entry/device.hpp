@@ -8,6 +8,9 @@
 namespace kernelbind::builtins {
 
 struct Device {
+  explicit Device(cl_command_queue queue)
+      : Device(info<cl_context>(queue, CL_QUEUE_CONTEXT),
+               info<cl_device_id>(queue, CL_QUEUE_DEVICE)) {}
   Device(cl_context in, cl_device_id id);
 
   Ref<cl_context> context;
@@ -15,6 +18,11 @@ struct Device {
   std::string name;
   Driver driver;
   format::Scope properties;
+
+  /// As kb_device_kind(), or "simulator".
+  const std::string &kind() const {
+    return std::get<std::string>(properties.names.at("device.kind"));
+  }
 };
 
 } // namespace kernelbind::builtins

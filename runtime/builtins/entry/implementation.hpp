@@ -3,6 +3,7 @@
 
 #include "builtins/entry/builtin.hpp"
 #include "builtins/entry/device.hpp"
+#include "builtins/entry/launches.hpp"
 
 #include <kernelbind/builtins.h>
 
@@ -12,7 +13,12 @@ namespace kernelbind::builtins {
 
 /// Enqueues calls of one shape, from any thread. The launch has a queue and a range, and the
 /// buffers have been checked. It must not outlive its implementation.
-using Plan = std::function<void(const kb_launch &how, const kb_arg *args)>;
+struct Plan : std::function<void(const kb_launch &how, const kb_arg *args)> {
+  using function::function;
+
+  /// If it only launches kernels, what it launches, so that a network can do that by itself.
+  std::shared_ptr<const Passes> passes;
+};
 
 /// It must not outlive the Builtin and the Device that it was found for.
 class Implementation {
@@ -24,7 +30,7 @@ public:
   virtual ~Implementation() = default;
 
   /// Returns an empty plan to leave such calls to the next implementation.
-  /// One thread calls it at a time.
+  /// One thread calls it at a time. The kernels of Plan::passes are not built yet.
   virtual Plan plan(const Shape &shape, cl_command_queue queue) = 0;
 
   /// Calls to verify it with, beyond the entry's.

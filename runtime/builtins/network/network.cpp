@@ -1,71 +1,51 @@
 // Runs the plans of <kernelbind/network_abi.h>.
 #include "builtins/buffers/checks.hpp"
-#include "builtins/buffers/workspace.hpp"
+#include "builtins/buffers/constants.hpp"
 #include "builtins/common/kernel_objects.hpp"
 #include "builtins/dispatch/server.hpp"
-#include "builtins/network/tables.hpp"
-
-#include <kernelbind/memory.h>
-#include <kernelbind/network_abi.h>
+#include "builtins/network/commands.hpp"
 
 #include <algorithm>
 #include <atomic>
+#include <future>
 #include <set>
 
 namespace kernelbind::builtins {
 namespace {
 
-bool is_pending(const Ref<cl_event> &event) noexcept {
-  cl_int status = CL_COMPLETE;
-  if (event)
-    clGetEventInfo(event.get(), CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, nullptr);
-  return status > CL_COMPLETE;
-}
-
 /// A network on one device of one context.
 class Runner {
 public:
   Runner(const kb_kernel *kernel, cl_command_queue queue)
-      : kernel_(*kernel), tables_(*kernel), network_(tables_.network),
-        context_(retain(info<cl_context>(queue, CL_QUEUE_CONTEXT))),
-        plan_(tables_.choose_plan(queue)), plan_name_(intern(plan_.name)),
-        parameter_bytes_(network_.parameter_bytes,
-                         network_.parameter_bytes + kernel->parameter_count),
-        read_parameters_(find_read_parameters()), constants_(network_.constant_count) {
+      : tables_(*kernel), device_(queue), plan_(tables_.choose_plan(queue)),
+        plan_name_(intern(plan_.name)),
+        parameter_bytes_(tables_.network.parameter_bytes,
+                         tables_.network.parameter_bytes + kernel->parameter_count),
+        read_parameters_(find_read_parameters()), weights_(tables_, plan_) {
     static std::once_flag once;
     std::call_once(once, [] { check(kb_watch_switches(make_way)); });
   }
 
-  ~Runner() {
-    for (const OwnBuffer &constant : constants_)
-      if (constant.get())
-        kb_thaw_buffer(constant.get());
-    // A load writes a constant to a slot from the module's memory, which may be unmapped next.
-    for (const Ref<cl_event> &load : last_loads_)
-      if (cl_event event = load.get(); is_pending(load))
-        clWaitForEvents(1, &event);
-  }
-
-  void prepare(cl_command_queue queue) {
-    allocate(Workspaces::Lock(workspaces_, queue), queue);
-    for (const kb_step &step : steps())
-      if (step.kernel != KB_NO_KERNEL && kernel_at(step.kernel).extension)
-        find_service(&kernel_at(step.kernel), queue)->build(queue);
-      else if (step.kernel != KB_NO_KERNEL)
-        check(kb_create_kernel(&kernel_at(step.kernel), queue, Ref<cl_kernel>().out()));
+  void build(cl_command_queue queue) {
+    const Workspaces::Lock workspace(workspaces_, queue);
+    update_schedule(queue);
+    if (!is_plain(device_))
+      schedule_->build_in_turn(queue);
   }
 
   void run(const kb_launch &how, const kb_arg *args) {
-    const std::span parameters(kernel_.parameters, kernel_.parameter_count);
+    const std::span parameters(tables_.kernel.parameters, tables_.kernel.parameter_count);
     for (size_t index = 0; index < parameters.size(); ++index)
       if (!args[index].value)
         fail(CL_INVALID_KERNEL_ARGS, "argument '", parameters[index].name, "' was not given");
-    check_buffers(parameters, parameter_bytes_, {}, args, context_.get());
+    check_buffers(parameters, parameter_bytes_, {}, args, device_.context.get());
     for (const uint32_t index : read_parameters_)
       if (info<cl_mem_flags>(buffer_of(args[index]), CL_MEM_FLAGS) & CL_MEM_WRITE_ONLY)
         fail(CL_INVALID_MEM_OBJECT, "argument '", parameters[index].name,
              "' is write-only, and would be read");
-    finish_launch(how, enqueue_steps(how, args));
+    const Ref<cl_event> done = enqueue(how, args);
+    collect_constants();
+    finish_launch(how, done);
   }
 
   const char *plan_name() const { return plan_name_; }
@@ -79,16 +59,13 @@ private:
     });
   }
 
-  std::span<const kb_step> steps() const { return {plan_.steps, plan_.step_count}; }
-  const kb_kernel &kernel_at(uint32_t index) const { return kernel_.module->kernels[index]; }
-
   /// The inputs, and any output from which another is computed.
   std::set<uint32_t> find_read_parameters() const {
     std::set<uint32_t> found;
-    for (const kb_step &step : steps()) {
+    for (const kb_step &step : std::span(plan_.steps, plan_.step_count)) {
       if (step.kernel == KB_NO_KERNEL)
         continue;
-      const kb_kernel &kernel = kernel_at(step.kernel);
+      const kb_kernel &kernel = tables_.kernel_at(step.kernel);
       for (size_t index = 0; index < kernel.parameter_count; ++index)
         if (step.operands[index].kind == KB_OPERAND_PARAMETER &&
             !is_written(kernel.parameters[index]))
@@ -97,114 +74,84 @@ private:
     return found;
   }
 
-  void upload_constants(cl_command_queue queue) {
-    if (has_constants_)
+  /// The weights are uploaded while the programs are built.
+  void update_schedule(cl_command_queue queue) {
+    if (schedule_ && schedule_->is_current())
       return;
-    for (const kb_step &step : steps()) {
-      const size_t count = step.kernel == KB_NO_KERNEL ? 0 : kernel_at(step.kernel).parameter_count;
-      for (const kb_operand &operand : std::span(step.operands, count)) {
-        if (operand.kind != KB_OPERAND_CONSTANT || constants_[operand.value].get())
-          continue;
-        std::vector<char> converted;
-        const std::span contents = tables_.contents_of(operand.value, converted);
-        OwnBuffer made(queue, contents.size(), contents.data());
-        if (!(network_.flags & KB_NETWORK_HAS_BUDGET))
-          check(kb_freeze_buffer(made.get()));
-        constants_[operand.value] = std::move(made);
-      }
+    schedule_.reset();
+    prepared_.reset();
+    const bool uses_threads = is_plain(device_);
+    std::future<void> upload = std::async(uses_threads ? std::launch::async | std::launch::deferred
+                                                       : std::launch::deferred,
+                                          [&] { weights_.upload(queue, uses_threads); });
+    auto made = std::make_shared<const Schedule>(tables_, plan_, device_, queue);
+    upload.get();
+    schedule_ = std::move(made);
+  }
+
+  /// The queue's commands, with their preparations enqueued.
+  Commands &find_commands(const Workspaces::Lock &workspace, cl_command_queue queue) {
+    update_schedule(queue);
+    auto *known = static_cast<Commands *>(workspace->commands.get());
+    if (known && known->schedule == schedule_ && known->prepared->status() >= CL_COMPLETE)
+      return *known;
+    workspace->commands.reset();
+
+    // Waiting for another queue's preparation could deadlock, so this one then makes its own.
+    const bool shares = prepared_ && prepared_->status() == CL_COMPLETE;
+    const auto made = std::make_shared<Commands>(tables_, plan_, schedule_, weights_,
+                                                 shares ? prepared_ : nullptr, device_, queue);
+    if (!shares) {
+      // It waits for none of the run's events, whose failure would spoil the weights.
+      kb_launch on_queue{};
+      on_queue.queue = queue;
+      Chain chain(on_queue);
+      made->prepare(chain);
+      if (!prepared_ || prepared_->status() < CL_COMPLETE)
+        prepared_ = made->prepared;
     }
-    has_constants_ = true;
+    workspace->commands = made;
+    return *made;
   }
 
-  void allocate(const Workspaces::Lock &workspace, cl_command_queue queue) {
-    upload_constants(queue);
-    grow(workspace->scratch, {plan_.slot_bytes, plan_.slot_count}, queue);
-  }
-
-  kb_arg arg_of(const kb_operand &operand, std::span<const OwnBuffer> slots,
-                const kb_arg *args) const {
-    switch (operand.kind) {
-    case KB_OPERAND_SCALAR:
-      return {&operand.value, KB_IDENTITY_UNKNOWN};
-    case KB_OPERAND_PARAMETER:
-      return args[operand.value];
-    case KB_OPERAND_CONSTANT:
-      return constants_[operand.value].arg();
-    case KB_OPERAND_SLOT:
-      return slots[operand.value].arg();
-    default:
-      return {&null_buffer, KB_IDENTITY_UNKNOWN};
-    }
-  }
-
-  cl_int enqueue_step(const kb_step &step, const kb_launch &how, std::span<const OwnBuffer> slots,
-                      const kb_arg *args) {
-    if (step.kernel == KB_NO_KERNEL) {
-      const std::span contents =
-          tables_.contents_of(step.operands[0].value, converted_[step.operands[0].value]);
-      kb_transfer transfer{};
-      transfer.queue = how.queue;
-      transfer.wait = how.wait;
-      transfer.wait_count = how.wait_count;
-      transfer.event = how.event;
-      transfer.route = KB_ROUTE_DIRECT;
-      return kb_write_buffer(&transfer, slots[step.operands[1].value].get(), 0, contents.size(),
-                             contents.data());
-    }
-    const kb_kernel &kernel = kernel_at(step.kernel);
-    step_args_.clear();
-    for (const kb_operand &operand : std::span(step.operands, kernel.parameter_count))
-      step_args_.push_back(arg_of(operand, slots, args));
-    const cl_int status = kb_enqueue(&kernel, &how, step_args_.data());
-    has_launched_.store(true, std::memory_order_relaxed);
-    return status;
-  }
-
-  /// Returns the last step's event, if the launch needs one.
-  Ref<cl_event> enqueue_steps(const kb_launch &how, const kb_arg *args) {
+  /// Returns the last command's event, if the launch needs one.
+  Ref<cl_event> enqueue(const kb_launch &how, const kb_arg *args) {
     Chain chain(how);
     const Workspaces::Lock workspace(workspaces_, how.queue);
-    allocate(workspace, how.queue);
-    // The previous run uses the same slots. If it has failed, that must not fail this one.
-    if (is_pending(workspace->last_use))
-      chain.wait_for(workspace->last_use.get());
-    std::erase_if(last_loads_, [](const Ref<cl_event> &load) { return !is_pending(load); });
-
-    const size_t earlier_runs = last_loads_.size();
-    for (const kb_step &step : steps()) {
-      const bool is_load = step.kernel == KB_NO_KERNEL;
-      const bool ends_launch = &step == &steps().back() && (how.event || how.blocking);
-      chain.add(is_load || ends_launch, [&](kb_launch &part) {
-        part.global = step.range;
-        if (const cl_int status = enqueue_step(step, part, workspace->scratch, args))
-          fail(status, "at ", step.label, ": ", kb_last_error());
-      });
-      if (!chain.in_order)
-        workspace->last_use = chain.last;
-      if (is_load) {
-        last_loads_.resize(earlier_runs + 1);
-        last_loads_.back() = chain.last;
-      }
+    Commands &commands = find_commands(workspace, how.queue);
+    if (!chain.in_order) {
+      // The previous run uses the same slots. If it has failed, that must not fail this one.
+      for (const Ref<cl_event> *earlier : {&workspace->last_use, &commands.prepared->writing})
+        if (is_pending(*earlier))
+          chain.wait_for(earlier->get());
     }
+    const auto note_use = [&] {
+      if (!chain.in_order && chain.last)
+        workspace->last_use = chain.last;
+      has_launched_.store(true, std::memory_order_relaxed);
+    };
+    try {
+      commands.enqueue(chain, args, how.event || how.blocking);
+    } catch (...) {
+      note_use();
+      throw;
+    }
+    note_use();
     return std::move(chain.last);
   }
 
-  const kb_kernel &kernel_;
   const NetworkTables tables_;
-  const kb_network &network_;
-  const Ref<cl_context> context_;
+  const Device device_;
   const kb_plan &plan_;
   const char *plan_name_; ///< Valid after the module has gone.
   const std::vector<size_t> parameter_bytes_;
   const std::set<uint32_t> read_parameters_;
   std::atomic<bool> has_launched_ = false;
 
-  Workspaces workspaces_{8}; ///< Its lock also guards all that follows.
-  std::vector<OwnBuffer> constants_;
-  std::map<uint32_t, std::vector<char>> converted_; ///< What loads write.
-  bool has_constants_ = false;
-  std::vector<Ref<cl_event>> last_loads_; ///< Of each run that may not have finished.
-  std::vector<kb_arg> step_args_;
+  Weights weights_;
+  std::shared_ptr<const Schedule> schedule_;
+  std::shared_ptr<PreparedWeights> prepared_;
+  Workspaces workspaces_{8}; ///< Its lock also guards the three members above.
 };
 
 void check_no_range(const kb_launch &how) {
@@ -226,12 +173,12 @@ cl_int run_network(const kb_kernel *kernel, const kb_launch *how, const kb_arg *
   });
 }
 
-cl_int prepare_network(const kb_kernel *kernel, cl_command_queue queue) {
-  return guard_served(__func__, kernel, [&] { per_device<Runner>(kernel, queue)->prepare(queue); });
+cl_int build_network(const kb_kernel *kernel, cl_command_queue queue) {
+  return guard_served(__func__, kernel, [&] { per_device<Runner>(kernel, queue)->build(queue); });
 }
 
 } // namespace
 } // namespace kernelbind::builtins
 
 const kb_server kb_network_server = {
-    kernelbind::builtins::run_network, kernelbind::builtins::prepare_network, {}};
+    kernelbind::builtins::run_network, kernelbind::builtins::build_network, {}};

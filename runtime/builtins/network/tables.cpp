@@ -22,13 +22,6 @@ std::vector<char> convert_each(std::span<const char> stored, auto convert) {
   return converted;
 }
 
-bool is_of_type(cl_command_queue queue, cl_device_type type) {
-  const Device device(info<cl_context>(queue, CL_QUEUE_CONTEXT),
-                      info<cl_device_id>(queue, CL_QUEUE_DEVICE));
-  return std::get<std::string>(device.properties.names.at("device.kind")) ==
-         (type == CL_DEVICE_TYPE_CPU ? "cpu" : "gpu");
-}
-
 } // namespace
 
 NetworkTables::NetworkTables(const kb_kernel &served)
@@ -42,7 +35,7 @@ NetworkTables::NetworkTables(const kb_kernel &served)
 
 bool NetworkTables::suits(uint32_t plan, cl_command_queue queue) const {
   const cl_device_type type = second_ ? second_->plan_devices[plan] : 0;
-  if (type != 0 && !is_of_type(queue, type))
+  if (type != 0 && Device(queue).kind() != (type == CL_DEVICE_TYPE_CPU ? "cpu" : "gpu"))
     return false;
   const uint32_t key = network.plans[plan].key_kernel;
   if (key == KB_NO_KERNEL)

@@ -12,24 +12,6 @@ struct Preparation {
   cl_command_queue queue = nullptr;
 };
 
-/// Where the operands of one call are.
-struct OperandValues {
-  const Passes &passes;
-  const kb_arg *args;
-  std::span<const OwnBuffer> scratch = {}, keep = {};
-
-  kb_arg of(const Operand &operand) const {
-    if (operand.source == Operand::Source::argument)
-      return args[operand.index];
-    if (operand.source == Operand::Source::constant)
-      return {&operand.constant, KB_IDENTITY_UNKNOWN};
-    const bool is_kept = operand.source == Operand::Source::keep;
-    if ((is_kept ? passes.keep_bytes : passes.scratch_bytes)[operand.index] == 0)
-      return {&null_buffer, KB_IDENTITY_UNKNOWN};
-    return (is_kept ? keep : scratch)[operand.index].arg();
-  }
-};
-
 void add_launches(Chain &chain, const std::vector<Launch> &launches, const OperandValues &values,
                   bool needs_event) {
   std::vector<kb_arg> args;

@@ -63,7 +63,7 @@ public:
 
   std::span<const format::Sample> samples() const override { return manifest_.samples; }
 
-  Plan plan(const Shape &shape, cl_command_queue queue) override {
+  Plan plan(const Shape &shape, cl_command_queue) override {
     format::Scope scope = shape.scope;
     std::vector<std::string> options = manifest_.options;
     for (const format::Step &step : manifest_.steps) {
@@ -79,21 +79,24 @@ public:
     TunedProgram &program =
         programs_.try_emplace(options, builtin_.kernel, name, source_, options).first->second;
     try {
-      return [this, passes = resolve(shape, scope, program, queue)](
-                 const kb_launch &how, const kb_arg *args) { runner_.enqueue(passes, how, args); };
+      const auto passes = std::make_shared<const Passes>(resolve(shape, scope, program));
+      Plan made = [this, passes](const kb_launch &how, const kb_arg *args) {
+        runner_.enqueue(*passes, how, args);
+      };
+      made.passes = passes;
+      return made;
     } catch (const DoesNotFit &) {
       return nullptr;
     }
   }
 
 private:
-  Passes resolve(const Shape &shape, const format::Scope &scope, TunedProgram &program,
-                 cl_command_queue queue) const {
+  Passes resolve(const Shape &shape, const format::Scope &scope, TunedProgram &program) const {
     Passes passes{shape.key,
                   sizes_of(manifest_.scratch, scope),
                   sizes_of(manifest_.keep, scope),
-                  launches_of(manifest_.preparation, scope, program, queue),
-                  launches_of(manifest_.passes, scope, program, queue),
+                  launches_of(manifest_.preparation, scope, program),
+                  launches_of(manifest_.passes, scope, program),
                   {}};
     if (passes.launches.empty())
       throw format::Error(concat("no pass of '", name, "' applies to this call"));
@@ -115,8 +118,7 @@ private:
   }
 
   std::vector<Launch> launches_of(const std::vector<format::Pass> &passes,
-                                  const format::Scope &scope, TunedProgram &program,
-                                  cl_command_queue queue) const {
+                                  const format::Scope &scope, TunedProgram &program) const {
     std::vector<Launch> launches;
     for (const format::Pass &pass : passes) {
       if (pass.condition && !pass.condition->holds(scope))
@@ -128,7 +130,7 @@ private:
         launch.operands.push_back(operand);
         parameters.push_back(parameter);
       }
-      launch.kernel = &program.kernel(pass.kernel, parameters, queue);
+      launch.kernel = &program.kernel(pass.kernel, parameters);
       launches.push_back(std::move(launch));
     }
     return launches;

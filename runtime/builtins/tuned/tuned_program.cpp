@@ -22,8 +22,7 @@ TunedProgram::TunedProgram(const kb_kernel &served, const std::string &label,
 }
 
 const kb_kernel &TunedProgram::kernel(const std::string &name,
-                                      const std::vector<kb_parameter> &parameters,
-                                      cl_command_queue queue) {
+                                      const std::vector<kb_parameter> &parameters) {
   const auto alike = [](const kb_parameter &a, const kb_parameter &b) {
     return a.kind == b.kind && a.size == b.size;
   };
@@ -31,16 +30,13 @@ const kb_kernel &TunedProgram::kernel(const std::string &name,
     if (known.row.name == name && std::ranges::equal(known.parameters, parameters, alike))
       return known.row;
 
-  std::list<Kernel> added;
-  Kernel &fresh = added.emplace_back(Kernel{parameters, {}});
+  Kernel &fresh = kernels_.emplace_back(Kernel{parameters, {}});
   fresh.row.module = &module_;
   fresh.row.name = intern(name);
   fresh.row.wrapper_name = intern(concat(wrapper_name_, '/', name));
   fresh.row.location = intern(wrapper_name_);
   fresh.row.parameters = fresh.parameters.data();
   fresh.row.parameter_count = parameters.size();
-  check(kb_create_kernel(&fresh.row, queue, Ref<cl_kernel>().out()));
-  kernels_.splice(kernels_.end(), added);
   return fresh.row;
 }
 

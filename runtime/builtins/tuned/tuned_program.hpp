@@ -18,9 +18,8 @@ public:
   TunedProgram &operator=(const TunedProgram &) = delete;
   ~TunedProgram() { kb_unregister_module(&module_); }
 
-  /// Builds the program if need be, and throws unless it has this kernel.
-  const kb_kernel &kernel(const std::string &name, const std::vector<kb_parameter> &parameters,
-                          cl_command_queue queue);
+  /// The row of one of its kernels. It builds nothing.
+  const kb_kernel &kernel(const std::string &name, const std::vector<kb_parameter> &parameters);
 
 private:
   struct Kernel {

@@ -124,12 +124,10 @@ int run_onnx(const Options &options) {
   if (!options.check && !options.prints_plan)
     return write_modules(options, {}, options.files);
 
-  const onnx::Tolerance usual;
   const driver::ModelCheck check{options.prints_plan,
                                  options.check,
                                  options.is_strict,
-                                 {options.relative_tolerance.value_or(usual.relative),
-                                  options.absolute_tolerance.value_or(usual.absolute)},
+                                 {options.relative_tolerance, options.absolute_tolerance},
                                  options.device};
   if (!driver::check_model(options.files.front(), options.models, options.registries, check))
     return 1;

@@ -110,13 +110,17 @@ void Commands::add(std::vector<Command> &list, const Schedule::Call &call,
   }
 }
 
-void Commands::check_buffers(const Schedule::Call &call, const kb_arg *ports) const {
-  if (!call.service)
-    return;
-  Arguments arguments = arguments_of(*call.step);
-  arguments.fill(ports);
-  call.service->builtin.check_buffers(call.route->shape, arguments.values.data(),
-                                      call.service->device.context.get());
+void Commands::check_buffers(const kb_arg *ports) const {
+  for (const Schedule::Call &call : schedule->calls()) {
+    if (!call.service)
+      continue;
+    Arguments arguments = arguments_of(*call.step);
+    arguments.fill(ports);
+    at_step(tables_, *call.step, [&] {
+      call.service->builtin.check_buffers(call.route->shape, arguments.values.data(),
+                                          call.service->device.context.get());
+    });
+  }
 }
 
 void Commands::enqueue_through_core(Command &command, kb_launch &how) {

@@ -196,11 +196,8 @@ void Commands::enqueue(Chain &chain, const kb_arg *ports, bool needs_event) {
                   return;
                 }
                 at_step(tables_, step, [&] {
-                  if (!command.is_checked) {
-                    check_buffers(*command.call, ports);
-                    if (binds_kernels_ && command.launch)
-                      bind(command, how.queue);
-                  }
+                  if (binds_kernels_ && command.launch && !command.is_checked)
+                    bind(command, how.queue);
                   enqueue_through_core(command, how);
                   command.is_checked = true;
                 });

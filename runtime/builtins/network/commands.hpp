@@ -27,6 +27,9 @@ public:
            std::shared_ptr<PreparedWeights> its_prepared, const Device &device,
            cl_command_queue queue);
 
+  /// Checks each call of a built-in against its entry. Once will do, as each run's own buffers are
+  /// checked to be of the same sizes.
+  void check_buffers(const kb_arg *ports) const;
   /// Enqueues the preparations that run only once.
   void prepare(Chain &chain);
   /// Enqueues a run. If that fails, Chain::last is still of the last command that was enqueued.
@@ -59,7 +62,6 @@ private:
   Arguments arguments_of(const kb_step &step) const;
   void add(std::vector<Command> &list, const Schedule::Call &call,
            const std::vector<Launch> &launches, std::span<const OwnBuffer> keep);
-  void check_buffers(const Schedule::Call &call, const kb_arg *ports) const;
   void enqueue_through_core(Command &command, kb_launch &how);
   static void bind(Command &command, cl_command_queue queue);
   static cl_int enqueue_bound(const Command &command, const kb_launch &how);

@@ -90,7 +90,8 @@ private:
   }
 
   /// The queue's commands, with their preparations enqueued.
-  Commands &find_commands(const Workspaces::Lock &workspace, cl_command_queue queue) {
+  Commands &find_commands(const Workspaces::Lock &workspace, cl_command_queue queue,
+                          const kb_arg *args) {
     update_schedule(queue);
     auto *known = static_cast<Commands *>(workspace->commands.get());
     if (known && known->schedule == schedule_ && known->prepared->status() >= CL_COMPLETE)
@@ -101,6 +102,7 @@ private:
     const bool shares = prepared_ && prepared_->status() == CL_COMPLETE;
     const auto made = std::make_shared<Commands>(tables_, plan_, schedule_, weights_,
                                                  shares ? prepared_ : nullptr, device_, queue);
+    made->check_buffers(args);
     if (!shares) {
       // It waits for none of the run's events, whose failure would spoil the weights.
       kb_launch on_queue{};
@@ -118,7 +120,7 @@ private:
   Ref<cl_event> enqueue(const kb_launch &how, const kb_arg *args) {
     Chain chain(how);
     const Workspaces::Lock workspace(workspaces_, how.queue);
-    Commands &commands = find_commands(workspace, how.queue);
+    Commands &commands = find_commands(workspace, how.queue, args);
     if (!chain.in_order) {
       // The previous run uses the same slots. If it has failed, that must not fail this one.
       for (const Ref<cl_event> *earlier : {&workspace->last_use, &commands.prepared->writing})

@@ -10,7 +10,7 @@ if(NOT KERNELBIND_ONEDNN_INCLUDE_DIR OR NOT KERNELBIND_ONEDNN_LIBRARY)
   return()
 endif()
 
-add_library(kernelbind_onednn MODULE convolution.cpp provider.cpp sgemm.cpp)
+add_library(kernelbind_onednn MODULE convolution.cpp provider.cpp quantized.cpp sgemm.cpp)
 set_target_properties(kernelbind_onednn PROPERTIES
   PREFIX ""
   OUTPUT_NAME onednn

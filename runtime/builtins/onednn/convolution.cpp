@@ -1,56 +1,12 @@
 // The f32 convolutions. oneDNN's fastest kernels want layouts of their own, so a tensor that is not
 // in one is reordered through an arena, and constant weights are reordered once.
-#include "builtins/onednn/operation.hpp"
+#include "builtins/onednn/convolution.hpp"
 
-#include <oneapi/dnnl/dnnl.hpp>
-
-#include <cstdlib>
 #include <cstring>
 #include <utility>
 
 namespace kernelbind::onednn {
 namespace {
-
-using dnnl::algorithm;
-using dnnl::memory;
-using Tag = memory::format_tag;
-
-constexpr size_t alignment = 64;
-
-size_t aligned(size_t bytes) { return (bytes + alignment - 1) / alignment * alignment; }
-
-using Allocation = std::unique_ptr<char, decltype([](char *data) { std::free(data); })>;
-
-Allocation allocate(size_t bytes) {
-  Allocation data(static_cast<char *>(std::aligned_alloc(alignment, aligned(bytes))));
-  if (!data)
-    throw std::bad_alloc();
-  return data;
-}
-
-/// Runs never overlap, so all share one block, which is then in the processor's caches.
-char *arena(size_t bytes) {
-  thread_local Allocation block;
-  thread_local size_t size = 0;
-  if (bytes > size) {
-    block = allocate(bytes);
-    size = bytes;
-  }
-  return block.get();
-}
-
-const dnnl::engine &engine() {
-  static const auto *const made = new dnnl::engine(dnnl::engine::kind::cpu, 0);
-  return *made;
-}
-
-void append_eltwise(dnnl::post_ops &steps, algorithm kind, float a = 0, float b = 0) {
-#if DNNL_VERSION_MAJOR < 3
-  steps.append_eltwise(1, kind, a, b);
-#else
-  steps.append_eltwise(kind, a, b);
-#endif
-}
 
 void append_activation(dnnl::post_ops &steps, const Call &call) {
   const float a = call.real("activation_a"), b = call.real("activation_b");
@@ -101,10 +57,7 @@ public:
     };
     const memory::desc input = image(size("input_c"), size("input_h"), size("input_w"));
     const memory::desc output = image(size("filt_k"), call.range(1), call.range(0));
-    memory::dims filters{size("filt_k") / size("groups"), size("filt_c"), size("filt_h"),
-                         size("filt_w")};
-    if (size("groups") > 1)
-      filters.insert(filters.begin(), size("groups"));
+    const memory::dims filters = filter_dims(call);
     const memory::desc weights = describe(filters, size("groups") > 1 ? Tag::goihw : Tag::oihw);
 
     const auto in_any_layout = [&](const memory::desc &tensor) {
@@ -194,25 +147,9 @@ private:
     append_activation(steps, call);
     dnnl::primitive_attr attributes;
     attributes.set_post_ops(steps);
-    attributes.set_scratchpad_mode(dnnl::scratchpad_mode::user);
-
-    const auto size = [&](std::string_view name) { return call.integer(name); };
-    const memory::desc bias = bias_index_ < 0 ? memory::desc() : describe({size("filt_k")}, Tag::x);
-    const memory::dims strides{size("stride_h"), size("stride_w")};
-    const memory::dims gaps{size("dilation_h") - 1, size("dilation_w") - 1};
-    const memory::dims before{size("padding_h"), size("padding_w")};
-    const memory::dims after{call.integer("padding_bottom", before[0]),
-                             call.integer("padding_right", before[1])};
-    constexpr auto inference = dnnl::prop_kind::forward_inference;
-    constexpr auto direct = algorithm::convolution_direct;
-#if DNNL_VERSION_MAJOR < 3
-    return {{inference, direct, input, weights, bias, output, strides, gaps, before, after},
-            attributes,
-            engine()};
-#else
-    return {engine(), inference, direct, input,  weights, bias,
-            output,   strides,   gaps,   before, after,   attributes};
-#endif
+    const memory::desc bias =
+        bias_index_ < 0 ? memory::desc() : describe({call.integer("filt_k")}, Tag::x);
+    return describe_convolution(call, input, weights, bias, output, attributes);
   }
 
   size_t reserve(const memory::desc &tensor) {

@@ -48,6 +48,10 @@ public:
 
 /// Each returns null, or throws, to decline.
 std::unique_ptr<Operation> prepare_convolution(const Call &call);
+std::unique_ptr<Operation> prepare_quantized(const Call &call);
 std::unique_ptr<Operation> prepare_sgemm(const Call &call);
+
+/// Without VNNI, oneDNN's products of bytes saturate in 16 bits, or lose a bit of each weight.
+bool has_exact_bytes();
 
 } // namespace kernelbind::onednn

@@ -10,12 +10,15 @@ namespace {
 struct Served {
   std::string_view entry;
   std::unique_ptr<Operation> (*prepare)(const Call &call);
+  bool (*suits_processor)() = [] { return true; };
 };
 
-constexpr Served served[] = {{"kernelbind.dnn.conv2d.fused.nchw.f32", prepare_convolution},
-                             {"kernelbind.dnn.conv2d.fused.nhwc.f32", prepare_convolution},
-                             {"pocl.dnn.conv2d.nchw.f32", prepare_convolution},
-                             {"pocl.sgemm.local.f32", prepare_sgemm}};
+constexpr Served served[] = {
+    {"kernelbind.dnn.conv2d.fused.nchw.f32", prepare_convolution},
+    {"kernelbind.dnn.conv2d.fused.nhwc.f32", prepare_convolution},
+    {"kernelbind.dnn.conv2d.pitched.nhwc.i8", prepare_quantized, has_exact_bytes},
+    {"pocl.dnn.conv2d.nchw.f32", prepare_convolution},
+    {"pocl.sgemm.local.f32", prepare_sgemm}};
 
 cl_bool serves(const char *entry, cl_device_id device) {
   cl_device_type type = 0;
@@ -24,7 +27,9 @@ cl_bool serves(const char *entry, cl_device_id device) {
   clGetDeviceInfo(device, CL_DEVICE_PARENT_DEVICE, sizeof(cl_device_id), &parent, nullptr);
   // oneDNN takes all cores, which the user of a sub-device has asked not to have.
   return (type & CL_DEVICE_TYPE_CPU) && !parent &&
-         std::ranges::count(served, entry, &Served::entry) != 0;
+         std::ranges::any_of(served, [&](const Served &each) {
+           return each.entry == entry && each.suits_processor();
+         });
 }
 
 void *prepare(const kb_provider_call *call) {

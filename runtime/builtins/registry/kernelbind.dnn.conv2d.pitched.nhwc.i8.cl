@@ -6,9 +6,12 @@
 //@   whose least value a NaN gives. The layer's result q is float(sum) * multiplier[filter],
 //@   quantised with output_zero, output_min and output_max. Its low byte is stored, so the range
 //@   decides whether the output is signed, and may hold a ReLU.
-//@ detail: If add_residual is 1, the output is instead fma(q - output_zero, output_multiplier,
-//@   (residual - residual_zero) * residual_multiplier), quantised with total_zero, total_min and
-//@   total_max. residual is laid out as output, and may be output. Otherwise it may be null.
+//@ detail: If add_residual is 1, the output is instead fma(residual - residual_zero,
+//@   residual_multiplier, (q - output_zero) * output_multiplier), quantised with total_zero,
+//@   total_min and total_max. residual is laid out as output, and may be output. Otherwise it may be
+//@   null.
+//@ detail: An implementation may make floats of the bias and the rest of a sum before it adds them.
+//@   That matters only if one of the two is beyond 2^24.
 #include "common/quantized_output.h"
 //@ require: min(add_residual, residual_unsigned) >= 0 && max(add_residual, residual_unsigned) <= 1,
 //@   "flags must be 0 or 1"
@@ -25,6 +28,11 @@
 //@   total_max = total_min + 255, total_zero = total_min + random(0, 160),
 //@   output_multiplier = pick(0.5, uniform(0.3, 1)),
 //@   residual_multiplier = pick(0.25, uniform(0, 1))
+// The weights that quantisers write by default.
+//@ sample 12: input_n = 2, input_c = 48, groups = repeat % 3 ? 1 : 48, input_h = 9, input_w = 12,
+//@   filt_k = 48, filt_h = repeat % 3 == 1 ? 1 : 3, filt_w = filt_h, padding_h = filt_h / 2,
+//@   padding_w = padding_h, stride_h = random(1, 2), stride_w = stride_h, has_weights_zero = 0,
+//@   input_unsigned = repeat % 2, add_residual = repeat / 6
 
 kernel void kernelbind_dnn_conv2d_pitched_nhwc_i8(
     global const char *input, global const char *input_zero, global const char *weights,

@@ -30,7 +30,7 @@ __attribute__((always_inline)) static LANES_OF(int)
     return steps + output_zero;
   residual = (residual & (residual_unsigned ? 255 : -1)) - residual_zero;
   const LANES_OF(float) total =
-      fma(LANES_OF(convert_float)(steps), (LANES_OF(float))output_multiplier,
-          LANES_OF(convert_float)(residual) * residual_multiplier);
+      fma(LANES_OF(convert_float)(residual), (LANES_OF(float))residual_multiplier,
+          LANES_OF(convert_float)(steps) * output_multiplier);
   return round_within(total, total_min - total_zero, total_max - total_zero) + total_zero;
 }

@@ -1,5 +1,5 @@
 // The quantised layer, for signed weights with no zero point. Each step of the entry's
-// requantisation is a post-op, since oneDNN's own scales and zero points round in another order.
+// requantisation is a post-op, since oneDNN's own scales round in another order.
 #include "builtins/onednn/convolution.hpp"
 
 #include <cstring>
@@ -17,8 +17,8 @@ struct Range {
       : zero(call.real(name + "_zero")), least(call.real(name + "_min")),
         most(call.real(name + "_max")) {}
 
-  void append_rounding(dnnl::post_ops &steps) const {
-    append_eltwise(steps, algorithm::eltwise_clip, least - zero, most - zero);
+  void append_rounding(dnnl::post_ops &steps, algorithm clip) const {
+    append_eltwise(steps, clip, least - zero, most - zero);
     append_eltwise(steps, algorithm::eltwise_round);
   }
 
@@ -44,11 +44,9 @@ public:
 
     dnnl::primitive_attr attributes;
     attributes.set_post_ops(steps_of(call, multiplier, result));
-#if DNNL_VERSION_MAJOR < 3
-    attributes.set_zero_points(DNNL_ARG_SRC, 0, {DNNL_RUNTIME_S32_VAL});
-#else
-    attributes.set_zero_points_mask(DNNL_ARG_SRC, 0);
-#endif
+    add_zero_point(attributes, DNNL_ARG_SRC, zero_);
+    result_zero_ = static_cast<std::int32_t>(result.zero);
+    add_zero_point(attributes, DNNL_ARG_DST, result_zero_);
     const auto chosen = describe_convolution(call, input, {filter_dims(call), Type::s8, Tag::any},
                                              bias, output, attributes);
     // Even with VNNI, oneDNN leaves some layers to older or reference kernels.
@@ -67,11 +65,9 @@ public:
     pass("bias", DNNL_ARG_BIAS, bias);
     pass("multiplier", DNNL_ARG_ATTR_MULTIPLE_POST_OP(0) | DNNL_ARG_SRC_1, multiplier);
     pass("output", DNNL_ARG_DST, output);
-    arguments_[DNNL_ARG_ATTR_ZERO_POINTS | DNNL_ARG_SRC] =
-        memory({{1}, Type::s32, Tag::x}, engine(), &zero_);
     arguments_[DNNL_ARG_SCRATCHPAD] = scratch_ = unbound(chosen.scratchpad_desc());
     arguments_[DNNL_ARG_WEIGHTS] = packed_ = unbound(chosen.weights_desc());
-    weights_ = unbound({filter_dims(call), Type::s8, size("groups") > 1 ? Tag::goihw : Tag::oihw});
+    weights_ = unbound({filter_dims(call), Type::s8, Tag::oihw});
     pack_ = dnnl::reorder(weights_, packed_);
     output_bytes_ = output.get_size();
   }
@@ -106,25 +102,35 @@ public:
   }
 
 private:
+  void add_zero_point(dnnl::primitive_attr &attributes, int role, std::int32_t &value) {
+#if DNNL_VERSION_MAJOR < 3
+    attributes.set_zero_points(role, 0, {DNNL_RUNTIME_S32_VAL});
+#else
+    attributes.set_zero_points_mask(role, 0);
+#endif
+    arguments_[DNNL_ARG_ATTR_ZERO_POINTS | role] =
+        memory({{1}, Type::s32, Tag::x}, engine(), &value);
+  }
+
+  /// oneDNN 2 gives all the post-ops of one algorithm the parameters of the first.
   static dnnl::post_ops steps_of(const Call &call, const memory::desc &multiplier,
                                  const Range &result) {
     dnnl::post_ops steps;
     steps.append_binary(algorithm::binary_mul, multiplier);
     if (call.integer("add_residual")) {
-      Range(call, "output").append_rounding(steps);
+      Range(call, "output").append_rounding(steps, algorithm::eltwise_clip_v2);
       append_eltwise(steps, algorithm::eltwise_linear, call.real("output_multiplier"));
       steps.append_sum(call.real("residual_multiplier"),
                        static_cast<std::int32_t>(call.integer("residual_zero")),
                        byte_type(call.integer("residual_unsigned") != 0));
     }
-    result.append_rounding(steps);
-    append_eltwise(steps, algorithm::eltwise_linear, 1, result.zero);
+    result.append_rounding(steps, algorithm::eltwise_clip);
     return steps;
   }
 
   bool is_unsigned_;
   int zero_index_, weights_index_, output_index_, residual_index_;
-  std::int32_t zero_ = 0;
+  std::int32_t zero_ = 0, result_zero_ = 0;
   size_t output_bytes_ = 0;
   dnnl::stream stream_{engine()};
   dnnl::convolution_forward primitive_;
@@ -148,7 +154,8 @@ std::unique_ptr<Operation> prepare_quantized(const Call &call) {
   for (const char *name : {"weights_unsigned", "has_weights_zero", "input_offset", "output_offset"})
     if (call.integer(name) != 0)
       return nullptr;
-  if (call.integer("input_pitch") != call.integer("input_c") ||
+  // With groups, oneDNN 2.6 takes the wrong channel's multiplier.
+  if (call.integer("groups") > 1 || call.integer("input_pitch") != call.integer("input_c") ||
       call.integer("output_pitch") != call.integer("filt_k"))
     return nullptr;
   return std::make_unique<QuantizedLayer>(call);

@@ -33,48 +33,8 @@
 //@ sample: input_n = 2, input_c = 128, input_h = 29, input_w = 34, filt_k = 72, padding_h = 2,
 //@   padding_w = 0
 #include "matrix_product.h"
-
-// The transforms in one dimension, in place, on elements that are `step` apart.
-
-INLINE void spread_weights(float *v, int step) {
-  const float g0 = v[0], g1 = v[step], g2 = v[2 * step];
-  v[0] = g0 * (1.0f / 4);
-  v[step] = (g0 + g2 + g1) * (-1.0f / 6);
-  v[2 * step] = (g0 + g2 - g1) * (-1.0f / 6);
-  v[3 * step] = (g0 + 4 * g2 + 2 * g1) * (1.0f / 24);
-  v[4 * step] = (g0 + 4 * g2 - 2 * g1) * (1.0f / 24);
-  v[5 * step] = g2;
-}
-
-INLINE void spread_input(float *v, int step) {
-  const float d0 = v[0], d1 = v[step], d2 = v[2 * step];
-  const float d3 = v[3 * step], d4 = v[4 * step], d5 = v[5 * step];
-  v[0] = 4 * d0 - 5 * d2 + d4;
-  v[step] = (d4 - 4 * d2) + (d3 - 4 * d1);
-  v[2 * step] = (d4 - 4 * d2) - (d3 - 4 * d1);
-  v[3 * step] = (d4 - d2) + 2 * (d3 - d1);
-  v[4 * step] = (d4 - d2) - 2 * (d3 - d1);
-  v[5 * step] = 4 * d1 - 5 * d3 + d5;
-}
-
-INLINE void collect_output(float *v, int step) {
-  const float even1 = v[step] + v[2 * step], odd1 = v[step] - v[2 * step];
-  const float even2 = v[3 * step] + v[4 * step], odd2 = v[3 * step] - v[4 * step];
-  v[0] += even1 + even2;
-  v[step] = odd1 + 2 * odd2;
-  v[2 * step] = even1 + 4 * even2;
-  v[3 * step] = odd1 + 8 * odd2 + v[5 * step];
-}
-
-typedef struct {
-  int image, y, x;
-} Patch;
-
-INLINE Patch find_patch(uint column, int output_h, int output_w) {
-  const uint down = (output_h + 3) / 4, across = (output_w + 3) / 4;
-  const Patch patch = {column / across / down, column / across % down * 4, column % across * 4};
-  return patch;
-}
+//@ define: PATCH = 4
+#include "winograd.h"
 
 kernel void transform_weights(global const float *restrict weights, global float *restrict left,
                               int count) {
@@ -82,12 +42,7 @@ kernel void transform_weights(global const float *restrict weights, global float
   if (id >= count)
     return;
   float v[36];
-  UNROLLED for (int tap = 0; tap < 9; ++tap)
-    v[tap / 3 * 6 + tap % 3] = weights[id * 9 + tap];
-  UNROLLED for (int x = 0; x < 3; ++x)
-    spread_weights(v + x, 6);
-  UNROLLED for (int y = 0; y < 6; ++y)
-    spread_weights(v + y * 6, 1);
+  spread_filter(v, weights + id * 9);
   UNROLLED for (int i = 0; i < 36; ++i)
     left[i * count + id] = v[i];
 }
@@ -106,10 +61,7 @@ kernel void transform_input(global const float *restrict input, global float *re
     const bool is_inside = (patch.image < images) & (y < input_h) & (x < input_w);
     v[i] = is_inside ? input[(plane * input_h + y) * input_w + x] : 0;
   }
-  UNROLLED for (int x = 0; x < 6; ++x)
-    spread_input(v + x, 6);
-  UNROLLED for (int y = 0; y < 6; ++y)
-    spread_input(v + y * 6, 1);
+  spread_patch(v);
   UNROLLED for (int i = 0; i < 36; ++i)
     right[i * channels * columns + id] = v[i];
 }
@@ -123,10 +75,7 @@ kernel void transform_output(global const float *restrict products, OUTPUT_PARAM
   float v[36];
   UNROLLED for (int i = 0; i < 36; ++i)
     v[i] = products[i * filters * columns + id];
-  UNROLLED for (int x = 0; x < 6; ++x)
-    collect_output(v + x, 6);
-  UNROLLED for (int y = 0; y < 4; ++y)
-    collect_output(v + y * 6, 1);
+  collect_patch(v);
 
   const int corner = ((patch.image * filters + filter) * output_h + patch.y) * output_w + patch.x;
   const int height = output_h - patch.y, width = output_w - patch.x;

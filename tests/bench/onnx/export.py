@@ -53,6 +53,7 @@ class Samples(quantization.CalibrationDataReader):
 
 def quantise(source: Path, path: Path, network: str, form: str) -> None:
     """With the tool's defaults, but for QOperator's unsigned activations, which it asks for."""
+    onnx.save(onnx.load(source), source)  # The tool would lose external weights.
     quantization.quant_pre_process(source, source.with_name("ready.onnx"), skip_symbolic_shape=True)
     options = {}
     if form == "qoperator":

@@ -11,8 +11,8 @@ if(TARGET kernelbind::sycl AND (TARGET kernelbind_outliner OR KERNELBIND_GENERAT
 endif()
 
 include(common/Models.cmake)
+add_subdirectory(classify)
 add_subdirectory(detect)
-add_subdirectory(segment)
 
 if(KERNELBIND_BUILD_TESTS)
   if(TARGET kernelbind::tasks)
@@ -42,13 +42,9 @@ if(KERNELBIND_BUILD_TESTS)
 
   if(why_no_models)
     add_test(NAME sample.models COMMAND "${CMAKE_COMMAND}" -E echo
-             "SKIPPED: the samples segment, detect and listen, as ${why_no_models}")
+             "SKIPPED: the samples detect and listen, as ${why_no_models}")
     set_tests_properties(sample.models PROPERTIES SKIP_REGULAR_EXPRESSION SKIPPED)
   else()
-    kernelbind_add_device_test(sample.segment PLATFORMS intel-cpu
-      COMMAND segment segment/scene.ppm segment/classes.ppm segment/expected.f32)
-    kernelbind_add_device_test(sample.segment PLATFORMS pocl
-      COMMAND segment segment/scene.ppm /dev/null segment/expected.f32)
     # Two devices of one vendor, two queues of one device, and two vendors.
     kernelbind_add_device_test(sample.detect PLATFORMS pocl
       COMMAND detect detect/frames.ppm detect/boxes.ppm detect/expected.f32)

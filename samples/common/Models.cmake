@@ -22,13 +22,16 @@ if(NOT DEFINED why_no_models)
   check_for_models()
 endif()
 
-# make_model(<file>...) runs the sample's make_model.py, which writes these in the build folder.
+# make_model(<file>... [ARGUMENTS <argument>...])
+# Runs the sample's make_model.py, which writes these files in the build folder.
 function(make_model)
+  cmake_parse_arguments(PARSE_ARGV 0 arg "" "" ARGUMENTS)
   set(common "${CMAKE_CURRENT_FUNCTION_LIST_DIR}")
   add_custom_command(
-    OUTPUT ${ARGN}
+    OUTPUT ${arg_UNPARSED_ARGUMENTS}
     COMMAND "${CMAKE_COMMAND}" -E env "PYTHONPATH=${common}:$ENV{PYTHONPATH}"
             "${KERNELBIND_ONNX_PYTHON}" -B "${CMAKE_CURRENT_SOURCE_DIR}/make_model.py"
+            ${arg_ARGUMENTS}
     DEPENDS make_model.py "${common}/layers.py" "${common}/scenes.py"
     COMMENT "Making the model of ${PROJECT_NAME}"
     VERBATIM)

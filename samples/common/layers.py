@@ -81,22 +81,13 @@ class SeededModel(Model):
     def seeded(self, low: float, high: float, *shape: int) -> Array:
         return self.random.uniform(low, high, shape).astype("f4")
 
-    def conv(
-        self, x: Tensor, filters: int, size: int = 1, stride: int = 1, depthwise: bool = False
-    ) -> Tensor:
-        depth, pad = 1 if depthwise else x.channels, size // 2
-        limit = (3 / (depth * size * size)) ** 0.5
-        weights = self.seeded(-limit, limit, filters, depth, size, size)
+    def conv(self, x: Tensor, filters: int, size: int = 1) -> Tensor:
+        pad, limit = size // 2, (3 / (x.channels * size * size)) ** 0.5
+        weights = self.seeded(-limit, limit, filters, x.channels, size, size)
         bias = self.seeded(-0.1, 0.1, filters)
-        parts = windows(np.pad(x.values, [(0, 0), (0, 0), (pad, pad), (pad, pad)]), size, stride)
-        if depthwise:
-            sums = np.einsum("nchwyx,cyx->nchw", parts, weights[:, 0])
-        else:
-            sums = np.tensordot(weights, parts, ([1, 2, 3], [1, 4, 5])).swapaxes(0, 1)
-        result, groups = sums + bias[:, None, None], x.channels // depth
-        return self.add(
-            "Conv", [x, weights, bias], result, strides=[stride] * 2, pads=[pad] * 4, group=groups
-        )
+        parts = windows(np.pad(x.values, [(0, 0), (0, 0), (pad, pad), (pad, pad)]), size, 1)
+        sums = np.tensordot(weights, parts, ([1, 2, 3], [1, 4, 5])).swapaxes(0, 1)
+        return self.add("Conv", [x, weights, bias], sums + bias[:, None, None], pads=[pad] * 4)
 
     def normalise(self, x: Tensor) -> Tensor:
         """The statistics come from the examples, which keeps a deep network's values in range."""
@@ -106,34 +97,9 @@ class SeededModel(Model):
         result = (x.values - mean[:, None, None]) * factor[:, None, None] + bias[:, None, None]
         return self.add("BatchNormalization", [x, scale, bias, mean, variance], result)
 
-    def activate(self, x: Tensor, operator: str) -> Tensor:
-        v = x.values
-        if operator == "LeakyRelu":
-            return self.add(operator, [x], np.maximum(v, v / 10), alpha=0.1)
-        if operator == "HardSigmoid":
-            return self.add(operator, [x], np.clip(v / 6 + 0.5, 0, 1), alpha=1 / 6)
-        if operator == "HardSwish":
-            return self.add(operator, [x], v * np.clip(v / 6 + 0.5, 0, 1))
-        if operator == "Sigmoid":
-            return self.add(operator, [x], 1 / (1 + np.exp(-v)))
-        assert operator == "Relu"
-        return self.add(operator, [x], np.maximum(v, 0))
+    def activate(self, x: Tensor) -> Tensor:
+        return self.add("LeakyRelu", [x], np.maximum(x.values, x.values / 10), alpha=0.1)
 
-    def sum(self, a: Tensor, b: Tensor) -> Tensor:
-        return self.add("Add", [a, b], a.values + b.values)
-
-    def product(self, a: Tensor, b: Tensor) -> Tensor:
-        return self.add("Mul", [a, b], a.values * b.values)
-
-    def mean(self, x: Tensor) -> Tensor:
-        return self.add("GlobalAveragePool", [x], x.values.mean((2, 3), keepdims=True))
-
-    def enlarge(self, x: Tensor, factor: int, mode: str) -> Tensor:
-        result = x.values
-        for axis in (2, 3):
-            if mode == "linear":
-                result = stretch(result, axis, result.shape[axis] * factor).astype("f4")
-            else:
-                result = result.repeat(factor, axis)
-        scales = np.array([1, 1, factor, factor], "f4")
-        return self.add("Resize", [x, None, scales], result, mode=mode)
+    def double(self, x: Tensor) -> Tensor:
+        scales = np.array([1, 1, 2, 2], "f4")
+        return self.add("Resize", [x, None, scales], x.values.repeat(2, 2).repeat(2, 3))

@@ -14,7 +14,7 @@ net = SeededModel(seed=2)
 
 
 def block(x: Tensor, filters: int, size: int = 3) -> Tensor:
-    return net.activate(net.normalise(net.conv(x, filters, size)), "LeakyRelu")
+    return net.activate(net.normalise(net.conv(x, filters, size)))
 
 
 def pool(x: Tensor, stride: int = 2) -> Tensor:
@@ -35,7 +35,7 @@ for filters in (16, 32, 64, 128):
 middle = block(x, 256)
 deep = block(block(pool(block(pool(middle), 512), stride=1), 1024), 256, size=1)
 coarse = net.conv(block(deep, 512), PREDICTIONS)
-enlarged = net.enlarge(block(deep, 128, size=1), 2, "nearest")
+enlarged = net.double(block(deep, 128, size=1))
 both = np.concatenate([enlarged.values, middle.values], axis=1)
 fine = net.conv(block(net.add("Concat", [enlarged, middle], both, axis=1), 256), PREDICTIONS)
 

@@ -28,6 +28,12 @@ add_project_test(static_runtime static_runtime/check.sh "${KERNELBIND_TEST_CLANG
                  "$<AND:$<CONFIG:Release>,$<BOOL:${optimised}>>")
 add_project_test(other_headers other_headers.sh "${KERNELBIND_TEST_CLANG}")
 add_project_test(samples samples.sh "${PROJECT_SOURCE_DIR}/samples")
+if(TARGET kernelbind_onnx)
+  kernelbind_add_device_test(projects.classify PLATFORMS pocl
+    COMMAND "${here}/../support/with-peers" "${here}/../samples/classify.py" "${prefix}"
+            "${PROJECT_SOURCE_DIR}/samples/classify")
+  set_tests_properties(projects.classify.pocl PROPERTIES FIXTURES_REQUIRED installed)
+endif()
 add_project_test(readme readme.sh "${PROJECT_SOURCE_DIR}/README.md")
 add_project_test(darktable darktable/check.sh "${KERNELBIND_TEST_CLANG}"
                  "${CMAKE_CURRENT_BINARY_DIR}/darktable")

@@ -23,5 +23,5 @@ for list in "$scratch"/samples/*/CMakeLists.txt; do
 done
 
 echo "== with no Python for its model"
-cmake -S "$scratch/samples/segment" -B "$scratch/samples/segment/build" \
-  -DKERNELBIND_ONNX_PYTHON=false | grep "segment is left out"
+cmake -S "$scratch/samples/detect" -B "$scratch/samples/detect/build" \
+  -DKERNELBIND_ONNX_PYTHON=false | grep "detect is left out"

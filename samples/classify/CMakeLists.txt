@@ -1,0 +1,26 @@
+cmake_minimum_required(VERSION 3.21)
+project(classify LANGUAGES CXX)
+
+if(NOT TARGET kernelbind::runtime)
+  find_package(kernelbind REQUIRED)
+endif()
+set(CLASSIFY_MODEL "" CACHE STRING
+    "A ResNet on Hugging Face's hub, such as microsoft/resnet-50, or the full path of its folder")
+include(../common/Models.cmake)
+if(why_no_models)
+  message(STATUS "classify is left out, as ${why_no_models}")
+  return()
+elseif(NOT CLASSIFY_MODEL)
+  message(STATUS "classify is left out, as CLASSIFY_MODEL names no pretrained model")
+  return()
+endif()
+
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
+
+make_model(resnet.onnx settings.hpp ARGUMENTS "${CLASSIFY_MODEL}")
+add_executable(classify main.cpp settings.hpp)
+target_compile_features(classify PRIVATE cxx_std_17)
+target_include_directories(classify PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
+target_link_libraries(classify PRIVATE PkgConfig::stb)
+add_opencl_wrappers(classify SOURCES resnet.onnx pixels.cl)

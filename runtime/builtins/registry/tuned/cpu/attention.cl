@@ -10,9 +10,9 @@
 #include "functions.h"
 #include "tile.h"
 //@ when: max(depth, value_depth) <= DEEPEST && max(queries, keys) < 1 << 30
-//@ pass: attend(Q, K, V, mask, output, queries, keys, depth, value_depth, Q_offset, Q_batch, Q_head,
-//@   Q_row, K_offset, K_batch, K_head, K_row, V_offset, V_batch, V_head, V_row, mask_offset,
-//@   mask_batch, mask_head, mask_row, scale, add_mask, nan_to_zero)
+//@ pass: attend(Q, K, V, mask, output, queries, keys, depth, value_depth, Q_offset, Q_batch,
+//@   Q_head, Q_row, K_offset, K_batch, K_head, K_row, V_offset, V_batch, V_head, V_row,
+//@   mask_offset, mask_batch, mask_head, mask_row, scale, add_mask, nan_to_zero)
 //@   global(ceil_div(queries, 2 * LANES), heads, batch) local(1, 1, 1)
 //@ sample 2: queries = 3, keys = 200, depth = 5, add_mask = 1, mask_row = repeat * 200, scale = 4.0
 
@@ -41,17 +41,18 @@ OUTLINE void multiply(global const float *left, size_t row_step, size_t term_ste
 /// Turns scores into weights relative to the largest score so far, and gives the factor by which
 /// earlier weights shrink.
 OUTLINE void weigh(Row *scores, int keys, Row largest, Row total, Row kept) {
-  ROLLED for (int j = 0; j < VECTORS; ++j) {
-    floats top = largest[j], sum = 0;
-    ROLLED for (int key = 0; key < keys; ++key)
-      top = at_least(top, scores[key][j]);
-    // All keys so far may be masked, and later ones not.
-    const floats base = top == -INFINITY ? 0 : top;
-    ROLLED for (int key = 0; key < keys; ++key)
-      sum += scores[key][j] = exponential(scores[key][j] - base);
-    kept[j] = exponential(largest[j] - base);
-    total[j] = total[j] * kept[j] + sum;
-    largest[j] = top;
+  Row top, base, sum;
+  UNROLLED(j, VECTORS) top[j] = largest[j], sum[j] = 0;
+  ROLLED for (int key = 0; key < keys; ++key)
+    UNROLLED(j, VECTORS) top[j] = at_least(top[j], scores[key][j]);
+  // All keys so far may be masked, and later ones not.
+  UNROLLED(j, VECTORS) base[j] = top[j] == -INFINITY ? 0 : top[j];
+  ROLLED for (int key = 0; key < keys; ++key)
+    UNROLLED(j, VECTORS) sum[j] += scores[key][j] = decay(scores[key][j] - base[j]);
+  UNROLLED(j, VECTORS) {
+    kept[j] = decay(largest[j] - base[j]);
+    total[j] = total[j] * kept[j] + sum[j];
+    largest[j] = top[j];
   }
 }
 

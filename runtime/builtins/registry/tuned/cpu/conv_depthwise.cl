@@ -155,7 +155,8 @@ KERNEL void convolve(global const float *input, global const floats *packed,
     ROLLED for (int start = 0; start < output_w; start += PIXELS * phases)
       ROLLED for (int x = start; x < lesser(start + phases, output_w); ++x) {
         const size_t at = ((size_t)line * output_w + x) * output_pitch;
-        const int pixels = x + PIXELS * phases <= output_w ? PIXELS : (output_w - x - 1) / phases + 1;
+        const int pixels =
+            x + PIXELS * phases <= output_w ? PIXELS : (output_w - x - 1) / phases + 1;
 #define CALL(WIDTH, STRIDE)                                                                        \
   if (form == 4 * WIDTH + STRIDE)                                                                  \
     form_##WIDTH##_##STRIDE(&l, &epilogue, at, x * stride_w - padding_w, pixels);

@@ -21,7 +21,7 @@
 //@   by_pixels = packed_bytes <= 131072 || input_pixels * input_c > filt_k * terms,
 //@   first_parts = min(items, by_pixels ? tiles : panels),
 //@   second_parts = min(items / first_parts, by_pixels ? panels : tiles)
-// `span` tiles use a panel in turn. If all panels stay in the cache, the output is written in order.
+// `span` tiles use a panel in turn. If all panels fit the cache, the output is written in order.
 //@ let: span = packed_bytes <= 131072 ? 1 : min(max(8192 / input_c, 36), 48)
 //@ keep: packed = packed_bytes, zeros = 4 * filt_c
 //@ prepare: pack(weights, packed, zeros, group_filters, group_panels, filt_c, filt_h * filt_w)
@@ -34,10 +34,10 @@
 //@   is_line ? 1 : output_h, is_line ? pixels : output_w, pixels, group_filters, group_panels,
 //@   panels, span, residual, output, output_offset, output_pitch, residual_mode, activation,
 //@   activation_a, activation_b)
-//@   global(by_pixels ? second_parts : first_parts, by_pixels ? first_parts : second_parts, batches)
-//@   local(1, 1, 1)
-//@ sample 12: input_c = 9, input_h = 1, input_w = 13, filt_k = pick(24, 64), filt_h = 1, filt_w = 1,
-//@   padding_h = 0, padding_w = 0, activation = repeat < 4 ? 0 : repeat < 8 ? 1 : 3,
+//@   global(by_pixels ? second_parts : first_parts, by_pixels ? first_parts : second_parts,
+//@     batches) local(1, 1, 1)
+//@ sample 12: input_c = 9, input_h = 1, input_w = 13, filt_k = pick(24, 64), filt_h = 1,
+//@   filt_w = 1, padding_h = 0, padding_w = 0, activation = repeat < 4 ? 0 : repeat < 8 ? 1 : 3,
 //@   residual_mode = repeat % 4
 //@ sample: input_c = 3, input_h = 9, input_w = 40, filt_k = 16, filt_w = 5, stride_w = 2
 //@ sample: input_n = 2, input_c = 8, groups = 2, input_h = 3, input_w = 3, filt_k = 70,

@@ -16,7 +16,7 @@
 // With few patches, the time goes in reading weights, which are four times as large here.
 //@ when: patches >= 9 && output_pixels >= 6 * patches && max(patches, 36 * input_c) < 1 << 28
 // A span is the tiles that use a panel in turn. If there are spans enough, a work-item transforms
-// its own, which stay in its cache. Otherwise a first pass transforms all, and work-items share them.
+// its own, which stay in its cache. Otherwise a first pass transforms them all.
 //@ let: short_span = packed_bytes <= 1 << 18 ? 1 : packed_bytes <= 1 << 20 ? 2 : 4,
 //@   is_fused = tiles >= 4 * short_span * device.compute_units && packed_bytes <= 1 << 23,
 //@   spans = ceil_div(tiles, is_fused ? short_span : 6), span = ceil_div(tiles, spans),

@@ -26,7 +26,8 @@ typedef struct {
    activation,                                                                                     \
    activation_a,                                                                                   \
    activation_b,                                                                                   \
-   activation == 0 ? residual_mode != 3 : (activation == 1 || activation == 3) && residual_mode < 2, \
+   activation == 0 ? residual_mode != 3                                                            \
+                   : (activation == 1 || activation == 3) && residual_mode < 2,                    \
    activation == 0 ? -INFINITY : activation == 1 ? 0 : activation_a,                               \
    activation == 3 ? activation_b : INFINITY}
 
@@ -86,7 +87,8 @@ INLINE void finish_registers(const Epilogue *e, floats sums[][VECTORS], int rows
     PREFETCH(e->output + at + (rows + i) * e->pitch);
   if (!e->is_clamp || pixels != rows || channels != vectors * LANES) {
     floats spilled[MOST_ROWS][VECTORS];
-    UNROLLED_BELOW(i, rows, MOST_ROWS) UNROLLED(j, VECTORS) spilled[i][j] = j < vectors ? sums[i][j] : 0;
+    UNROLLED_BELOW(i, rows, MOST_ROWS) UNROLLED(j, VECTORS)
+      spilled[i][j] = j < vectors ? sums[i][j] : 0;
     finish(e, spilled, at, pixels, channels);
     return;
   }

@@ -1,22 +1,23 @@
 // Smooth functions of whole vectors, each within a few units of 1e-7 of its scale.
 
-/// Gives 0 below -87, so that no subnormal number slows what follows, and infinity above 88.4.
-INLINE floats exponential(floats v) {
-  const floats x = at_most(v, 89.0f);
+/// For x from -87 to 89. It gives infinity above 88.4.
+INLINE floats exponential(floats x) {
   // The sum's lowest bits are n + 127, for the integer n that is nearest to x / ln 2.
   const float shift = 0x1.8p23f + 127;
-  const floats biased = x * M_LOG2E_F + shift, n = biased - shift;
-  const floats r = x - n * 0x1.63p-1f + n * 2.12194440e-4f;
-  floats p = r * 1.38368e-3f + 8.37482e-3f;
-  p = p * r + 4.166823e-2f;
-  p = p * r + 1.666642e-1f;
-  p = p * r + 4.999999e-1f;
-  p = p * r + 1;
-  p = p * r + 1;
-  return v < -87.0f ? 0 : p * WIDE(as_float, LANES)(WIDE(as_uint, LANES)(biased) << 23);
+  const floats biased = x * M_LOG2E_F + shift, r = x - (biased - shift) * M_LN2_F, s = r * r;
+  // A minimax fit, in pairs of terms so that few steps wait for each other.
+  const floats low = r * 0.999999702f + 1, middle = r * 0.166676402f + 0.499991447f;
+  const floats high = r * 0.00829022937f + 0.0418983921f;
+  const floats power = WIDE(as_float, LANES)(WIDE(as_uint, LANES)(biased) << 23);
+  return ((high * s + middle) * s + low) * power;
 }
 
-INLINE floats times_sigmoid(floats factor, floats v) { return factor / (1 + exponential(-v)); }
+/// The exponential of any v <= 0. It gives no subnormal number, which would slow what follows.
+INLINE floats decay(floats v) { return v < -87.0f ? 0 : exponential(v); }
+
+INLINE floats times_sigmoid(floats factor, floats v) {
+  return factor / (1 + exponential(clamped(-v, -87, 89)));
+}
 
 INLINE floats hyperbolic_tangent(floats v) {
   // Near zero the difference would cancel, so the series serves there.
@@ -32,6 +33,6 @@ INLINE floats gelu(floats v) {
   p = p * t + 1.421413741f / 2;
   p = p * t - 0.284496736f / 2;
   p = p * t + 0.254829592f / 2;
-  const floats tail = p * t * exponential(-0.5f * v * v);
+  const floats tail = p * t * decay(-0.5f * v * v);
   return v * (v < 0 ? tail : 1 - tail);
 }

@@ -10,10 +10,10 @@
 #define ADD_PRODUCTS(sums, vectors, LEFT, RIGHT)                                                   \
   do {                                                                                             \
     floats right_[VECTORS];                                                                        \
-    UNROLLED_BELOW(j, vectors, VECTORS) right_[j] = RIGHT;                                                        \
+    UNROLLED_BELOW(j, vectors, VECTORS) right_[j] = RIGHT;                                         \
     UNROLLED(i, ROWS) {                                                                            \
       const floats left_ = LEFT;                                                                   \
-      UNROLLED_BELOW(j, vectors, VECTORS) sums[i][j] += left_ * right_[j];                                        \
+      UNROLLED_BELOW(j, vectors, VECTORS) sums[i][j] += left_ * right_[j];                         \
     }                                                                                              \
   } while (0)
 

@@ -1,8 +1,9 @@
 add_library(builtins_module STATIC)
 add_opencl_wrappers(builtins_module MODULE nn SOURCES own.cl REGISTRIES registry
-                    BUILTINS "pocl.*" "khronos.*" "kernelbind.dnn.conv2d.*" "acme.*" pocl.add.i8)
+                    BUILTINS "pocl.*" "khronos.*" "kernelbind.dnn.conv2d.*" "acme.*" pocl.add.i8
+                             kernelbind.dnn.attention.f32 kernelbind.dnn.matmul.strided.f32)
 
-kernelbind_add_test(builtins ON_DEVICES SOURCES semantics.cpp serving.cpp streams.cpp
+kernelbind_add_test(builtins ON_DEVICES SOURCES cpu.cpp semantics.cpp serving.cpp streams.cpp
                     LIBRARIES builtins_module)
 if(TARGET kernelbind_onednn)
   target_compile_definitions(test_builtins PRIVATE HAS_ONEDNN)
@@ -56,5 +57,5 @@ kernelbind_add_device_test(builtins_spirv PLATFORMS intel-cpu COMMAND test_built
 # The kernels for CPUs.
 kernelbind_add_device_test(builtins_vectors PLATFORMS pocl intel-cpu
   COMMAND kernelbind builtins verify --device 0
-          --implementation cpu_direct,cpu_depthwise,cpu_winograd,cpu_panels,cpu_attention
-          "*.pitched.nhwc.f32" "*.strided.f32" "*.attention.f32")
+          --implementation cpu_direct,cpu_depthwise,cpu_winograd,cpu_panels,cpu_rows,cpu_attention
+          "*.pitched.nhwc.f32" "*.matmul*.f32" "*.attention.f32")

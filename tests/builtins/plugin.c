@@ -23,6 +23,6 @@ static const char *run(void *plan, const kb_provider_buffer *buffers) {
 
 const kb_provider *kb_get_provider(void) {
   static const kb_provider provider = {
-      KB_PROVIDER_VERSION, "hasty", serves, prepare, run, free, NULL, {0}};
+      KB_PROVIDER_VERSION, "hasty", serves, prepare, run, free, NULL, {0}, NULL};
   return &provider;
 }

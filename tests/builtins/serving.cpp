@@ -74,7 +74,8 @@ struct Counting {
       run,
       [](void *plan) { delete static_cast<std::int64_t *>(plan); },
       [](void *) { --kept; },
-      {}};
+      {},
+      nullptr};
   static inline const cl_int added = kb_add_provider(&provider);
 };
 

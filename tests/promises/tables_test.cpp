@@ -63,7 +63,8 @@ TEST_CASE("a provider of version 1 is taken, and a later one refused") {
       .run = [](void *, const kb_provider_buffer *) -> const char * { return nullptr; },
       .release_plan = [](void *) {},
       .release_kept = nullptr,
-      .reserved = {}};
+      .reserved = {},
+      .is_on_request = nullptr};
   CHECK(kb_add_provider(&first) == CL_SUCCESS);
 
   kb_provider later = first;

@@ -10,7 +10,8 @@ if(NOT KERNELBIND_ONEDNN_INCLUDE_DIR OR NOT KERNELBIND_ONEDNN_LIBRARY)
   return()
 endif()
 
-add_library(kernelbind_onednn MODULE convolution.cpp provider.cpp quantized.cpp sgemm.cpp)
+add_library(kernelbind_onednn MODULE
+  attention.cpp convolution.cpp matmul.cpp provider.cpp quantized.cpp sgemm.cpp threads.cpp)
 set_target_properties(kernelbind_onednn PROPERTIES
   PREFIX ""
   OUTPUT_NAME onednn
@@ -20,7 +21,8 @@ set_target_properties(kernelbind_onednn PROPERTIES
 target_include_directories(kernelbind_onednn
   PRIVATE "${PROJECT_SOURCE_DIR}/runtime" "${PROJECT_SOURCE_DIR}/runtime/include")
 target_include_directories(kernelbind_onednn SYSTEM PRIVATE "${KERNELBIND_ONEDNN_INCLUDE_DIR}")
-target_link_libraries(kernelbind_onednn PRIVATE "${KERNELBIND_ONEDNN_LIBRARY}" OpenCL::OpenCL)
+target_link_libraries(kernelbind_onednn PRIVATE "${KERNELBIND_ONEDNN_LIBRARY}" OpenCL::OpenCL
+                                                Threads::Threads)
 target_link_options(kernelbind_onednn PRIVATE
   "LINKER:--version-script=${PROJECT_SOURCE_DIR}/runtime/core/exports.map")
 add_dependencies(kernelbind_builtins kernelbind_onednn)

@@ -26,6 +26,14 @@ void append_activation(dnnl::post_ops &steps, const Call &call) {
     return append_eltwise(steps, algorithm::eltwise_clip, 0, 1);
   case 6:
     return append_eltwise(steps, algorithm::eltwise_hardswish, 1.0F / 6, 0.5F);
+  case 7:
+    return append_eltwise(steps, algorithm::eltwise_swish, 1);
+  case 8:
+    return append_eltwise(steps, algorithm::eltwise_gelu_erf);
+  case 9:
+    return append_eltwise(steps, algorithm::eltwise_gelu_tanh);
+  case 10:
+    return append_eltwise(steps, algorithm::eltwise_tanh);
   default:
     throw std::invalid_argument("activation");
   }
@@ -46,9 +54,10 @@ class Convolution final : public Operation {
 public:
   explicit Convolution(const Call &call)
       : bias_index_(call.find("bias")),
-        addend_index_(call.integer("add_residual") ? call.find("residual")
-                      : call.real("beta") != 0     ? call.find("output")
-                                                   : -1) {
+        addend_index_(call.integer("add_residual", call.integer("residual_mode"))
+                          ? call.find("residual")
+                      : call.real("beta") != 0 ? call.find("output")
+                                               : -1) {
     const auto size = [&](std::string_view name) { return call.integer(name); };
     const bool channels_last = call.entry().find(".nhwc.") != std::string_view::npos;
     const auto image = [&](std::int64_t channels, std::int64_t height, std::int64_t width) {
@@ -188,6 +197,15 @@ private:
 } // namespace
 
 std::unique_ptr<Operation> prepare_convolution(const Call &call) {
+  // oneDNN's fast kernels take no gaps between pixels, and have no step for the other options.
+  const auto is_whole = [&](const std::string &tensor, std::string_view channels) {
+    return call.integer(tensor + "_offset") == 0 &&
+           call.integer(tensor + "_pitch", call.integer(channels)) == call.integer(channels);
+  };
+  if (!is_whole("input", "input_c") || !is_whole("output", "filt_k") ||
+      call.integer("scale_input") != 0 ||
+      call.integer("residual_mode") > (call.integer("activation") == 0 ? 2 : 1))
+    return nullptr;
   return std::make_unique<Convolution>(call);
 }
 

@@ -47,11 +47,17 @@ public:
 };
 
 /// Each returns null, or throws, to decline.
+std::unique_ptr<Operation> prepare_attention(const Call &call);
 std::unique_ptr<Operation> prepare_convolution(const Call &call);
+std::unique_ptr<Operation> prepare_matmul(const Call &call);
 std::unique_ptr<Operation> prepare_quantized(const Call &call);
 std::unique_ptr<Operation> prepare_sgemm(const Call &call);
 
 /// Without VNNI, oneDNN's products of bytes saturate in 16 bits, or lose a bit of each weight.
 bool has_exact_bytes();
+
+/// Has oneDNN's threads sleep when they wait, unless the environment says how they wait. Call it
+/// once.
+void stop_spinning();
 
 } // namespace kernelbind::onednn

@@ -2,21 +2,29 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <mutex>
 #include <string>
 
 namespace kernelbind::onednn {
 namespace {
 
+/// On request, unless oneDNN has been measured to be faster than the tuned kernels for CPUs.
+enum class Use { by_default, on_request };
+
 struct Served {
   std::string_view entry;
   std::unique_ptr<Operation> (*prepare)(const Call &call);
+  Use use = Use::by_default;
   bool (*suits_processor)() = [] { return true; };
 };
 
 constexpr Served served[] = {
+    {"kernelbind.dnn.attention.f32", prepare_attention, Use::on_request},
+    {"kernelbind.dnn.matmul.strided.f32", prepare_matmul, Use::on_request},
+    {"kernelbind.dnn.conv2d.pitched.nhwc.f32", prepare_convolution, Use::on_request},
     {"kernelbind.dnn.conv2d.fused.nchw.f32", prepare_convolution},
     {"kernelbind.dnn.conv2d.fused.nhwc.f32", prepare_convolution},
-    {"kernelbind.dnn.conv2d.pitched.nhwc.i8", prepare_quantized, has_exact_bytes},
+    {"kernelbind.dnn.conv2d.pitched.nhwc.i8", prepare_quantized, Use::on_request, has_exact_bytes},
     {"pocl.dnn.conv2d.nchw.f32", prepare_convolution},
     {"pocl.sgemm.local.f32", prepare_sgemm}};
 
@@ -32,6 +40,10 @@ cl_bool serves(const char *entry, cl_device_id device) {
          });
 }
 
+cl_bool is_on_request(const char *entry) {
+  return std::ranges::find(served, entry, &Served::entry)->use == Use::on_request;
+}
+
 void *prepare(const kb_provider_call *call) {
   try {
     return std::ranges::find(served, call->entry, &Served::entry)->prepare(Call(*call)).release();
@@ -42,6 +54,8 @@ void *prepare(const kb_provider_call *call) {
 
 const char *run(void *plan, const kb_provider_buffer *buffers) {
   try {
+    static std::once_flag started;
+    std::call_once(started, stop_spinning);
     static_cast<Operation *>(plan)->run(buffers);
     return nullptr;
   } catch (const std::exception &error) {
@@ -57,7 +71,7 @@ void release_plan(void *plan) { delete static_cast<Operation *>(plan); }
 
 const kb_provider *kb_get_provider() {
   using namespace kernelbind::onednn;
-  static const kb_provider provider{KB_PROVIDER_VERSION, "onednn",  serves, prepare, run,
-                                    release_plan,        std::free, {}};
+  static const kb_provider provider{KB_PROVIDER_VERSION, "onednn",  serves, prepare,      run,
+                                    release_plan,        std::free, {},     is_on_request};
   return &provider;
 }

@@ -1,6 +1,7 @@
 // A library provider. Its calls are native kernels, so the driver orders them, times them, and
 // hands them the buffers' own memory.
 #include "builtins/buffers/constants.hpp"
+#include "builtins/buffers/workspace.hpp"
 #include "builtins/common/worker.hpp"
 #include "builtins/entry/implementation.hpp"
 #include "builtins/providers/native.hpp"
@@ -74,6 +75,8 @@ public:
         provider_(plugin.provider) {
     if (!provider_)
       set_status(KB_IMPLEMENTATION_UNAVAILABLE, plugin.failure);
+    else if (provider_->is_on_request && provider_->is_on_request(builtin.entry.name.c_str()))
+      set_status(KB_IMPLEMENTATION_ON_REQUEST, "the provider offers it only on request");
   }
   ~Library() override { forget_derived(this); }
 
@@ -106,12 +109,13 @@ public:
 private:
   void enqueue(const std::shared_ptr<Prepared> &prepared, const std::string &key,
                const std::vector<size_t> &bytes, const kb_launch &how, const kb_arg *args) const {
-    std::vector<cl_mem> buffers(bytes.size());
+    std::vector<kb_arg> buffers(bytes.size(), {&null_buffer, KB_IDENTITY_UNKNOWN});
     std::vector<std::shared_ptr<Kept>> kept(bytes.size());
     for (size_t index = 0; index < bytes.size(); ++index) {
-      buffers[index] = bytes[index] ? buffer_of(args[index]) : nullptr;
-      if (is_constant(buffers[index]))
-        kept[index] = derived<Kept>(this, key + static_cast<char>(index), {buffers[index]});
+      if (bytes[index] != 0)
+        buffers[index] = args[index];
+      if (cl_mem buffer = buffer_of(buffers[index]); is_constant(buffer))
+        kept[index] = derived<Kept>(this, key + static_cast<char>(index), {buffer});
     }
 
     Ref<cl_event> done;
@@ -120,10 +124,10 @@ private:
     part.event = how.event || how.blocking ? done.out() : nullptr;
     Worker &worker = provider_worker();
     // All calls go to one worker, since OpenMP would start a team for each of the driver's threads.
-    enqueue_native(builtin_.kernel, part, buffers,
-                   [&worker, prepared, kept](std::span<void *const> memory) {
-                     worker.post([&] { run(*prepared, kept, memory); }).get();
-                   });
+    native_.enqueue(builtin_.kernel, part, buffers,
+                    [&worker, prepared, kept](std::span<void *const> memory) {
+                      worker.post([&] { run(*prepared, kept, memory); }).get();
+                    });
     if (how.blocking) {
       cl_event event = done.get();
       check(kb_wait(&event, 1));
@@ -135,6 +139,7 @@ private:
   const Builtin &builtin_;
   const Device &device_;
   const kb_provider *provider_;
+  NativeKernels native_{device_.driver};
 };
 
 } // namespace

@@ -48,7 +48,10 @@ typedef struct kb_provider {
   /** May be null if nothing is kept. */
   void (*release_kept)(void *kept);
   /** Must be zero. */
-  uintptr_t reserved[4];
+  uintptr_t reserved[3];
+  /** May be null. Whether the provider serves an entry only if it is chosen by name or by way, as
+   *  when a tuned kernel is faster. */
+  cl_bool (*is_on_request)(const char *entry);
 } kb_provider;
 
 /** What a plug-in defines. */

@@ -1,5 +1,6 @@
 // The f32 convolution on a CPU, beside oneDNN called directly on the same NCHW tensors, and beside
 // the plain semantics.
+#include "common.hpp"
 #include "nn.kb.hpp"
 
 #include <kernelbind/builtins.hpp>
@@ -7,10 +8,8 @@
 #include <oneapi/dnnl/dnnl.hpp>
 
 #include <algorithm>
-#include <chrono>
 #include <cmath>
 #include <cstdio>
-#include <thread>
 
 namespace {
 
@@ -22,13 +21,6 @@ struct Layer {
   int batch, channels, side, filters, window, groups;
   int depth() const { return channels / groups; }
 };
-
-std::vector<float> seeded(std::size_t count) {
-  std::vector<float> values(count);
-  for (unsigned state = 1; float &value : values)
-    value = static_cast<float>((state = state * 1664525 + 1013904223) >> 8) * 0x1p-23F - 1;
-  return values;
-}
 
 /// With `reorders`, oneDNN picks its layouts, and each call converts from and to the plain ones.
 class Direct {
@@ -95,26 +87,6 @@ private:
   std::vector<std::pair<dnnl::primitive, Arguments>> steps_;
 };
 
-double milliseconds(auto &&call) {
-  const auto start = std::chrono::steady_clock::now();
-  call();
-  return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start)
-      .count();
-}
-
-/// Adds the times of a few calls, after the last contender's threads have stopped spinning.
-void take_turn(std::vector<double> &times, auto &&call) {
-  std::this_thread::sleep_for(std::chrono::milliseconds(20));
-  call();
-  for (int count = 0; count < 3; ++count)
-    times.push_back(milliseconds(call));
-}
-
-double median(std::vector<double> times) {
-  std::ranges::sort(times);
-  return times[times.size() / 2];
-}
-
 bool measure(const Layer &l) {
   std::vector<float> input = seeded(l.batch * l.channels * l.side * l.side);
   std::vector<float> weights = seeded(l.filters * l.depth() * l.window * l.window);
@@ -153,10 +125,8 @@ bool measure(const Layer &l) {
 } // namespace
 
 int main() try {
-  const kb::device cpu = kb::find_device("cpu");
-  kb::detail::check(kb_set_default_queue(kb::queue(cpu).handle()));
-  std::printf("%s\nMedian times in ms of blocking calls, and our speed over the others'.\n",
-              cpu.name().c_str());
+  use_cpu();
+  std::printf("Median times in ms of blocking calls, and our speed over the others'.\n");
   std::printf("%-24s %-8s %8s %8s %9s %9s %8s %8s %9s\n", "layer", "served", "ours", "oneDNN",
               "reordered", "semantics", "oneDNN", "best", "semantics");
   bool is_right = true;

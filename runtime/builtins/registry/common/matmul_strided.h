@@ -24,6 +24,8 @@
 //@ sample: batch = 2, M = 5, N = 16, K = 9, A_batch = 0, A_offset = 3, scale = -0.5
 //@ sample: heads = 2, M = 70, N = 33, K = 24, B_row = 1, B_column = 48, B_head = 24
 //@ sample: heads = 2, M = 19, N = 72, K = 67, A_row = 1, A_column = 19, B_offset = 8
+//@ sample: batch = 2, heads = 3, M = 35, N = 1, K = 1, A_batch = 0, A_head = 0, A_column = 2,
+//@   B_column = 2
 
 kernel void NAME(global const REAL *A, global const REAL *B, global REAL *output, int batch,
                  int heads, int M, int N, int K, int A_offset, int A_batch, int A_head, int A_row,

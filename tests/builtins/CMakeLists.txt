@@ -28,6 +28,10 @@ foreach(implementation depthwise winograd implicit_gemm)
   kernelbind_add_device_test(builtins_${implementation} PLATFORMS intel-cpu
     COMMAND verify_builtins kernelbind_dnn_conv2d_fused_nchw_f32 ${implementation})
 endforeach()
+kernelbind_add_device_test(builtins_attention PLATFORMS intel-cpu
+  COMMAND kernelbind builtins verify --implementation tiles "*.attention.f32")
+kernelbind_add_device_test(builtins_products PLATFORMS intel-cpu
+  COMMAND kernelbind builtins verify --implementation tiles "*.matmul.f32" "*.strided.f16")
 kernelbind_add_device_test(builtins_layers PLATFORMS intel-cpu oclgrind
   COMMAND kernelbind builtins verify --implementation flat,rows,lines
           "*.pool2d.*" "*.mean.*" "*.softmax.*" "*.resize.*")

@@ -29,13 +29,23 @@
 //@   V_offset = 0, V_head = value_depth, V_row = heads * value_depth,
 //@   V_batch = keys * heads * value_depth, mask_offset = 0, mask_batch = keys, mask_head = 0,
 //@   mask_row = 0
-//@ data: mask = index < 3 || index % 7 == 0 ? -inf : uniform(-2, 2)
+// In the samples, a mask with gaps between its rows has one hard case in each row.
+//@ data: mask = mask_row <= keys ? (index < 3 || index % 7 == 0 ? -inf : uniform(-2, 2))
+//@   : index / mask_row % 8 == 0 ? -inf
+//@   : index / mask_row % 8 == 1 ? -3.4028234663852886e38
+//@   : index / mask_row % 8 == 2 ? (index % mask_row < keys - 9 ? -inf : 0)
+//@   : index / mask_row % 8 == 3 ? (index % mask_row < 9 ? 0 : -3.4028234663852886e38)
+//@   : index / mask_row % 8 == 4 ? (index % mask_row < keys / 2 ? -inf : -3.4028234663852886e38)
+//@   : index / mask_row % 8 == 5 ? (index % mask_row == keys / 2 ? pick(inf, nan) : 0)
+//@   : uniform(-30, 30)
 //@ sample: queries = 1, keys = 1, depth = 1
 //@ sample: batch = 2, heads = 3, queries = 19, keys = 70, depth = 32, add_mask = 1
 //@ sample: heads = 2, queries = 67, keys = 67, depth = 64, K_offset = 8, V_offset = 16
 //@ sample: batch = 2, queries = 5, keys = 9, depth = 7, value_depth = 10, Q_offset = 1,
 //@   add_mask = 1, mask_row = 9, mask_offset = 2, scale = -1.0
 //@ sample 2: queries = 4, keys = 3, depth = 8, add_mask = 1, mask_row = 3, nan_to_zero = repeat
+//@ sample 2: queries = 35, keys = 300, depth = 32, add_mask = 1, mask_row = 301,
+//@   nan_to_zero = repeat
 
 float score(global const REAL *query, global const REAL *key, int depth) {
   float sum = 0;

@@ -351,6 +351,7 @@ function(add_opencl_wrappers target)
   set(switches NO_SOURCE NO_EMBED CONCATENATE)
   set(link_switches PRIVATE STATIC_RUNTIME)
   set(singles MODULE NAMESPACE MEMORY_BUDGET CHECKED)
+  set(model_singles PRECISION)
   set(lists SOURCES DEFINES INCLUDES OPTIONS VARIANTS TARGETS BINARIES LINK BUILTINS REGISTRIES
             DIMENSIONS REQUIRES OPTIONS_FOR EXPORT)
 
@@ -368,7 +369,7 @@ function(add_opencl_wrappers target)
   endforeach()
   if(NOT "PRECISION" IN_LIST names AND NOT "PRECISION" IN_LIST plain_EXPORT
      OR ";${ARGN};" MATCHES ";PRECISION;(f32|tf32|f16);")
-    list(APPEND singles PRECISION)
+    list(APPEND singles ${model_singles})
   else()
     unset(arg_PRECISION)
   endif()

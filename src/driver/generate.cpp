@@ -130,8 +130,8 @@ std::vector<Output> generate(const GenerateRequest &request) {
       if (headers_only && !file.name.ends_with(".h") && !file.name.ends_with(".hpp"))
         continue;
       const bool is_source = !file.name.ends_with(".bin"); // NAME.kb.c.N.bin is ours by its name.
-      outputs.push_back(
-          {folder / file.name, std::move(file.text), is_source ? is_generated_source : always});
+      outputs.push_back({folder / file.name, std::move(file.text),
+                         is_source ? is_generated_source : always, file.bytes});
       if (is_source)
         targets.push_back(outputs.back().path);
     }

@@ -38,7 +38,7 @@ bool needs_writing(const Output &output) {
   const auto file = llvm::MemoryBuffer::getFile(output.path, false, false);
   check_writing(file.getError(), output.path);
   const std::string_view present = (*file)->getBuffer();
-  if (present == output.content)
+  if (present == output.bytes())
     return false;
   if (!present.empty() && !output.is_ours(present))
     refuse(output.path, "kernelbind did not generate the file that is there; move it away");
@@ -54,7 +54,7 @@ fs::path stage(const Output &output, const fs::path &folder, Staging &staging) t
   std::error_code error;
   llvm::raw_fd_ostream out(staged.native(), error, llvm::sys::fs::CD_CreateNew);
   check_writing(error, output.path);
-  out << output.content;
+  out << output.bytes();
   out.close();
   error = out.error();
   out.clear_error();

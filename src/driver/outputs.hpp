@@ -13,6 +13,9 @@ struct Output {
   std::string content;
   /// Whether a file that is there already was written by kernelbind, and so may be replaced.
   bool (*is_ours)(std::string_view content);
+  std::shared_ptr<const std::string> large_content = {}; ///< If not null, it stands for `content`.
+
+  std::string_view bytes() const { return large_content ? *large_content : content; }
 };
 
 /// For Output::is_ours.

@@ -66,7 +66,8 @@ std::vector<Output> generate_sycl(const SyclRequest &request) {
   const ir::Module &module = made.modules.front();
   for (emit::File &file : sycl::render(outline, module, naming))
     made.outputs.push_back({(request.folder / file.name).string(), std::move(file.text),
-                            file.name.ends_with(".bin") ? always : is_generated_source});
+                            file.name.ends_with(".bin") ? always : is_generated_source,
+                            file.bytes});
   for (const ir::Program &program : module.programs)
     llvm::append_range(outline.dependencies, program.dependencies);
   if (const std::string stem = (request.folder / name).string(); request.depfile)

@@ -22,7 +22,8 @@ public:
   }
 
   /// Programs that share the bytes share the array.
-  Pointer<char> bytes(const std::string &data) override {
+  Pointer<char> bytes(const std::shared_ptr<const std::string> &shared) override {
+    const std::string &data = *shared;
     constexpr std::size_t most_literal_bytes = 256 << 10, line_bytes = 64;
     const auto [entry, fresh] =
         binaries_.try_emplace(&data, concat(binding_.tables, "_binary_", binaries_.size() + 1));
@@ -34,7 +35,7 @@ public:
       definitions += fill("c/bytes.c.in", "symbol"_a = symbol, "literals"_a = literals);
     } else if (fresh) {
       const std::string suffix = concat(".", files.size(), ".bin");
-      files.push_back({binding_.name + ".kb.c" + suffix, data});
+      files.push_back({binding_.name + ".kb.c" + suffix, {}, shared});
       definitions += fill("c/embedded_file.c.in", "symbol"_a = symbol, "suffix"_a = suffix,
                           "size"_a = data.size(), "digest"_a = ir::digest_of(data));
     }

@@ -224,7 +224,7 @@ private:
     Items<kb_binary> rows;
     for (const ir::Binary &binary : program.binaries)
       rows.add_line(Row<kb_binary>{out_.string(binary.file),
-                                   binary.bytes ? out_.bytes(*binary.bytes) : Pointer<char>{},
+                                   binary.bytes ? out_.bytes(binary.bytes) : Pointer<char>{},
                                    binary.bytes ? binary.bytes->size() : 0,
                                    flags_set({KB_FLAG(binary.is_recorded, KB_BINARY_RECORDED),
                                               KB_FLAG(binary.is_object, KB_BINARY_OBJECT)})});

@@ -19,7 +19,9 @@ public:
   Items<const char *> pieces(std::string_view text) override {
     return {"", {string(text).value, nullptr}};
   }
-  Pointer<char> bytes(const std::string &data) override { return {"", data.data()}; }
+  Pointer<char> bytes(const std::shared_ptr<const std::string> &data) override {
+    return {"", data->data()};
+  }
 
 private:
   Pointer<void> define(std::string_view, std::string_view, std::string,

@@ -66,7 +66,7 @@ Pointer<kb_kernel_extension> describe_network(const Binding &binding, const ir::
                                               Backend &out) {
   out.include("network_abi.h");
   const Pointer<char> bytes =
-      network.constants.empty() ? Pointer<char>{} : out.bytes(*network.bytes);
+      network.constants.empty() ? Pointer<char>{} : out.bytes(network.bytes);
   Items<kb_plan> plans;
   std::vector<std::uint32_t> devices, conversions;
   for (const ir::Plan &plan : network.plans) {

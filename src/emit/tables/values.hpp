@@ -5,6 +5,7 @@
 #include "support/strings.hpp"
 
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -93,7 +94,7 @@ public:
   /// Strings that join to `text`, and a null.
   virtual Items<const char *> pieces(std::string_view text) = 0;
   /// `data` must outlive the back end.
-  virtual Pointer<char> bytes(const std::string &data) = 0;
+  virtual Pointer<char> bytes(const std::shared_ptr<const std::string> &data) = 0;
   /// Says that the tables from here on need this header of <kernelbind/>.
   virtual void include(std::string_view /*header*/) {}
 

@@ -1,6 +1,7 @@
 #include "driver/binaries.hpp"
 
 #include "driver/errors.hpp"
+#include "driver/plans.hpp"
 #include "driver/printed.hpp"
 #include "driver/read_programs.hpp"
 #include "emit/binding/names.hpp"
@@ -57,7 +58,8 @@ struct ModuleCompiler {
 
   void add_targets(ir::Program &program) {
     for (const offline::Target &target : wanted.targets)
-      if (!joins(target) || (program.is_for_fpgas && !llvm::is_contained(joined, &program)))
+      if ((program.is_for_fpgas || !is_fpga(target)) &&
+          (!joins(target) || !llvm::is_contained(joined, &program)))
         add_binary(program, target, std::array{&program});
   }
 
@@ -86,6 +88,10 @@ struct ModuleCompiler {
     return offline::find_target_kind(target.kind)->joins_builtins;
   }
 
+  static bool is_fpga(const offline::Target &target) {
+    return joins(target) || (target.kind == binary::target::device && target.selector == "fpga");
+  }
+
   ir::Module &module;
   const BinarySettings &wanted;
   std::span<const offline::Object> objects;
@@ -97,7 +103,8 @@ struct ModuleCompiler {
 /// Drivers compile no C++, so its source would be of no use to them.
 void decide_on_source(ir::Program &program, bool hides) {
   program.embeds_source = !hides && !program.has_cpp();
-  if (program.embeds_source || !program.binaries.empty() || program.kernels.empty())
+  if (program.embeds_source || !program.binaries.empty() || program.kernels.empty() ||
+      !program.is_for_fpgas)
     return;
   if (hides)
     throw std::runtime_error(
@@ -155,11 +162,6 @@ bool BinarySettings::may_change_macros() const {
                                [&](const char *start) { return flag.second.starts_with(start); });
   };
   return std::ranges::any_of(files, is_foreign) || std::ranges::any_of(settings.flags, sets_macro);
-}
-
-bool BinarySettings::is_only_for_fpgas() const {
-  return settings.hides_source && !targets.empty() &&
-         std::ranges::all_of(targets, ModuleCompiler::joins);
 }
 
 bool is_recorded_binary(std::string_view content) { return binary::is_container("", content); }
@@ -253,6 +255,7 @@ WithBinaries add_binaries(std::vector<ir::Module> modules, const BinarySettings 
       }
       finish(compiler, program, !program.checked_form || wanted.settings.hides_source);
     }
+    drop_plans_without_code(module);
   }
   return {std::move(modules), std::move(outputs)};
 }

@@ -21,8 +21,6 @@ struct BinarySettings {
   }
   /// Whether a binary may have other macros than the source is read with.
   bool may_change_macros() const;
-  /// Whether the module will hold nothing but bitstreams that are compiled now.
-  bool is_only_for_fpgas() const;
 };
 
 struct WithBinaries {

@@ -96,8 +96,7 @@ std::vector<ir::Module> read_modules(const GenerateRequest &request) {
   if (!request.builtins.empty())
     modules.push_back(builtins_module(request.builtins, registry::Registry(request.registries)));
   if (!request.model_files.empty())
-    std::ranges::move(import_networks(request.model_files, request.models, request.registries,
-                                      request.binaries.is_only_for_fpgas()),
+    std::ranges::move(import_networks(request.model_files, request.models, request.registries),
                       std::back_inserter(modules));
   if (request.modules.name)
     modules.push_back(join_modules(*request.modules.name, std::exchange(modules, {})));

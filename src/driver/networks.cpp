@@ -58,8 +58,7 @@ onnx::Imported import_and_warn(const onnx::Model &model, const onnx::Settings &s
 
 std::vector<ir::Module> import_networks(const std::vector<std::string> &models,
                                         const onnx::Settings &settings,
-                                        const std::vector<std::string> &registries,
-                                        bool is_only_for_fpgas) {
+                                        const std::vector<std::string> &registries) {
   const onnx::FindEntry find_entry = entry_finder(registries);
   onnx::Dimensions unused = settings.dimensions;
   std::vector<ir::Module> modules;
@@ -68,9 +67,6 @@ std::vector<ir::Module> import_networks(const std::vector<std::string> &models,
       remove_used_dimensions(model, unused);
       ir::Module module{emit::module_name(path),
                         import_and_warn(model, settings, find_entry).programs};
-      if (is_only_for_fpgas)
-        keep_plans(module.programs,
-                   [](const ir::Plan &plan) { return plan.devices == ir::Plan::Devices::Any; });
       add_plan_programs(module.programs, models.size() > 1 ? concat("kb_", module.name, '_') : "");
       modules.push_back(std::move(module));
     });

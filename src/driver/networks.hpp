@@ -5,12 +5,10 @@
 
 namespace kernelbind::driver {
 
-/// A module for each model, which holds its network and the kernels that this calls. With
-/// `is_only_for_fpgas`, the plans for CPUs and GPUs are left out.
+/// A module for each model, which holds its network and the kernels that this calls.
 std::vector<ir::Module> import_networks(const std::vector<std::string> &models,
                                         const onnx::Settings &settings,
-                                        const std::vector<std::string> &registries,
-                                        bool is_only_for_fpgas);
+                                        const std::vector<std::string> &registries);
 
 /// What to find out about a model.
 struct ModelCheck {

@@ -12,7 +12,7 @@ namespace {
 } // namespace
 
 std::vector<ir::Module> import_networks(const std::vector<std::string> &, const onnx::Settings &,
-                                        const std::vector<std::string> &, bool) {
+                                        const std::vector<std::string> &) {
   refuse_models();
 }
 

@@ -10,8 +10,8 @@ namespace kernelbind::driver {
 namespace {
 
 /// Replaces the network with a copy that may be changed. The weights are shared.
-ir::Network &editable_network(NetworkPrograms &programs) {
-  std::shared_ptr<const ir::Network> &held = programs.front().kernels.front().network;
+ir::Network &editable_network(ir::Program &program) {
+  std::shared_ptr<const ir::Network> &held = program.kernels.front().network;
   const auto copy = std::make_shared<ir::Network>(*held);
   held = copy;
   return *copy;
@@ -68,14 +68,31 @@ ir::Program program_of(const ir::Plan &plan, frontend::Result result) {
   return program;
 }
 
-} // namespace
-
-void keep_plans(NetworkPrograms &programs, const std::function<bool(const ir::Plan &)> &is_kept) {
-  ir::Network &network = editable_network(programs);
+void erase_plans(ir::Network &network, const auto &is_erased) {
   const std::string usual = network.plans[network.default_plan].name;
-  std::erase_if(network.plans, std::not_fn(is_kept));
+  std::erase_if(network.plans, is_erased);
   const auto found = std::ranges::find(network.plans, usual, &ir::Plan::name);
   network.default_plan = found == network.plans.end() ? 0 : found - network.plans.begin();
+}
+
+} // namespace
+
+void drop_plans_without_code(ir::Module &module) {
+  const auto lacks_code = [&](const ir::Plan &plan) {
+    return std::ranges::any_of(module.programs, [&](const ir::Program &program) {
+      return !program.is_for_fpgas && !program.embeds_source && program.binaries.empty() &&
+             (program.kernels.front().builtin ? calls_builtin(plan, program)
+                                              : program.file == plan.source_file);
+    });
+  };
+  for (ir::Program &program : module.programs)
+    if (!program.kernels.empty() && program.kernels.front().network)
+      erase_plans(editable_network(program), lacks_code);
+}
+
+void keep_plans(NetworkPrograms &programs, const std::function<bool(const ir::Plan &)> &is_kept) {
+  ir::Network &network = editable_network(programs.front());
+  erase_plans(network, std::not_fn(is_kept));
   std::erase_if(programs, [&](const ir::Program &program) {
     return program.kernels.front().builtin &&
            std::ranges::none_of(network.plans,
@@ -84,7 +101,7 @@ void keep_plans(NetworkPrograms &programs, const std::function<bool(const ir::Pl
 }
 
 void add_plan_programs(NetworkPrograms &programs, const std::string &prefix) {
-  ir::Network &network = editable_network(programs);
+  ir::Network &network = editable_network(programs.front());
   for (ir::Program &builtin : llvm::drop_begin(programs))
     builtin.is_for_fpgas = std::ranges::any_of(network.plans, [&](const ir::Plan &plan) {
       return is_for_any_device(plan) && calls_builtin(plan, builtin);

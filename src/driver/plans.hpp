@@ -18,4 +18,8 @@ void keep_plans(NetworkPrograms &programs, const std::function<bool(const ir::Pl
 /// goes before the kernels' names, so that those of several models can share a bitstream.
 void add_plan_programs(NetworkPrograms &programs, const std::string &prefix = {});
 
+/// Drops each plan that calls a program with neither source nor binary, as --no-source leaves those
+/// that no FPGA runs. The programs stay, so that the headers do not depend on the binaries.
+void drop_plans_without_code(ir::Module &module);
+
 } // namespace kernelbind::driver

@@ -5,8 +5,9 @@ import subprocess
 import unittest
 from pathlib import Path
 
+import numpy as np
 from case import Case, kernelbind, small_model
-from graphs import Graph
+from graphs import Graph, save_case
 
 MAKEFILE = """\
 CFLAGS += -std=c11 -Wall -Wextra -Werror $(shell pkg-config --cflags kernelbind-builtins)
@@ -106,6 +107,31 @@ class Modules(Case):
         self.assertEqual(generate(1), set())
         # The C file must change too, or nothing would embed the new weights.
         self.assertEqual(generate(2), {".bin", ".c"})
+
+    def test_a_precision_is_one_of_three_and_needs_a_model(self) -> None:
+        model = self.save(small_model())
+        self.succeeds(model, "--plan", "--precision", "tf32", "--precision=tf32")
+        (self.folder / "k.cl").write_text("kernel void k() {}")
+        for arguments, words in (
+            (["onnx", model, "--precision=f64"], "takes f32, tf32 or f16, not 'f64'"),
+            (["onnx", model, "--precision=f16", "--precision=f32"], "is given twice"),
+            ([self.folder / "k.cl", "--precision=f16"], "is for a .onnx file"),
+        ):
+            command = [kernelbind.program, *map(str, arguments), "-o", str(self.folder)]
+            result = subprocess.run(command, capture_output=True, text=True)
+            self.assertEqual(result.returncode, 2)
+            self.assertIn(words, result.stderr)
+
+    def test_the_check_compares_large_integers_exactly(self) -> None:
+        graph = Graph()
+        model = graph.model(graph.add("Identity", graph.input("x", [2], "int64")))
+        given = np.array([2**62 + 1, -(2**63)], "int64")
+        self.succeeds(save_case(self.folder, model, [given], [given]), "--check", self.folder)
+        for wanted in ([2**62, -(2**63)], [2**62 + 1, 2**63 - 1]):
+            path = save_case(self.folder, model, [given], [np.array(wanted, "int64")])
+            result = kernelbind.run(path, "--check", self.folder)
+            self.assertEqual(result.returncode, 1)
+            self.assertRegex(result.stdout, f"1 of 2 differ.* not ({wanted[0]}|{wanted[1]})\n")
 
 
 if __name__ == "__main__":

@@ -9,14 +9,11 @@
 //@ define: VECTORS = 1, PIXELS = 7
 #include "epilogue.h"
 //@ let: blocks = ceil_div(filt_k, LANES), lines = input_n * output_h
-//@ when: (output_w + PIXELS * dilation_w) * stride_w + window_w < 1 << 31
+//@ when: (output_w + PIXELS * dilation_w) * stride_w + window_w < 1 << 31 && lines < 1 << 31
 //@ keep: packed = 4 * blocks * LANES * terms
 //@ prepare: pack(weights, packed, filt_k, terms) global(blocks) local(1)
 //@ let: items = max(1, min(wanted_items, output_pixels * filt_k * terms / 32768))
-//@ pass: convolve(input, packed, bias, input_scale, input_c, input_h, input_w, filt_h, filt_w,
-//@   stride_h, stride_w, dilation_h, dilation_w, padding_h, padding_w, input_offset, input_pitch,
-//@   scale_input, output_h, output_w, lines, residual, output, output_offset, output_pitch,
-//@   residual_mode, activation, activation_a, activation_b)
+//@ pass: convolve(call, input, packed, bias, input_scale, residual, output)
 //@   global(min(items, lines), max(min(items / lines, input_c / (16 * LANES)), 1)) local(1, 1)
 //@ sample 4: input_n = 2, input_c = 19, groups = 19, filt_k = 19, input_h = 3, input_w = 9,
 //@   residual_mode = repeat, scale_input = repeat % 2, input_offset = 1, input_pitch = 21,
@@ -80,9 +77,15 @@ INLINE void convolve_pixels(const Line *l, const Epilogue *e, size_t at, int lef
                             int width, int stride) {
   const uint inside = columns_inside(l, left, (PIXELS - 1) * stride + width);
   global const float *const input = l->input + left * l->pitch;
+  // What the next pixels read of the rows that the last line did not.
+  global const float *ahead =
+      input + (l->rows - stride) * l->row_step + (PIXELS * stride + width) * l->pitch + 256;
   ROLLED for (int block = l->first_block; block < l->end_block; ++block) {
     const int channel = block_start(block, l->channels);
     global const floats *const weights = l->weights + block * l->taps;
+    UNROLLED_BELOW(r, stride, 2) UNROLLED_BELOW(n, (PIXELS * stride * LANES + 15) / 16, 2 * PIXELS)
+      PREFETCH(ahead + r * l->row_step + 16 * n);
+    ahead += PIXELS * stride * LANES;
     floats sums[PIXELS][1];
     UNROLLED(i, PIXELS) sums[i][0] = 0;
     if (width > 1)
@@ -117,49 +120,49 @@ INLINE void convolve_pixels(const Line *l, const Epilogue *e, size_t at, int lef
   }
 EACH_FORM(DEFINE)
 
-KERNEL void convolve(global const float *input, global const floats *packed,
-                     global const float *bias, global const float *input_scale, int channels,
-                     int input_h, int input_w, int filt_h, int filt_w, int stride_h, int stride_w,
-                     int dilation_h, int dilation_w, int padding_h, int padding_w, int input_offset,
-                     int input_pitch, int scale_input, int output_h, int output_w, int lines,
-                     EPILOGUE_PARAMETERS) {
-#define FITS(WIDTH, STRIDE) filt_w == WIDTH && stride_w == STRIDE ? 4 * WIDTH + STRIDE :
+KERNEL void convolve(global const Call *call, global const float *input,
+                     global const floats *packed, global const float *bias,
+                     global const float *input_scale, global const float *residual,
+                     global float *output) {
+  const Call c = *call;
+  const int channels = c.input_c;
+#define FITS(WIDTH, STRIDE) c.filt_w == WIDTH && c.stride_w == STRIDE ? 4 * WIDTH + STRIDE :
   const int form = EACH_FORM(FITS) 4 * 1 + 1;
   // Pixels that are a dilation apart share their inputs, so those go together.
-  const int phases = form == 4 * 1 + 1 ? 1 : dilation_w;
-  Epilogue epilogue = EPILOGUE;
+  const int phases = form == 4 * 1 + 1 ? 1 : c.dilation_w;
+  Epilogue epilogue = epilogue_of(&c, residual, output);
   epilogue.pitch *= phases;
   Line l = {.bias = bias,
-            .pitch = input_pitch,
-            .row_step = (long)dilation_h * input_w * input_pitch,
-            .taps = filt_h * filt_w,
+            .pitch = c.input_pitch,
+            .row_step = (long)c.dilation_h * c.input_w * c.input_pitch,
+            .taps = c.filt_h * c.filt_w,
             .channels = channels,
-            .input_w = input_w,
-            .filt_w = filt_w,
-            .dilation = dilation_w,
-            .gap = form == 4 * 1 + 1 ? stride_w : dilation_w};
+            .input_w = c.input_w,
+            .filt_w = c.filt_w,
+            .dilation = c.dilation_w,
+            .gap = form == 4 * 1 + 1 ? c.stride_w : c.dilation_w};
   // Blocks that overlap belong to one work-item.
   const Part blocks = my_part(channels / LANES, 1);
   l.first_block = blocks.first;
   l.end_block = blocks.end + (blocks.end == channels / LANES && channels % LANES != 0);
 
-  const Part mine = my_part(lines, 0);
+  const Part mine = my_part(c.input_n * c.output_h, 0);
   ROLLED for (int line = mine.first; line < mine.end; ++line) {
-    const long image = line / output_h, top = line % output_h * stride_h - padding_h;
-    const long first = top < 0 ? (dilation_h - 1 - top) / dilation_h : 0;
-    l.rows = lesser(filt_h, (input_h - top + dilation_h - 1) / dilation_h) - first;
-    l.input = input + input_offset +
-              (image * input_h + top + first * dilation_h) * input_w * input_pitch;
-    l.weights = packed + first * filt_w;
-    l.scale = scale_input ? input_scale + image * channels : 0;
-    ROLLED for (int start = 0; start < output_w; start += PIXELS * phases)
-      ROLLED for (int x = start; x < lesser(start + phases, output_w); ++x) {
-        const size_t at = ((size_t)line * output_w + x) * output_pitch;
+    const long image = line / c.output_h, top = line % c.output_h * c.stride_h - c.padding_h;
+    const long first = top < 0 ? (c.dilation_h - 1 - top) / c.dilation_h : 0;
+    l.rows = lesser(c.filt_h, (c.input_h - top + c.dilation_h - 1) / c.dilation_h) - first;
+    l.input = input + c.input_offset +
+              (image * c.input_h + top + first * c.dilation_h) * c.input_w * c.input_pitch;
+    l.weights = packed + first * c.filt_w;
+    l.scale = c.scale_input ? input_scale + image * channels : 0;
+    ROLLED for (int start = 0; start < c.output_w; start += PIXELS * phases)
+      ROLLED for (int x = start; x < lesser(start + phases, c.output_w); ++x) {
+        const size_t at = ((size_t)line * c.output_w + x) * c.output_pitch;
         const int pixels =
-            x + PIXELS * phases <= output_w ? PIXELS : (output_w - x - 1) / phases + 1;
+            x + PIXELS * phases <= c.output_w ? PIXELS : (c.output_w - x - 1) / phases + 1;
 #define CALL(WIDTH, STRIDE)                                                                        \
   if (form == 4 * WIDTH + STRIDE)                                                                  \
-    form_##WIDTH##_##STRIDE(&l, &epilogue, at, x * stride_w - padding_w, pixels);
+    form_##WIDTH##_##STRIDE(&l, &epilogue, at, x * c.stride_w - c.padding_w, pixels);
         EACH_FORM(CALL)
       }
   }

@@ -15,7 +15,7 @@
 // A tile has one input_scale, so it then stays within an image.
 //@ let: batches = scale_input ? input_n : 1, pixels = output_pixels / batches,
 //@   tiles = ceil_div(pixels, ROWS)
-//@ when: pixels < 1 << 30 && terms < 1 << 30
+//@ when: max(pixels, terms, panels * VECTORS * LANES) < 1 << 30
 // Work-items divide the larger operand between them, and each reads all of the other.
 //@ let: items = max(1, min(wanted_items, tiles * packed_bytes / 65536) / batches),
 //@   by_pixels = packed_bytes <= 131072 || input_pixels * input_c > filt_k * terms,
@@ -23,17 +23,10 @@
 //@   second_parts = min(items / first_parts, by_pixels ? panels : tiles)
 // `span` tiles use a panel in turn. If all panels fit the cache, the output is written in order.
 //@ let: span = packed_bytes <= 131072 ? 1 : min(max(8192 / input_c, 36), 48)
-//@ keep: packed = packed_bytes, zeros = 4 * filt_c
-//@ prepare: pack(weights, packed, zeros, group_filters, group_panels, filt_c, filt_h * filt_w)
+//@ keep: packed = packed_bytes
+//@ prepare: pack(weights, packed, group_filters, group_panels, filt_c, filt_h * filt_w)
 //@   global(panels) local(1)
-// Where each output is made from the input at its place, the pixels are as good as one line.
-//@ let: is_line = max(filt_h, filt_w, stride_h, stride_w) == 1 && output_pixels == input_pixels
-//@ pass: convolve(input, packed, zeros, bias, input_scale, input_c, is_line ? 1 : input_h,
-//@   is_line ? pixels : input_w, filt_c, filt_h, filt_w, stride_h, stride_w, dilation_h,
-//@   dilation_w, padding_h, padding_w, input_offset, input_pitch, scale_input,
-//@   is_line ? 1 : output_h, is_line ? pixels : output_w, pixels, group_filters, group_panels,
-//@   panels, span, residual, output, output_offset, output_pitch, residual_mode, activation,
-//@   activation_a, activation_b)
+//@ pass: convolve(call, input, packed, bias, input_scale, residual, output, span)
 //@   global(by_pixels ? second_parts : first_parts, by_pixels ? first_parts : second_parts,
 //@     batches) local(1, 1, 1)
 //@ sample 12: input_c = 9, input_h = 1, input_w = 13, filt_k = pick(24, 64), filt_h = 1,
@@ -48,20 +41,17 @@
 #define LONGEST_SPAN 48
 
 /// A panel is [tap][channel][filter], with zeros after a group's last filter.
-KERNEL void pack(global const float *weights, global float *packed, global float *zeros,
-                 int group_filters, int group_panels, int filt_c, int taps) {
+KERNEL void pack(global const float *weights, global float *packed, int group_filters,
+                 int group_panels, int filt_c, int taps) {
   const size_t panel = get_global_id(0), terms = (size_t)taps * filt_c;
   const int first = panel % group_panels * COLUMNS, filters = group_filters - first;
   weights += (panel / group_panels * group_filters + first) * terms;
   packed += panel * terms * COLUMNS;
-  ROLLED for (size_t c = 0; c < filt_c; ++c) {
-    if (panel == 0)
-      zeros[c] = 0;
+  ROLLED for (size_t c = 0; c < filt_c; ++c)
     ROLLED for (size_t tap = 0; tap < taps; ++tap)
       ROLLED for (int f = 0; f < COLUMNS; ++f)
         packed[(tap * filt_c + c) * COLUMNS + f] =
             f < filters ? weights[f * terms + c * taps + tap] : 0;
-  }
 }
 
 typedef struct {
@@ -186,37 +176,43 @@ OUTLINE void plain_panels(const Layer *l, const Tile *t, const Panels *p, const 
     any_panels(l, t, p, e, address, step, filter);
 }
 
-KERNEL void convolve(global const float *input, global const floats *packed,
-                     global const float *zeros, global const float *bias,
-                     global const float *input_scale, int input_c, int input_h, int input_w,
-                     int filt_c, int filt_h, int filt_w, int stride_h, int stride_w, int dilation_h,
-                     int dilation_w, int padding_h, int padding_w, int input_offset,
-                     int input_pitch, int scale_input, int output_h, int output_w, int pixels,
-                     int group_filters, int group_panels, int panels, int span,
-                     EPILOGUE_PARAMETERS) {
-  const Epilogue e = EPILOGUE;
-  const Layer l = {input_h, input_w, output_h, output_w, filt_c, filt_h, filt_w, stride_h, stride_w,
-                   dilation_h, dilation_w, padding_h, padding_w,
-                   .lowest = input_h - 1 - (filt_h - 1) * dilation_h,
-                   .rightmost = input_w - 1 - (filt_w - 1) * dilation_w,
-                   .pitch = input_pitch,
-                   .terms = (long)filt_c * filt_h * filt_w,
-                   .has_runs = !scale_input &&
-                               (filt_w == 1 || (input_pitch == filt_c && dilation_w == 1)),
-                   .zeros = zeros};
-  const Part my_panels = my_part(panels, 0), my_tiles = my_part((pixels + ROWS - 1) / ROWS, 1);
+KERNEL void convolve(global const Call *call, global const float *input,
+                     global const floats *packed, global const float *bias,
+                     global const float *input_scale, global const float *residual,
+                     global float *output, int span) {
+  Call c = *call;
+  const int pixels = (c.scale_input ? 1 : c.input_n) * c.output_h * c.output_w;
+  const int group_filters = c.filt_k / c.groups;
+  const int group_panels = (group_filters + COLUMNS - 1) / COLUMNS;
+  // Where each output is made from the input at its place, the pixels are as good as one line.
+  if ((c.filt_h | c.filt_w | c.stride_h | c.stride_w) == 1 && c.output_h == c.input_h &&
+      c.output_w == c.input_w)
+    c.input_h = c.output_h = 1, c.input_w = c.output_w = pixels;
+  const Epilogue e = epilogue_of(&c, residual, output);
+  const Layer l = {c.input_h, c.input_w, c.output_h, c.output_w, c.filt_c, c.filt_h, c.filt_w,
+                   c.stride_h, c.stride_w, c.dilation_h, c.dilation_w, c.padding_h, c.padding_w,
+                   .lowest = c.input_h - 1 - (c.filt_h - 1) * c.dilation_h,
+                   .rightmost = c.input_w - 1 - (c.filt_w - 1) * c.dilation_w,
+                   .pitch = c.input_pitch,
+                   .terms = (long)c.filt_c * c.filt_h * c.filt_w,
+                   .has_runs = !c.scale_input &&
+                               (c.filt_w == 1 || (c.input_pitch == c.filt_c && c.dilation_w == 1)),
+                   .zeros = zeros_of(call)};
+  const Part my_panels = my_part(c.groups * group_panels, 0);
+  const Part my_tiles = my_part((pixels + ROWS - 1) / ROWS, 1);
   const size_t batch = get_global_id(2);
   const int first_group = my_panels.first / group_panels;
   int pixel = my_tiles.first * ROWS, left = my_tiles.end - my_tiles.first;
-  Pixel next = {batch + pixel / output_w / output_h, pixel / output_w % output_h, pixel % output_w};
+  const int line = pixel / c.output_w;
+  Pixel next = {batch + line / c.output_h, line % c.output_h, pixel % c.output_w};
 
   ROLLED for (int spans = (left + span - 1) / span; spans > 0; --spans) {
-    const int count = span == 1 ? 1 : left / spans, share = span == 1 ? 0 : share_of_panel(count);
+    const int count = span == 1 ? 1 : left / spans, share = share_of_panel(count);
     left -= count;
     Tile tiles[LONGEST_SPAN];
     ROLLED for (int t = 0; t < count; ++t, pixel += ROWS) {
       tiles[t].pixels = lesser(pixels - pixel, ROWS);
-      tiles[t].at = (batch * pixels + pixel) * output_pitch;
+      tiles[t].at = (batch * pixels + pixel) * e.pitch;
       find_windows(&l, &next, &tiles[t]);
     }
 
@@ -225,14 +221,16 @@ KERNEL void convolve(global const float *input, global const floats *packed,
       const int taken = span == 1 ? lesser(my_panels.end, group_end) - panel : 1;
       const int filter = (panel - group * group_panels) * COLUMNS;
       const int channel = group * group_filters + filter;
-      const Panels p = {input + input_offset + group * filt_c,
-                        scale_input ? input_scale + batch * input_c + group * filt_c : 0,
+      const Panels p = {input + c.input_offset + group * c.filt_c,
+                        c.scale_input ? input_scale + batch * c.input_c + group * c.filt_c : 0,
                         bias + channel,
                         packed + panel * l.terms * VECTORS,
                         channel,
                         lesser(group_filters - filter, taken * COLUMNS)};
       ROLLED for (int t = 0; t < count; ++t) {
-        const Ahead ahead = next_panel(p.weights, span == 1 ? 0 : l.terms, t, share);
+        const Ahead next_pixels = {(size_t)(p.input + tiles[t].start[ROWS - 1] + l.pitch) + 1024,
+                                   taken > 2 ? 32 : taken > 1 ? 48 : 64};
+        const Ahead ahead = span == 1 ? next_pixels : next_panel(p.weights, l.terms, t, share);
         if (l.has_runs && tiles[t].is_inside)
           plain_panels(&l, &tiles[t], &p, &e, ahead.address, ahead.step);
         else

@@ -23,18 +23,12 @@
 //@   items = is_fused ? min(spans, wanted_items) : spans,
 //@   point_step = span * ROWS * input_c + 16
 //@ scratch: points = 4 * items * 36 * point_step
-//@ keep: packed = packed_bytes, zeros = 4 * input_c
-//@ prepare: pack(weights, packed, zeros, filt_k, input_c) global(panels) local(1)
-//@ pass: convolve(input, packed, zeros, bias, points, input_c, input_h, input_w, filt_k, padding_h,
-//@   padding_w, input_offset, input_pitch, output_h, output_w, patches, spans, point_step, 1,
-//@   is_fused, residual, output, output_offset, output_pitch, residual_mode, activation,
-//@   activation_a, activation_b)
-//@   global(is_fused ? 1 : ceil_div(wanted_items, items), items) local(1, 1)
-//@ pass: convolve(input, packed, zeros, bias, points, input_c, input_h, input_w, filt_k, padding_h,
-//@   padding_w, input_offset, input_pitch, output_h, output_w, patches, spans, point_step, 0, 1,
-//@   residual, output, output_offset, output_pitch, residual_mode, activation, activation_a,
-//@   activation_b) global(min(panels, ceil_div(wanted_items, items)), items) local(1, 1)
-//@   if(!is_fused)
+//@ keep: packed = packed_bytes
+//@ prepare: pack(weights, packed, filt_k, input_c) global(panels) local(1)
+//@ pass: convolve(call, input, packed, bias, points, residual, output, spans, point_step, 1,
+//@   is_fused) global(is_fused ? 1 : ceil_div(wanted_items, items), items) local(1, 1)
+//@ pass: convolve(call, input, packed, bias, points, residual, output, spans, point_step, 0, 1)
+//@   global(min(panels, ceil_div(wanted_items, items)), items) local(1, 1) if(!is_fused)
 //@ sample 4: input_n = 2, input_c = 19, input_h = 9, input_w = 7, filt_k = 35, padding_w = repeat,
 //@   residual_mode = repeat, input_offset = 1, input_pitch = 21, output_offset = 2,
 //@   output_pitch = 38, activation = pick(0, 1, 7)
@@ -78,12 +72,9 @@ INLINE void transform_sums(const floats *m, int step, floats *to, int to_step) {
 }
 
 /// A panel is [point][channel][filter], with zeros after the last filter.
-KERNEL void pack(global const float *weights, global floats *packed, global float *zeros,
-                 int filters, int channels) {
+KERNEL void pack(global const float *weights, global floats *packed, int filters, int channels) {
   const size_t panel = get_global_id(0);
-  ROLLED for (size_t c = 0; c < channels; ++c) {
-    if (panel == 0)
-      zeros[c] = 0;
+  ROLLED for (size_t c = 0; c < channels; ++c)
     ROLLED for (int j = 0; j < VECTORS; ++j) {
       floats taps[9], columns[6 * 3], row[6];
       ROLLED for (int lane = 0; lane < LANES; ++lane) {
@@ -99,7 +90,6 @@ KERNEL void pack(global const float *weights, global floats *packed, global floa
         UNROLLED(s, 6) packed[((panel * 36 + r * 6 + s) * channels + c) * VECTORS + j] = row[s];
       }
     }
-  }
 }
 
 OUTLINE void transform_patch(global const float *pixels[6][6], int channels, global float *points,
@@ -159,14 +149,15 @@ typedef struct {
 
 /// `points` is [work-item in dimension 1][point][patch][channel]. The work-items in dimension 0
 /// divide the patches to transform, or else the panels.
-KERNEL void convolve(global const float *input, global const floats *packed,
-                     global const float *zeros, global const float *bias, global float *points,
-                     int channels, int input_h, int input_w, int filters, int padding_h,
-                     int padding_w, int input_offset, int input_pitch, int output_h, int output_w,
-                     int patches, int spans, int point_step, int transforms, int multiplies,
-                     EPILOGUE_PARAMETERS) {
-  const Epilogue epilogue = EPILOGUE;
-  const int across = (output_w + 3) / 4, down = (output_h + 3) / 4;
+KERNEL void convolve(global const Call *call, global const float *input,
+                     global const floats *packed, global const float *bias, global float *points,
+                     global const float *residual, global float *output, int spans, int point_step,
+                     int transforms, int multiplies) {
+  const Call c = *call;
+  const int channels = c.input_c, filters = c.filt_k;
+  const Epilogue epilogue = epilogue_of(&c, residual, output);
+  const int across = (c.output_w + 3) / 4, down = (c.output_h + 3) / 4;
+  const int patches = c.input_n * down * across;
   const int all_tiles = (patches + ROWS - 1) / ROWS, panels = (filters + COLUMNS - 1) / COLUMNS;
   points += get_global_id(1) * 36 * point_step;
   const Part my_spans = my_part(spans, 1), my_panels = my_part(multiplies ? panels : 0, 0);
@@ -184,12 +175,12 @@ KERNEL void convolve(global const float *input, global const floats *packed,
     ROLLED for (int p = my_patches.first; p < my_patches.end; ++p) {
       global const float *pixels[6][6];
       ROLLED for (int r = 0; r < 6; ++r) {
-        const long y = corners[p].y - padding_h + (long)r, x = corners[p].x - padding_w;
-        const long first = (corners[p].image * input_h + y) * input_w + x;
+        const long y = corners[p].y - c.padding_h + (long)r, x = corners[p].x - c.padding_w;
+        const long first = (corners[p].image * c.input_h + y) * c.input_w + x;
         UNROLLED(s, 6)
-          pixels[r][s] = (ulong)y < input_h && (ulong)(x + s) < input_w
-                             ? input + input_offset + (first + s) * input_pitch
-                             : zeros;
+          pixels[r][s] = (ulong)y < c.input_h && (ulong)(x + s) < c.input_w
+                             ? input + c.input_offset + (first + s) * c.input_pitch
+                             : zeros_of(call);
       }
       transform_patch(pixels, channels, points + (size_t)p * channels, point_step);
     }
@@ -202,11 +193,11 @@ KERNEL void convolve(global const float *input, global const floats *packed,
       floats biases[VECTORS];
       UNROLLED(j, VECTORS) biases[j] = load_some(bias + filter + j * LANES, count - j * LANES);
       ROLLED for (int p = 0; p < lesser(tiles * ROWS, patches - tile * ROWS); ++p) {
-        const Corner c = corners[p];
+        const Corner at = corners[p];
         finish_patch(&epilogue, products[p], biases,
-                     ((c.image * output_h + c.y) * output_w + c.x) * output_pitch + filter,
-                     (size_t)output_w * output_pitch, lesser(output_h - c.y, 4),
-                     lesser(output_w - c.x, 4), count);
+                     ((at.image * c.output_h + at.y) * c.output_w + at.x) * c.output_pitch + filter,
+                     (size_t)c.output_w * c.output_pitch, lesser(c.output_h - at.y, 4),
+                     lesser(c.output_w - at.x, 4), count);
       }
     }
   }

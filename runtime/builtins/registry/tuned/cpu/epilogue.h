@@ -1,5 +1,5 @@
 // What follows a convolution's sums: the residual, the activation and the store.
-//@ serves: kernelbind.dnn.conv2d.pitched.nhwc.f32
+#include "call.h"
 #include "functions.h"
 
 #define MOST_ROWS 7
@@ -14,32 +14,46 @@ typedef struct {
   float low, high;
 } Epilogue;
 
-#define EPILOGUE_PARAMETERS                                                                        \
-  global const float *residual, global float *output, int output_offset, int output_pitch,         \
-      int residual_mode, int activation, float activation_a, float activation_b
+INLINE Epilogue epilogue_of(const Call *c, global const float *residual, global float *output) {
+  const int mode = c->residual_mode, activation = c->activation;
+  return (Epilogue){
+      output + c->output_offset,
+      (mode ? residual : output) + c->output_offset,
+      c->output_pitch,
+      mode,
+      activation,
+      c->activation_a,
+      c->activation_b,
+      .is_clamp = activation == 0 ? mode != 3 : (activation == 1 || activation == 3) && mode < 2,
+      .low = activation == 0 ? -INFINITY : activation == 1 ? 0 : c->activation_a,
+      .high = activation == 3 ? c->activation_b : INFINITY};
+}
 
-#define EPILOGUE                                                                                   \
-  {output + output_offset,                                                                         \
-   residual_mode ? residual + output_offset : output,                                              \
-   output_pitch,                                                                                   \
-   residual_mode,                                                                                  \
-   activation,                                                                                     \
-   activation_a,                                                                                   \
-   activation_b,                                                                                   \
-   activation == 0 ? residual_mode != 3                                                            \
-                   : (activation == 1 || activation == 3) && residual_mode < 2,                    \
-   activation == 0 ? -INFINITY : activation == 1 ? 0 : activation_a,                               \
-   activation == 3 ? activation_b : INFINITY}
-
-INLINE void activate_all(floats values[][VECTORS], int rows, int activation, float a, float b) {
+/// Finishes and stores `channels` of `pixels` neighbours, the first of which is at `at`.
+OUTLINE void finish(const Epilogue *e, floats sums[][VECTORS], size_t at, int pixels,
+                    int channels) {
+  const int mode = e->residual_mode;
+  const size_t pitch = e->pitch;
+  const float a = e->a, b = e->b;
+  global const float *const residual = e->residual + at;
+  global float *const output = e->output + at;
+  const bool ends_with_activation = mode < 2 && channels == VECTORS * LANES;
+#define EACH_VECTOR ROLLED for (int i = 0; i < pixels; ++i) UNROLLED(j, VECTORS)
+#define OTHER load_some(residual + i * pitch + j * LANES, channels - j * LANES)
 #define CASE(number, FORMULA)                                                                      \
   case number:                                                                                     \
-    ROLLED for (int i = 0; i < rows; ++i) UNROLLED(j, VECTORS) {                         \
-      const floats v = values[i][j];                                                          \
-      values[i][j] = FORMULA;                                                                 \
+    EACH_VECTOR {                                                                                  \
+      const floats v = sums[i][j], result = FORMULA;                                               \
+      if (ends_with_activation)                                                                    \
+        store(result, output + i * pitch + j * LANES);                                             \
+      else                                                                                         \
+        sums[i][j] = result;                                                                       \
     }                                                                                              \
     break
-  switch (activation) {
+  if (mode == 1)
+    EACH_VECTOR sums[i][j] += OTHER;
+  switch (e->activation) {
+    CASE(0, v);
     CASE(1, at_least(v, 0));
     CASE(2, v < 0 ? a * v : v);
     CASE(3, clamped(v, a, b));
@@ -51,40 +65,27 @@ INLINE void activate_all(floats values[][VECTORS], int rows, int activation, flo
     CASE(9, times_sigmoid(v, v * (1.59576912f + 1.59576912f * 0.044715f * v * v)));
     CASE(10, hyperbolic_tangent(v));
   }
-#undef CASE
-}
-
-/// Finishes and stores `channels` of `pixels` neighbours, the first of which is at `at`.
-OUTLINE void finish(const Epilogue *e, floats sums[][VECTORS], size_t at, int pixels,
-                    int channels) {
-  const int mode = e->residual_mode;
-  const size_t pitch = e->pitch;
-  global const float *const residual = e->residual + at;
-  global float *const output = e->output + at;
-#define EACH_VECTOR ROLLED for (int i = 0; i < pixels; ++i) UNROLLED(j, VECTORS)
-#define OTHER load_some(residual + i * pitch + j * LANES, channels - j * LANES)
-  if (mode == 1)
-    EACH_VECTOR sums[i][j] += OTHER;
-  activate_all(sums, pixels, e->activation, e->a, e->b);
-  if (mode > 1)
+  if (!ends_with_activation)
     EACH_VECTOR {
-      const floats other = OTHER;
-      sums[i][j] = mode == 2 ? sums[i][j] + other : sums[i][j] * other;
+      const floats v = sums[i][j], other = mode > 1 ? OTHER : 0;
+      store_some(mode == 2 ? v + other : mode == 3 ? v * other : v, output + i * pitch + j * LANES,
+                 channels - j * LANES);
     }
-  if (channels == VECTORS * LANES)
-    EACH_VECTOR store(sums[i][j], output + i * pitch + j * LANES);
-  else
-    EACH_VECTOR store_some(sums[i][j], output + i * pitch + j * LANES, channels - j * LANES);
 #undef EACH_VECTOR
 #undef OTHER
+#undef CASE
 }
 
 /// As finish(), for sums in registers, of the constant size `rows` by `vectors`.
 INLINE void finish_registers(const Epilogue *e, floats sums[][VECTORS], int rows, int vectors,
                              size_t at, int pixels, int channels) {
   // The next pixels come next, and lie too far apart for the processor to foresee that.
-  UNROLLED_BELOW(i, rows, MOST_ROWS)
-    PREFETCH(e->output + at + (rows + i) * e->pitch);
+#define EACH_NEXT_LINE(DO, buffer)                                                                 \
+  UNROLLED_BELOW(i, rows, MOST_ROWS) UNROLLED_BELOW(line, (vectors * LANES + 15) / 16, VECTORS)    \
+    DO(buffer + at + (rows + i) * e->pitch + 16 * line)
+  EACH_NEXT_LINE(PREFETCH_TO_WRITE, e->output);
+  if (e->residual != e->output)
+    EACH_NEXT_LINE(PREFETCH, e->residual);
   if (!e->is_clamp || pixels != rows || channels != vectors * LANES) {
     floats spilled[MOST_ROWS][VECTORS];
     UNROLLED_BELOW(i, rows, MOST_ROWS) UNROLLED(j, VECTORS)

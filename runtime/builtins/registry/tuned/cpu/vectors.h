@@ -31,6 +31,14 @@ typedef floats __attribute__((aligned(4))) unaligned_floats;
 #define PREFETCH(address)
 #endif
 
+// A line that another core holds is then claimed in one step. Compilers emit this instruction only
+// for some x86-64 processors, though the others ignore it.
+#ifdef __x86_64__
+#define PREFETCH_TO_WRITE(address) __asm__ volatile("prefetchw (%0)" : : "r"(address))
+#else
+#define PREFETCH_TO_WRITE(address) PREFETCH(address)
+#endif
+
 INLINE floats load(global const float *from) { return *(global const unaligned_floats *)from; }
 INLINE void store(floats v, global float *to) { *(global unaligned_floats *)to = v; }
 

@@ -1,0 +1,28 @@
+# The built-ins with inline PTX, on an emulator of NVIDIA's instructions: see layer.cpp.
+find_program(PTX_CLANG NAMES clang-19 clang)
+find_file(PTX_LIBCLC nvptx64--nvidiacl.bc PATHS /usr/lib/clc /usr/lib64/clc /usr/share/clc)
+if(NOT PTX_CLANG OR NOT PTX_LIBCLC)
+  add_test(NAME ptx COMMAND "${CMAKE_COMMAND}" -E echo
+           "SKIPPED: the built-ins with inline PTX, which need Clang and libclc")
+  set_tests_properties(ptx PROPERTIES SKIP_REGULAR_EXPRESSION SKIPPED)
+  return()
+endif()
+set(compiler
+    "${PTX_CLANG} -x cl -target nvptx64-nvidia-nvcl --cuda-feature=+ptx80 -O2 -S -o - \
+-Xclang -mlink-builtin-bitcode -Xclang ${PTX_LIBCLC}")
+
+add_library(ptx_layer MODULE arithmetic.cpp kernel.cpp layer.cpp matrices.cpp memory.cpp warp.cpp)
+target_include_directories(ptx_layer SYSTEM PRIVATE ${OpenCL_INCLUDE_DIRS})
+target_compile_definitions(ptx_layer PRIVATE CL_TARGET_OPENCL_VERSION=300)
+target_compile_options(ptx_layer PRIVATE -O2)
+
+# Few compute units make samples small.
+function(add_ptx_test name capability units entry implementation)
+  kernelbind_add_device_test(ptx_${name} PLATFORMS pocl
+    COMMAND env "OPENCL_LAYERS=$<TARGET_FILE:ptx_layer>" KERNELBIND_CACHE_DIR=
+            "PTX_COMPILER=${compiler}" PTX_SM=${capability} PTX_UNITS=${units}
+            $<TARGET_FILE:kernelbind> builtins verify --device 0 ${entry}
+            --implementation ${implementation})
+endfunction()
+
+add_ptx_test(nhwc_mma 90 4 "*.pitched.nhwc.f16" mma)

@@ -79,13 +79,18 @@ OUTLINE void finish(const Epilogue *e, floats sums[][VECTORS], size_t at, int pi
 /// As finish(), for sums in registers, of the constant size `rows` by `vectors`.
 INLINE void finish_registers(const Epilogue *e, floats sums[][VECTORS], int rows, int vectors,
                              size_t at, int pixels, int channels) {
-  // The next pixels come next, and lie too far apart for the processor to foresee that.
-#define EACH_NEXT_LINE(DO, buffer)                                                                 \
+  const size_t pitch = e->pitch;
+  global float *const output = e->output + at;
+  global const float *const residual = e->residual + at;
+  // The next pixels lie too far apart for the processor to foresee them. A line has 16 floats.
+#define EACH_NEXT_LINE(DO, first)                                                                  \
   UNROLLED_BELOW(i, rows, MOST_ROWS) UNROLLED_BELOW(line, (vectors * LANES + 15) / 16, VECTORS)    \
-    DO(buffer + at + (rows + i) * e->pitch + 16 * line)
-  EACH_NEXT_LINE(PREFETCH_TO_WRITE, e->output);
-  if (e->residual != e->output)
-    EACH_NEXT_LINE(PREFETCH, e->residual);
+    DO(first + (rows + i) * pitch + 16 * line)
+  if (vectors * LANES >= 16 || at % 16 < LANES * vectors) {
+    EACH_NEXT_LINE(PREFETCH_TO_WRITE, output);
+    if (residual != output)
+      EACH_NEXT_LINE(PREFETCH, residual);
+  }
   if (!e->is_clamp || pixels != rows || channels != vectors * LANES) {
     floats spilled[MOST_ROWS][VECTORS];
     UNROLLED_BELOW(i, rows, MOST_ROWS) UNROLLED(j, VECTORS)
@@ -93,11 +98,9 @@ INLINE void finish_registers(const Epilogue *e, floats sums[][VECTORS], int rows
     finish(e, spilled, at, pixels, channels);
     return;
   }
-  const size_t pitch = e->pitch;
-  global float *const output = e->output + at;
   if (e->residual_mode)
     UNROLLED_BELOW(i, rows, MOST_ROWS) UNROLLED_BELOW(j, vectors, VECTORS)
-      sums[i][j] += load(e->residual + at + i * pitch + j * LANES);
+      sums[i][j] += load(residual + i * pitch + j * LANES);
   const float low = e->low, high = e->high;
   UNROLLED_BELOW(i, rows, MOST_ROWS) UNROLLED_BELOW(j, vectors, VECTORS)
     store(clamped(sums[i][j], low, high), output + i * pitch + j * LANES);

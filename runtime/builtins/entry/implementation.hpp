@@ -57,4 +57,8 @@ void find_providers(const Builtin &builtin, const Device &device, Implementation
 void find_tuned(const Builtin &builtin, const Device &device, Implementations &list);
 void find_stream(const Builtin &builtin, const Device &device, Implementations &list);
 
+/// One of the built-in's tuned texts, with `manifest` in place of its own directives.
+std::unique_ptr<Implementation> make_tuned(const Builtin &builtin, const Device &device,
+                                           format::Tuned manifest, const char *const *source);
+
 } // namespace kernelbind::builtins

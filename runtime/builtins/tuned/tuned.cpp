@@ -174,13 +174,18 @@ private:
 
 } // namespace
 
+std::unique_ptr<Implementation> make_tuned(const Builtin &builtin, const Device &device,
+                                           format::Tuned manifest, const char *const *source) {
+  return std::make_unique<Tuned>(builtin, device, std::move(manifest), source);
+}
+
 void find_tuned(const Builtin &builtin, const Device &device, Implementations &list) {
   if (!info<cl_bool>(device.handle.get(), CL_DEVICE_COMPILER_AVAILABLE))
     return;
   for (const char *const *source : std::span(builtin.table.tuned, builtin.table.tuned_count)) {
     auto manifest = std::get<format::Tuned>(read_manifest(source));
     if (Tuned::all_hold(manifest.needs, device))
-      list.push_back(std::make_unique<Tuned>(builtin, device, std::move(manifest), source));
+      list.push_back(make_tuned(builtin, device, std::move(manifest), source));
   }
 }
 

@@ -12,6 +12,8 @@ namespace {
 /// Guard bytes follow each buffer's elements. They are NaNs, so reading them spoils the result.
 constexpr size_t guard_size = 4096;
 constexpr unsigned char guard_byte = 0xff;
+/// Longer data repeats itself, to be quick to make. The period is a prime, so no stride matches it.
+constexpr size_t period = 1000003;
 
 /// The error as a share of what is allowed.
 double error_of(double value, double expected, double allowed) {
@@ -78,6 +80,9 @@ TestCall::TestCall(const Builtin &builtin, const Device &device, const format::S
 
   const std::vector<cl_mem> no_buffers(scalars_.size());
   shape_ = builtin.shape_of(range, arguments(no_buffers).data(), device.properties);
+}
+
+void TestCall::fill(const Device &device, std::mt19937_64 &random) {
   // A simulator finds stray accesses itself, if the buffers are no larger than they must be.
   for (size_t index = 0; index < data_.size(); ++index)
     if (shape_.bytes[index] != 0)
@@ -92,7 +97,9 @@ void TestCall::fill(size_t index, std::mt19937_64 &random, size_t guard_bytes) {
   format::Scope scope{shape_.scope.names, &random};
   format::Value &position = scope.names["index"];
   data_[index].assign(shape_.bytes[index] + guard_bytes, guard_byte);
-  for (size_t element = 0; element < shape_.bytes[index] / type.size; ++element) {
+  const size_t bytes = shape_.bytes[index];
+  const size_t fresh = rule != rules.end() ? bytes : std::min(bytes, period * type.size);
+  for (size_t element = 0; element < fresh / type.size; ++element) {
     position = static_cast<std::int64_t>(element);
     const auto bits = static_cast<std::int64_t>(random());
     type.store(rule != rules.end() ? rule->value.evaluate(scope)
@@ -100,6 +107,8 @@ void TestCall::fill(size_t index, std::mt19937_64 &random, size_t guard_bytes) {
                                    : format::Value(bits),
                &data_[index][element * type.size]);
   }
+  for (size_t at = fresh; at < bytes; at += fresh)
+    std::memcpy(&data_[index][at], data_[index].data(), std::min(fresh, bytes - at));
 }
 
 std::vector<TestCall> TestCall::in_place() const {

@@ -14,6 +14,9 @@ public:
   TestCall(const Builtin &builtin, const Device &device, const format::Sample &sample,
            size_t repeat, std::mt19937_64 &random);
 
+  /// Makes the buffers' data. Before this, the call has only a shape and a description.
+  void fill(const Device &device, std::mt19937_64 &random);
+
   /// A copy of this call for each output and input that may share a buffer, in which they do.
   std::vector<TestCall> in_place() const;
 

@@ -42,7 +42,8 @@ private:
     std::mt19937_64 random(seed_);
     for (const format::Sample &sample : samples)
       for (size_t repeat = 0; repeat < sample.count && !verdicts.empty(); ++repeat) {
-        const TestCall call(service_.builtin, service_.device, sample, repeat, random);
+        TestCall call(service_.builtin, service_.device, sample, repeat, random);
+        call.fill(service_.device, random);
         if (call.shape().is_empty())
           continue;
         try_call(call, verdicts);

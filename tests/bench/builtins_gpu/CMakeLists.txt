@@ -13,3 +13,11 @@ endif()
 
 kernelbind_add_benchmark(builtins_gpu
   COMMAND python3 "${CMAKE_CURRENT_SOURCE_DIR}/compare.py" $<TARGET_FILE:bench_builtins_gpu>)
+
+# It replaces the directives of tuned implementations, so it needs the library's private parts.
+add_executable(bench_builtins_sweep sweep.cpp)
+target_link_libraries(bench_builtins_sweep PRIVATE kernelbind_builtins_objects)
+add_opencl_wrappers(bench_builtins_sweep MODULE swept BUILTINS "kernelbind.dnn.*" "pocl.sgemm.*"
+                    "pocl.dnn.conv2d.nchw.f*")
+kernelbind_add_benchmark(builtins_sweep
+  COMMAND python3 -B "${CMAKE_CURRENT_SOURCE_DIR}/sweep.py" $<TARGET_FILE:bench_builtins_sweep>)

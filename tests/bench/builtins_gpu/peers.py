@@ -1,7 +1,8 @@
 """Times cuBLAS and cuDNN through PyTorch, at their best: searched algorithms, replayed graphs."""
 
+import math
 import statistics
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 import torch
 
@@ -64,3 +65,41 @@ def convolution(kind: str, *shape: int) -> dict[str, float]:
             lambda: torch.conv2d(data, weights, None, strides, padding, dilation, groups)
         )
     return times
+
+
+def time_call(entry: str, call: Mapping[str, int | float]) -> float:
+    """The time of a built-in's product or attention, with no mask or epilogue; NaN for others."""
+    kind = "f16" if "f16" in entry else "f32"
+    size = {"input_n": 1, "batch": 1, "heads": 1, "groups": 1} | {
+        name: int(value) for name, value in call.items()
+    }
+    allow_tf32 = bool(call.get("allow_tf32"))
+    torch.backends.cuda.matmul.allow_tf32 = torch.backends.cudnn.allow_tf32 = allow_tf32
+    pairs = size["batch"], size["heads"]
+    if ".conv2d." in entry:
+        return microseconds(layer(kind, "nhwc" in entry, size))
+    if ".attention." in entry:
+        rows = size["queries"], size["keys"], size["keys"]
+        q, k, v = (uniform(kind, *pairs, count, size["depth"]) for count in rows)
+        return microseconds(lambda: torch.nn.functional.scaled_dot_product_attention(q, k, v))
+    if ".matmul." in entry or ".sgemm." in entry:
+        a, b = (uniform(kind, *pairs, size[down], size[across]) for down, across in ("MK", "KN"))
+        return microseconds(lambda: torch.matmul(a, b))
+    return math.nan
+
+
+def layer(kind: str, is_channels_last: bool, size: Mapping[str, int]) -> Callable[[], object]:
+    window, stride, padding, dilation = (
+        [size.get(f"{name}_{axis}", usual) for axis in "hw"]
+        for name, usual in (("filt", 3), ("stride", 1), ("padding", 1), ("dilation", 1))
+    )
+    channels, filters, groups = size["input_c"], size["filt_k"], size["groups"]
+    if size["input_h"] == 1 and window == [1, 1] and groups == 1:
+        rows = uniform(kind, size["input_n"] * size["input_w"], channels)
+        matrix = uniform(kind, filters, channels)
+        return lambda: torch.nn.functional.linear(rows, matrix)
+    layout = torch.channels_last if is_channels_last else torch.contiguous_format
+    data = uniform(kind, size["input_n"], channels, size["input_h"], size["input_w"])
+    weights = uniform(kind, filters, channels // groups, *window)
+    data, weights = (each.contiguous(memory_format=layout) for each in (data, weights))
+    return lambda: torch.conv2d(data, weights, None, stride, padding, dilation, groups)

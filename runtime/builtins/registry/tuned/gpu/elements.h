@@ -25,7 +25,12 @@ INLINE void store_floats(global float *buffer, int at, float4 values) {
 #define load(buffer, at) vload_half(0, (buffer) + (at))
 #define store(buffer, at, value) vstore_half_rte(value, 0, (buffer) + (at))
 #if IS_NVIDIA
-#define load4(buffer, at) vloada_half4(0, (buffer) + (at))
+// NVIDIA's vloada_half4 is four loads too.
+INLINE float4 load4(global const half *buffer, int at) {
+  const uint2 bits = *(global const uint2 *)(buffer + at);
+  return vload_half4(0, (const half *)&bits);
+}
+
 INLINE uint round_pair(float2 values) {
   uint bits;
   __asm__("{ .reg .f16 low, high; cvt.rn.f16.f32 low, %1; cvt.rn.f16.f32 high, %2;"

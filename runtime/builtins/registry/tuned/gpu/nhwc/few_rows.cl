@@ -8,7 +8,8 @@
 //@ when: is_pointwise && groups == 1 && output_pixels <= 16 && !scale_input
 //@ define: ROWS = output_pixels == 1 ? 1 : 4, WIDE_OUTPUT = 0, OUTPUT_QUADS = 1
 #include "output.h"
-//@ let: share = 8
+// A work-item sums at most `share` channels, unless there are more than 128 times as many.
+//@ let: share = ROWS == 1 ? 16 : 32
 //@ let: shift = input_c > 64 * share ? 7 : input_c > 32 * share ? 6 : input_c > 16 * share ? 5 :
 //@   input_c > 8 * share ? 4 : input_c > 4 * share ? 3 : 2
 //@ pass: multiply(input, weights, output, bias, residual, output_offset, output_pitch,
@@ -21,22 +22,24 @@
 //@ sample: input_n = 16, input_h = 1, input_w = 1, input_c = 2100, filt_k = 5, filt_h = 1,
 //@   filt_w = 1, padding_h = 0, padding_w = 0, activation = 7
 
-#define LOADS 4 // In flight at once.
-
+// A work-item's share of the sums. A turn uses what the turn before it loaded, so that the loads
+// are in flight together.
 INLINE float4 sum_share(global const ELEMENT *input, global const ELEMENT *weights, int pitch,
                         int rows, int channels, int lane, int lanes, bool is_wide) {
+  const int loads = is_wide ? 4 : 1, span = 4 * loads * lanes;
   float sums[4] = {0};
-  ROLLED for (int first = 4 * lane; first < channels; first += 4 * LOADS * lanes) {
-    float4 factors[LOADS], values[LOADS][ROWS];
-    UNROLLED for (int i = 0; i < LOADS; ++i) {
-      const int c = first + 4 * i * lanes;
-      factors[i] = load_quad(weights, c, 1, channels - c, is_wide);
+  Stored factors[4] = {0}, values[4][ROWS] = {0};
+  ROLLED for (int first = 0; first - span < channels; first += span) {
+    UNROLLED for (int i = 0; i < 4; ++i)
       UNROLLED for (int row = 0; row < ROWS; ++row)
-        values[i][row] = load_quad(input, min(row, rows - 1) * pitch + c, 1, channels - c, is_wide);
+        if (i < loads)
+          sums[row] += dot(widen(factors[i]), widen(values[i][row]));
+    UNROLLED for (int i = 0; i < 4; ++i) {
+      const int c = first + 4 * (i * lanes + lane), count = i < loads ? channels - c : 0;
+      factors[i] = load_quad(weights, c, 1, count, is_wide);
+      UNROLLED for (int row = 0; row < ROWS; ++row)
+        values[i][row] = load_quad(input, min(row, rows - 1) * pitch + c, 1, count, is_wide);
     }
-    UNROLLED for (int i = 0; i < LOADS; ++i)
-      UNROLLED for (int row = 0; row < ROWS; ++row)
-        sums[row] += dot(factors[i], values[i][row]);
   }
   return (float4)(sums[0], sums[1], sums[2], sums[3]);
 }

@@ -25,6 +25,16 @@
 //@ pass: add_parts(partial, output, bias, residual, output_offset, output_pitch, residual_mode,
 //@   activation, activation_a, activation_b, groups, filters, part_quads, parts)
 //@   global(round_up(part_quads, 128)) local(128) if(parts > 1)
+// On any device, each sample takes another tile, and the last has its sum cut into parts.
+//@ sample: input_c = 60, input_h = 3, input_w = 5, filt_k = 13
+//@ sample: input_n = device.compute_units, input_c = 12, input_h = 13, input_w = 22, filt_k = 60,
+//@   residual_mode = 1, activation = 8
+//@ sample: input_n = device.compute_units, input_c = 19, input_h = 11, input_w = 23, filt_k = 21,
+//@   filt_h = 1, filt_w = 1, padding_h = 0, padding_w = 0
+//@ sample: input_n = device.compute_units, input_c = 248, input_h = 3, input_w = 13, filt_k = 28,
+//@   filt_h = 1, filt_w = 1, padding_h = 0, padding_w = 0, scale_input = 1, input_offset = 4,
+//@   input_pitch = 256, output_offset = 8, output_pitch = 40
+//@ sample: input_c = 1100, input_h = 7, input_w = 9, filt_k = 62, residual_mode = 3
 
 kernel void pack(global const ELEMENT *restrict weights, global float *restrict packed, int filters,
                  int filt_c, int taps, int tiles_across, int steps, int count) {

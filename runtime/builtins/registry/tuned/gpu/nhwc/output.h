@@ -2,7 +2,7 @@
 // The activation and the residual mode are arguments, so that a network needs few programs.
 
 #define OUTPUT_PARAMETERS                                                                          \
-  global ELEMENT *output, global const float *restrict bias, global const ELEMENT *residual,       \
+  global ELEMENT *output, global const float *bias, global const ELEMENT *residual,                \
       int output_offset, int output_pitch, int residual_mode, int activation, float a, float b
 #define OUTPUT_ARGUMENTS                                                                           \
   output, bias, residual, output_offset, output_pitch, residual_mode, activation, a, b
@@ -54,17 +54,17 @@ INLINE void activate_quads(float4 *v, int activation, float a, float b) {
 
 // The values include their biases. A quad's elements are `step` apart in the output.
 INLINE void finish_quads(Quads *quads, int step, OUTPUT_PARAMETERS) {
-  float4 others[OUTPUT_QUADS];
+  Stored others[OUTPUT_QUADS];
   if (residual_mode != 0)
     EACH_QUAD others[i] =
         load_quad(residual + output_offset, quads->places[i], step, quads->counts[i], WIDE_OUTPUT);
   if (residual_mode == 1)
-    EACH_QUAD quads->values[i] += others[i];
+    EACH_QUAD quads->values[i] += widen(others[i]);
   activate_quads(quads->values, activation, a, b);
   if (residual_mode == 2)
-    EACH_QUAD quads->values[i] += others[i];
+    EACH_QUAD quads->values[i] += widen(others[i]);
   if (residual_mode == 3)
-    EACH_QUAD quads->values[i] *= others[i];
+    EACH_QUAD quads->values[i] *= widen(others[i]);
   EACH_QUAD store_quad(output + output_offset, quads->places[i], step, quads->counts[i],
                        WIDE_OUTPUT, quads->values[i]);
 }

@@ -3,8 +3,8 @@
 // part, row, group and filter, with each group's filters rounded up to whole quads.
 
 kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void
-convolve(global const ELEMENT *restrict input, global const ELEMENT *restrict input_scale,
-         global const float *restrict packed, global float *restrict partial, OUTPUT_PARAMETERS,
+convolve(global const ELEMENT *input, global const ELEMENT *input_scale,
+         global const float *packed, global float *restrict partial, OUTPUT_PARAMETERS,
          int input_offset, int input_pitch, int input_h, int input_w, int output_h, int output_w,
          int filt_c, int filt_h, int filt_w, int stride_h, int stride_w, int dilation_h,
          int dilation_w, int padding_h, int padding_w, int rows, int filters, int tiles_across,

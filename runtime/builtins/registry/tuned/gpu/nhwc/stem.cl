@@ -4,7 +4,7 @@
 //@ tuned: 1
 //@ name: stem
 //@ serves: kernelbind.dnn.conv2d.pitched.nhwc.*
-//@ priority: 30
+//@ priority: 15
 #include "layer.h"
 //@ when: input_c <= 4 && max(groups, dilation_h, dilation_w) == 1 && !scale_input
 //@ when: max(filt_h, filt_w) <= 7 && max(stride_h, stride_w) <= 2 && min(output_h, output_w) >= 8
@@ -32,6 +32,7 @@
 #define LINE (PATCH_W * CHANNELS)
 #define LINE_LOADS ((LINE + 127) / 128)
 #define WEIGHT_QUADS (FILTER_H * FILTER_W * CHANNELS * TILE_QUADS)
+#define WEIGHT_LOADS ((WEIGHT_QUADS + 127) / 128)
 #define INPUT_ROWS ((ROWS - 1) * STRIDE_H + FILTER_H)
 
 kernel __attribute__((reqd_work_group_size(128, 1, 1))) void
@@ -43,30 +44,39 @@ convolve(global const ELEMENT *restrict input, global const float *restrict pack
   const uint id = get_local_id(0), image = get_group_id(2);
   const uint tile_x = (uint)get_group_id(0) / chunks * TILE_W, tile_y = get_group_id(1) * TILE_H;
   const int first_quad = (uint)get_group_id(0) % chunks * TILE_QUADS;
-  const uint lane = id % LANES, x = id / LANES % TILE_W, y = id / (LANES * TILE_W) * ROWS;
+  // Two neighbours read the same weights, which lets the device merge their reads.
+  const uint lane = id / 2 % LANES, place = id / (2 * LANES) * 2 + id % 2;
+  const uint x = place % TILE_W, y = place / TILE_W * ROWS;
 
   float4 sums[QUADS][ROWS];
   UNROLLED for (int j = 0; j < QUADS; ++j)
     EACH_QUAD sums[j][i] = load_biases(bias, 4 * (first_quad + j * LANES + lane), filters);
-  UNROLLED for (int i = 0; i < (WEIGHT_QUADS + 127) / 128; ++i) {
+  // All loads come before all stores, so that they are in flight together.
+  float pixels[LINE_LOADS][PATCH_H];
+  float4 fetched[WEIGHT_LOADS];
+  UNROLLED for (int i = 0; i < WEIGHT_LOADS; ++i) {
     const uint at = min(id + i * 128, (uint)WEIGHT_QUADS - 1);
-    const float4 quad = load_floats(
+    fetched[i] = load_floats(
         packed, 4 * (at / TILE_QUADS * chunks * TILE_QUADS + first_quad + at % TILE_QUADS));
-    if (at == id + i * 128)
-      weights[at] = quad;
   }
   UNROLLED for (int i = 0; i < LINE_LOADS; ++i) {
     // Above and to the left of the input, these wrap around.
-    const uint place = id + i * 128, top = tile_y * STRIDE_H - padding_h;
-    const uint column = tile_x * STRIDE_W - padding_w + place / CHANNELS;
+    const uint at = id + i * 128, top = tile_y * STRIDE_H - padding_h;
+    const uint column = tile_x * STRIDE_W - padding_w + at / CHANNELS;
     const uint first = input_offset + ((image * input_h + top) * input_w + column) * input_pitch +
-                       place % CHANNELS;
-    if (place < LINE)
-      UNROLLED for (uint row = 0; row < PATCH_H; ++row)
-        patch[row][place] = (top + row < input_h) & (column < input_w)
-                                ? load(input, first + row * input_w * input_pitch)
-                                : 0;
+                       at % CHANNELS;
+    UNROLLED for (uint row = 0; row < PATCH_H; ++row)
+      pixels[i][row] = (at < LINE) & (top + row < input_h) & (column < input_w)
+                           ? load(input, first + row * input_w * input_pitch)
+                           : 0;
   }
+  UNROLLED for (int i = 0; i < LINE_LOADS; ++i)
+    if (id + i * 128 < LINE)
+      UNROLLED for (int row = 0; row < PATCH_H; ++row)
+        patch[row][id + i * 128] = pixels[i][row];
+  UNROLLED for (int i = 0; i < WEIGHT_LOADS; ++i)
+    if (id + i * 128 < WEIGHT_QUADS)
+      weights[id + i * 128] = fetched[i];
   barrier(CLK_LOCAL_MEM_FENCE);
 
   ROLLED for (int s = 0; s < FILTER_W; ++s)

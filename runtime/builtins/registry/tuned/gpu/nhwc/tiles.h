@@ -2,16 +2,17 @@
 //
 // The work-group is SLICES slices of ITEMS_DOWN x ITEMS_ACROSS work-items. Each slice sums its own
 // depths for the whole tile, so that a small tile still has many work-items. The operands pass
-// through STAGES stages of local memory, TILE_DEPTH depths at a step.
+// through local memory, TILE_DEPTH depths at a step, while the next step's are loaded to registers.
 //
 // Depths run over a window's rows, its columns, and then the channels, rounded up to whole quads.
 // The weights are packed as floats, in the order of group, tile, depth and filter.
 #include "tile_choice.h"
 //@ define: TILE_ROWS = ITEM_ROWS * ITEMS_DOWN, TILE_QUADS = ITEM_QUADS * ITEMS_ACROSS,
 //@   ITEMS = SLICES * ITEMS_DOWN * ITEMS_ACROSS
-//@ define: CAN_COPY = device.nvidia_sm >= 80,
-//@   STAGE_QUADS = TILE_ROWS * (TILE_DEPTH / 4 + 1) + TILE_DEPTH * TILE_QUADS
-//@ define: STAGES = CAN_COPY ? min(5, 3000 / STAGE_QUADS) : 2
+//@ let: local_room = min(device.local_memory, 49152) / 16 - 8
+//@ define: STAGE_QUADS = TILE_ROWS * (TILE_DEPTH / 4 + 1) + TILE_DEPTH * TILE_QUADS
+// A second stage of local memory saves a barrier at each step.
+//@ define: STAGES = 2 * STAGE_QUADS <= local_room ? 2 : 1
 //@ let: tiles_down = ceil_div(rows, TILE_ROWS), tiles_across = ceil_div(columns, 4 * TILE_QUADS)
 //@ let: steps = ceil_div(depth, TILE_DEPTH), part_steps = ceil_div(steps, wanted_parts),
 //@   parts = ceil_div(steps, part_steps)
@@ -19,7 +20,7 @@
 //@ when: packed_count < 2000000000
 //@ keep: packed = 4 * packed_count
 // The sums leave through local memory too, ROUND_ROWS of each work-item's rows in a round.
-//@ define: ROUND_ROWS = min(ITEM_ROWS, 4 * SLICES / ITEM_QUADS, 2048 / (ITEMS * ITEM_QUADS))
+//@ define: ROUND_ROWS = min(ITEM_ROWS, 4 * SLICES / ITEM_QUADS, local_room / (ITEMS * ITEM_QUADS))
 //@ define: ROUND_QUADS = ceil_div(ROUND_ROWS * ITEM_QUADS, SLICES)
 //@ define: LOCAL_QUADS = max(STAGES * STAGE_QUADS, ITEMS * ROUND_ROWS * ITEM_QUADS)
 
@@ -31,9 +32,6 @@
 #define RIGHT_QUADS (TILE_DEPTH * TILE_QUADS)
 #define RIGHT_LOADS ((RIGHT_QUADS + ITEMS - 1) / ITEMS)
 #define ROUNDS ((ITEM_ROWS + ROUND_ROWS - 1) / ROUND_ROWS)
-// What needs no conversion is copied to local memory directly, several steps ahead. The rest waits
-// in registers for one step.
-#define COPIES_LEFT (CAN_COPY && WIDE_INPUT && !IS_HALF && !IS_SCALED)
 
 typedef struct {
   global const ELEMENT *input, *scale; // At the group's first channel.
@@ -48,31 +46,18 @@ typedef struct {
   uint r, s, c;
 } Term;
 
-// Where a work-item reads the input. Above and to the left of it, the corners wrap around.
+// Where a work-item reads. Above and to the left of the input, the windows' corners wrap around.
 typedef struct {
+  global const float *weights;
   uint at[LEFT_LOADS], y[LEFT_LOADS], x[LEFT_LOADS], image[LEFT_LOADS];
   Term term, step;
 } Reader;
 
 // A work-item's share of a step, on its way to local memory.
 typedef struct {
-  float4 left[LEFT_LOADS], scale[LEFT_LOADS], right[RIGHT_LOADS];
+  Stored left[LEFT_LOADS], scale[LEFT_LOADS];
+  float4 right[RIGHT_LOADS];
 } Share;
-
-#if CAN_COPY
-// Copies zeros unless is_wanted.
-INLINE void start_copy(local float4 *to, global const void *from, bool is_wanted) {
-  __asm__ volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;" ::"r"((uint)(size_t)to),
-                   "l"(from), "r"(is_wanted ? 16 : 0)
-                   : "memory");
-}
-#define end_stage() __asm__ volatile("cp.async.commit_group;" ::: "memory")
-#define await_stage() __asm__ volatile("cp.async.wait_group %0;" ::"n"(STAGES - 2) : "memory")
-#else
-#define start_copy(to, from, is_wanted)
-#define end_stage()
-#define await_stage()
-#endif
 
 INLINE uint item_id(void) { return get_local_id(0); }
 INLINE uint item_slice(void) { return item_id() / (ITEMS_DOWN * ITEMS_ACROSS); }
@@ -103,11 +88,13 @@ INLINE void start_reader(Reader *reader, const Operands *o, int first_step) {
     reader->x[i] = (row - line * o->output_w) * o->stride_w - o->padding_w;
     reader->at[i] = ((image * o->input_h + reader->y[i]) * o->input_w + reader->x[i]) * o->pitch;
   }
+  reader->weights = o->packed + 4 * (first_step * RIGHT_QUADS + item_id());
   reader->term = find_term(o, first_step * TILE_DEPTH + item_id() % STEP_QUADS * 4);
   reader->step = find_term(o, TILE_DEPTH);
 }
 
 INLINE void advance(Reader *reader, const Operands *o) {
+  reader->weights += 4 * RIGHT_QUADS;
   Term *term = &reader->term;
   term->c += reader->step.c;
   if (IS_POINTWISE)
@@ -129,30 +116,20 @@ INLINE bool has_right(int i) {
   return RIGHT_QUADS % ITEMS == 0 || item_id() + i * ITEMS < RIGHT_QUADS;
 }
 
-INLINE local float4 *left_place(local float4 *stage, int i) {
-  return stage + RIGHT_QUADS + item_id() / STEP_QUADS * LEFT_PITCH + item_id() % STEP_QUADS +
-         i * LOAD_ROWS * LEFT_PITCH;
-}
-
-// Reads the input's next step, into `stage` if COPIES_LEFT and otherwise into `share`.
-INLINE void read_left(Reader *reader, const Operands *o, local float4 *stage, Share *share) {
+// Loads the next step's share, and moves on.
+INLINE void fetch_step(Reader *reader, const Operands *o, Share *share) {
+  UNROLLED for (int i = 0; i < RIGHT_LOADS; ++i)
+    if (has_right(i))
+      share->right[i] = load_floats(reader->weights, 4 * i * ITEMS);
   const Term term = reader->term;
-  const uint down = IS_POINTWISE ? 0 : term.r * o->dilation_h;
-  const uint across = IS_POINTWISE ? 0 : term.s * o->dilation_w;
+  const uint down = term.r * o->dilation_h, across = term.s * o->dilation_w;
   const uint offset = IS_POINTWISE ? term.c : (down * o->input_w + across) * o->pitch + term.c;
   UNROLLED for (int i = 0; i < LEFT_LOADS; ++i) {
-    const bool is_inside = IS_POINTWISE
-                               ? term.c < o->channels
-                               : (term.r < o->filt_h) & (reader->y[i] + down < o->input_h) &
-                                     (reader->x[i] + across < o->input_w);
-    const uint at = reader->at[i] + offset;
-    const int count = is_inside ? o->channels - term.c : 0;
-    if (!has_left(i))
-      continue;
-    if (COPIES_LEFT)
-      start_copy(left_place(stage, i), o->input + (is_inside ? at : 0), is_inside);
-    else
-      share->left[i] = load_quad(o->input, at, 1, count, WIDE_INPUT);
+    const bool is_inside = IS_POINTWISE || (term.r < o->filt_h) &
+                                               (reader->y[i] + down < o->input_h) &
+                                               (reader->x[i] + across < o->input_w);
+    const int count = is_inside && has_left(i) ? o->channels - (int)term.c : 0;
+    share->left[i] = load_quad(o->input, reader->at[i] + offset, 1, count, WIDE_INPUT);
     if (IS_SCALED)
       share->scale[i] =
           load_quad(o->scale, reader->image[i] * o->scale_pitch + term.c, 1, count, WIDE_INPUT);
@@ -160,30 +137,17 @@ INLINE void read_left(Reader *reader, const Operands *o, local float4 *stage, Sh
   advance(reader, o);
 }
 
-INLINE void copy_step(Reader *reader, const Operands *o, int step, local float4 *stage) {
-  global const float *from = o->packed + 4 * (step * RIGHT_QUADS + item_id());
+INLINE void stash_step(const Share *share, local float4 *stage) {
+  local float4 *right = stage + item_id();
+  local float4 *left =
+      stage + RIGHT_QUADS + item_id() / STEP_QUADS * LEFT_PITCH + item_id() % STEP_QUADS;
   UNROLLED for (int i = 0; i < RIGHT_LOADS; ++i)
     if (has_right(i))
-      start_copy(stage + item_id() + i * ITEMS, from + 4 * i * ITEMS, true);
-  if (COPIES_LEFT)
-    read_left(reader, o, stage, 0);
-}
-
-INLINE void fetch_step(Reader *reader, const Operands *o, int step, Share *share) {
-  UNROLLED for (int i = 0; i < RIGHT_LOADS; ++i)
-    if (!CAN_COPY && has_right(i))
-      share->right[i] = load_floats(o->packed, 4 * (step * RIGHT_QUADS + item_id() + i * ITEMS));
-  if (!COPIES_LEFT)
-    read_left(reader, o, 0, share);
-}
-
-INLINE void stash_step(const Share *share, local float4 *stage) {
-  UNROLLED for (int i = 0; i < RIGHT_LOADS; ++i)
-    if (!CAN_COPY && has_right(i))
-      stage[item_id() + i * ITEMS] = share->right[i];
+      right[i * ITEMS] = share->right[i];
   UNROLLED for (int i = 0; i < LEFT_LOADS; ++i)
-    if (!COPIES_LEFT && has_left(i))
-      *left_place(stage, i) = IS_SCALED ? share->left[i] * share->scale[i] : share->left[i];
+    if (has_left(i))
+      left[i * LOAD_ROWS * LEFT_PITCH] =
+          widen(share->left[i]) * (IS_SCALED ? widen(share->scale[i]) : 1);
 }
 
 INLINE void multiply_step(local const float4 *stage, float4 sums[ITEM_ROWS][ITEM_QUADS]) {
@@ -214,25 +178,19 @@ INLINE void multiply_tile(const Operands *o, int begin, int end, local float4 *m
   Reader reader;
   Share share;
   start_reader(&reader, o, begin);
-  fetch_step(&reader, o, begin, &share);
-  ROLLED for (int i = 0; i < STAGES - 1; ++i) {
-    if (begin + i < end)
-      copy_step(&reader, o, begin + i, memory + i * STAGE_QUADS);
-    end_stage();
-  }
-  int stage = 0, free_stage = (STAGES - 1) * STAGE_QUADS;
+  fetch_step(&reader, o, &share);
+  int stage = 0;
   ROLLED for (int step = begin; step < end; ++step) {
+    if (STAGES == 1)
+      barrier(CLK_LOCAL_MEM_FENCE);
     stash_step(&share, memory + stage);
-    await_stage();
-    barrier(CLK_LOCAL_MEM_FENCE);
-    if (step + STAGES - 1 < end)
-      copy_step(&reader, o, step + STAGES - 1, memory + free_stage);
-    end_stage();
+    // NVIDIA's compiler puts off a load until its use, unless a barrier lies between them and the
+    // pointer is not `restrict`.
     if (step + 1 < end)
-      fetch_step(&reader, o, step + 1, &share);
+      fetch_step(&reader, o, &share);
+    barrier(CLK_LOCAL_MEM_FENCE);
     multiply_step(memory + stage, sums);
-    free_stage = stage;
-    stage = stage == (STAGES - 1) * STAGE_QUADS ? 0 : stage + STAGE_QUADS;
+    stage = (STAGES - 1) * STAGE_QUADS - stage;
   }
 }
 

@@ -7,11 +7,13 @@
 #include "layer.h"
 //@ when: filt_h == 3 && filt_w == 3 && max(stride_h, stride_w, dilation_h, dilation_w, groups) == 1
 //@ when: !scale_input && input_c % 4 == 0
-// With less, the transforms cost more than they save.
-//@ let: pays = min(input_c, filt_k) >= 64 && output_pixels * input_c * filt_k >= 1 << 23
+// With less work, two more launches cost more than they save. With fewer channels and filters, the
+// transforms' traffic does.
+//@ let: pays = output_pixels * input_c * filt_k >= 1 << 24 &&
+//@   input_c * filt_k >= 20 * (input_c + filt_k)
 //@ when: pays
 // Larger patches take fewer multiplications, but their weights take longer to read.
-//@ define: PATCH = output_pixels >= 512 ? 4 : 2
+//@ define: PATCH = output_pixels >= 288 ? 4 : 2
 //@ let: rows = input_n * ceil_div(output_h, PATCH) * ceil_div(output_w, PATCH), depth = input_c,
 //@   columns = round_up(filt_k, 4), batch = (PATCH + 2) * (PATCH + 2), may_split = 0
 //@ when: batch * rows * max(depth, columns) < 2000000000
@@ -34,10 +36,10 @@
 //@ pass: transform_output(products, output, bias, residual, output_offset, output_pitch,
 //@   residual_mode, activation, activation_a, activation_b, filt_k, output_h, output_w, columns,
 //@   rows * columns) global(round_up(rows * columns, 128)) local(128)
-//@ sample: input_c = 256, input_h = 11, input_w = 13, filt_k = 255, residual_mode = 1
-//@ sample: input_n = 2, input_c = 68, input_h = 29, input_w = 35, filt_k = 70, padding_h = 2,
+//@ sample: input_c = 260, input_h = 15, input_w = 17, filt_k = 255, residual_mode = 1
+//@ sample: input_n = 3, input_c = 68, input_h = 35, input_w = 37, filt_k = 70, padding_h = 2,
 //@   padding_w = 0, input_offset = 3, input_pitch = 73, output_offset = 1, output_pitch = 72,
-//@   residual_mode = 2, activation = 2
+//@   activation = 2
 
 kernel void transform_weights(global const float *restrict weights, global float *restrict packed,
                               int filters, int channels, int tiles_across, int steps, int count) {

@@ -32,6 +32,12 @@ kernelbind_add_device_test(builtins_attention PLATFORMS intel-cpu
   COMMAND kernelbind builtins verify --implementation tiles "*.attention.f32")
 kernelbind_add_device_test(builtins_products PLATFORMS intel-cpu
   COMMAND kernelbind builtins verify --implementation tiles "*.matmul.f32" "*.strided.f16")
+kernelbind_add_device_test(builtins_pitched_products PLATFORMS intel-cpu
+  COMMAND verify_builtins kernelbind_dnn_conv2d_pitched_nhwc_f32 implicit_gemm,winograd)
+kernelbind_add_device_test(builtins_pitched_direct PLATFORMS intel-cpu
+  COMMAND verify_builtins "kernelbind_dnn_conv2d_pitched_nhwc_f*" depthwise,stem,few_rows)
+kernelbind_add_device_test(builtins_pitched_halves PLATFORMS intel-cpu
+  COMMAND verify_builtins kernelbind_dnn_conv2d_pitched_nhwc_f16 implicit_gemm)
 kernelbind_add_device_test(builtins_layers PLATFORMS intel-cpu oclgrind
   COMMAND kernelbind builtins verify --implementation flat,rows,lines
           "*.pool2d.*" "*.mean.*" "*.softmax.*" "*.resize.*")

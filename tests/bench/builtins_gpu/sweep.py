@@ -80,11 +80,12 @@ def time_peer(entry: str, call: Call) -> float:
 def report(suite: Suite, trials: dict[int, list[Trial]], has_peer: bool) -> bool:
     """Returns whether every candidate built, ran and was right."""
     shared = {
-        name
+        name: value
         for name, value in suite.calls[0].items()
         if len(suite.calls) > 1 and all(call.get(name) == value for call in suite.calls)
     }
-    print(f"\n{suite.name}: {suite.entry}\n default     best  PyTorch  (microseconds)")
+    print(f"\n{suite.name}: {suite.entry} {assignments(shared)}")
+    print(" default     best  PyTorch  (microseconds)")
     rows, lines, failures = [], [], {}
     for index, found in trials.items():
         call, best = suite.calls[index], min(found)
@@ -110,7 +111,7 @@ def main() -> int:
     parser.add_argument("--where", default="True", help="a Python condition on a call's scalars")
     parser.add_argument("--seconds", type=int, default=600, help="the limit for timing a suite")
     parser.add_argument("--any-device", action="store_true", help="run on a CPU too")
-    options = parser.parse_args()
+    options = parser.parse_intermixed_args()
 
     files = sorted(Path(__file__).with_name("suites").glob("*.py"))
     known: list[Suite] = [each for file in files for each in runpy.run_path(str(file))["SUITES"]]

@@ -31,7 +31,8 @@ TILE_AREA = "TILE_ROWS * 4 * TILE_QUADS"
 TILE_COUNT = "batch * tiles_down * tiles_across"
 # A tile is worth trying unless it is mostly empty, or is small and comes in great numbers.
 TILE_FITS = (
-    f"{TILE_COUNT} * {TILE_AREA} <= 3 * batch * max(rows, 16) * max(columns, 16)"
+    "LOCAL_QUADS <= local_room"
+    f" && {TILE_COUNT} * {TILE_AREA} <= 3 * batch * max(rows, 16) * max(columns, 16)"
     f" && ({TILE_AREA} >= 2048 || {TILE_COUNT} <= 16 * device.compute_units)"
 )
 

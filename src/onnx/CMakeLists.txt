@@ -11,11 +11,19 @@ endif()
 
 add_library(kernelbind_onnx STATIC
   calls/builder.cpp calls/call.cpp calls/memory.cpp calls/view.cpp
+  kernels/schedule.cpp kernels/source.cpp kernels/spelling.cpp kernels/statements.cpp
+  loops/expression.cpp loops/fold.cpp loops/formula.cpp loops/functions.cpp loops/index.cpp
+  loops/loop.cpp
   model/load_reader.cpp model/tensor.cpp
-  operators/arithmetic.cpp operators/constants.cpp operators/layout.cpp operators/linear.cpp
-  operators/lookup.cpp operators/node_context.cpp operators/pooling.cpp operators/product.cpp
-  operators/quantized.cpp operators/resize.cpp operators/window.cpp
-  check.cpp import.cpp inputs.cpp interface.cpp lower.cpp)
+  operators/constants.cpp operators/convolution.cpp operators/elementwise.cpp
+  operators/indexing.cpp operators/layout.cpp operators/linear.cpp operators/lookup.cpp
+  operators/node_context.cpp operators/normalization.cpp operators/padding.cpp
+  operators/pooling.cpp operators/product.cpp operators/quantized.cpp operators/reductions.cpp
+  operators/resize.cpp operators/window.cpp
+  passes/activations.cpp passes/attention.cpp passes/copies.cpp passes/epilogues.cpp
+  passes/graph.cpp passes/inlining.cpp passes/operands.cpp passes/optimise.cpp
+  passes/reductions.cpp passes/types.cpp
+  check.cpp import.cpp inputs.cpp interface.cpp lower.cpp network_writer.cpp)
 target_link_libraries(kernelbind_onnx PUBLIC kernelbind_emit)
 
 add_library(kernelbind_onnx_reader MODULE reader/reader.cpp model/tensor.cpp)
@@ -25,7 +33,8 @@ set_target_properties(kernelbind_onnx_reader PROPERTIES
   LIBRARY_OUTPUT_DIRECTORY "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/kernelbind"
   CXX_VISIBILITY_PRESET hidden
   VISIBILITY_INLINES_HIDDEN ON)
-target_include_directories(kernelbind_onnx_reader PRIVATE "${PROJECT_SOURCE_DIR}/src")
+target_include_directories(kernelbind_onnx_reader PRIVATE "${PROJECT_SOURCE_DIR}/src"
+                                                          ${OpenCL_INCLUDE_DIRS})
 target_link_libraries(kernelbind_onnx_reader PRIVATE
   $<IF:$<TARGET_EXISTS:ONNX::onnx_proto>,ONNX::onnx_proto,onnx_proto> fmt::fmt)
 target_link_options(kernelbind_onnx_reader PRIVATE

@@ -1,79 +1,24 @@
 #include "onnx/import.hpp"
 
-#include "onnx/calls/memory.hpp"
+#include "onnx/kernels/source.hpp"
 #include "support/printable.hpp"
 #include "support/strings.hpp"
 
 #include <algorithm>
-#include <bit>
-#include <unordered_map>
 #include <utility>
 
 namespace kernelbind::onnx {
 namespace {
 
-using OperandKind = ir::Operand::Kind;
-
-/// Puts plans into a network, in which equal constants are stored once.
-class NetworkWriter {
-public:
-  explicit NetworkWriter(const FindEntry &find_entry) : find_entry_(find_entry) {}
-
-  ir::Plan write(const Placement &placement) {
-    ir::Plan plan{{}, {}, {}, placement.slot_bytes};
-    for (const Call &call : placement.calls)
-      plan.steps.push_back({call.label, call.entry, call.range, operands_of(call, placement)});
-    return plan;
-  }
-
-  void finish(ir::Network &network) const {
-    std::string bytes;
-    for (const TensorPtr &tensor : constants_) {
-      network.constants.push_back({bytes.size(), tensor->bytes.size()});
-      bytes += tensor->bytes;
-    }
-    network.bytes = std::make_shared<const std::string>(std::move(bytes));
-  }
-
-private:
-  ir::Operand buffer(const StoragePtr &storage, const Placement &placement) {
-    if (!storage)
-      return {};
-    if (storage->parameter)
-      return {OperandKind::Parameter, static_cast<std::uint32_t>(*storage->parameter)};
-    if (!storage->constant)
-      return {OperandKind::Slot, static_cast<std::uint32_t>(placement.slots.at(storage.get()))};
-    const auto [entry, fresh] = indices_.try_emplace(storage->constant->bytes, constants_.size());
-    if (fresh)
-      constants_.push_back(storage->constant);
-    return {OperandKind::Constant, entry->second};
-  }
-
-  std::vector<ir::Operand> operands_of(const Call &call, const Placement &placement) {
-    if (call.entry.empty())
-      return {buffer(call.buffer("constant"), placement), buffer(call.output, placement)};
-    std::vector<ir::Operand> operands;
-    for (const ir::Parameter &parameter : find_entry_(call.entry).kernels.front().parameters) {
-      if (parameter.declared_access == ir::Access::ReadWrite) {
-        operands.push_back(buffer(call.output, placement));
-      } else if (parameter.kind != ir::ParameterKind::Value) {
-        operands.push_back(buffer(call.buffer(parameter.name), placement));
-      } else if (const auto *real = std::get_if<float>(&call.arguments.at(parameter.name))) {
-        operands.push_back({OperandKind::Scalar, std::bit_cast<std::uint32_t>(*real)});
-      } else {
-        const std::int64_t value = call.integer(parameter.name);
-        if (!std::in_range<std::int32_t>(value))
-          refuse("{} is too large: its {} is {}", call.label, parameter.name, value);
-        operands.push_back({OperandKind::Scalar, static_cast<std::uint32_t>(value)});
-      }
-    }
-    return operands;
-  }
-
-  const FindEntry &find_entry_;
-  std::vector<TensorPtr> constants_;
-  std::unordered_map<std::string_view, std::uint32_t> indices_;
-};
+std::string users_of(const ir::Plan &plan) {
+  using enum ir::Plan::Devices;
+  const std::string devices = plan.devices == Gpus   ? "GPUs"
+                              : plan.devices == Cpus ? "CPUs"
+                                                     : "devices";
+  return !plan.key_entry.empty() ? fmt::format(", for {} that serve {}", devices, plan.key_entry)
+         : plan.devices != Any   ? ", for " + devices
+                                 : "";
+}
 
 /// The plan as a table, for people.
 std::string report_plan(const ir::Plan &plan, const Placement &placement,
@@ -90,37 +35,63 @@ std::string report_plan(const ir::Plan &plan, const Placement &placement,
     for (const ir::Operand &operand : step.operands)
       if (operand.kind == ir::Operand::Kind::Slot || operand.kind == ir::Operand::Kind::Parameter)
         buffers.push_back(name_of(operand));
-    rows.push_back({std::to_string(index), step.entry.empty() ? "load" : step.entry,
+    rows.push_back({std::to_string(index),
+                    placement.calls[index].is_load() ? "load" : step.entry + step.kernel,
                     joined(buffers, " "), std::to_string(placement.calls[index].output->bytes()),
                     support::printable(step.label)});
   }
   return fmt::format(
       "Plan {}{}\n{}  {} bytes of constants stay on the device, and {} buffers take {} more.\n\n",
-      plan.name, plan.key_entry.empty() ? "" : ", for devices that serve " + plan.key_entry,
-      support::render_columns(rows, "  "), placement.resident_bytes, placement.slot_bytes.size(),
-      placement.total_bytes() - placement.resident_bytes);
+      plan.name, users_of(plan), support::render_columns(rows, "  "), placement.resident_bytes,
+      placement.slot_bytes.size(), placement.total_bytes() - placement.resident_bytes);
 }
 
 struct Candidate {
-  std::string_view name, key_entry;
-  std::vector<Call> calls;
+  std::string_view name;
+  ir::Plan::Devices devices;
+  Target target;
 };
 
-bool calls_entry(const std::vector<Call> &calls, std::string_view entry) {
-  return std::ranges::count(calls, entry, &Call::entry) != 0;
+bool is_convolution(const Call &call) { return call.has("filt_k") || call.has("input_depth"); }
+
+/// The entry that a device must serve well for the plan to be worth taking. A model with no
+/// convolution has none.
+std::string key_entry_of(const std::vector<Call> &calls, const Target &target) {
+  if (!target.channels_last) {
+    const std::string_view key = target.has_plain_convolutions ? plain_convolution : fused_planar;
+    return std::ranges::count(calls, key, &Call::entry) != 0 ? std::string(key) : "";
+  }
+  const auto found = std::ranges::find_if(calls, is_convolution);
+  return found == calls.end() ? "" : found->entry;
+}
+
+/// A check may give a shape, or what one is computed from, as an input.
+Lowered lower_with_given(const Model &model, std::vector<Port> &inputs, const Target &target) try {
+  return lower(model, inputs, target);
+} catch (const Refusal &) {
+  bool has_more = false;
+  for (Port &input : inputs)
+    if (input.given && !input.is_fixed && computed_type(input.type) != Element::F32 &&
+        size_of(input.type) > 1)
+      has_more = input.is_fixed = true;
+  if (!has_more)
+    throw;
+  return lower(model, inputs, target);
 }
 
 } // namespace
 
 Imported import_model(const Model &model, const Settings &settings, const FindEntry &find_entry,
                       const std::vector<TensorPtr> &given) {
-  const std::vector<Port> inputs = fix_inputs(model, settings.dimensions, given);
-  const Lowered planar = lower(model, inputs, false);
-  std::vector<Candidate> candidates{{"planar", "", planar.calls}};
-  if (calls_entry(planar.calls, fused_planar))
-    candidates = {{"channels_last", fused_channels_last, lower(model, inputs, true).calls},
-                  {"planar", fused_planar, planar.calls},
-                  {"unfused", plain_convolution, unfuse(planar.calls)}};
+  using enum ir::Plan::Devices;
+  std::vector<Port> inputs = fix_inputs(model, settings.dimensions, given);
+  const Lowered planar = lower_with_given(model, inputs, {});
+  std::vector<Candidate> candidates{{"gpu", Gpus, {Style::Gpu, true, settings.precision}}};
+  if (planar.has_convolutions)
+    candidates.push_back({"channels_last", Cpus, {Style::Cpu, true}});
+  candidates.push_back({"planar", Any, {}});
+  if (!key_entry_of(planar.calls, {}).empty())
+    candidates.push_back({"unfused", Any, {.has_plain_convolutions = true}});
 
   Imported imported{{interface_of(model.files.front(), planar.ports)}, planar.ports, {}};
   imported.programs[0].dependencies = model.files;
@@ -130,7 +101,10 @@ Imported import_model(const Model &model, const Settings &settings, const FindEn
     network->parameter_bytes.push_back(port.bytes());
 
   NetworkWriter writer(find_entry);
-  for (const auto &[name, key_entry, calls] : candidates) {
+  for (const auto &[name, devices, target] : candidates) {
+    std::vector<Call> calls = name == "planar" ? planar.calls : lower(model, inputs, target).calls;
+    const std::string key_entry = key_entry_of(calls, target);
+    std::string source = generate_kernels(calls, target.style, name);
     const Placement placement = place(calls, settings.memory_budget);
     const std::uint64_t needed = placement.total_bytes();
     const bool fits = needed <= settings.memory_budget.value_or(needed);
@@ -139,11 +113,13 @@ Imported import_model(const Model &model, const Settings &settings, const FindEn
              *settings.memory_budget);
     if (name == "planar")
       network->default_plan = network->plans.size();
-    else if (!fits || !calls_entry(calls, key_entry))
+    else if (!fits || (devices == Any && key_entry.empty()))
       continue;
     ir::Plan &plan = network->plans.emplace_back(writer.write(placement));
     plan.name = name;
     plan.key_entry = key_entry;
+    plan.devices = devices;
+    plan.source = std::move(source);
     imported.plans += report_plan(plan, placement, planar.ports);
   }
   writer.finish(*network);

@@ -3,16 +3,9 @@
 
 #include "ir/module.hpp"
 #include "onnx/lower.hpp"
-
-#include <functional>
+#include "onnx/network_writer.hpp"
 
 namespace kernelbind::onnx {
-
-/// Gives the program of a built-in by its name.
-using FindEntry = std::function<const ir::Program &(const std::string &name)>;
-
-/// What a GPU may round the operands of a float model's convolutions and products to.
-enum class Precision { F32, TF32, F16 };
 
 struct Settings {
   Dimensions dimensions;

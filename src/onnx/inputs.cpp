@@ -57,7 +57,8 @@ std::vector<Port> fix_inputs(const Model &model, Dimensions dimensions,
       refuse("its input {} does not say how many axes it has", quote(input.name));
     if (data)
       take_dimensions(input, *data, dimensions);
-    Port &port = ports.emplace_back(Port{input.name, input.type, {}, false, data});
+    Port &port = ports.emplace_back(
+        Port{input.name, input.type, {}, false, data, data && data->bytes.empty()});
     for (const auto &dimension : input.dimensions) {
       const auto *name = std::get_if<std::string>(&dimension);
       if (name && !dimensions.contains(*name))

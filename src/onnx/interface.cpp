@@ -13,9 +13,9 @@ namespace {
 ir::Scalar scalar_for(Element type) {
   using enum ir::Scalar;
   static const std::map<Element, ir::Scalar> scalars{
-      {Element::F32, Float}, {Element::F64, Double}, {Element::I8, Char}, {Element::U8, UChar},
-      {Element::I16, Short}, {Element::U16, UShort}, {Element::I32, Int}, {Element::U32, UInt},
-      {Element::I64, Long},  {Element::Bool, UChar}};
+      {Element::F32, Float}, {Element::F64, Double}, {Element::I8, Char},  {Element::U8, UChar},
+      {Element::I16, Short}, {Element::U16, UShort}, {Element::I32, Int},  {Element::U32, UInt},
+      {Element::I64, Long},  {Element::Bool, UChar}, {Element::F16, Half}, {Element::U64, ULong}};
   return scalars.at(type);
 }
 

@@ -2,8 +2,6 @@
 
 #include "onnx/operators/operators.hpp"
 
-#include <llvm/ADT/STLExtras.h>
-
 #include <algorithm>
 #include <set>
 #include <utility>
@@ -25,41 +23,23 @@ std::string label_of(const Node &node) {
       quote(node.name.empty() && !node.outputs.empty() ? node.outputs[0] : node.name));
 }
 
-/// Drops the calls that no output depends on.
-std::vector<Call> needed_calls(std::vector<Call> calls) {
-  std::set<const Storage *> needed;
-  const auto is_needed = [&](const Call &call) {
-    return call.output->parameter || needed.contains(call.output.get());
-  };
-  for (const Call &call : llvm::reverse(calls))
-    if (is_needed(call))
-      for (const StoragePtr &input : inputs_of(call))
-        needed.insert(input.get());
-  std::erase_if(calls, [&](const Call &call) { return !is_needed(call); });
-  return calls;
-}
-
 class GraphLowering {
 public:
-  GraphLowering(const Model &model, const std::vector<Port> &inputs, bool channels_last)
-      : model_(model), builder_(channels_last, constant_bytes(model)), ports_(inputs) {
+  GraphLowering(const Model &model, const std::vector<Port> &inputs, const Target &target)
+      : model_(model), target_(target), builder_(target.channels_last, constant_bytes(model)),
+        ports_(inputs) {
     for (const auto &[name, tensor] : model.initializers)
       define(name, Builder::constant(tensor));
     for (std::size_t index = 0; const Port &input : inputs) {
       const View view = View::planar(input.shape);
       const Storage storage{input.type, view.count(), nullptr, index++, input.given};
-      // No kernel computes with wider integers, so a check can only mean them as constants.
-      const bool is_setting = input.given && input.type != Element::F32 && size_of(input.type) > 1;
-      if (is_setting)
-        builder_.fixed_inputs.insert(index - 1);
-      define(input.name, is_setting ? Builder::constant(input.given)
-                                    : Value{view, std::make_shared<Storage>(storage)});
+      define(input.name, input.is_fixed ? Builder::constant(input.given)
+                                        : Value{view, std::make_shared<Storage>(storage)});
     }
     for (const Declaration &output : model.outputs)
-      ++readers_[output.name];
+      read_names_.insert(output.name);
     for (const Node &node : model.nodes)
-      for (const std::string &name : node.inputs)
-        readers_[name] += node.operation != "Shape" && node.operation != "Size";
+      read_names_.insert(node.inputs.begin(), node.inputs.end());
   }
 
   Lowered run() {
@@ -79,7 +59,7 @@ public:
       add_output(output.name);
     for (const std::size_t index : builder_.fixed_inputs)
       ports_[index].is_fixed = true;
-    return {std::move(ports_), needed_calls(std::move(builder_.calls))};
+    return {std::move(ports_), optimise(builder_, target_), builder_.has_asked_for_layout};
   }
 
 private:
@@ -93,10 +73,7 @@ private:
     const auto found = values_.find(name);
     if (found == values_.end())
       refuse("it is damaged: it reads {} before anything defines it", quote(name));
-    std::optional<Value> value = found->second;
-    if (value)
-      value->is_exclusive = value->is_exclusive && readers_[name] == 1;
-    return value;
+    return found->second;
   }
 
   std::vector<std::string> lower_node(const Node &node) {
@@ -104,7 +81,7 @@ private:
     const Operator *known = find_operator(node);
     const std::size_t lowered = !known || known->gives_all_outputs ? node.outputs.size() : 1;
     for (std::size_t index = lowered; index < node.outputs.size(); ++index)
-      if (!node.outputs[index].empty() && readers_.contains(node.outputs[index]))
+      if (!node.outputs[index].empty() && read_names_.contains(node.outputs[index]))
         problems.push_back(fmt::format("its output {} is not supported, only its first",
                                        quote(node.outputs[index])));
     std::vector<Value> inputs;
@@ -114,8 +91,7 @@ private:
 
     std::vector<std::optional<Value>> results(node.outputs.size());
     if (problems.empty() && inputs.size() == node.inputs.size()) {
-      builder_.label = label_of(node);
-      builder_.operation = node.operation;
+      builder_.origin = {label_of(node), {node.operation}};
       try {
         for (std::size_t index = 0; index < lowered; ++index)
           results[index] = known->lower({builder_, node, model_.opset, inputs, index});
@@ -135,7 +111,7 @@ private:
     if (value.is_constant() || value.storage->parameter || !value.is_planar() ||
         value.count() != value.storage->count) {
       const Value own = Builder::fresh(value.type(), View::planar(value.shape));
-      builder_.label = "output " + quote(name);
+      builder_.origin = {"output " + quote(name), {"copy"}};
       builder_.copy(value, own);
       value = own;
     }
@@ -146,19 +122,20 @@ private:
   }
 
   const Model &model_;
+  const Target target_;
   Builder builder_;
   std::vector<Port> ports_;
   std::map<std::string, std::optional<Value>> values_;
-  std::map<std::string, std::size_t> readers_;
+  std::set<std::string> read_names_;
 };
 
 } // namespace
 
-Lowered lower(const Model &model, const std::vector<Port> &inputs, bool channels_last) {
+Lowered lower(const Model &model, const std::vector<Port> &inputs, const Target &target) {
   if (model.opset < oldest_opset || model.opset > newest_opset)
     refuse("its opset is {}, and those from {} to {} are supported", model.opset, oldest_opset,
            newest_opset);
-  return GraphLowering(model, inputs, channels_last).run();
+  return GraphLowering(model, inputs, target).run();
 }
 
 } // namespace kernelbind::onnx

@@ -1,8 +1,8 @@
-// A model's graph to calls of built-ins.
+// A model's graph to calls of built-ins, and loops.
 #pragma once
 
-#include "onnx/calls/call.hpp"
 #include "onnx/model/model.hpp"
+#include "onnx/passes/passes.hpp"
 
 namespace kernelbind::onnx {
 
@@ -31,9 +31,10 @@ std::vector<std::string> misdeclared_outputs(const Model &model, const std::vect
 struct Lowered {
   std::vector<Port> ports; ///< The inputs, then the outputs.
   std::vector<Call> calls;
+  bool has_convolutions = false; ///< So another layout would give other calls.
 };
 
 /// Throws one Refusal that lists all the nodes that cannot be lowered.
-Lowered lower(const Model &model, const std::vector<Port> &inputs, bool channels_last);
+Lowered lower(const Model &model, const std::vector<Port> &inputs, const Target &target);
 
 } // namespace kernelbind::onnx

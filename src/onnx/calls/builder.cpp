@@ -1,12 +1,13 @@
 #include "onnx/calls/builder.hpp"
 
+#include "onnx/loops/fold.hpp"
+
 #include <cstring>
 
 namespace kernelbind::onnx {
 
 Builder::Builder(bool channels_last, std::uint64_t constant_bytes)
-    : prefers_channels_last(channels_last),
-      spare_bytes_((std::uint64_t{2} << 30) + 16 * constant_bytes) {}
+    : channels_last_(channels_last), spare_bytes_((std::uint64_t{2} << 30) + 16 * constant_bytes) {}
 
 Value Builder::constant(TensorPtr tensor) {
   const View view = View::planar(tensor->shape);
@@ -47,20 +48,44 @@ TensorPtr Builder::elements(const Value &value) {
 }
 
 Value Builder::fresh(Element type, const View &dense) {
-  return {dense, std::make_shared<Storage>(Storage{type, dense.count()}), true};
+  return {dense, make_storage(type, dense.count())};
 }
 
 Value Builder::add(Call call, const Value &result) {
   if (result.count() == 0)
     refuse("its result, {}, has no elements", describe(result.type(), result.shape));
-  call.label = label;
+  if (call.loop)
+    call.loop = call.loop->simplified();
+  call.origin = origin;
   call.output = result.storage;
   result.storage->writer = calls.size();
   calls.push_back(std::move(call));
   return result;
 }
 
-void Builder::copy(const Value &from, const Value &to) { add(copy_call(from, to), to); }
+Loop Builder::loop_for(const View &target, const Formula &formula) {
+  const Point point = variables_for(target.shape);
+  const Index place = place_at(target, point);
+  return {variables_in({place}), place, formula(point)};
+}
+
+Value Builder::compute(Element type, const View &dense, const Formula &formula) {
+  if (dense.count() == 0)
+    return constant(Tensor::zeros(type, dense.shape));
+  Loop loop = loop_for(dense, formula);
+  loop.value = cast(computed_type(type), loop.value);
+  if (!can_fold(loop))
+    return add(loop_call(loop, {}, {}), fresh(type, dense));
+  Tensor result = reserve(type, {dense.count()});
+  fold_into(loop, result);
+  if (dense.is_planar())
+    result.shape = dense.shape;
+  return constant(std::move(result)).seen_as(dense);
+}
+
+void Builder::copy(const Value &from, const Value &to) {
+  add(loop_call(loop_for(to, std::bind_front(element, from)), {}, {}), to);
+}
 
 Value Builder::rearranged(const Value &value, const Order &order) {
   const View wanted = View::dense(value.shape, order);
@@ -68,7 +93,6 @@ Value Builder::rearranged(const Value &value, const Order &order) {
     return constant(elements(value.seen_as(value.transposed(order)))).seen_as(wanted);
   Value made = fresh(value.type(), wanted);
   copy(value, made);
-  made.is_exclusive = false;
   return made;
 }
 
@@ -87,18 +111,10 @@ Value Builder::reshape(const Value &value, const Shape &shape) {
   return planar(value).seen_as(View::planar(shape));
 }
 
-Call *Builder::fusable_writer(const Value &value) {
-  const auto writer = value.storage->writer;
-  if (!value.is_exclusive || !writer || value.count() != value.storage->count ||
-      !value.is_dense(value.order()))
-    return nullptr;
-  Call &call = calls[*writer];
-  return call.arguments.contains("activation") && call.integer("activation") == 0 ? &call : nullptr;
-}
-
-void Builder::fuse_into(Call &call) const {
-  if (call.label != label && !call.label.ends_with(" + " + operation))
-    call.label += " + " + operation;
+Value Builder::converted(const Value &value, Element type) {
+  return value.type() == type ? value
+                              : compute(type, View::dense(value.shape, value.order()),
+                                        std::bind_front(element, value));
 }
 
 } // namespace kernelbind::onnx

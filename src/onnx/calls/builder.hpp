@@ -1,4 +1,5 @@
-// Collects a plan's calls, and moves tensors into the layouts that they need.
+// Collects a plan's calls, one or a few for each node, and moves tensors into the layouts that
+// built-ins need. The passes fuse them afterwards.
 #pragma once
 
 #include "onnx/calls/call.hpp"
@@ -6,6 +7,9 @@
 #include <set>
 
 namespace kernelbind::onnx {
+
+/// A tensor's element at a point.
+using Formula = std::function<Expr(const Point &)>;
 
 class Builder {
 public:
@@ -28,6 +32,11 @@ public:
   static Value fresh(Element type, const View &dense);
   /// Appends a call that writes `result`, and returns that.
   Value add(Call call, const Value &result);
+  /// The tensor with these elements, laid out as `dense`. It is a constant if it can be computed
+  /// now. The formula's value is converted to `type`.
+  Value compute(Element type, const View &dense, const Formula &formula);
+  /// The loop that writes a formula to a view.
+  static Loop loop_for(const View &target, const Formula &formula);
   /// Appends a copy. `to` must be a view of a value from fresh().
   void copy(const Value &from, const Value &to);
 
@@ -36,16 +45,19 @@ public:
   Value planar(const Value &value) { return in_order(value, planar_order(value.rank())); }
   Value dense(const Value &value) { return in_order(value, value.order()); }
   Value reshape(const Value &value, const Shape &shape);
+  /// Not rounded to a half until it is stored as one.
+  Value converted(const Value &value, Element type);
 
-  /// The call that writes all of `value` and nothing else, if more can be fused into it.
-  Call *fusable_writer(const Value &value);
-  /// Records that the current node's work is done by `call`.
-  void fuse_into(Call &call) const;
+  /// Whether this plan's convolutions take channels last. A model that never asks has one layout.
+  bool wants_channels_last() {
+    has_asked_for_layout = true;
+    return channels_last_;
+  }
 
-  const bool prefers_channels_last;
   std::vector<Call> calls;
   std::set<std::size_t> fixed_inputs; ///< Those whose given values were taken as constants.
-  std::string label, operation;       ///< Of the current node.
+  Origin origin;                      ///< The current node.
+  bool has_asked_for_layout = false;
 
 private:
   struct Copy {
@@ -55,6 +67,7 @@ private:
   void count_constant(Element type, const Shape &shape);
   Value rearranged(const Value &value, const Order &order);
 
+  bool channels_last_;
   std::uint64_t spare_bytes_;
   std::multimap<const Storage *, Copy> copies_;
 };

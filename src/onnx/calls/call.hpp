@@ -1,82 +1,82 @@
-// Calls of built-ins on tensors that have no buffers yet.
+// The steps of a plan, on tensors that have no buffers yet.
 #pragma once
 
 #include "onnx/calls/view.hpp"
+#include "onnx/loops/loop.hpp"
 
-#include <map>
 #include <variant>
 
 namespace kernelbind::onnx {
 
-/// The elements behind any number of views.
-struct Storage {
-  Element type = Element::F32;
-  std::int64_t count = 0;
-  TensorPtr constant = {};
-  std::optional<std::size_t> parameter = {};
-  /// An input's value in a check, for an operator that needs a constant.
-  TensorPtr given = {};
-  /// The last call that writes it.
-  std::optional<std::size_t> writer = {};
-
-  std::uint64_t bytes() const { return count * size_of(type); }
-};
-
-using StoragePtr = std::shared_ptr<Storage>;
-
 struct Value : View {
   StoragePtr storage;
-  /// Nothing else reads the storage, so the call that writes it may be changed.
-  bool is_exclusive = false;
 
   Element type() const { return storage->type; }
   bool is_constant() const { return storage->constant != nullptr; }
-  Value seen_as(View view) const { return {std::move(view), storage, is_exclusive}; }
+  Value seen_as(View view) const { return {std::move(view), storage}; }
 };
+
+/// Where a view has the element at a point. It is broadcast to the point's axes.
+Index place_at(const View &view, const Point &point);
+inline Expr element(const Value &value, const Point &point) {
+  return load(value.storage, place_at(value, point));
+}
 
 /// By the names of the entry's parameters. A null storage is a null buffer.
 using Arguments = std::map<std::string, std::variant<std::int64_t, float, StoragePtr>>;
 
+/// The nodes that a step does the work of.
+struct Origin {
+  std::string node;                    ///< The first, with its operator.
+  std::vector<std::string> operations; ///< Of that node and those that were fused after it.
+
+  /// Of this step, followed by the work of `next`.
+  Origin then(const Origin &next) const;
+  std::string label() const;
+};
+
+/// A call of a built-in, or a loop. A loop ends as a call of a generated kernel.
 struct Call {
   std::string entry;
   Arguments arguments; ///< All but the one that is written.
   std::vector<std::size_t> range = {};
-  std::string in_place = {}; ///< An argument whose buffer the output may take over.
+  std::vector<std::string> in_place = {}; ///< Arguments whose buffer the output may take over.
   StoragePtr output = {};
-  std::string label = {};
+  Origin origin = {};
+  std::optional<Loop> loop = {};
+  /// The loop is a softmax over rows of this length in its one input, which is laid out as it is.
+  std::int64_t softmax_length = 0;
+  /// Its parameters are the arguments, in the order of their names, and then the output.
+  std::string kernel = {};
 
+  bool has(const std::string &name) const { return arguments.contains(name); }
   std::int64_t integer(const std::string &name) const {
     return std::get<std::int64_t>(arguments.at(name));
   }
+  float real(const std::string &name) const { return std::get<float>(arguments.at(name)); }
   const StoragePtr &buffer(const std::string &name) const {
     return std::get<StoragePtr>(arguments.at(name));
   }
+  /// It writes a constant, its one argument, to a slot.
+  bool is_load() const { return entry.empty() && kernel.empty() && !loop; }
 };
 
-/// The buffers that a call reads.
+Call loop_call(const Loop &loop, const StoragePtr &output, const Origin &origin);
+
+/// The buffers that a call reads. A built-in may be given one twice.
 std::vector<StoragePtr> inputs_of(const Call &call);
 
-/// As the registry numbers them.
-enum class Arithmetic { Add, Subtract, Multiply, Divide };
-enum class ActivationKind { None, Relu, LeakyRelu, Clip, Sigmoid, HardSigmoid, HardSwish };
+/// Drops the calls that no output depends on.
+std::vector<Call> needed_calls(std::vector<Call> calls);
 
-struct Activation {
-  ActivationKind kind = ActivationKind::None;
-  float a = 0, b = 0;
-
-  void put_in(Arguments &arguments) const;
-};
-
+// Each f32 entry that has the argument allow_tf32 also has an f16 twin.
+inline constexpr std::string_view pitched_convolution = "kernelbind.dnn.conv2d.pitched.nhwc.f32";
+inline constexpr std::string_view strided_product = "kernelbind.dnn.matmul.strided.f32";
+inline constexpr std::string_view attention_entry = "kernelbind.dnn.attention.f32";
 inline constexpr std::string_view fused_planar = "kernelbind.dnn.conv2d.fused.nchw.f32";
-inline constexpr std::string_view fused_channels_last = "kernelbind.dnn.conv2d.fused.nhwc.f32";
 inline constexpr std::string_view plain_convolution = "pocl.dnn.conv2d.nchw.f32";
 
-Call copy_call(const Value &from, const Value &to);
-
-/// The operands have the shape of `result`, which is dense.
-Call combine_call(Arithmetic operation, const Value &left, const Value &right, const Value &result);
-
-/// The same calls, with each fused convolution as a plain one and what follows it.
-std::vector<Call> unfuse(const std::vector<Call> &calls);
+/// The pixels of all the images that a convolution writes.
+std::int64_t output_pixels(const Call &convolution);
 
 } // namespace kernelbind::onnx

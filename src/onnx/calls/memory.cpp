@@ -13,7 +13,7 @@ std::vector<StoragePtr> constants_of(const std::vector<Call> &calls) {
   std::set<StoragePtr> seen;
   for (const Call &call : calls)
     for (const StoragePtr &input : inputs_of(call))
-      if (input->constant && !call.entry.empty() && seen.insert(input).second)
+      if (input->constant && !call.is_load() && seen.insert(input).second)
         constants.push_back(input);
   return constants;
 }
@@ -38,11 +38,14 @@ std::vector<Life> lives_of(const std::vector<Call> &calls) {
     const Storage *output = call.output.get();
     if (output->parameter || life_of.contains(output))
       continue;
-    const StoragePtr spent = call.in_place.empty() ? nullptr : call.buffer(call.in_place);
-    const bool takes_over = life_of.contains(spent.get()) && last_use[spent.get()] == index &&
-                            std::ranges::count(inputs_of(call), spent) == 1;
-    life_of[output] = takes_over ? life_of[spent.get()] : lives.size();
-    Life &life = takes_over ? lives[life_of[output]] : lives.emplace_back(Life{{}, index});
+    const Storage *spent = nullptr;
+    for (const std::string &name : call.in_place)
+      if (const StoragePtr &input = call.buffer(name);
+          life_of.contains(input.get()) && last_use[input.get()] == index &&
+          std::ranges::count(inputs_of(call), input) == 1)
+        spent = input.get();
+    life_of[output] = spent ? life_of[spent] : lives.size();
+    Life &life = spent ? lives[life_of[output]] : lives.emplace_back(Life{{}, index});
     life.tensors.push_back(output);
     life.last = last_use[output];
     life.bytes = std::max(life.bytes, output->bytes());
@@ -83,8 +86,8 @@ std::vector<Call> with_loads(const std::vector<Call> &calls, const std::set<Stor
       auto *storage = std::get_if<StoragePtr>(&argument);
       if (!storage || !*storage || !(*storage)->constant || resident.contains(*storage))
         continue;
-      const auto loaded = std::make_shared<Storage>(Storage{(*storage)->type, (*storage)->count});
-      result.push_back({"", {{"constant", *storage}}, {}, {}, loaded, call.label});
+      const auto loaded = make_storage((*storage)->device_type(), (*storage)->count);
+      result.push_back({"", {{"constant", *storage}}, {}, {}, loaded, call.origin});
       *storage = loaded;
     }
     result.push_back(std::move(call));

@@ -9,7 +9,7 @@ struct Placement {
   /// The slot of each intermediate tensor, and of each load of a constant.
   std::map<const Storage *, std::size_t> slots;
   std::vector<std::uint64_t> slot_bytes;
-  /// The calls, with loads among them. A load has no entry, and one argument, "constant".
+  /// The calls, with loads among them. A load's argument is "constant".
   std::vector<Call> calls;
   std::uint64_t resident_bytes = 0; ///< Of the constants that stay on the device.
 

@@ -1,5 +1,7 @@
 #include "onnx/model/tensor.hpp"
 
+#include <CL/cl_half.h>
+
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -11,11 +13,21 @@ namespace {
 
 constexpr std::int64_t most_elements = std::numeric_limits<std::int32_t>::max();
 
+struct Half {
+  Half() = default;
+  explicit Half(double value) : bits(cl_half_from_double(value, CL_HALF_RTE)) {}
+  operator double() const { return cl_half_to_float(bits); }
+
+  cl_half bits;
+};
+
 /// Calls `use` with a zero of the type's host type.
 auto with_type(Element type, auto use) {
   switch (type) {
   case Element::F32: // NOLINT(bugprone-branch-clone): each has another type
     return use(float());
+  case Element::F16:
+    return use(Half());
   case Element::F64:
     return use(double());
   case Element::I8:
@@ -33,6 +45,8 @@ auto with_type(Element type, auto use) {
     return use(std::uint16_t());
   case Element::U32:
     return use(std::uint32_t());
+  case Element::U64:
+    return use(std::uint64_t());
   }
   refuse("{} tensors are not supported", name_of(type));
 }
@@ -47,22 +61,22 @@ Result load(const Tensor &tensor, std::size_t index) {
 
 void store(Tensor &tensor, std::size_t index, auto given) {
   with_type(tensor.type, [&](auto value) {
-    value = tensor.type == Element::Bool ? given != 0 : static_cast<decltype(value)>(given);
+    value = static_cast<decltype(value)>(tensor.type == Element::Bool ? given != 0 : given);
     std::memcpy(&tensor.bytes.at(index * sizeof value), &value, sizeof value);
   });
 }
 
-std::int64_t cut(double value) {
+} // namespace
+
+std::int64_t to_integer(double value) {
   constexpr double limit = 0x1p63;
   return value >= limit      ? std::numeric_limits<std::int64_t>::max()
          : std::isnan(value) ? 0
                              : static_cast<std::int64_t>(std::max(value, -limit));
 }
 
-} // namespace
-
 std::size_t size_of(Element type) {
-  constexpr std::array<std::size_t, 13> sizes{0, 4, 1, 1, 2, 2, 4, 8, 0, 1, 0, 8, 4};
+  constexpr std::array<std::size_t, 14> sizes{0, 4, 1, 1, 2, 2, 4, 8, 0, 1, 2, 8, 4, 8};
   const auto number = static_cast<std::size_t>(type);
   return number < sizes.size() ? sizes[number] : 0;
 }
@@ -111,14 +125,14 @@ Tensor Tensor::zeros(Element type, Shape shape) {
 double Tensor::real(std::size_t index) const { return load<double>(*this, index); }
 
 std::int64_t Tensor::integer(std::size_t index) const {
-  return is_real(type) ? cut(real(index)) : load<std::int64_t>(*this, index);
+  return is_real(type) ? to_integer(real(index)) : load<std::int64_t>(*this, index);
 }
 
 void Tensor::set_real(std::size_t index, double value) {
   if (is_real(type))
     store(*this, index, value);
   else
-    store(*this, index, type == Element::Bool ? value != 0 : cut(value));
+    store(*this, index, type == Element::Bool ? value != 0 : to_integer(value));
 }
 
 void Tensor::set_integer(std::size_t index, std::int64_t value) { store(*this, index, value); }

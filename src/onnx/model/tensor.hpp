@@ -23,12 +23,14 @@ template <class... Values>
 }
 
 /// Numbered as in ONNX. Its other types may be declared, but no tensor of them is read.
-enum class Element { F32 = 1, U8, I8, U16, I16, I32, I64, Bool = 9, F64 = 11, U32 };
+enum class Element { F32 = 1, U8, I8, U16, I16, I32, I64, Bool = 9, F16, F64, U32, U64 };
 
 /// Zero for a type that is not listed above.
 std::size_t size_of(Element type);
 std::string name_of(Element type);
-inline bool is_real(Element type) { return type == Element::F32 || type == Element::F64; }
+inline bool is_real(Element type) {
+  return type == Element::F32 || type == Element::F16 || type == Element::F64;
+}
 
 using Shape = std::vector<std::int64_t>;
 
@@ -68,5 +70,8 @@ struct Tensor {
 };
 
 using TensorPtr = std::shared_ptr<const Tensor>;
+
+/// Cuts towards zero, and saturates. NaN gives 0.
+std::int64_t to_integer(double value);
 
 } // namespace kernelbind::onnx

@@ -1,8 +1,8 @@
 // Operators that move elements and compute nothing. Most only make another view.
+#include "onnx/loops/fold.hpp"
 #include "onnx/operators/operators.hpp"
 
 #include <algorithm>
-#include <cstring>
 #include <numeric>
 
 namespace kernelbind::onnx {
@@ -13,7 +13,11 @@ Value lower_identity(const NodeContext &op) { return op.input(0); }
 Value lower_dropout(const NodeContext &op) {
   if (op.has(2) && op.spread(2, 1)[0] != 0)
     refuse("training is not supported");
-  return op.input(0);
+  if (op.output == 0)
+    return op.input(0);
+  // Before opset 10, the mask is of the input's type.
+  const Element type = op.opset < 10 ? op.input(0).type() : Element::Bool;
+  return {View::planar({}).broadcast(op.input(0).shape), op.builder.stored(type, Shape{1})};
 }
 
 Value lower_reshape(const NodeContext &op) {
@@ -48,13 +52,9 @@ Value lower_squeeze(const NodeContext &op) {
   return op.builder.reshape(input, shape);
 }
 
-Shape required_list(const NodeContext &op, const std::string &name, std::size_t index) {
-  return op.has(index) ? op.integers(index) : op.required<Shape>(name);
-}
-
 Value lower_unsqueeze(const NodeContext &op) {
   const Value &input = op.input(0);
-  const Shape given = required_list(op, "axes", 1);
+  const Shape given = op.required_integers("axes", 1);
   Order axes = checked_axes(given, input.rank() + given.size());
   std::ranges::sort(axes);
   Shape shape = input.shape;
@@ -81,7 +81,7 @@ Value lower_expand(const NodeContext &op) {
 
 Value lower_slice(const NodeContext &op) {
   const Value &input = op.input(0);
-  const Shape starts = required_list(op, "starts", 1), ends = required_list(op, "ends", 2);
+  const Shape starts = op.required_integers("starts", 1), ends = op.required_integers("ends", 2);
   const auto given = op.integers("axes", 3);
   const Order axes = given ? checked_axes(*given, input.rank()) : planar_order(starts.size());
   const Shape steps = op.has(4) ? op.integers(4) : Shape(starts.size(), 1);
@@ -107,8 +107,7 @@ Value lower_slice(const NodeContext &op) {
 
 Value lower_split(const NodeContext &op) {
   constexpr std::int64_t most_parts = 1024;
-  Value input = op.input(0);
-  input.is_exclusive = false; // The parts of a broadcast are the same elements.
+  const Value &input = op.input(0);
   const std::size_t axis = checked_axis(op.integer("axis", 0), input.rank());
   const std::int64_t whole = input.shape[axis], parts = std::ssize(op.node.outputs);
   if (parts > most_parts)
@@ -150,36 +149,15 @@ Value lower_blocks(const NodeContext &op) {
                      : moved({n, c / area, side, side, h, w}, {0, 1, 4, 2, 5, 3}, result);
 }
 
-struct Piece {
-  Value from;
-  View to;
-};
-
-/// Copies pieces, in turn, to views of `whole`, which is planar if they are all constant.
-Value assemble(const NodeContext &op, const View &whole, const std::vector<Piece> &pieces) {
-  const Element type = pieces.front().from.type();
-  if (!op.has_only_constants()) {
-    const Value result = Builder::fresh(type, whole);
-    for (const auto &[from, to] : pieces)
-      if (to.count() != 0)
-        op.builder.copy(from, result.seen_as(to));
-    return result;
+Value joined_constants(const NodeContext &op, const View &whole, std::size_t axis) {
+  Tensor result = op.builder.reserve(op.input(0).type(), whole.shape);
+  for (std::int64_t start = 0; const Value &input : op.inputs) {
+    const View part = whole.sliced(axis, start, input.shape[axis]);
+    if (input.count() != 0)
+      fold_into(Builder::loop_for(part, std::bind_front(element, input)), result);
+    start += input.shape[axis];
   }
-  Tensor result = op.builder.reserve(type, whole.shape);
-  const std::size_t size = size_of(type);
-  for (const auto &[from, to] : pieces)
-    for (std::int64_t index = 0, count = to.count(); index < count; ++index)
-      std::memcpy(&result.bytes[place_of(to, index) * size],
-                  &from.storage->constant->bytes[place_of(from, index) * size], size);
   return Builder::constant(std::move(result));
-}
-
-/// With the order of the node's first input that is not a constant.
-View result_view(const NodeContext &op, const Shape &shape) {
-  for (const Value &input : op.inputs)
-    if (input.storage && !input.is_constant() && input.rank() == shape.size())
-      return View::dense(shape, input.order());
-  return View::planar(shape);
 }
 
 Value lower_concat(const NodeContext &op) {
@@ -196,50 +174,24 @@ Value lower_concat(const NodeContext &op) {
              describe(next.type(), next.shape), axis);
     shape[axis] += next.shape[axis];
   }
-  const View whole = result_view(op, shape);
-  std::vector<Piece> pieces;
+  if (op.inputs.size() == 1)
+    return first;
+  const View whole = layout_like(op.inputs, shape);
+  // Nothing is written to a result with no elements, so it is a constant too.
+  if (op.has_only_constants() || whole.count() == 0)
+    return joined_constants(op, whole, axis);
+  const Value result = Builder::fresh(first.type(), whole);
   for (std::int64_t start = 0; const Value &input : op.inputs) {
-    pieces.push_back({input, whole.sliced(axis, start, input.shape[axis])});
+    if (input.count() != 0)
+      op.builder.copy(input, result.seen_as(whole.sliced(axis, start, input.shape[axis])));
     start += input.shape[axis];
   }
-  return assemble(op, whole, pieces);
-}
-
-Value lower_pad(const NodeContext &op) {
-  Value inside = op.input(0);
-  const Shape pads = required_list(op, "pads", 1);
-  const Order axes =
-      op.has(3) ? checked_axes(op.integers(3), inside.rank()) : planar_order(inside.rank());
-  if (pads.size() != 2 * axes.size())
-    refuse("it has {} pads for {} axes", pads.size(), axes.size());
-  if (std::ranges::count(pads, 0) == std::ssize(pads))
-    return inside;
-  Shape shape = inside.shape, starts(inside.rank());
-  for (std::size_t index = 0; index < axes.size(); ++index) {
-    constexpr std::int64_t zero = 0, limit = std::int64_t{1} << 31;
-    const std::size_t axis = axes[index];
-    const std::int64_t before = std::clamp(pads[index], -limit, limit);
-    const std::int64_t after = std::clamp(pads[axes.size() + index], -limit, limit);
-    const std::int64_t kept = shape[axis] + std::min(before, zero) + std::min(after, zero);
-    if (kept <= 0)
-      refuse("its pads leave nothing of axis {}", axis);
-    inside = inside.seen_as(inside.sliced(axis, std::max(-before, zero), kept));
-    starts[axis] = std::max(before, zero);
-    shape[axis] += before + after;
-  }
-  const View whole = result_view(op, shape);
-  View middle = whole;
-  for (std::size_t axis = 0; axis < shape.size(); ++axis)
-    middle = middle.sliced(axis, starts[axis], inside.shape[axis]);
-  const std::vector<double> value =
-      op.has(2) ? op.spread(2, 1) : std::vector<double>{op.real("value", 0)};
-  const Value border{View::planar({}).broadcast(shape), op.builder.stored(inside.type(), value)};
-  return assemble(op, whole, {{border, whole}, {inside, middle}});
+  return result;
 }
 
 constexpr Operator layout_table[] = {
     {"Identity", 1, "", lower_identity},
-    {"Dropout", 3, "is_test ratio seed", lower_dropout},
+    {"Dropout", 3, "is_test ratio seed", lower_dropout, true},
     {"Reshape", 2, "allowzero", lower_reshape},
     {"Flatten", 1, "axis", lower_flatten},
     {"Squeeze", 2, "axes", lower_squeeze},
@@ -250,8 +202,7 @@ constexpr Operator layout_table[] = {
     {"Split", 2, "axis num_outputs split", lower_split, true},
     {"DepthToSpace", 1, "blocksize mode=DCR|CRD", lower_blocks<true>},
     {"SpaceToDepth", 1, "blocksize mode=DCR|CRD", lower_blocks<false>},
-    {"Concat", any_inputs, "axis", lower_concat},
-    {"Pad", 4, "mode=constant pads value", lower_pad}};
+    {"Concat", any_inputs, "axis", lower_concat}};
 
 } // namespace
 

@@ -1,109 +1,121 @@
-// Convolutions and matrix products of floats.
+// Matrix products.
 #include "onnx/operators/operators.hpp"
 #include "onnx/operators/product.hpp"
-#include "onnx/operators/window.hpp"
+
+#include <algorithm>
 
 namespace kernelbind::onnx {
 namespace {
 
-/// Up to this many rows, a product is faster as a fused convolution than through sgemm.
-constexpr std::int64_t most_rows_as_convolution = 64;
-
-Value convolve(Builder &builder, Arguments arguments, const View &result) {
-  if (!arguments.contains("bias")) {
-    const std::int64_t filters = std::get<std::int64_t>(arguments.at("filt_k"));
-    arguments["bias"] = Builder::constant(builder.reserve(Element::F32, {filters})).storage;
-  }
-  arguments.insert({{"residual", StoragePtr()}, {"add_residual", 0}});
-  Activation().put_in(arguments);
-  const std::string entry(builder.prefers_channels_last ? fused_channels_last : fused_planar);
-  return builder.add({entry, std::move(arguments)}, Builder::fresh(Element::F32, result));
+/// Each row is a pixel, and each column of the weights a filter. The rows keep their order in
+/// memory, so an input whose other axes are transposed needs no copy.
+Value multiply_by_weights(Builder &builder, const Value &input, const Value &weights) {
+  Order order = input.order();
+  std::erase(order, input.rank() - 1);
+  order.push_back(input.rank() - 1);
+  const std::int64_t depth = input.shape.back(), rows = input.count() / depth;
+  const Value pixels =
+      builder.in_order(input, order).seen_as(View::dense({1, depth, rows}, {0, 2, 1}));
+  const Value sums =
+      convolve_pointwise(builder, pixels, weights.seen_as(weights.transposed({1, 0})), 1, true);
+  Shape shape = input.shape;
+  shape.back() = weights.shape[1];
+  return sums.seen_as(View::dense(shape, order));
 }
 
-Value lower_conv(const NodeContext &op) {
-  Builder &builder = op.builder;
-  const Value &input = op.floats(0), &weights = op.floats(1);
-  const Window window = convolution_window(op, input, weights);
-  const Order order = builder.prefers_channels_last ? channels_last_order : planar_order(4);
-  Arguments arguments = convolution_arguments(op, window, weights);
-  arguments["input"] = builder.in_order(window.as_image(builder, input), order).storage;
-  if (op.has(2)) {
-    if (op.floats(2).shape != Shape{weights.shape[0]})
-      refuse("its bias must have a value for each of its {} filters", weights.shape[0]);
-    arguments["bias"] = builder.planar(op.floats(2)).storage;
-  }
-  const View result = View::dense(window.output_image(weights.shape[0]), order);
-  return window.as_result(builder, convolve(builder, std::move(arguments), result));
+/// With each matrix of the batch, as the last two axes.
+Value whole_batch(const Product &product, const Value &operand) {
+  Shape shape = product.batch;
+  shape.insert(shape.end(), operand.shape.end() - 2, operand.shape.end());
+  return operand.seen_as(operand.broadcast(shape));
 }
 
-/// Each row is a pixel, and each column of the right operand a filter.
-Value multiply_as_convolution(Builder &builder, const Product &product) {
-  const bool in_one_image = builder.prefers_channels_last;
-  const Value filters = product.right.seen_as(product.right.transposed({1, 0}));
-  Arguments arguments{{"input", builder.planar(product.left).storage},
-                      {"weights", builder.planar(filters).storage},
-                      {"input_n", in_one_image ? 1 : product.rows},
-                      {"input_w", in_one_image ? product.rows : 1},
-                      {"input_c", product.depth},
-                      {"filt_c", product.depth},
-                      {"filt_k", product.columns}};
-  for (const char *name : {"input_h", "filt_h", "filt_w", "stride_h", "stride_w", "dilation_h",
-                           "dilation_w", "groups"})
-    arguments[name] = 1;
-  for (const char *name : {"padding_h", "padding_w", "padding_bottom", "padding_right"})
-    arguments[name] = 0;
-  return convolve(builder, std::move(arguments), View::planar(product.result));
+Value multiply_with_strides(Builder &builder, const Product &product) {
+  const std::int64_t heads = product.batch.empty() ? 1 : product.batch.back();
+  const std::int64_t batch = count_of(product.batch) / heads;
+  Call call{std::string(strided_product),
+            {{"batch", batch},
+             {"heads", heads},
+             {"M", product.rows},
+             {"N", product.columns},
+             {"K", product.depth},
+             {"scale", 1.0F},
+             {"allow_tf32", 0}}};
+  const auto put = [&](const std::string &name, const Value &given) {
+    const Shape shape{batch, heads, given.shape[given.rank() - 2], given.shape.back()};
+    Value operand = builder.reshape(whole_batch(product, given), shape);
+    const auto is_contiguous = [&](std::size_t axis) {
+      return shape[axis] == 1 || operand.strides[axis] == 1;
+    };
+    if (std::ranges::min(operand.strides) < 0 || (!is_contiguous(2) && !is_contiguous(3)))
+      operand = builder.planar(operand);
+    call.arguments.insert({{name, operand.storage}, {name + "_offset", operand.offset}});
+    for (std::size_t axis = 0; const char *stride : {"_batch", "_head", "_row", "_column"})
+      call.arguments[name + stride] = operand.strides[axis++];
+  };
+  put("A", product.left);
+  put("B", product.right);
+  return builder.add(std::move(call),
+                     Builder::fresh(product.left.type(), View::planar(product.result)));
+}
+
+/// No built-in takes these types.
+Value multiply_in_a_loop(Builder &builder, const Product &product) {
+  const Value left = whole_batch(product, product.left),
+              right = whole_batch(product, product.right);
+  Shape shape = left.shape;
+  shape.back() = product.columns;
+  const Value result = builder.compute(left.type(), View::planar(shape), [&](const Point &point) {
+    Point in_left = point, in_right = point;
+    const Index step = in_left.back() = in_right[point.size() - 2] = variable(product.depth);
+    return reduce("Add", {step}, element(left, in_left) * element(right, in_right));
+  });
+  return builder.reshape(result, product.result);
 }
 
 Value multiply(Builder &builder, const Value &a, const Value &b) {
+  const bool is_heavy = computed_type(a.type()) == Element::F32;
+  if (is_heavy && b.is_constant() && b.rank() == 2 && a.rank() > 0 && a.shape.back() == b.shape[0])
+    return multiply_by_weights(builder, a, b);
   const Product product(builder, a, b);
-  if (product.batch.empty() && b.is_constant() && product.rows <= most_rows_as_convolution)
-    return multiply_as_convolution(builder, product);
-  Call call{product.batch.empty() ? "pocl.sgemm.local.f32" : "kernelbind.dnn.matmul.f32",
-            product.arguments(builder)};
-  if (product.batch.empty())
-    for (const char *name : {"batch", "A_step", "B_step"})
-      call.arguments.erase(name);
-  return builder.add(std::move(call), Builder::fresh(Element::F32, View::planar(product.result)));
+  return is_heavy ? multiply_with_strides(builder, product) : multiply_in_a_loop(builder, product);
+}
+
+const Value &factor(const NodeContext &op, std::size_t index) {
+  return op.input(index, {op.input(0).type()});
 }
 
 Value lower_matmul(const NodeContext &op) {
-  return multiply(op.builder, op.floats(0), op.floats(1));
+  return multiply(op.builder, factor(op, 0), factor(op, 1));
 }
 
 Value lower_gemm(const NodeContext &op) {
   const auto operand = [&](std::size_t index, const std::string &flag) {
-    const Value &value = op.floats(index);
+    const Value &value = factor(op, index);
     if (value.rank() < 2 || !op.integer(flag, 0))
       return value;
     Order axes = planar_order(value.rank());
     std::swap(axes[axes.size() - 2], axes.back());
     return value.seen_as(value.transposed(axes));
   };
-  const auto scaled = [&](const Value &value, const std::string &name) {
-    const float factor = op.real(name, 1);
-    return factor == 1
-               ? value
-               : combine(op.builder, Arithmetic::Multiply, value,
-                         {View::planar({}), op.builder.stored(Element::F32, std::vector{factor})});
-  };
   if (op.floats(1).rank() != 2)
     refuse("its second input has {} axes, and must have 2", op.floats(1).rank());
-  const Value product =
-      scaled(multiply(op.builder, operand(0, "transA"), operand(1, "transB")), "alpha");
-  if (!op.has(2) || op.real("beta", 1) == 0)
+  const Value product = multiply(op.builder, operand(0, "transA"), operand(1, "transB"));
+  const auto scaled = [&](const Expr &value, const std::string &name) {
+    return op.real(name, 1) == 1 ? value : value * op.real(name, 1);
+  };
+  std::vector<Value> terms{product};
+  if (op.has(2) && op.real("beta", 1) != 0)
+    terms.push_back(factor(op, 2).seen_as(factor(op, 2).broadcast(product.shape)));
+  else if (op.real("alpha", 1) == 1)
     return product;
-  const Value addend = scaled(op.floats(2), "beta");
-  return combine(op.builder, Arithmetic::Add, product,
-                 addend.seen_as(addend.broadcast(product.shape)));
+  return elementwise(op.builder, product.type(), terms, [&](const std::vector<Expr> &x) {
+    return x.size() == 1 ? scaled(x[0], "alpha") : scaled(x[0], "alpha") + scaled(x[1], "beta");
+  });
 }
 
-constexpr Operator linear_table[] = {
-    {"Conv", 3,
-     "auto_pad=NOTSET|SAME_UPPER|SAME_LOWER|VALID dilations group kernel_shape pads strides",
-     lower_conv},
-    {"MatMul", 2, "", lower_matmul},
-    {"Gemm", 3, "alpha beta broadcast transA transB", lower_gemm}};
+constexpr Operator linear_table[] = {{"MatMul", 2, "", lower_matmul},
+                                     {"Gemm", 3, "alpha beta broadcast transA transB", lower_gemm}};
 
 } // namespace
 

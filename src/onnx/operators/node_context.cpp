@@ -17,7 +17,7 @@ const Value &NodeContext::input(std::size_t index) const {
   return inputs[index];
 }
 
-const Value &NodeContext::input(std::size_t index, std::initializer_list<Element> types) const {
+const Value &NodeContext::one_of(std::size_t index, std::initializer_list<Element> types) const {
   const Value &value = input(index);
   std::vector<std::string> names;
   for (const Element type : types)
@@ -25,9 +25,13 @@ const Value &NodeContext::input(std::size_t index, std::initializer_list<Element
   if (std::ranges::count(types, value.type()) == 0)
     refuse("{} is {}, and only {} is supported", name_of_input(index), name_of(value.type()),
            fmt::join(names, " or "));
-  if (value.count() == 0)
-    refuse("{} has no elements", name_of_input(index));
   return value;
+}
+
+const Value &NodeContext::input(std::size_t index, std::initializer_list<Element> types) const {
+  if (one_of(index, types).count() == 0)
+    refuse("{} has no elements", name_of_input(index));
+  return inputs[index];
 }
 
 bool NodeContext::has_only_constants() const {
@@ -85,6 +89,13 @@ std::vector<double> NodeContext::spread(std::size_t index, std::int64_t count) c
 
 std::optional<Shape> NodeContext::integers(const std::string &name, std::size_t index) const {
   return has(index) ? integers(index) : attribute<Shape>(name);
+}
+
+Element checked_element(std::int64_t number) {
+  const auto type = static_cast<Element>(std::clamp<std::int64_t>(number, 0, 1000));
+  if (size_of(type) == 0)
+    refuse("it gives {}, which is not supported", name_of(type));
+  return type;
 }
 
 std::size_t checked_axis(std::int64_t axis, std::size_t rank) {

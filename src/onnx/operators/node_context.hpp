@@ -16,7 +16,14 @@ public:
   const Value &input(std::size_t index) const;
   /// An input of one of these types, with at least one element.
   const Value &input(std::size_t index, std::initializer_list<Element> types) const;
-  const Value &floats(std::size_t index) const { return input(index, {Element::F32}); }
+  const Value &floats(std::size_t index) const {
+    return input(index, {Element::F32, Element::F16});
+  }
+  /// These may have no elements.
+  const Value &typed(std::size_t index, Element type) const { return one_of(index, {type}); }
+  const Value &any_reals(std::size_t index) const {
+    return one_of(index, {Element::F32, Element::F16, Element::F64});
+  }
   bool has_only_constants() const;
 
   /// An operand that is computed with at generation.
@@ -29,6 +36,9 @@ public:
   std::vector<double> spread(std::size_t index, std::int64_t count) const;
   /// What was an attribute in early opsets, and is an input in later ones.
   std::optional<Shape> integers(const std::string &name, std::size_t index) const;
+  Shape required_integers(const std::string &name, std::size_t index) const {
+    return has(index) ? integers(index) : required<Shape>(name);
+  }
 
   template <class T>
   std::optional<T> attribute(const std::string &name) const {
@@ -62,9 +72,12 @@ public:
   const std::size_t output;        ///< The one that is being lowered.
 
 private:
+  const Value &one_of(std::size_t index, std::initializer_list<Element> types) const;
   std::string name_of_input(std::size_t index) const;
 };
 
+/// The type that ONNX gives this number. Refuses one that is not supported.
+Element checked_element(std::int64_t number);
 /// A negative axis counts from the end.
 std::size_t checked_axis(std::int64_t axis, std::size_t rank);
 /// Refuses an axis that is there twice.

@@ -19,12 +19,19 @@ struct Operator {
 
 inline constexpr std::size_t any_inputs = ~std::size_t{0};
 
-std::span<const Operator> arithmetic_operators();
 std::span<const Operator> constant_operators();
+std::span<const Operator> convolution_operators();
+std::span<const Operator> elementwise_operators();
+/// Those that are a row of loops/functions.cpp.
+std::span<const Operator> function_operators();
+std::span<const Operator> indexing_operators();
 std::span<const Operator> layout_operators();
 std::span<const Operator> linear_operators();
+std::span<const Operator> normalization_operators();
+std::span<const Operator> padding_operators();
 std::span<const Operator> pooling_operators();
 std::span<const Operator> quantized_operators();
+std::span<const Operator> reduction_operators();
 std::span<const Operator> resize_operators();
 
 /// Where an operator differs before opset 6, it has attributes that are refused.
@@ -36,24 +43,30 @@ const Operator *find_operator(const Node &node);
 /// All that is unsupported about the node's operator and attributes.
 std::vector<std::string> unsupported_parts(const Node &node);
 
-/// Broadcasts, and is folded into a convolution where it can be.
-Value combine(Builder &builder, Arithmetic operation, const Value &left, const Value &right);
+/// A layout for a result of this shape, in the order of the largest of `inputs` that has as many
+/// axes. Of equals, the latest to be computed leads.
+View layout_like(const std::vector<Value> &inputs, const Shape &shape);
 
-/// Is fused into the call before it where it can be.
-Value activate(Builder &builder, const Value &value, const Activation &activation);
+/// A tensor of `type` from the elements of tensors that are broadcast together.
+Value elementwise(Builder &builder, Element type, const std::vector<Value> &inputs,
+                  const std::function<Expr(const std::vector<Expr> &)> &formula);
 
-/// Arithmetic on constants of any one type.
-Value fold(Builder &builder, Arithmetic operation, const Value &left, const Value &right);
-Value fold_unary(const NodeContext &op, double (*function)(double));
+/// Joins a formula's values over some axes of `input`, at a point of the others.
+Expr reduce_axes(std::string_view function, const Value &input, const Order &axes, Point point,
+                 const Formula &formula);
+/// The axes from `first` on.
+Order axes_from(std::size_t first, std::size_t rank);
+
+/// A 1 x 1 convolution with no bias, whose result is images x filters x pixels. `input` is images x
+/// channels x pixels, and `weights` has each filter's together.
+Value convolve_pointwise(Builder &builder, const Value &input, const Value &weights,
+                         std::int64_t groups, bool channels_last);
 
 /// `scale` and `zero` have one value, or one for each index of `axis`.
 struct Quantization {
   Element type;
   std::vector<double> scale, zero;
   std::size_t axis = 0;
-
-  /// Between bytes and floats of the same values.
-  static Quantization exact(Element of) { return {of, {1}, {0}}; }
 };
 Value quantize(Builder &builder, const Value &value, const Quantization &how);
 Value dequantize(Builder &builder, const Value &value, const Quantization &how);

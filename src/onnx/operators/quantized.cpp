@@ -27,28 +27,33 @@ Value fold_conversion(Builder &builder, const Value &value, Element type, const 
   return Builder::constant(std::move(result));
 }
 
-Value convert(Builder &builder, const std::string &entry, const Value &value, Element type,
-              const Quantization &how) {
-  const Value input = builder.dense(value);
-  const Order order = input.order();
-  const SplitShape parts =
-      how.scale.size() == 1
-          ? SplitShape{1, 1, input.count()}
-          : split_shape(input.shape, order, std::ranges::find(order, how.axis) - order.begin());
-  return builder.add({entry,
-                      {{"input", input.storage},
-                       {"scale", builder.stored(Element::F32, how.scale)},
-                       {"zero_point", builder.stored(how.type, how.zero)},
-                       {"outer", parts.outer},
-                       {"extent", parts.extent},
-                       {"inner", parts.inner}}},
-                     Builder::fresh(type, input));
+/// Each element with its scale and zero point, all as floats.
+Value convert(Builder &builder, const Value &value, Element type, const Quantization &how,
+              Expr (*formula)(const Expr &x, const Expr &scale, const Expr &zero, Element type)) {
+  const StoragePtr scale = builder.stored(Element::F32, how.scale);
+  const StoragePtr zero = builder.stored(Element::F32, how.zero);
+  return builder.compute(type, layout_like({value}, value.shape), [&](const Point &point) {
+    const Index channel = how.scale.size() == 1 ? Index() : point[how.axis];
+    return formula(cast(Element::F32, element(value, point)), load(scale, channel),
+                   load(zero, channel), type);
+  });
+}
+
+Expr quantized(const Expr &x, const Expr &scale, const Expr &zero, Element type) {
+  const double least = type == Element::I8 ? -128 : 0;
+  const Expr steps = call("Round", {x / scale});
+  return call("clip", {where(call("IsNaN", {steps}), zero, steps + zero), literal(x->type, least),
+                       literal(x->type, least + 255)});
+}
+
+Expr dequantized(const Expr &x, const Expr &scale, const Expr &zero, Element) {
+  return (x - zero) * scale;
 }
 
 /// The scale at `index` and the zero point after it, with `count` values each.
 Quantization quantization_at(const NodeContext &op, std::size_t index, Element type,
                              std::int64_t count) {
-  op.floats(index);
+  op.input(index, {Element::F32});
   if (op.has(index + 1))
     op.input(index + 1, {type});
   return {type, op.spread(index, count),
@@ -69,7 +74,7 @@ Value lower_quantize(const NodeContext &op) {
   const Element type = op.has(2)   ? op.input(2, byte_types).type()
                        : is_signed ? Element::I8
                                    : Element::U8;
-  return quantize(op.builder, op.floats(0), quantization_along_axis(op, type));
+  return quantize(op.builder, op.input(0, {Element::F32}), quantization_along_axis(op, type));
 }
 
 Value lower_dequantize(const NodeContext &op) {
@@ -231,8 +236,7 @@ constexpr Operator quantized_table[] = {
 Value quantize(Builder &builder, const Value &value, const Quantization &how) {
   const bool is_signed = how.type == Element::I8;
   if (!value.is_constant())
-    return convert(builder, fmt::format("kernelbind.dnn.quantize.f32.{}", is_signed ? "i8" : "u8"),
-                   value, how.type, how);
+    return convert(builder, value, how.type, how, quantized);
   return fold_conversion(builder, value, how.type, how, [&](double x, float scale, double zero) {
     const double least = is_signed ? -128 : 0, rounded = std::rint(static_cast<float>(x) / scale);
     return std::clamp((std::isnan(rounded) ? 0 : rounded) + zero, least, least + 255);
@@ -241,10 +245,7 @@ Value quantize(Builder &builder, const Value &value, const Quantization &how) {
 
 Value dequantize(Builder &builder, const Value &value, const Quantization &how) {
   if (!value.is_constant())
-    return convert(
-        builder,
-        fmt::format("kernelbind.dnn.dequantize.{}.f32", how.type == Element::I8 ? "i8" : "u8"),
-        value, Element::F32, how);
+    return convert(builder, value, Element::F32, how, dequantized);
   return fold_conversion(builder, value, Element::F32, how,
                          [](double x, float scale, double zero) { return (x - zero) * scale; });
 }

@@ -46,21 +46,66 @@ double nearest_to(double position, const std::string &mode) {
 /// Before opset 11 there was no choice of modes.
 bool is_early(const NodeContext &op) { return op.opset < 11 || op.node.operation == "Upsample"; }
 
-std::vector<double> positions_of(const NodeContext &op, const Stretch &axis) {
-  const bool early = is_early(op), is_nearest = op.text("mode", "nearest") == "nearest";
-  const std::string mode =
-      early ? "asymmetric" : op.text("coordinate_transformation_mode", "half_pixel");
-  const std::string rounding = !early ? op.text("nearest_mode", "round_prefer_floor")
-                               : axis.output < axis.input ? "ceil"
-                                                          : "floor";
-  std::vector<double> positions;
-  for (std::int64_t index = 0; index < axis.output; ++index) {
-    const double position = position_of(static_cast<double>(index), axis, mode);
-    positions.push_back(std::clamp<double>(is_nearest ? nearest_to(position, rounding) : position,
-                                           0, axis.input - 1));
-  }
-  return positions;
+double filter_weight(const NodeContext &op, bool is_cubic, double distance) {
+  const double a = op.real("cubic_coeff_a", -0.75F), d = std::abs(distance);
+  return !is_cubic ? std::max(1 - d, 0.0)
+         : d <= 1  ? ((a + 2) * d - (a + 3)) * d * d + 1
+         : d < 2   ? ((a * d - 5 * a) * d + 8 * a) * d - 4 * a
+                   : 0;
 }
+
+/// Each output of an axis is a weighted sum of `count` inputs in a row, from its start on. The edge
+/// repeats for those outside.
+struct Taps {
+  Taps(const NodeContext &op, const Stretch &axis) {
+    const bool early = is_early(op), is_cubic = op.text("mode", "nearest") == "cubic";
+    const bool is_nearest = op.text("mode", "nearest") == "nearest";
+    const std::string mode =
+        early ? "asymmetric" : op.text("coordinate_transformation_mode", "half_pixel");
+    const std::string rounding = !early ? op.text("nearest_mode", "round_prefer_floor")
+                                 : axis.output < axis.input ? "ceil"
+                                                            : "floor";
+    // Antialiasing widens the filter by as much as the axis shrinks.
+    const double width = op.integer("antialias", 0) ? std::max(axis.unscaled(1), 1.0) : 1;
+    const auto reach = static_cast<std::int64_t>(std::ceil((is_cubic ? 2 : 1) * width));
+    count = is_nearest ? 1 : 2 * reach;
+    weights.resize(is_nearest ? 0 : count_of({count, axis.output}));
+    for (std::int64_t index = 0; index < axis.output; ++index) {
+      const double position = position_of(static_cast<double>(index), axis, mode);
+      if (is_nearest) {
+        starts.push_back(std::clamp<std::int64_t>(to_integer(nearest_to(position, rounding)), 0,
+                                                  axis.input - 1));
+        continue;
+      }
+      starts.push_back(to_integer(std::floor(position)) + 1 - reach);
+      double total = 0;
+      for (std::int64_t tap = 0; tap < count; ++tap)
+        if (const std::int64_t place = starts.back() + tap;
+            (place >= 0 && place < axis.input) || !op.integer("exclude_outside", 0))
+          total += weights[tap * axis.output + index] =
+              filter_weight(op, is_cubic, (static_cast<double>(place) - position) / width);
+      for (std::int64_t tap = 0; tap < count; ++tap)
+        weights[tap * axis.output + index] /= total;
+    }
+  }
+
+  /// How often each input is repeated, if that is all that happens, or else 0.
+  std::int64_t repeats(std::int64_t input) const {
+    const std::int64_t outputs = std::ssize(starts),
+                       each = outputs % input == 0 ? outputs / input : 0;
+    for (std::int64_t index = 0; each != 0 && index < outputs; ++index)
+      for (std::int64_t tap = 0; tap < count; ++tap) {
+        const bool is_own = starts[index] + tap == index / each;
+        if ((count == 1 ? 1 : weights[tap * outputs + index]) != is_own)
+          return 0;
+      }
+    return each;
+  }
+
+  std::int64_t count = 1;
+  Shape starts;
+  std::vector<double> weights; ///< For each tap in turn, those of all outputs.
+};
 
 std::vector<double> scales_of(const NodeContext &op) {
   if (const auto height = op.attribute<float>("height_scale"))
@@ -94,55 +139,54 @@ std::vector<Stretch> stretches_of(const NodeContext &op, const Shape &shape) {
   return stretches;
 }
 
-bool leaves_in_place(const std::vector<double> &positions, std::int64_t size) {
-  for (std::size_t index = 0; index < positions.size(); ++index)
-    if (positions[index] != static_cast<double>(index))
-      return false;
-  return std::ssize(positions) == size;
+Value resize_axis(const NodeContext &op, const Value &input, std::size_t axis,
+                  const Stretch &stretch) {
+  const Taps taps(op, stretch);
+  const std::int64_t repeats = taps.repeats(stretch.input);
+  if (repeats == 1)
+    return input;
+  Shape shape = input.shape;
+  shape[axis] = stretch.output;
+  return op.builder.compute(input.type(), layout_like({op.input(0)}, shape), [&](Point point) {
+    const Index own = point[axis];
+    const auto input_at = [&](const Expr &place) {
+      point[axis] = clamped(place, stretch.input);
+      return element(input, point);
+    };
+    if (repeats != 0)
+      return input_at(own / repeats);
+    const Expr start = load(op.builder.stored(Element::I32, taps.starts), own);
+    if (taps.count == 1)
+      return input_at(start);
+    const StoragePtr weights = op.builder.stored(computed_type(input.type()), taps.weights);
+    const auto term = [&](const Index &tap) {
+      return input_at(start + tap) * load(weights, tap * stretch.output + own);
+    };
+    if (constexpr std::int64_t most_unrolled = 4; taps.count > most_unrolled) {
+      const Index tap = variable(taps.count);
+      return reduce("Add", {tap}, term(tap));
+    }
+    Expr sum = term(0);
+    for (std::int64_t tap = 1; tap < taps.count; ++tap)
+      sum = sum + term(tap);
+    return sum;
+  });
 }
 
+/// The last axis goes first, so that the passes with the most outputs read whole rows.
 Value lower_resize(const NodeContext &op) {
-  const Value &input = op.input(0, {Element::F32, Element::I8, Element::U8});
-  const auto unchanged = Quantization::exact(input.type());
-  const bool has_bytes = input.type() != Element::F32;
-  if (has_bytes && op.text("mode", "nearest") != "nearest")
-    refuse("8-bit tensors are supported only with the mode nearest");
-  const std::vector<Stretch> stretches = stretches_of(op, input.shape);
-  Value value = op.builder.dense(has_bytes ? dequantize(op.builder, input, unchanged) : input);
-  const Order order = value.order();
-
-  // A call takes two axes that are neighbours in memory.
-  for (std::size_t index = 0; index < order.size(); ++index) {
-    const std::size_t down = order[index];
-    const std::vector<double> rows = positions_of(op, stretches[down]);
-    if (leaves_in_place(rows, value.shape[down]))
-      continue;
-    const bool has_next = index + 1 < order.size();
-    const Stretch across = has_next ? stretches[order[index + 1]] : Stretch{1, 1};
-    const SplitShape parts = split_shape(value.shape, order, index, 2);
-    Call call{"kernelbind.dnn.resize.f32",
-              {{"input", value.storage},
-               {"rows", op.builder.stored(Element::F32, rows)},
-               {"columns", op.builder.stored(Element::F32, positions_of(op, across))},
-               {"outer", parts.outer},
-               {"input_h", value.shape[down]},
-               {"input_w", across.input},
-               {"output_h", std::ssize(rows)},
-               {"output_w", across.output},
-               {"inner", parts.inner}}};
-    Shape shape = value.shape;
-    shape[down] = std::ssize(rows);
-    if (has_next)
-      shape[order[++index]] = across.output;
-    value =
-        op.builder.add(std::move(call), Builder::fresh(Element::F32, View::dense(shape, order)));
-  }
-  return has_bytes ? quantize(op.builder, value, unchanged) : value;
+  Value value = op.input(0, {op.input(0).type()});
+  if (!is_real(value.type()) && op.text("mode", "nearest") != "nearest")
+    refuse("integers are supported only with the mode nearest");
+  const std::vector<Stretch> stretches = stretches_of(op, value.shape);
+  for (std::size_t axis = value.rank(); axis-- > 0;)
+    value = resize_axis(op, value, axis, stretches[axis]);
+  return value;
 }
 
 constexpr Operator resize_table[] = {
     {"Resize", 4,
-     "antialias=0 axes cubic_coeff_a exclude_outside extrapolation_value mode=nearest|linear "
+     "antialias axes cubic_coeff_a exclude_outside extrapolation_value mode=nearest|linear|cubic "
      "keep_aspect_ratio_policy=stretch "
      "nearest_mode=round_prefer_floor|round_prefer_ceil|floor|ceil "
      "coordinate_transformation_mode=half_pixel|half_pixel_symmetric|pytorch_half_pixel|"

@@ -17,8 +17,6 @@ Shape checked_sizes(const std::string &name, const Shape &values, std::size_t co
 }
 
 void fit_window(Window::Axis &axis, const std::string &auto_pad, bool rounds_up) {
-  if (auto_pad != "NOTSET")
-    axis.before = axis.after = 0;
   if (auto_pad.starts_with("SAME")) {
     axis.output = (axis.input + axis.stride - 1) / axis.stride;
     const std::int64_t total = std::max<std::int64_t>(axis.covered() - axis.input, 0);
@@ -38,25 +36,43 @@ void fit_window(Window::Axis &axis, const std::string &auto_pad, bool rounds_up)
 
 } // namespace
 
+std::vector<Window::Axis> stated_axes(const NodeContext &op, const Shape &input,
+                                      const Shape &sizes) {
+  if (input.size() < 3)
+    refuse("its input has {} axes, and must have at least 3", input.size());
+  const std::size_t count = input.size() - 2;
+  const auto list = [&](const std::string &name, std::size_t length, std::int64_t least) {
+    return checked_sizes(name, op.attribute<Shape>(name).value_or(Shape(length, least)), length,
+                         least);
+  };
+  count_of(checked_sizes("window's sizes", sizes, count, 1));
+  const Shape strides = list("strides", count, 1), dilations = list("dilations", count, 1);
+  const Shape pads =
+      op.text("auto_pad", "NOTSET") == "NOTSET" ? list("pads", 2 * count, 0) : Shape(2 * count);
+  std::vector<Window::Axis> axes;
+  for (std::size_t index = 0; index < count; ++index)
+    axes.push_back({input[2 + index], sizes[index], strides[index], dilations[index], pads[index],
+                    pads[count + index]});
+  return axes;
+}
+
+std::vector<Window::Axis> window_axes(const NodeContext &op, const Shape &input,
+                                      const Shape &sizes) {
+  std::vector<Window::Axis> axes = stated_axes(op, input, sizes);
+  for (Window::Axis &axis : axes)
+    fit_window(axis, op.text("auto_pad", "NOTSET"), op.integer("ceil_mode", 0));
+  return axes;
+}
+
 Window::Window(const NodeContext &op, const Shape &input, const Shape &sizes) : rank(input.size()) {
   if (rank != 3 && rank != 4)
     refuse("only 1-D and 2-D are supported, and its input has {} axes", rank);
   images = input[0];
   channels = input[1];
-  const std::size_t count = rank - 2;
-  const auto list = [&](const std::string &name, std::size_t length, std::int64_t least) {
-    return checked_sizes(name, op.attribute<Shape>(name).value_or(Shape(length, least)), length,
-                         least);
-  };
-  checked_sizes("window's sizes", sizes, count, 1);
-  const Shape strides = list("strides", count, 1), dilations = list("dilations", count, 1);
-  const Shape pads = list("pads", 2 * count, 0);
-  for (std::size_t index = 0; index < count; ++index) {
-    Axis &axis = index + 1 == count ? across : down;
-    axis = {input[2 + index], sizes[index], strides[index],
-            dilations[index], pads[index],  pads[count + index]};
-    fit_window(axis, op.text("auto_pad", "NOTSET"), op.integer("ceil_mode", 0));
-  }
+  const std::vector<Axis> axes = window_axes(op, input, sizes);
+  across = axes.back();
+  if (rank == 4)
+    down = axes.front();
 }
 
 Value Window::as_image(Builder &builder, const Value &value) const {
@@ -108,16 +124,20 @@ std::vector<std::size_t> Window::plain_range(std::int64_t planes) const {
   return {range.begin(), range.end()};
 }
 
+Shape window_sizes(const NodeContext &op, const Value &weights) {
+  Shape sizes(weights.shape.begin() + 2, weights.shape.end());
+  if (op.attribute<Shape>("kernel_shape").value_or(sizes) != sizes)
+    refuse("its kernel_shape is not that of its weights, [{}]", fmt::join(sizes, ", "));
+  return sizes;
+}
+
 Window convolution_window(const NodeContext &op, const Value &input, const Value &weights) {
   const std::int64_t groups = op.integer("group", 1);
   if (weights.rank() != input.rank() || input.rank() < 2 || groups < 1 ||
       weights.shape[0] % groups != 0 || weights.shape[1] * groups != input.shape[1])
     refuse("its weights [{}] in {} groups do not fit its input [{}]",
            fmt::join(weights.shape, ", "), groups, fmt::join(input.shape, ", "));
-  const Shape sizes(weights.shape.begin() + 2, weights.shape.end());
-  if (op.attribute<Shape>("kernel_shape").value_or(sizes) != sizes)
-    refuse("its kernel_shape is not that of its weights, [{}]", fmt::join(sizes, ", "));
-  return {op, input.shape, sizes};
+  return {op, input.shape, window_sizes(op, weights)};
 }
 
 Arguments convolution_arguments(const NodeContext &op, const Window &window, const Value &weights) {

@@ -37,6 +37,15 @@ struct Window {
   Axis down, across;
 };
 
+/// For each axis after the channels, however many: what the node's attributes say.
+std::vector<Window::Axis> stated_axes(const NodeContext &op, const Shape &input,
+                                      const Shape &sizes);
+/// The same with the automatic padding, and the outputs.
+std::vector<Window::Axis> window_axes(const NodeContext &op, const Shape &input,
+                                      const Shape &sizes);
+/// Those of a convolution's weights, which must agree with its kernel_shape.
+Shape window_sizes(const NodeContext &op, const Value &weights);
+
 /// A convolution's window, once its weights and groups are known to fit its input.
 Window convolution_window(const NodeContext &op, const Value &input, const Value &weights);
 Arguments convolution_arguments(const NodeContext &op, const Window &window, const Value &weights);

@@ -60,13 +60,16 @@ public:
 
 private:
   static std::string read_listed(const proto::TensorProto &stored, Element type) {
+    // A half is listed as its bits.
+    const Element listed = type == Element::F16 ? Element::U16 : type;
+    const bool is_wide_unsigned = type == Element::U32 || type == Element::U64;
     const auto bytes_of = [&](const auto &list) {
-      return Tensor::of(type, std::vector(list.begin(), list.end())).bytes;
+      return Tensor::of(listed, std::vector(list.begin(), list.end())).bytes;
     };
     return type == Element::F32   ? bytes_of(stored.float_data())
            : type == Element::F64 ? bytes_of(stored.double_data())
            : type == Element::I64 ? bytes_of(stored.int64_data())
-           : type == Element::U32 ? bytes_of(stored.uint64_data())
+           : is_wide_unsigned     ? bytes_of(stored.uint64_data())
                                   : bytes_of(stored.int32_data());
   }
 

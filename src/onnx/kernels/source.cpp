@@ -1,0 +1,116 @@
+#include "onnx/kernels/source.hpp"
+
+#include "onnx/kernels/statements.hpp"
+
+#include <llvm/ADT/StringRef.h>
+
+#include <algorithm>
+
+namespace kernelbind::onnx {
+namespace {
+
+void write_task(Statements &out, const Schedule &schedule, const Call &call) {
+  const std::string last = out.decode(schedule.outer, "task", schedule.width);
+  const auto store_from = [&](const std::string &first, int width) {
+    if (schedule.has_outer_lanes)
+      out.bind(schedule.outer.back(), first, width);
+    out.store(*call.loop, call.output);
+  };
+  const std::int64_t extent = schedule.has_outer_lanes ? extent_of(schedule.outer.back()) : 1;
+  const std::int64_t whole_vectors = extent - extent % schedule.width;
+  if (whole_vectors == extent)
+    return store_from(last, schedule.width);
+  out.block(fmt::format("if ({} < {})", last, whole_vectors),
+            [&] { store_from(last, schedule.width); });
+  out.block(fmt::format("else for (int rest = {}; rest < {}; ++rest)", whole_vectors, extent),
+            [&] { store_from("rest", 1); });
+}
+
+void write_body(Statements &out, const Schedule &schedule, const Call &call) {
+  const auto task = [&] { write_task(out, schedule, call); };
+  if (schedule.style == Style::Cpu) {
+    out.line(fmt::format("const uint first = get_global_id(0) * {};", schedule.tasks_per_item));
+    return out.block(fmt::format("for (uint task = first; task < min(first + {}u, {}u); ++task)",
+                                 schedule.tasks_per_item, schedule.tasks),
+                     task);
+  }
+  if (schedule.team == 1) {
+    out.line("const uint task = get_global_id(0);");
+    return out.block(fmt::format("if (task < {})", schedule.tasks), task);
+  }
+  // Neighbouring work-items read neighbouring elements. Those past the end repeat the last task,
+  // since they must meet the barriers.
+  const int teams = schedule.group_size / schedule.team;
+  out.line("const uint item = get_local_id(0);");
+  out.line(schedule.has_outer_lanes
+               ? fmt::format(
+                     "const uint team = item % {0}, member = item / {0}, team_start = team;", teams)
+               : fmt::format(
+                     "const uint team = item / {0}, member = item % {0}, team_start = team * {0};",
+                     schedule.team));
+  out.line(fmt::format("const uint own_task = get_group_id(0) * {} + team;", teams));
+  out.line(fmt::format("const bool is_active = own_task < {};", schedule.tasks));
+  out.line(fmt::format("const uint task = min(own_task, {}u);", schedule.tasks - 1));
+  task();
+}
+
+/// Whether each element of `input` is read only by the store to the same bytes of the output.
+bool may_overwrite(const Call &call, const StoragePtr &input) {
+  const Loop &loop = *call.loop;
+  return loop.covers(call.output->count) && input->count == call.output->count &&
+         input->bytes() == call.output->bytes() && loop.reductions().empty() &&
+         std::ranges::all_of(loop.loads(), [&](const Expr &each) {
+           return each->storage != input || each->operands[0] == loop.place;
+         });
+}
+
+/// Gives the call its arguments and range. Returns its kernel, from the parameters on.
+std::string write_kernel(Call &call, const Schedule &schedule, std::set<std::string> &macros) {
+  std::map<StoragePtr, std::string> buffers{{call.output, "output"}};
+  std::string parameters;
+  for (const StoragePtr &input : inputs_of(call)) {
+    const std::string name = fmt::format("input{:02}", call.arguments.size());
+    if (!buffers.emplace(input, name).second)
+      continue;
+    parameters += fmt::format("global const {} *{}, ", buffer_type(input->device_type()), name);
+    call.arguments[name] = input;
+    if (may_overwrite(call, input))
+      call.in_place.push_back(name);
+  }
+  Statements out(schedule, std::move(buffers));
+  write_body(out, schedule, call);
+  macros.merge(out.macros);
+  call.range = {schedule.work_items()};
+  return fmt::format("({}global {} *output) {{\n{}{}}}\n", parameters,
+                     buffer_type(call.output->device_type()), out.local_arrays, out.text);
+}
+
+} // namespace
+
+std::string generate_kernels(std::vector<Call> &calls, Style style, std::string_view prefix) {
+  std::set<std::string> macros;
+  std::map<std::string, std::string> names;
+  std::string kernels;
+  for (Call &call : calls) {
+    if (!call.loop)
+      continue;
+    call.loop = call.loop->simplified();
+    const Schedule schedule(*call.loop, style);
+    const std::string text = write_kernel(call, schedule, macros);
+    const auto &operations = call.origin.operations;
+    const std::string name =
+        fmt::format("{}_{}_{}", prefix, names.size(),
+                    operations.empty() ? "copy" : llvm::StringRef(operations.back()).lower());
+    const auto [known, is_new] = names.try_emplace(text, name);
+    if (is_new)
+      kernels += fmt::format("\nkernel __attribute__((reqd_work_group_size({}, 1, 1)))\nvoid {}{}",
+                             schedule.group_size, name, text);
+    call.kernel = known->second;
+    call.loop.reset();
+  }
+  if (kernels.empty())
+    return {};
+  return fmt::format("{}{}{}", program_preamble, fmt::join(macros, ""), kernels);
+}
+
+} // namespace kernelbind::onnx

@@ -1,0 +1,108 @@
+// Readers come first, so that each has its final form when the loops that it reads are weighed.
+#include "onnx/passes/passes.hpp"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace kernelbind::onnx {
+namespace {
+
+/// These bound a kernel's compile time and its arguments.
+constexpr std::size_t most_terms = 300, most_buffers = 16, most_inlined_readers = 16;
+
+/// Whether it costs about as much to compute as to load.
+bool is_trivial(const Loop &loop) {
+  std::size_t tensors = 0, operations = 0;
+  for (const Expr &expr : subexpressions({loop.value})) {
+    if (expr->kind == Term::Kind::Reduce ||
+        (expr->function && expr->function->trait == Function::Trait::Costly))
+      return false;
+    tensors += expr->storage && !expr->storage->constant;
+    operations += !expr->is_index() && expr->kind != Term::Kind::Literal;
+  }
+  return tensors <= 1 && operations <= 6;
+}
+
+/// The variables that a loop's tasks walk.
+Variables outer_variables(const Loop &loop) {
+  const std::vector<Expr> reductions = loop.reductions();
+  Variables outer;
+  for (const Expr &reduction : reductions)
+    outer.insert(reduction->variables.begin(), reduction->variables.end());
+  if (reductions.empty())
+    for (const Index &each : loop.variables)
+      outer[each->serial] = extent_of(each);
+  return outer;
+}
+
+/// A loop may read a value in a few places, as a softmax does, but not for each of many results.
+bool computes_little_twice(const Loop &reader, const StoragePtr &storage) {
+  constexpr std::int64_t most_places = 3;
+  std::int64_t places = 0;
+  for (const Expr &each : reader.loads()) {
+    if (each->storage != storage)
+      continue;
+    Variables walked = outer_variables(reader);
+    walked.insert(each->variables.begin(), each->variables.end());
+    if (++places > most_places || points_of(walked) > storage->count)
+      return false;
+  }
+  return true;
+}
+
+bool has_reductions_once_a_task(const Loop &fused, const Loop &writer) {
+  const std::vector<Expr> reductions = fused.reductions();
+  const Variables outer = outer_variables(fused);
+  const auto is_own = [&](const auto &free) {
+    return llvm::any_of(fused.variables,
+                        [&](const Index &each) { return each->serial == free.first; });
+  };
+  // A task also stores all that depends on its reductions, which must not be most of the work.
+  return !fused.is_update && llvm::all_of(outer, is_own) &&
+         llvm::all_of(reductions, [&](const Expr &each) { return each->variables == outer; }) &&
+         points_of(outer) <= points_of(outer_variables(writer)) &&
+         fused.points() / points_of(outer) <=
+             std::max(length_of(writer.reductions().front()),
+                      writer.points() / points_of(outer_variables(writer)));
+}
+
+std::optional<Call> with_inlined(const Call &reader, const Call &writer, bool is_free) {
+  const Loop &source = *writer.loop;
+  const bool reduces = !source.reductions().empty();
+  if (!reader.loop || (!is_free && !computes_little_twice(*reader.loop, writer.output)))
+    return std::nullopt;
+  Call fused = reader;
+  fused.loop = reader.loop->with_loads_of(writer.output, std::bind_front(&Loop::value_at, &source));
+  if (subexpressions(fused.loop->roots()).size() > most_terms)
+    return std::nullopt;
+  fused.loop = fused.loop->simplified();
+  if (inputs_of(fused).size() > most_buffers ||
+      (reduces && !has_reductions_once_a_task(*fused.loop, source)))
+    return std::nullopt;
+  fused.origin = writer.origin.then(reader.origin);
+  return fused;
+}
+
+} // namespace
+
+void inline_loops(CallGraph &graph) {
+  const std::vector<Step> steps = graph.steps();
+  for (const Step &step : llvm::reverse(steps)) {
+    if (step->output->parameter || !graph.defining_loop(step->output))
+      continue;
+    const bool is_free = is_trivial(*step->loop);
+    if (graph.reader_count(step->output) > (is_free ? most_inlined_readers : 1))
+      continue;
+    const std::vector<Step> readers = graph.readers(step->output);
+    std::vector<Call> fused;
+    for (const Step &reader : readers)
+      if (std::optional<Call> call = with_inlined(*reader, *step, is_free))
+        fused.push_back(std::move(*call));
+    if (fused.size() != readers.size())
+      continue;
+    for (std::size_t index = 0; index < readers.size(); ++index)
+      graph.replace(readers[index], std::move(fused[index]));
+    graph.erase(step);
+  }
+}
+
+} // namespace kernelbind::onnx

@@ -20,21 +20,29 @@
 //@ let: items = max(1, min(wanted_items, tiles * packed_bytes / 65536) / batches),
 //@   by_pixels = packed_bytes <= 131072 || input_pixels * input_c > filt_k * terms,
 //@   first_parts = min(items, by_pixels ? tiles : panels),
-//@   second_parts = min(items / first_parts, by_pixels ? panels : tiles)
+//@   second_parts = min(items / first_parts, by_pixels ? panels : tiles),
+//@   panel_parts = by_pixels ? second_parts : first_parts,
+//@   tile_parts = by_pixels ? first_parts : second_parts
 // `span` tiles use a panel in turn. If all panels fit the cache, the output is written in order.
 //@ let: span = packed_bytes <= 131072 ? 1 : min(max(8192 / input_c, 36), 48)
 //@ keep: packed = packed_bytes
 //@ prepare: pack(weights, packed, group_filters, group_panels, filt_c, filt_h * filt_w)
 //@   global(panels) local(1)
-//@ pass: convolve(call, input, packed, bias, input_scale, residual, output, span)
-//@   global(by_pixels ? second_parts : first_parts, by_pixels ? first_parts : second_parts,
-//@     batches) local(1, 1, 1)
+// Scaling slows the product by a third. With many pixels, each image gets scaled weights instead.
+//@ let: scales_weights = scale_input && pixels >= max(512, group_filters)
+//@ scratch: scaled = scales_weights * batches * packed_bytes
+//@ pass: scale(call, packed, input_scale, scaled, group_panels) global(panels, batches) local(1, 1)
+//@   if(scales_weights)
+//@ pass: convolve(call, input, scaled, bias, input_scale, residual, output, span, 1)
+//@   global(panel_parts, tile_parts, batches) local(1, 1, 1) if(scales_weights)
+//@ pass: convolve(call, input, packed, bias, input_scale, residual, output, span, 0)
+//@   global(panel_parts, tile_parts, batches) local(1, 1, 1) if(!scales_weights)
 //@ sample 12: input_c = 9, input_h = 1, input_w = 13, filt_k = pick(24, 64), filt_h = 1,
 //@   filt_w = 1, padding_h = 0, padding_w = 0, activation = repeat < 4 ? 0 : repeat < 8 ? 1 : 3,
 //@   residual_mode = repeat % 4
 //@ sample: input_c = 3, input_h = 9, input_w = 40, filt_k = 16, filt_w = 5, stride_w = 2
-//@ sample: input_n = 2, input_c = 8, groups = 2, input_h = 3, input_w = 3, filt_k = 70,
-//@   scale_input = 1, activation = 8
+//@ sample 2: input_n = 2, input_c = 6, groups = 2, input_h = 3, input_w = 3 + 170 * repeat,
+//@   filt_k = 38, scale_input = 1, activation = 8
 //@ sample: input_c = 130, input_h = 1, input_w = 7, filt_k = 270, filt_h = 1, filt_w = 1,
 //@   padding_h = 0, padding_w = 0
 
@@ -52,6 +60,18 @@ KERNEL void pack(global const float *weights, global float *packed, int group_fi
       ROLLED for (int f = 0; f < COLUMNS; ++f)
         packed[(tap * filt_c + c) * COLUMNS + f] =
             f < filters ? weights[f * terms + c * taps + tap] : 0;
+}
+
+KERNEL void scale(global const Call *call, global const floats *packed,
+                  global const float *input_scale, global floats *scaled, int group_panels) {
+  const size_t panel = get_global_id(0), image = get_global_id(1), channels = call->filt_c;
+  const size_t taps = (size_t)call->filt_h * call->filt_w, size = taps * channels * VECTORS;
+  input_scale += image * call->input_c + panel / group_panels * channels;
+  packed += panel * size;
+  scaled += (image * get_global_size(0) + panel) * size;
+  ROLLED for (size_t tap = 0; tap < taps; ++tap)
+    ROLLED for (size_t c = 0; c < channels; ++c)
+      UNROLLED(j, VECTORS) *scaled++ = *packed++ * input_scale[c];
 }
 
 typedef struct {
@@ -179,11 +199,12 @@ OUTLINE void plain_panels(const Layer *l, const Tile *t, const Panels *p, const 
 KERNEL void convolve(global const Call *call, global const float *input,
                      global const floats *packed, global const float *bias,
                      global const float *input_scale, global const float *residual,
-                     global float *output, int span) {
+                     global float *output, int span, int is_scaled) {
   Call c = *call;
   const int pixels = (c.scale_input ? 1 : c.input_n) * c.output_h * c.output_w;
   const int group_filters = c.filt_k / c.groups;
   const int group_panels = (group_filters + COLUMNS - 1) / COLUMNS;
+  const bool scales = c.scale_input && !is_scaled;
   // Where each output is made from the input at its place, the pixels are as good as one line.
   if ((c.filt_h | c.filt_w | c.stride_h | c.stride_w) == 1 && c.output_h == c.input_h &&
       c.output_w == c.input_w)
@@ -195,12 +216,14 @@ KERNEL void convolve(global const Call *call, global const float *input,
                    .rightmost = c.input_w - 1 - (c.filt_w - 1) * c.dilation_w,
                    .pitch = c.input_pitch,
                    .terms = (long)c.filt_c * c.filt_h * c.filt_w,
-                   .has_runs = !c.scale_input &&
+                   .has_runs = !scales &&
                                (c.filt_w == 1 || (c.input_pitch == c.filt_c && c.dilation_w == 1)),
                    .zeros = zeros_of(call)};
   const Part my_panels = my_part(c.groups * group_panels, 0);
   const Part my_tiles = my_part((pixels + ROWS - 1) / ROWS, 1);
   const size_t batch = get_global_id(2);
+  if (is_scaled)
+    packed += batch * c.groups * group_panels * l.terms * VECTORS;
   const int first_group = my_panels.first / group_panels;
   int pixel = my_tiles.first * ROWS, left = my_tiles.end - my_tiles.first;
   const int line = pixel / c.output_w;
@@ -222,7 +245,7 @@ KERNEL void convolve(global const Call *call, global const float *input,
       const int filter = (panel - group * group_panels) * COLUMNS;
       const int channel = group * group_filters + filter;
       const Panels p = {input + c.input_offset + group * c.filt_c,
-                        c.scale_input ? input_scale + batch * c.input_c + group * c.filt_c : 0,
+                        scales ? input_scale + batch * c.input_c + group * c.filt_c : 0,
                         bias + channel,
                         packed + panel * l.terms * VECTORS,
                         channel,

@@ -15,7 +15,8 @@ add_library(kernelbind_onnx STATIC
   loops/expression.cpp loops/fold.cpp loops/formula.cpp loops/functions.cpp loops/index.cpp
   loops/loop.cpp
   model/load_reader.cpp model/tensor.cpp
-  operators/constants.cpp operators/convolution.cpp operators/elementwise.cpp
+  operators/constants.cpp operators/convolution.cpp operators/einsum.cpp
+  operators/elementwise.cpp
   operators/indexing.cpp operators/layout.cpp operators/linear.cpp operators/lookup.cpp
   operators/node_context.cpp operators/normalization.cpp operators/padding.cpp
   operators/pooling.cpp operators/product.cpp operators/quantized.cpp operators/reductions.cpp

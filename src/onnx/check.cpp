@@ -136,8 +136,8 @@ Comparison compare(const Tensor &result, const Tensor &expected, const Tolerance
 bool check_data_set(const Check &check, const std::filesystem::path &folder) {
   const Model &model = check.model;
   const auto inputs = read_tensors(folder, "input", model.inputs.size());
-  const auto expected = read_tensors(folder, "output", model.outputs.size());
   const Imported imported = import_model(model, check.settings, check.find_entry, inputs);
+  const auto expected = read_tensors(folder, "output", model.outputs.size());
   const kb::queue queue(check.device ? kb::find_device(*check.device) : kb::default_device());
   const ir::Plan &plan = choose_plan(imported, queue);
   const std::vector<Tensor> results = run_once(check, imported, plan, queue);

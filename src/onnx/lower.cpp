@@ -132,7 +132,9 @@ private:
 } // namespace
 
 Lowered lower(const Model &model, const std::vector<Port> &inputs, const Target &target) {
-  if (model.opset < oldest_opset || model.opset > newest_opset)
+  // A model with only other domains' operators has no opset, and is refused for its nodes.
+  const bool has_standard_node = std::ranges::count(model.nodes, "", &Node::domain) != 0;
+  if (has_standard_node && (model.opset < oldest_opset || model.opset > newest_opset))
     refuse("its opset is {}, and those from {} to {} are supported", model.opset, oldest_opset,
            newest_opset);
   return GraphLowering(model, inputs, target).run();

@@ -73,14 +73,6 @@ Value multiply_in_a_loop(Builder &builder, const Product &product) {
   return builder.reshape(result, product.result);
 }
 
-Value multiply(Builder &builder, const Value &a, const Value &b) {
-  const bool is_heavy = computed_type(a.type()) == Element::F32;
-  if (is_heavy && b.is_constant() && b.rank() == 2 && a.rank() > 0 && a.shape.back() == b.shape[0])
-    return multiply_by_weights(builder, a, b);
-  const Product product(builder, a, b);
-  return is_heavy ? multiply_with_strides(builder, product) : multiply_in_a_loop(builder, product);
-}
-
 const Value &factor(const NodeContext &op, std::size_t index) {
   return op.input(index, {op.input(0).type()});
 }
@@ -118,6 +110,14 @@ constexpr Operator linear_table[] = {{"MatMul", 2, "", lower_matmul},
                                      {"Gemm", 3, "alpha beta broadcast transA transB", lower_gemm}};
 
 } // namespace
+
+Value multiply(Builder &builder, const Value &a, const Value &b) {
+  const bool is_heavy = computed_type(a.type()) == Element::F32;
+  if (is_heavy && b.is_constant() && b.rank() == 2 && a.rank() > 0 && a.shape.back() == b.shape[0])
+    return multiply_by_weights(builder, a, b);
+  const Product product(builder, a, b);
+  return is_heavy ? multiply_with_strides(builder, product) : multiply_in_a_loop(builder, product);
+}
 
 std::span<const Operator> linear_operators() { return linear_table; }
 

@@ -29,10 +29,10 @@ std::string attribute_problem(const Operator &known, const std::string &name,
 
 const Operator *find_operator(const Node &node) {
   for (const auto family :
-       {constant_operators, convolution_operators, elementwise_operators, function_operators,
-        indexing_operators, layout_operators, linear_operators, normalization_operators,
-        padding_operators, pooling_operators, quantized_operators, reduction_operators,
-        resize_operators})
+       {constant_operators, convolution_operators, einsum_operators, elementwise_operators,
+        function_operators, indexing_operators, layout_operators, linear_operators,
+        normalization_operators, padding_operators, pooling_operators, quantized_operators,
+        reduction_operators, resize_operators})
     for (const Operator &known : family())
       if (node.domain.empty() && known.name == node.operation)
         return &known;

@@ -21,6 +21,7 @@ inline constexpr std::size_t any_inputs = ~std::size_t{0};
 
 std::span<const Operator> constant_operators();
 std::span<const Operator> convolution_operators();
+std::span<const Operator> einsum_operators();
 std::span<const Operator> elementwise_operators();
 /// Those that are a row of loops/functions.cpp.
 std::span<const Operator> function_operators();
@@ -56,6 +57,9 @@ Expr reduce_axes(std::string_view function, const Value &input, const Order &axe
                  const Formula &formula);
 /// The axes from `first` on.
 Order axes_from(std::size_t first, std::size_t rank);
+
+/// The matrix product, as NumPy has it.
+Value multiply(Builder &builder, const Value &a, const Value &b);
 
 /// A 1 x 1 convolution with no bias, whose result is images x filters x pixels. `input` is images x
 /// channels x pixels, and `weights` has each filter's together.

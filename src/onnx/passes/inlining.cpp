@@ -68,7 +68,7 @@ bool has_reductions_once_a_task(const Loop &fused, const Loop &writer) {
 std::optional<Call> with_inlined(const Call &reader, const Call &writer, bool is_free) {
   const Loop &source = *writer.loop;
   const bool reduces = !source.reductions().empty();
-  if (!reader.loop || (!is_free && !computes_little_twice(*reader.loop, writer.output)))
+  if (!reader.loop || (!is_free && !reduces && !computes_little_twice(*reader.loop, writer.output)))
     return std::nullopt;
   Call fused = reader;
   fused.loop = reader.loop->with_loads_of(writer.output, std::bind_front(&Loop::value_at, &source));
@@ -82,9 +82,9 @@ std::optional<Call> with_inlined(const Call &reader, const Call &writer, bool is
   return fused;
 }
 
-} // namespace
-
-void inline_loops(CallGraph &graph) {
+/// Returns whether anything changed.
+bool sweep(CallGraph &graph) {
+  bool has_changed = false;
   const std::vector<Step> steps = graph.steps();
   for (const Step &step : llvm::reverse(steps)) {
     if (step->output->parameter || !graph.defining_loop(step->output))
@@ -102,6 +102,18 @@ void inline_loops(CallGraph &graph) {
     for (std::size_t index = 0; index < readers.size(); ++index)
       graph.replace(readers[index], std::move(fused[index]));
     graph.erase(step);
+    has_changed = true;
+  }
+  return has_changed;
+}
+
+} // namespace
+
+// A loop that has taken in a reduction may then fit a reader that it did not fit before, as the
+// square root of a variance does.
+void inline_loops(CallGraph &graph) {
+  constexpr int most_sweeps = 4;
+  for (int done = 0; done < most_sweeps && sweep(graph); ++done) {
   }
 }
 

@@ -28,6 +28,12 @@ set(with_tool "${CMAKE_COMMAND}" -E env ONNX_TEST_KERNELBIND=$<TARGET_FILE:kerne
 add_test(NAME onnx.refusals COMMAND ${with_tool} ${python} "${here}/test_refusals.py")
 kernelbind_add_device_test(onnx.plans PLATFORMS pocl COMMAND ${with_tool}
   ONNX_TEST_ONEDNN=$<TARGET_EXISTS:kernelbind_onednn> ${python} "${here}/test_plans.py")
+kernelbind_add_device_test(onnx.fusion PLATFORMS intel-cpu COMMAND ${with_tool} ${python}
+                           "${here}/test_fusion.py")
+kernelbind_add_device_test(onnx.kernels PLATFORMS intel-cpu COMMAND ${with_tool} ${python}
+                           "${here}/test_kernels.py")
+kernelbind_add_device_test(onnx.memory PLATFORMS oclgrind COMMAND ${with_tool} ${python}
+                           "${here}/test_kernels.py" Indices Teams)
 if(KERNELBIND_INSTALL)
   kernelbind_add_device_test(onnx.modules PLATFORMS pocl COMMAND ${with_tool}
     "ONNX_TEST_PREFIX=${PROJECT_BINARY_DIR}/tests/projects/prefix" "CC=${CMAKE_C_COMPILER}"

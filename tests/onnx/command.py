@@ -5,20 +5,16 @@ import re
 import subprocess
 from pathlib import Path
 
-# What has a CPU with oneDNN take each plan.
-PLANS = {"channels_last": "", "planar": "*.nhwc.*=semantics", "unfused": "*.fused.*=semantics"}
-
 
 class Command:
     def __init__(self, program: str) -> None:
         self.program = program
 
-    def run(
-        self, *arguments: str | Path, plan: str = "channels_last"
-    ) -> subprocess.CompletedProcess[str]:
+    def run(self, *arguments: str | Path, plan: str = "") -> subprocess.CompletedProcess[str]:
+        """Without `plan`, the device chooses."""
         return subprocess.run(
             [self.program, "onnx", *arguments],
-            env=os.environ | {"KERNELBIND_IMPLEMENTATION": PLANS[plan]},
+            env=os.environ | ({"KERNELBIND_PLAN": plan} if plan else {}),
             capture_output=True,
             text=True,
             errors="replace",

@@ -14,8 +14,8 @@ from pathlib import Path
 SKIPPED = 77
 
 # Older releases of ONNX expect align_corners to divide by size x scale before that is rounded down.
-# ONNX 1.24 and ONNX Runtime divide by the output's whole length, and so a right result fails this.
-OUT_OF_DATE = "test_resize_downsample_scales_linear_align_corners"
+# ONNX 1.24 and ONNX Runtime divide by the output's whole length, and so a right result fails these.
+OUT_OF_DATE = "test_resize_downsample_scales_*_align_corners"
 
 
 def check(kernelbind: str, case: Path) -> subprocess.CompletedProcess[str]:
@@ -32,9 +32,9 @@ def main(kernelbind: str, folder: Path, least_passes: int) -> int:
     if not cases:
         print(f"SKIPPED: ONNX's test cases, as {folder} has none")
         return SKIPPED
-    if folder / OUT_OF_DATE in cases:
-        print(f"SKIPPED: {OUT_OF_DATE}, whose expected output ONNX has since corrected")
-        cases.remove(folder / OUT_OF_DATE)
+    for case in folder.glob(OUT_OF_DATE):
+        print(f"SKIPPED: {case.name}, whose expected output ONNX has since corrected")
+        cases.remove(case)
     # PoCL would compile each kernel again for each size of work-group.
     os.environ["POCL_WORK_GROUP_SPECIALIZATION"] = "0"
     with ThreadPoolExecutor(min(os.cpu_count() or 1, 8)) as pool:

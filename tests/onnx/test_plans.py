@@ -4,38 +4,15 @@ import os
 import re
 import unittest
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
-from case import Case, kernelbind, small_model
-from command import PLANS
+from case import Case, add_conv, kernelbind, seeded_input, small_model
 from graphs import Graph, save_case
 from reference import Array, conv, max_pool, per_channel, relu, softmax, to_int8
 
 
-def seeded_input(graph: Graph, name: str, *shape: int) -> Array:
-    graph.input(name, list(shape))
-    return graph.random.uniform(-1, 1, shape).astype("float32")
-
-
-def add_conv(graph: Graph, name: str, image: Array, filters: int = 4) -> tuple[str, Array]:
-    weights = graph.seeded(filters, image.shape[1], 3, 3, scale=0.3)
-    result = conv(image, graph.constants[weights], pad=1)
-    return graph.add("Conv", name, weights, pads=[1] * 4), result
-
-
 class Plans(Case):
-    def check(self, model: Path, *options: str, plan: str = "channels_last") -> str:
-        return self.succeeds(model, "--check", self.folder, "--atol", "1e-5", *options, plan=plan)
-
-    def check_each_plan(self, model: Path, *options: str) -> None:
-        for plan in PLANS:
-            with self.subTest(plan=plan):
-                printed = self.check(model, *options, plan=plan)
-                if os.environ["ONNX_TEST_ONEDNN"] == "1":
-                    self.assertIn(f"with the plan {plan}:", printed)
-                else:
-                    print(f"SKIPPED: the plan {plan}, which a CPU takes only with oneDNN")
-
     def classifier(self) -> Path:
         graph = Graph()
         image = seeded_input(graph, "image", 2, 4, 6, 6)
@@ -66,10 +43,23 @@ class Plans(Case):
             {slot for step in steps for slot in re.findall(r"#\d+", step[2])}, {"#0", "#1"}
         )
         calls = [step[1] for step in self.steps(model, "channels_last")]
-        self.assertEqual(calls.count("kernelbind.tensor.copy.f32"), 2)
+        self.assertEqual(calls.count("kernelbind.dnn.conv2d.pitched.nhwc.f32"), 8)
         calls = [step[1] for step in self.steps(model, "unfused")]
-        self.assertEqual(calls.count("pocl.dnn.conv2d.nchw.f32"), 8)
+        self.assertEqual(calls.count("pocl.dnn.conv2d.nchw.f32"), 7)
         self.check_each_plan(model)
+
+    def test_a_device_takes_the_first_plan_whose_convolution_it_serves_well(self) -> None:
+        graph = Graph()
+        x = seeded_input(graph, "x", 1, 4, 5, 5)
+        model = self.save_data(graph, [x], dict([add_conv(graph, "x", x)]))
+        choices = {"channels_last": "", "planar": "*.nhwc.*=semantics"}
+        if os.environ["ONNX_TEST_ONEDNN"] == "1":
+            choices["unfused"] = "*.nhwc.*=semantics; *.fused.*=semantics"
+        else:
+            print("SKIPPED: the choice of the plan unfused, which a CPU makes only with oneDNN")
+        for plan, choice in choices.items():
+            with mock.patch.dict(os.environ, KERNELBIND_IMPLEMENTATION=choice):
+                self.assertIn(f"with the plan {plan}:", self.check(model))
 
     def test_a_budget_is_kept_by_loading_weights(self) -> None:
         model = self.classifier()
@@ -187,14 +177,10 @@ class Plans(Case):
             self.assertIn(words, result.stdout)
         self.check(save_case(self.folder, small_model(["batch", 3]), [x], [right]))
 
-    def test_a_check_passes_nothing_that_only_the_host_computes(self) -> None:
+    def test_a_check_names_an_input_that_it_takes_as_a_constant(self) -> None:
         graph = Graph()
         x = seeded_input(graph, "x", 2, 3)
-        model = self.save_data(graph, [x], {graph.add("Floor", "x"): np.floor(x)})
-        self.refused(model, "'x' must be a constant", "--check", self.folder)
-
         name = graph.add("Reshape", "x", graph.input("shape", [1], "int64"))
-        del graph.nodes[0]
         model = self.save_data(graph, [x, np.array([6])], {name: x.reshape(6)})
         self.assertIn("'shape' is taken as a constant", self.check(model))
         self.refused(model, "'shape' must be a constant")

@@ -36,8 +36,8 @@ class Refusals(Case):
     def test_all_that_is_unsupported_is_listed_by_node(self) -> None:
         graph = Graph()
         x = graph.input("x", [1, 1, 4, 4])
-        name = graph.add("Relu", graph.add("Erf", x, name="first"))
-        name = graph.add("Resize", name, name="second", mode="cubic", colour=1)
+        name = graph.add("Relu", graph.add("Det", x, name="first"))
+        name = graph.add("Resize", name, name="second", mode="area", colour=1)
         name = graph.add("Gelu", name, name="third", domain="com.example")
         graph.add_with_outputs("MaxPool", [x], ["y", "places"], name="fourth", kernel_shape=[2, 2])
         graph.add("Conv", x, graph.seeded(1, 2, 1, 1), name="fifth")
@@ -45,9 +45,9 @@ class Refusals(Case):
         self.assertEqual(
             errors.splitlines()[1:],
             [
-                "  node 0, Erf 'first': the operator is not supported",
+                "  node 0, Det 'first': the operator is not supported",
                 "  node 2, Resize 'second': the attribute 'colour' is not supported; "
-                "mode = 'cubic' is not supported, only nearest|linear",
+                "mode = 'area' is not supported, only nearest|linear|cubic",
                 "  node 3, Gelu 'third': operators of the domain 'com.example' are not supported",
                 "  node 4, MaxPool 'fourth': its output 'places' is not supported, only its first",
                 "  node 5, Conv 'fifth': its weights [1, 2, 1, 1] in 1 groups do not fit its input "
@@ -122,15 +122,21 @@ class Refusals(Case):
     def test_tables_count_as_computed_constants(self) -> None:
         graph = Graph()
         # Each takes 64 MiB of the allowance and then fails, so the memory is never needed at once.
-        row, outside = graph.seeded(1, 4096), graph.constant([1] * 4096, "int64")
+        ones = graph.add("Expand", graph.constant(1, "int64"), graph.constant([1 << 23], "int64"))
         for _ in range(32):
-            graph.add("Gather", row, outside)
-        long, one = 1 << 20, graph.constant([1])
-        graph.add("Resize", graph.input("x", [1]), "", graph.constant([long]), name="a")
-        name = graph.add("BatchNormalization", graph.input("y", [1, long]), *[one] * 4, name="b")
-        errors = self.refused(self.save(graph.model(name)), "34 of its 34 nodes")
-        for node in ("Resize 'a'", "BatchNormalization 'b'"):
-            self.assertIn(f"{node}: the constant float[{long}] is too large to compute", errors)
+            graph.add("Div", ones, graph.constant(0, "int64"))
+        long = 1 << 20
+        name = graph.add("Resize", graph.input("x", [3]), "", "", graph.constant([long], "int64"))
+        errors = self.refused(self.save(graph.model(name)), "33 of its 34 nodes")
+        self.assertIn(f"Resize 't33': the constant int32[{long}] is too large to compute", errors)
+
+    def test_a_constant_index_that_is_out_of_range_is_refused(self) -> None:
+        for operator, more in (("Gather", 0), ("GatherND", 0), ("ScatterND", 1)):
+            graph = Graph()
+            indices = graph.constant([[1], [-4]], "int64")
+            inputs = [graph.input("x", [3]), indices, *[graph.seeded(2)] * more]
+            model = self.save(graph.model(graph.add(operator, *inputs)))
+            self.refused(model, "its index -4 is outside an axis of size 3")
 
     def test_open_dimensions_must_be_given(self) -> None:
         model = self.save(small_model(["batch", None, 3]))

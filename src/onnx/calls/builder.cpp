@@ -93,7 +93,7 @@ Value Builder::rearranged(const Value &value, const Order &order) {
     return constant(elements(value.seen_as(value.transposed(order)))).seen_as(wanted);
   Value made = fresh(value.type(), wanted);
   copy(value, made);
-  calls.back().origin = {"layout for " + origin.node, {"copy"}};
+  calls.back().origin = origin.copy();
   return made;
 }
 

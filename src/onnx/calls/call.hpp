@@ -32,6 +32,8 @@ struct Origin {
 
   /// Of this step, followed by the work of `next`.
   Origin then(const Origin &next) const;
+  /// Of a copy that this step needs.
+  Origin copy() const { return {"copy for " + node, {"copy"}}; }
   std::string label() const;
 };
 

@@ -88,7 +88,7 @@ Schedule::Schedule(const Loop &loop, Style given) : style(given) {
     return;
   }
   // A team has a member for each step if there are few tasks, and else a few steps for a member.
-  constexpr std::int64_t longest_window = 32;
+  constexpr std::int64_t longest_window = 16;
   const std::int64_t steps = has_outer_lanes ? length : parts_of(length, most_lanes);
   if (!reductions.empty() && (has_outer_lanes ? length > longest_window : steps > 2)) {
     const std::int64_t wanted = std::max(gpu_items / tasks, has_outer_lanes ? 1 : steps / 4);

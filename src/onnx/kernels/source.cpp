@@ -2,7 +2,7 @@
 
 #include "onnx/kernels/statements.hpp"
 
-#include <llvm/ADT/StringRef.h>
+#include <llvm/ADT/StringExtras.h>
 
 #include <algorithm>
 
@@ -97,10 +97,9 @@ std::string generate_kernels(std::vector<Call> &calls, Style style, std::string_
     call.loop = call.loop->simplified();
     const Schedule schedule(*call.loop, style);
     const std::string text = write_kernel(call, schedule, macros);
-    const auto &operations = call.origin.operations;
-    const std::string name =
-        fmt::format("{}_{}_{}", prefix, names.size(),
-                    operations.empty() ? "copy" : llvm::StringRef(operations.back()).lower());
+    const std::string name = fmt::format(
+        "{}_{}_{}", prefix, names.size(),
+        llvm::StringRef(call.origin.operations.front()).take_while(llvm::isAlnum).lower());
     const auto [known, is_new] = names.try_emplace(text, name);
     if (is_new)
       kernels += fmt::format("\nkernel __attribute__((reqd_work_group_size({}, 1, 1)))\nvoid {}{}",

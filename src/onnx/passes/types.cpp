@@ -53,7 +53,7 @@ private:
     Call call = *step;
     call.output = twin_of(output, type_for(call, "output"));
     graph_.replace(step, call);
-    graph_.insert_after(step, loop_call(copy_loop(call.output), output, call.origin));
+    graph_.insert_after(step, loop_call(copy_loop(call.output), output, call.origin.copy()));
   }
 
   void settle_inputs(Step step) {
@@ -68,7 +68,7 @@ private:
       if (!twin || graph_.writers(*storage).size() > 1) {
         twin = twin_of(*storage, type);
         if (!twin->constant)
-          graph_.insert(step, loop_call(copy_loop(*storage), twin, call.origin));
+          graph_.insert(step, loop_call(copy_loop(*storage), twin, call.origin.copy()));
       }
       *storage = twin;
     }

@@ -26,3 +26,7 @@ function(add_ptx_test name capability units entry implementation)
 endfunction()
 
 add_ptx_test(nhwc_mma 90 4 "*.pitched.nhwc.f16" mma)
+add_ptx_test(attention_f16 90 1 "*.attention.f16" mma)
+add_ptx_test(attention_tf32 80 1 "*.attention.f32" mma)
+add_ptx_test(strided_f16 80 2 "*.strided.f16" mma)
+add_ptx_test(strided_tf32 90 2 "*.strided.f32" mma)

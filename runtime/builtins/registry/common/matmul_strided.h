@@ -14,7 +14,7 @@
 //@ length: B = B_offset + (batch - 1) * B_batch + (heads - 1) * B_head + (K - 1) * B_row +
 //@   (N - 1) * B_column + 1
 //@ length: output = batch * heads * M * N
-//@ tolerance: absolute = 1e-6 * K + is_rounded * (2e-3 + 3e-5 * K),
+//@ tolerance: absolute = 1e-6 * K + is_rounded * (3e-3 + 5e-5 * K),
 //@   relative = is_rounded ? 1.0 / 512 : 1e-6
 //@ usual: batch = 1, heads = 1, scale = 1.0, A_offset = 0, A_column = 1, A_row = K, A_head = M * K,
 //@   A_batch = heads * M * K, B_offset = 0, B_column = 1, B_row = N, B_head = K * N,

@@ -2,6 +2,8 @@
 // and TILE_VALUES of each one's outputs, in one sweep over the keys. For each query it keeps the
 // largest score so far, and the sums of weights and of weighted values relative to that score.
 //
+// elements.h comes first.
+//
 // NVIDIA's native_ functions are within a few units in the last place. Others' may be far coarser.
 //@ serves: kernelbind.dnn.attention.*
 //@ suits: device.kind == "gpu"
@@ -18,9 +20,8 @@
 //@ pass: attend(Q, K, V, mask, output, heads, queries, keys, depth, value_depth, Q_offset, Q_batch,
 //@   Q_head, Q_row, K_offset, K_batch, K_head, K_row, V_offset, V_batch, V_head, V_row,
 //@   mask_offset, mask_batch, mask_head, mask_row, scale, add_mask, nan_to_zero)
-//@   global(ceil_div(queries, TILE_ROWS) * ceil_div(value_depth, TILE_VALUES) * ITEMS, heads, batch)
-//@   local(ITEMS, 1, 1)
-#include "../elements.h"
+//@   global(ceil_div(queries, TILE_ROWS) * ceil_div(value_depth, TILE_VALUES) * ITEMS,
+//@   heads, batch) local(ITEMS, 1, 1)
 
 #define ATTEND                                                                                     \
   kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void attend(                           \

@@ -3,12 +3,13 @@
 // product before it is in local memory.
 //@ tuned: 1
 //@ name: tiles
+#include "../elements.h"
 #include "call.h"
 //@ needs: device.max_group_items >= 128 && device.local_memory >= 32768
 //@ define: IS_WIDE = alignment >= 4
 //@ define: TILE_VALUES = value_depth <= 32 ? 32 : value_depth <= 64 ? 64 : 128
-// Work-items are DOWN x ACROSS. Each takes the fewest queries that leave no more groups than compute
-// units, or else four.
+// Work-items are DOWN x ACROSS. Each takes the fewest queries that leave no more groups than
+// compute units, or else four.
 //@ define: ACROSS = 16, DOWN = 8, ITEM_KEYS = TILE_VALUES == 128 ? 2 : 4
 //@ let: sweeps = batch * heads * ceil_div(value_depth, TILE_VALUES)
 //@ define: ITEM_ROWS = min(4, ceil_div(queries, DOWN * max(1, device.compute_units / sweeps)))
@@ -27,16 +28,17 @@
 #define ITEM_QUADS (VALUE_QUADS / VALUE_LANES)
 #define LOADS(lines, quads) (((lines) * (quads) + ITEMS - 1) / ITEMS)
 
-// A quad of padding spreads neighbouring lines over the banks.
-typedef union {
-  struct {
-    float4 queries[TILE_ROWS][DEPTH_QUADS + 1], keys[TILE_KEYS][DEPTH_QUADS + 1];
-  } first;
-  struct {
-    float4 weights[TILE_ROWS][TILE_KEYS / 4 + 2], values[TILE_KEYS][VALUE_QUADS];
-  } second;
-  float4 parts[PARTS > 1 ? TILE_ROWS : 1][PARTS][VALUE_QUADS];
-} Tiles;
+// Padding spreads neighbouring lines over the banks.
+#define DEPTH_PITCH (DEPTH_QUADS + 1)
+#define WEIGHT_PITCH (TILE_KEYS / 4 + 2)
+
+// One array holds the queries and keys, then the weights and values, then the sums of the parts.
+#define KEYS_AT (TILE_ROWS * DEPTH_PITCH)
+#define VALUES_AT (TILE_ROWS * WEIGHT_PITCH)
+#define LARGER(a, b) ((a) > (b) ? (a) : (b))
+#define TILES_SIZE                                                                                 \
+  LARGER(LARGER(KEYS_AT + TILE_KEYS * DEPTH_PITCH, VALUES_AT + TILE_KEYS * VALUE_QUADS),           \
+         TILE_ROWS * ACROSS)
 
 // 32 neighbours form a block of 4 x 8, which reads the fewest distinct words of local memory.
 INLINE uint item_y(void) {
@@ -77,14 +79,14 @@ INLINE void stash(const float4 *share, int lines, int quads, local float4 *tile,
   }
 }
 
-INLINE void add_scores(float scores[ITEM_ROWS][ITEM_KEYS], local const Tiles *tiles) {
+INLINE void add_scores(float scores[ITEM_ROWS][ITEM_KEYS], local const float4 *tiles) {
 #pragma unroll 4
   for (int d = 0; d < DEPTH_QUADS; ++d) {
     float4 keys[ITEM_KEYS];
     UNROLLED for (int j = 0; j < ITEM_KEYS; ++j)
-      keys[j] = tiles->first.keys[j * ACROSS + item_x()][d];
+      keys[j] = tiles[KEYS_AT + (j * ACROSS + item_x()) * DEPTH_PITCH + d];
     UNROLLED for (int i = 0; i < ITEM_ROWS; ++i) {
-      const float4 query = tiles->first.queries[i * DOWN + item_y()][d];
+      const float4 query = tiles[(i * DOWN + item_y()) * DEPTH_PITCH + d];
       UNROLLED for (int lane = 0; lane < 4; ++lane)
         UNROLLED for (int j = 0; j < ITEM_KEYS; ++j)
           scores[i][j] += component(query, lane) * component(keys[j], lane);
@@ -92,17 +94,17 @@ INLINE void add_scores(float scores[ITEM_ROWS][ITEM_KEYS], local const Tiles *ti
   }
 }
 
-INLINE void add_values(float4 sums[ITEM_ROWS][ITEM_QUADS], local const Tiles *tiles, int keys) {
+INLINE void add_values(float4 sums[ITEM_ROWS][ITEM_QUADS], local const float4 *tiles, int keys) {
 #pragma unroll 2
   for (int first = 0; first < keys; first += 4 * PARTS) {
     const uint quad = first / 4 + item_x() / VALUE_LANES;
     float4 weights[ITEM_ROWS];
     UNROLLED for (int i = 0; i < ITEM_ROWS; ++i)
-      weights[i] = tiles->second.weights[i * DOWN + item_y()][quad];
+      weights[i] = tiles[(i * DOWN + item_y()) * WEIGHT_PITCH + quad];
     UNROLLED for (int lane = 0; lane < 4; ++lane)
       UNROLLED for (int j = 0; j < ITEM_QUADS; ++j) {
-        const float4 values =
-            tiles->second.values[4 * quad + lane][j * VALUE_LANES + item_x() % VALUE_LANES];
+        const uint column = j * VALUE_LANES + item_x() % VALUE_LANES;
+        const float4 values = tiles[VALUES_AT + (4 * quad + lane) * VALUE_QUADS + column];
         UNROLLED for (int i = 0; i < ITEM_ROWS; ++i)
           sums[i][j] += component(weights[i], lane) * values;
       }
@@ -110,7 +112,7 @@ INLINE void add_values(float4 sums[ITEM_ROWS][ITEM_QUADS], local const Tiles *ti
 }
 
 ATTEND {
-  local Tiles tiles;
+  local float4 tiles[TILES_SIZE];
   // A number from each work-item of a row: its largest score, and in the end its total.
   local float4 posted[TILE_ROWS][ACROSS / 4 + 1];
   const uint slices = (uint)(value_depth + TILE_VALUES - 1) / TILE_VALUES;
@@ -136,8 +138,8 @@ ATTEND {
   fetch(next_keys, TILE_KEYS, DEPTH_QUADS, K + min(key, keys - 1) * K_row + (d), K_row,            \
         keys - (key), depth - (d))
 #define STASH_FACTORS()                                                                            \
-  stash(next_queries, TILE_ROWS, DEPTH_QUADS, tiles.first.queries[0], DEPTH_QUADS + 1);            \
-  stash(next_keys, TILE_KEYS, DEPTH_QUADS, tiles.first.keys[0], DEPTH_QUADS + 1);                  \
+  stash(next_queries, TILE_ROWS, DEPTH_QUADS, tiles, DEPTH_PITCH);                                 \
+  stash(next_keys, TILE_KEYS, DEPTH_QUADS, tiles + KEYS_AT, DEPTH_PITCH);                          \
   barrier(CLK_LOCAL_MEM_FENCE)
 
   FETCH_FACTORS(0, 0);
@@ -146,13 +148,13 @@ ATTEND {
     for (int d = TILE_DEPTH; d < depth; d += TILE_DEPTH) {
       STASH_FACTORS();
       FETCH_FACTORS(first, d);
-      add_scores(scores, &tiles);
+      add_scores(scores, tiles);
       barrier(CLK_LOCAL_MEM_FENCE);
     }
     STASH_FACTORS();
     fetch(next_values, TILE_KEYS, VALUE_QUADS, V + first * V_row, V_row, keys - first,
           value_depth - left);
-    add_scores(scores, &tiles);
+    add_scores(scores, tiles);
 
     UNROLLED for (int i = 0; i < ITEM_ROWS; ++i)
       UNROLLED for (int j = 0; j < ITEM_KEYS; ++j)
@@ -172,7 +174,7 @@ ATTEND {
     }
     barrier(CLK_LOCAL_MEM_FENCE);
 
-    stash(next_values, TILE_KEYS, VALUE_QUADS, tiles.second.values[0], VALUE_QUADS);
+    stash(next_values, TILE_KEYS, VALUE_QUADS, tiles + VALUES_AT, VALUE_QUADS);
     FETCH_FACTORS(first + TILE_KEYS, 0);
     UNROLLED for (int i = 0; i < ITEM_ROWS; ++i) {
       float4 four = posted[i * DOWN + y][0];
@@ -187,18 +189,18 @@ ATTEND {
       UNROLLED for (int j = 0; j < ITEM_KEYS; ++j) {
         const float weight = weight_of(scores[i][j] - most);
         totals[i] += weight;
-        ((local float *)tiles.second.weights[i * DOWN + y])[j * ACROSS + x] = weight;
+        ((local float *)tiles)[(i * DOWN + y) * 4 * WEIGHT_PITCH + j * ACROSS + x] = weight;
       }
     }
     barrier(CLK_LOCAL_MEM_FENCE);
-    add_values(sums, &tiles, min(keys - first, TILE_KEYS));
+    add_values(sums, tiles, min(keys - first, TILE_KEYS));
     barrier(CLK_LOCAL_MEM_FENCE);
   }
 
   UNROLLED for (int i = 0; i < ITEM_ROWS; ++i) {
     ((local float *)posted[i * DOWN + y])[x] = totals[i];
     if (PARTS > 1)
-      tiles.parts[i * DOWN + y][x / VALUE_LANES][x % VALUE_LANES] = sums[i][0];
+      tiles[(i * DOWN + y) * ACROSS + x] = sums[i][0];
   }
   barrier(CLK_LOCAL_MEM_FENCE);
   UNROLLED for (int i = 0; i < ITEM_ROWS; ++i) {
@@ -209,7 +211,7 @@ ATTEND {
     UNROLLED for (int j = 0; j < ACROSS / 4; ++j)
       four += posted[row][j];
     UNROLLED for (int part = 1; part < PARTS; ++part)
-      sums[i][0] += tiles.parts[row][part][x];
+      sums[i][0] += tiles[row * ACROSS + part * VALUE_LANES + x];
     UNROLLED for (int j = 0; j < ITEM_QUADS; ++j) {
       const int column = left + (j * VALUE_LANES + x) * 4;
       const int at = output_row(top + row, queries, heads, value_depth) + column;

@@ -5,4 +5,3 @@
 //@ let: products = batch * heads
 //@ when: M * N >= 256 || products <= 4 * device.compute_units
 //@ define: IS_HALF = type(A) == "half"
-#include "../elements.h"

@@ -19,18 +19,20 @@
 //@   left_batch = gathers_A && A_batch ? A_heads * M * left_pitch : A_batch,
 //@   right_head = gathers_B && B_head ? B_lines * right_pitch : B_head,
 //@   right_batch = gathers_B && B_batch ? B_heads * B_lines * right_pitch : B_batch
-//@ scratch: gathered_A = (IS_HALF ? 2 : 4) * left_size, gathered_B = (IS_HALF ? 2 : 4) * right_size,
+//@ scratch: gathered_A = (IS_HALF ? 2 : 4) * left_size,
+//@   gathered_B = (IS_HALF ? 2 : 4) * right_size,
 //@   partial = parts > 1 ? 4 * parts * length(output) : 0
-//@ pass: gather(A, gathered_A, A_heads, M, K, left_pitch, A_offset, A_batch, A_head, A_row, A_column)
+//@ pass: gather(A, gathered_A, A_heads, M, K, left_pitch, A_offset, A_batch, A_head, A_row,
+//@   A_column)
 //@   global(ceil_div(M, 32) * ceil_div(left_pitch, 32) * 256, A_heads * A_batches) local(256, 1)
 //@   if(gathers_A)
 //@ pass: gather(B, gathered_B, B_heads, B_lines, B_length, right_pitch, B_offset, B_batch, B_head,
 //@   B_line, B_element)
 //@   global(ceil_div(B_lines, 32) * ceil_div(right_pitch, 32) * 256, B_heads * B_batches)
 //@   local(256, 1) if(gathers_B)
-//@ pass: multiply(A, gathered_A, B, gathered_B, output, partial, heads, M, N, K, A_offset, left_batch,
-//@   left_head, left_pitch, B_offset, right_batch, right_head, right_pitch, scale, span, parts)
-//@   global(tiles_across * ITEMS, tiles_down, products * parts) local(ITEMS, 1, 1)
+//@ pass: multiply(A, gathered_A, B, gathered_B, output, partial, heads, M, N, K, A_offset,
+//@   left_batch, left_head, left_pitch, B_offset, right_batch, right_head, right_pitch, scale,
+//@   span, parts) global(tiles_across * ITEMS, tiles_down, products * parts) local(ITEMS, 1, 1)
 //@ pass: add_parts(partial, output, length(output), parts, scale)
 //@   global(round_up(length(output), 256)) local(256) if(parts > 1)
 

@@ -126,3 +126,11 @@ INLINE float reciprocal(float x) {
   __asm__("rcp.approx.ftz.f32 %0, %0;" : "+f"(x));
   return x;
 }
+
+// The value of the work-item whose number in the warp differs in these bits.
+INLINE float from_lane(float value, int flipped_bits) {
+  __asm__ volatile("shfl.sync.bfly.b32 %0, %0, %1, 31, 0xffffffff;"
+                   : "+f"(value)
+                   : "r"(flipped_bits));
+  return value;
+}

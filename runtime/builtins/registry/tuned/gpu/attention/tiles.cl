@@ -4,6 +4,7 @@
 //@ tuned: 1
 //@ name: tiles
 #include "../elements.h"
+#include "../quads.h"
 #include "call.h"
 //@ needs: device.max_group_items >= 128 && device.local_memory >= 32768
 //@ define: IS_WIDE = alignment >= 4
@@ -56,26 +57,20 @@ INLINE float weight_of(float difference) {
 }
 
 // Loads a work-item's share of a tile of lines x quads, with zeros outside height x width.
-INLINE void fetch(float4 *share, int lines, int quads, global const ELEMENT *source, int pitch,
+INLINE void fetch(Stored *share, int lines, int quads, global const ELEMENT *source, int pitch,
                   int height, int width) {
   UNROLLED for (int i = 0; i < LOADS(lines, quads); ++i) {
     const int line = place_in_tile(i, quads).y, column = place_in_tile(i, quads).x * 4;
-    share[i] = 0;
-    if (line < min(height, lines) && column < width) {
-      const int at = line * pitch + column;
-      share[i] = IS_WIDE ? load4(source, at)
-                         : (float4)(load(source, at), column + 1 < width ? load(source, at + 1) : 0,
-                                    column + 2 < width ? load(source, at + 2) : 0,
-                                    column + 3 < width ? load(source, at + 3) : 0);
-    }
+    const int count = line < min(height, lines) ? width - column : 0;
+    share[i] = load_quad(source, (uint)line * pitch + column, 1, count, IS_WIDE);
   }
 }
 
-INLINE void stash(const float4 *share, int lines, int quads, local float4 *tile, int pitch) {
+INLINE void stash(const Stored *share, int lines, int quads, local float4 *tile, int pitch) {
   UNROLLED for (int i = 0; i < LOADS(lines, quads); ++i) {
     const int2 place = place_in_tile(i, quads);
     if ((i + 1) * ITEMS <= lines * quads || place.y < lines)
-      tile[place.y * pitch + place.x] = share[i];
+      tile[place.y * pitch + place.x] = widen(share[i]);
   }
 }
 
@@ -131,8 +126,8 @@ ATTEND {
     UNROLLED for (int j = 0; j < ITEM_QUADS; ++j)
       sums[i][j] = 0;
   }
-  float4 next_queries[LOADS(TILE_ROWS, DEPTH_QUADS)], next_keys[LOADS(TILE_KEYS, DEPTH_QUADS)];
-  float4 next_values[LOADS(TILE_KEYS, VALUE_QUADS)];
+  Stored next_queries[LOADS(TILE_ROWS, DEPTH_QUADS)], next_keys[LOADS(TILE_KEYS, DEPTH_QUADS)];
+  Stored next_values[LOADS(TILE_KEYS, VALUE_QUADS)];
 #define FETCH_FACTORS(key, d)                                                                      \
   fetch(next_queries, TILE_ROWS, DEPTH_QUADS, Q + (d), Q_row, queries - top, depth - (d));         \
   fetch(next_keys, TILE_KEYS, DEPTH_QUADS, K + min(key, keys - 1) * K_row + (d), K_row,            \
@@ -216,11 +211,7 @@ ATTEND {
       const int column = left + (j * VALUE_LANES + x) * 4;
       const int at = output_row(top + row, queries, heads, value_depth) + column;
       const float4 result = normalise(sums[i][j], four.x + four.y + four.z + four.w, nan_to_zero);
-      if (IS_WIDE && column < value_depth)
-        store4(output, at, result);
-      UNROLLED for (int lane = 0; lane < 4; ++lane)
-        if (!IS_WIDE && column + lane < value_depth)
-          store(output, at + lane, component(result, lane));
+      store_quad(output, at, 1, value_depth - column, IS_WIDE, result);
     }
   }
 }

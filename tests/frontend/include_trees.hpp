@@ -22,12 +22,14 @@ inline Strings probed_lines(const ir::Program &program) {
 }
 
 /// Directives, includes of later or guarded files, and probes, in nested conditionals.
-inline std::string random_text(std::mt19937 &random, unsigned file, int depth = 0) {
+inline std::string random_lines(std::mt19937 &random, unsigned file, int depth, int &includes) {
   std::string text;
   for (auto count = 1 + random() % 4; count > 0; --count) {
     const std::string macro(1, static_cast<char>('A' + random() % 3));
     const auto choice = random() % (depth < 2 ? 7 : 5);
-    if (choice < 2 && file < 4)
+    const bool is_include = choice < 2 && file < 4;
+    includes += is_include;
+    if (is_include)
       text += "#include \"" + std::to_string(file + 1 + random() % (4 - file)) + ".h\" /*\n*/\n";
     else if (choice == 2)
       text += (random() % 2 ? "#define " : "#undef \\\n") + macro + '\n';
@@ -36,10 +38,20 @@ inline std::string random_text(std::mt19937 &random, unsigned file, int depth = 
     else
       for (const std::string &line :
            {"#ifdef " + macro, std::string("#elif defined C"), std::string("#else")})
-        text += line + '\n' + random_text(random, file, depth + 1) +
+        text += line + '\n' + random_lines(random, file, depth + 1, includes) +
                 (line == "#else" ? "#endif\n" : "");
   }
   return text;
+}
+
+/// With few includes, as their numbers multiply from level to level.
+inline std::string random_text(std::mt19937 &random, unsigned file) {
+  for (;;) {
+    int includes = 0;
+    std::string text = random_lines(random, file, 0, includes);
+    if (includes <= 6)
+      return text;
+  }
 }
 
 /// What the main file must start with.

@@ -22,29 +22,29 @@ add_executable(verify_builtins verify.c)
 add_opencl_wrappers(verify_builtins MODULE all BUILTINS "*")
 
 # The portable kernels for GPUs, on the platform that builds their many variants fastest.
-kernelbind_add_device_test(builtins_tiles PLATFORMS intel-cpu
+kernelbind_add_device_test(builtins_tiles PLATFORMS intel-quick
                            COMMAND verify_builtins pocl_sgemm_local_f32 tiles)
 foreach(implementation depthwise winograd implicit_gemm)
-  kernelbind_add_device_test(builtins_${implementation} PLATFORMS intel-cpu
+  kernelbind_add_device_test(builtins_${implementation} PLATFORMS intel-quick
     COMMAND verify_builtins kernelbind_dnn_conv2d_fused_nchw_f32 ${implementation})
 endforeach()
-kernelbind_add_device_test(builtins_attention PLATFORMS intel-cpu
+kernelbind_add_device_test(builtins_attention PLATFORMS intel-quick
   COMMAND kernelbind builtins verify --implementation tiles "*.attention.f32")
-kernelbind_add_device_test(builtins_products PLATFORMS intel-cpu
+kernelbind_add_device_test(builtins_products PLATFORMS intel-quick
   COMMAND kernelbind builtins verify --implementation tiles "*.matmul.f32" "*.strided.f16")
-kernelbind_add_device_test(builtins_pitched_products PLATFORMS intel-cpu
+kernelbind_add_device_test(builtins_pitched_products PLATFORMS intel-quick
   COMMAND verify_builtins kernelbind_dnn_conv2d_pitched_nhwc_f32 implicit_gemm,winograd)
-kernelbind_add_device_test(builtins_pitched_direct PLATFORMS intel-cpu
+kernelbind_add_device_test(builtins_pitched_direct PLATFORMS intel-quick
   COMMAND verify_builtins "kernelbind_dnn_conv2d_pitched_nhwc_f*" depthwise,stem,few_rows)
-kernelbind_add_device_test(builtins_pitched_halves PLATFORMS intel-cpu
+kernelbind_add_device_test(builtins_pitched_halves PLATFORMS intel-quick
   COMMAND verify_builtins kernelbind_dnn_conv2d_pitched_nhwc_f16 implicit_gemm)
-kernelbind_add_device_test(builtins_layers PLATFORMS intel-cpu oclgrind
+kernelbind_add_device_test(builtins_layers PLATFORMS intel-quick oclgrind
   COMMAND kernelbind builtins verify --implementation flat,rows,lines
           "*.pool2d.*" "*.mean.*" "*.softmax.*" "*.resize.*")
 
 kernelbind_add_device_test(builtins_quantized_cpu PLATFORMS pocl
   COMMAND kernelbind builtins verify "*.pitched.nhwc.i8*")
-kernelbind_add_device_test(builtins_quantized_gpu PLATFORMS intel-cpu
+kernelbind_add_device_test(builtins_quantized_gpu PLATFORMS intel-quick
   COMMAND kernelbind builtins verify "*.pitched.nhwc.i8*" --implementation quads,channels)
 
 add_library(builtins_plugin MODULE plugin.c)

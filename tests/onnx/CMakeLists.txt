@@ -41,6 +41,14 @@ if(KERNELBIND_INSTALL)
   set_tests_properties(onnx.modules.pocl PROPERTIES FIXTURES_REQUIRED installed)
 endif()
 
+function(add_random_test platform first_seed count)
+  kernelbind_add_device_test(onnx.random PLATFORMS ${platform} COMMAND
+    "${here}/../support/with-peers" "${here}/against_onnxruntime.py" $<TARGET_FILE:kernelbind>
+    failures ${first_seed} ${count} --one-plan)
+endfunction()
+add_random_test(oclgrind 1000 15)
+add_random_test(pocl 0 3)
+
 set(KERNELBIND_ONNX_CASES "${PROJECT_SOURCE_DIR}/../shared/onnx-tests" CACHE PATH
     "134 of ONNX 1.14's operator tests, which must all pass but one that is out of date")
 set(KERNELBIND_ONNX_TEST_DATA /usr/share/libonnx-testdata/data CACHE PATH

@@ -1,11 +1,10 @@
 """Compares kernelbind with ONNX Runtime on seeded graphs.
 
-usage: against_onnxruntime.py KERNELBIND FOLDER FIRST_SEED COUNT
-
-Each graph runs under each of its plans, one of them with about the least memory budget that will
-do. One that fails is cut down to the nodes that it needs to fail, and left in FOLDER/SEED.
+Each graph runs under each of its plans, and then with about the least memory budget that will do.
+One that fails is cut down to the nodes that it needs to fail, and left in FOLDER/SEED.
 """
 
+import argparse
 import os
 import re
 import shutil
@@ -99,17 +98,20 @@ def trials(kernelbind: Command, part: Part, folder: Path) -> list[Trial]:
     options: tuple[str, ...] = (f"--atol={graph.tolerance}", f"--rtol={graph.tolerance}")
     if graph.coarse:
         options += (f"--precision={graph.pick('f32', 'tf32', 'f16', 'f16')}",)
-    # If the model is refused, the trial says why.
-    plans = re.findall(r"^Plan (\w+)", kernelbind.run(model, "--plan").stdout, re.MULTILINE)
-    each_plan = [Trial(kernelbind, folder, plan, options) for plan in plans or ["planar"]]
+    listed = kernelbind.run(model, "--plan").stdout
+    plans = re.findall(r"^Plan (\w+)", listed, re.MULTILINE)
+    if not plans:
+        return [Trial(kernelbind, folder, "", (*options, "--plan"))]
     budget = f"--memory-budget={kernelbind.least_budget(model) + graph.pick(0, 500)}"
-    return [*each_plan, Trial(kernelbind, folder, "planar", (*options, budget))]
+    with_budget = Trial(kernelbind, folder, "", (*options, budget))
+    return [*(Trial(kernelbind, folder, plan, options) for plan in plans), with_budget]
 
 
-def passes(kernelbind: Command, seed: int, folder: Path) -> bool:
+def passes(kernelbind: Command, seed: int, folder: Path, one_plan: bool) -> bool:
     graph = make_graph(seed, NODES)
     part = Part(graph, tuple(graph.outputs))
-    for trial in trials(kernelbind, part, folder):
+    every = trials(kernelbind, part, folder)
+    for trial in [every[seed % len(every)]] if one_plan else every:
         if (result := trial.run(part)).returncode != 0:
             part = trial.shrink(part, result)
             result = trial.run(part)
@@ -126,13 +128,22 @@ def passes(kernelbind: Command, seed: int, folder: Path) -> bool:
     return True
 
 
-def main(program: str, folder: Path, first: int, count: int) -> int:
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("kernelbind", type=Command)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("first_seed", type=int)
+    parser.add_argument("count", type=int)
+    parser.add_argument("--one-plan", action="store_true", help="the graphs take the plans in turn")
+    options = parser.parse_args()
     os.environ["POCL_WORK_GROUP_SPECIALIZATION"] = "0"
-    seeds = range(first, first + count)
-    passed = sum(passes(Command(program), seed, folder / str(seed)) for seed in seeds)
-    print(f"Of {count} graphs, {passed} match.")
-    return 0 if passed == count else 1
+    passed = sum(
+        passes(options.kernelbind, seed, options.folder / str(seed), options.one_plan)
+        for seed in range(options.first_seed, options.first_seed + options.count)
+    )
+    print(f"Of {options.count} graphs, {passed} match.")
+    return 0 if passed == options.count else 1
 
 
 if __name__ == "__main__":
-    sys.exit(main(sys.argv[1], Path(sys.argv[2]), int(sys.argv[3]), int(sys.argv[4])))
+    sys.exit(main())

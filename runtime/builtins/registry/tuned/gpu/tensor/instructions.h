@@ -9,6 +9,13 @@
 
 INLINE uint address_of(local const void *pointer) { return (uint)(size_t)pointer; }
 
+// The compiler would spread the sums that made `base` over each of its uses.
+INLINE global const void *element_at(global const void *base, uint index, uint size) {
+  ulong address;
+  __asm__("mad.wide.u32 %0, %1, %2, %3;" : "=l"(address) : "r"(index), "r"(size), "l"((ulong)base));
+  return (global const void *)address;
+}
+
 // Starts to copy a packet, or to write zeros, in which case the source is not read. A cached packet
 // stays in L1 for its next use.
 INLINE void copy_packet(uint target, global const void *source, bool is_inside, bool is_cached) {

@@ -37,6 +37,6 @@
 //@ sample: allow_tf32 = 1, input_c = 3, input_h = 2 * device.compute_units, input_w = 253,
 //@   filt_k = 21, filt_h = 7, filt_w = 7, stride_h = 2, stride_w = 2, padding_h = 3, padding_w = 3
 // The tiles for long sums: 64, 128, 160 and 256 columns.
-//@ sample 4: allow_tf32 = 1, input_c = repeat < 3 ? 40 : 264, input_h = device.compute_units,
+//@ sample 4: allow_tf32 = 1, input_c = repeat < 2 ? 40 : repeat == 2 ? 72 : 264, input_h = device.compute_units,
 //@   input_w = 127, filt_k = repeat == 0 ? 56 : repeat == 1 ? 120 : repeat == 2 ? 152 : 248,
 //@   activation = 0, residual_mode = repeat % 3 != 0

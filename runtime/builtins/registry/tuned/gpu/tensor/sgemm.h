@@ -19,6 +19,6 @@
 //@   global(work_items) local(ITEMS) if(IS_LEFT_TRANSPOSED)
 //@ sample 3: M = (64 >> repeat) * device.compute_units - 8, N = 56, K = 584
 //@ sample: M = 128 * device.compute_units - 8, N = 24, K = 72
-//@ sample 4: M = 128 * device.compute_units - 8, K = repeat < 3 ? 328 : 2376,
+//@ sample 4: M = 128 * device.compute_units - 8, K = repeat < 2 ? 328 : repeat == 2 ? 584 : 2376,
 //@   N = repeat == 0 ? 56 : repeat == 1 ? 120 : repeat == 2 ? 152 : 248
 //@ sample: M = 128 * device.compute_units - 3, N = 121, K = 331

@@ -19,7 +19,7 @@ INLINE void fetch_left(const Left *left, uint target, uint step) {
     const uint channel = 8 * STEP * step + own_line(i, ROW_PACKETS);
     if (has_line(i, 8 * STEP, ROW_PACKETS))
       copy_packet(target + own_place(i, 8 * STEP, ROW_PACKETS),
-                  left->input + (left->start + channel * left->pixels), channel < left->channels,
+                  element_at(left->input, left->start + channel * left->pixels, 2), channel < left->channels,
                   false);
   }
 }

@@ -26,7 +26,7 @@ INLINE void fetch_right(const Right *right, uint target, uint step) {
   UNROLLED for (int i = 0; i < LOADS(TILE_COLUMNS, STEP); ++i)
     if (has_line(i, TILE_COLUMNS, STEP))
       copy_packet(target + own_place(i, TILE_COLUMNS, STEP),
-                  right->matrix + (right->starts[i] + packet), packet < right->depth, false);
+                  element_at(right->matrix, right->starts[i] + packet, 16), packet < right->depth, false);
 }
 
 INLINE uint count_steps(const Right *right) { return (right->depth + STEP - 1) / STEP; }

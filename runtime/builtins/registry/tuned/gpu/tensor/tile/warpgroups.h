@@ -47,7 +47,7 @@
 #endif
 
 // Describes lines of 128 bytes that are permuted as by `place`, in groups 1024 bytes apart.
-INLINE ulong describe(uint address) { return upsample(1u << 30 | 1024 / 16, 1u << 16 | address / 16); }
+INLINE ulong describe(uint address) { return upsample(1u << 30 | 1024 / 16, 1u << 16 | address / 16 % (1 << 14)); }
 
 INLINE void start_product(float sums[BLOCKS_ACROSS][4], const uint *left, ulong right) {
   __asm__ volatile("wgmma.mma_async.sync.aligned.m64n%[n]" WGMMA_TYPES

@@ -2,31 +2,38 @@
 //@ name: mma
 //@ priority: 20
 //
-// Only Hopper is known to give a work-group more local memory than the driver reports.
-//@ let: room = device.nvidia_sm == 90 ? 96 << 10 : 48 << 10, units = device.compute_units
-//
-// A product with a tile of 128 rows for each compute unit takes those.
-//@ let: narrow = columns <= 16 ? 16 : columns <= 32 ? 32 : 64
+// A product with a tile of 128 rows for each compute unit takes those. The widest needs more local
+// memory than the driver reports, which only Hopper is known to give.
+//@ let: units = device.compute_units, narrow = columns <= 16 ? 16 : columns <= 32 ? 32 : 64
 //@ let: is_tall = batch * ceil_div(rows, 128) * ceil_div(columns, narrow) >= units
-//@ let: is_wide = room > 48 << 10 && columns > 64 && depth >= 32 && !IS_GATHERED && !HAS_SCALE &&
-//@   batch * ceil_div(rows, 128) * ceil_div(columns, 128) >= units
+//@ let: is_wide = device.nvidia_sm == 90 && columns > 64 && depth >= 32 && !IS_GATHERED &&
+//@   !HAS_SCALE && batch * ceil_div(rows, 128) * ceil_div(columns, 128) >= units
+//@ let: room = is_wide ? 96 << 10 : 48 << 10
 //
-// A smaller one lasts as long as the busiest unit loads its operands, so take the tile with which
-// that loads least. Its warps then split the depth.
-//@ let: load_64 = 128 * ceil_div(batch * ceil_div(rows, 64) * ceil_div(columns, 64), units),
-//@   load_48 = 96 * ceil_div(batch * ceil_div(rows, 64) * ceil_div(columns, 32), units),
-//@   load_32 = 64 * ceil_div(batch * ceil_div(rows, 32) * ceil_div(columns, 32), units),
-//@   load_16 = 32 * ceil_div(batch * ceil_div(rows, 16) * ceil_div(columns, 16), units)
-//@ let: least = min(load_64, load_48, load_32, depth < 64 || IS_LEFT_TRANSPOSED ? load_32 : load_16)
-//@ define: TILE_ROWS = is_tall ? 128 : least == min(load_64, load_48) ? 64 : least == load_32 ? 32 : 16
-//@ define: TILE_COLUMNS = is_wide ? 128 : is_tall ? narrow : least == load_64 ? 64 : min(TILE_ROWS, 32)
-//@ define: WARP_ROWS = TILE_COLUMNS == 128 ? 64 : TILE_ROWS >= 64 ? 32 : 16,
-//@   WARP_COLUMNS = min(TILE_COLUMNS, TILE_ROWS >= 128 ? 64 : 32)
-//@ let: lines = TILE_COLUMNS + (1 + HAS_SCALE) * TILE_ROWS
-//@ let: long_step = TILE_ROWS >= 128 ? (depth <= 12 || IS_GATHERED ? 4 : 8) : 512 / TILE_COLUMNS
-//@ define: STEP = 2 * 16 * long_step * lines <= room ? long_step : long_step / 2
+// A smaller product lasts as long as the busiest unit loads its operands, so take the tile with
+// which that loads least. Its warps then split the depth.
+//@ let: load_64x64 = 128 * ceil_div(batch * ceil_div(rows, 64) * ceil_div(columns, 64), units),
+//@   load_64x32 = 96 * ceil_div(batch * ceil_div(rows, 64) * ceil_div(columns, 32), units),
+//@   load_32x32 = 64 * ceil_div(batch * ceil_div(rows, 32) * ceil_div(columns, 32), units),
+//@   load_16x16 = 32 * ceil_div(batch * ceil_div(rows, 16) * ceil_div(columns, 16), units)
+//@ let: least = min(load_64x64, load_64x32, load_32x32,
+//@   depth < 64 || IS_LEFT_TRANSPOSED ? load_32x32 : load_16x16)
+//@ define: TILE_ROWS = is_tall ? 128 : least == min(load_64x64, load_64x32) ? 64 :
+//@   least == load_32x32 ? 32 : 16
+//@ define: TILE_COLUMNS = is_wide ? 128 : is_tall ? narrow : least == load_64x64 ? 64 :
+//@   min(TILE_ROWS, 32)
+//
+// A short sum is mostly loads and stores, for which more and smaller warps are better.
+//@ define: WARP_ROWS = TILE_COLUMNS >= 128 ? 64 : TILE_ROWS >= 64 ? 32 : 16,
+//@   WARP_COLUMNS = min(TILE_COLUMNS, TILE_ROWS >= 128 && depth > 16 ? 64 : 32)
+//
+// The longest step that leaves room for three stages.
+//@ let: packets_each = room / (16 * (TILE_COLUMNS + (1 + HAS_SCALE) * TILE_ROWS))
+//@ define: STEP = packets_each >= 96 ? 32 : packets_each >= 48 ? 16 : packets_each >= 24 ? 8 : 4
 //@ define: SLICES = TILE_ROWS >= 128 ? 1 : STEP / 4,
-//@   STAGES = min(TILE_ROWS >= 128 ? 3 : 4, room / (16 * STEP * lines)), CACHE_LEFT = TILE_COLUMNS <= 32
+//@   STAGES = min(TILE_ROWS >= 128 ? 3 : 4, packets_each / STEP)
+// With few columns most loads are of windows, which overlap.
+//@ define: CACHE_LEFT = TILE_COLUMNS <= 32
 #include "ring.h"
 
 // What a warp multiplies over two packets of depth.

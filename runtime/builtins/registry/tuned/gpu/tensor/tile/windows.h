@@ -57,7 +57,7 @@ INLINE void fetch_left(const Left *left, uint target, uint step) {
         if (IS_GATHERED)
           bits[i][e] = is_inside(left, corner, term) ? bits_at(source, at) : 0;
         else if (has_line(i, TILE_ROWS, STEP))
-          copy_packet(target + is_scale * LEFT_BYTES + own_place(i, TILE_ROWS, STEP), source + at,
+          copy_packet(target + is_scale * LEFT_BYTES + own_place(i, TILE_ROWS, STEP), element_at(source, at, 16 / PACK),
                       is_inside(left, corner, term), is_scale || CACHE_LEFT);
       }
     UNROLLED for (int i = 0; i < LOADS(TILE_ROWS, STEP); ++i)

@@ -25,8 +25,22 @@ function(add_ptx_test name capability units entry implementation)
             --implementation ${implementation})
 endfunction()
 
-add_ptx_test(nhwc_mma 90 4 "*.pitched.nhwc.f16" mma)
 add_ptx_test(attention_f16 90 1 "*.attention.f16" mma)
 add_ptx_test(attention_tf32 80 1 "*.attention.f32" mma)
 add_ptx_test(strided_f16 80 2 "*.strided.f16" mma)
 add_ptx_test(strided_tf32 90 2 "*.strided.f32" mma)
+add_ptx_test(nhwc_mma 80 4 "*.pitched.nhwc.f16" mma)
+add_ptx_test(tf32 90 1 "*.pitched.nhwc.f32" mma,wgmma)
+add_ptx_test(nchw 90 1 pocl.dnn.conv2d.nchw.f16 mma,wgmma)
+add_ptx_test(sgemm 90 1 pocl.sgemm.tensor.f16f16f32 mma,wgmma)
+
+function(add_fault_test fault message)
+  string(APPEND compiler " -DFAULT=${fault}")
+  add_ptx_test(fault_${fault} 80 1
+               "pocl.copy.i8;--registry;${CMAKE_CURRENT_SOURCE_DIR}/registry" faulty)
+  set_tests_properties(ptx_fault_${fault}.pocl PROPERTIES PASS_REGULAR_EXPRESSION "${message}")
+endfunction()
+
+add_fault_test(1 "misaligned")
+add_fault_test(2 "has not been waited for")
+add_fault_test(3 "races with another warp")

@@ -7,8 +7,8 @@
 //
 // Other products are bound by memory or latency.
 //@ let: down = batch * ceil_div(rows, 128), units = device.compute_units
-//@ when: columns > 32 && depth >= 32 && !IS_GATHERED && !HAS_SCALE
-//@ when: 4 * down * ceil_div(columns, 64) >= 3 * units
+//@ let: pays = columns > 32 && depth >= 32 && 4 * down * ceil_div(columns, 64) >= 3 * units
+//@ when: pays && !IS_GATHERED && !HAS_SCALE
 //
 // Take the width that gives the busiest compute unit least to do. A tile of over 128 columns has its
 // unit to itself, so nothing hides its start and end, which count as 32 more packets of depth.

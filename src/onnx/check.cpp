@@ -90,15 +90,19 @@ struct Comparison {
 /// Exactly, although a double cannot hold every 64-bit integer.
 double distance(const Tensor &result, const Tensor &expected, std::size_t index) {
   if (!is_real(result.type)) {
-    const std::int64_t got = result.integer(index), wanted = expected.integer(index);
-    return static_cast<double>(static_cast<std::uint64_t>(std::max(got, wanted)) -
-                               static_cast<std::uint64_t>(std::min(got, wanted)));
+    // An offset of 2^63 puts signed numbers in the order of unsigned ones.
+    const std::uint64_t offset = result.type == Element::U64 ? 0 : 1ULL << 63;
+    const std::uint64_t got = offset + result.integer(index),
+                        wanted = offset + expected.integer(index);
+    return static_cast<double>(std::max(got, wanted) - std::min(got, wanted));
   }
   const double got = result.real(index), wanted = expected.real(index);
   return got == wanted || (std::isnan(got) && std::isnan(wanted)) ? 0 : std::abs(got - wanted);
 }
 
 std::string element_text(const Tensor &tensor, std::size_t index) {
+  if (tensor.type == Element::U64)
+    return std::to_string(static_cast<std::uint64_t>(tensor.integer(index)));
   return is_real(tensor.type) ? fmt::format("{:.9g}", tensor.real(index))
                               : std::to_string(tensor.integer(index));
 }

@@ -122,16 +122,61 @@ class Modules(Case):
             self.assertEqual(result.returncode, 2)
             self.assertIn(words, result.stderr)
 
-    def test_the_check_compares_large_integers_exactly(self) -> None:
+    def check_copy(self, dtype: str, given: float, wanted: float, *options: str) -> str:
+        """What the check prints of a model that copies one number."""
         graph = Graph()
-        model = graph.model(graph.add("Identity", graph.input("x", [2], "int64")))
-        given = np.array([2**62 + 1, -(2**63)], "int64")
-        self.succeeds(save_case(self.folder, model, [given], [given]), "--check", self.folder)
-        for wanted in ([2**62, -(2**63)], [2**62 + 1, 2**63 - 1]):
-            path = save_case(self.folder, model, [given], [np.array(wanted, "int64")])
-            result = kernelbind.run(path, "--check", self.folder)
-            self.assertEqual(result.returncode, 1)
-            self.assertRegex(result.stdout, f"1 of 2 differ.* not ({wanted[0]}|{wanted[1]})\n")
+        model = graph.model(graph.add("Identity", graph.input("x", [1], dtype)))
+        path = save_case(
+            self.folder, model, [np.array([given], dtype)], [np.array([wanted], dtype)]
+        )
+        result = kernelbind.run(path, "--check", self.folder, *options)
+        self.assertEqual(result.returncode, int("MISMATCH" in result.stdout), result.stderr)
+        return result.stdout
+
+    def test_the_check_compares_large_integers_exactly(self) -> None:
+        self.assertIn("matches", self.check_copy("int64", 2**62 + 1, 2**62 + 1))
+        self.assertIn(f"is {2**62 + 1}, not {2**62}\n", self.check_copy("int64", 2**62 + 1, 2**62))
+        self.assertIn("MISMATCH", self.check_copy("int64", -(2**63), 2**63 - 1, "--atol=1"))
+        self.assertIn(f"not {2**64 - 1}\n", self.check_copy("uint64", 0, 2**64 - 1, "--atol=1"))
+
+    def test_the_check_allows_a_half_a_few_steps(self) -> None:
+        self.assertIn("matches", self.check_copy("float16", 1, 1 + 2**-8))
+        self.assertIn("MISMATCH", self.check_copy("float16", 1, 1 + 2**-7))
+        self.assertIn("MISMATCH", self.check_copy("float16", 1, 1 + 2**-8, "--rtol=1e-3"))
+        self.assertIn("MISMATCH", self.check_copy("float32", 1, 1 + 2**-8))
+
+    def test_generated_kernels_are_hidden_and_take_none_of_the_users_flags(self) -> None:
+        (self.folder / "k.cl").write_text("kernel void mine(global T *x) { *x = 1; }")
+        flags = "-Dget_global_id=+ -Dget_local_id=+ --variant a:T=int --variant b:T=float"
+        self.save(small_model())
+        self.shell(f"'{kernelbind.program}' --module both k.cl model.onnx --depfile d {flags}")
+        self.assertIn("model.planar.cl", (self.folder / "both.kb.c").read_text())
+        for name in ("both.kb.h", "both.kb.hpp", "d"):
+            self.assertNotRegex((self.folder / name).read_text(), "planar|gpu")
+
+    def test_a_bitstream_has_no_plan_for_cpus_or_gpus(self) -> None:
+        graph = Graph()
+        layer = graph.add("Conv", graph.input("x", [1, 2, 4, 4]), graph.seeded(2, 2, 3, 3))
+        model = self.save(graph.model(graph.add("Softmax", layer)))
+        compiler = Path(__file__).parent.parent / "boards/compiler"
+        board = ["--target=intel-fpga", "--board=a10gx", f"--tool=aoc={compiler}", "--no-embed"]
+        self.succeeds(model, *board, "-o", self.folder / "with")
+        (bitstream,) = self.folder.glob("with/*.kbin")
+        self.assertIn(b"planar", bitstream.read_bytes())
+        self.assertNotRegex(bitstream.read_bytes(), b"gpu_|channels_last|pitched")
+        self.assertIn('{"gpu"', (self.folder / "with/model.kb.c").read_text())
+
+        sealing = self.folder / "aoc"  # The other stand-in puts the source in its bitstream.
+        sealing.write_text('#!/bin/sh\nfor output; do :; done\necho sealed >"$output"\n')
+        sealing.chmod(0o755)
+        board[2] = f"--tool=aoc={sealing}"
+        self.succeeds(model, *board, "--no-source", "-o", self.folder / "without")
+        (bitstream,) = self.folder.glob("without/*.kbin")
+        self.succeeds(model, "--binary", bitstream, "--no-source", "-o", self.folder / "again")
+        for folder in ("without", "again"):
+            tables = (self.folder / folder / "model.kb.c").read_text()
+            self.assertIn('{"planar"', tables)
+            self.assertNotRegex(tables, '{"gpu"|{"channels_last"')
 
 
 if __name__ == "__main__":

@@ -45,9 +45,9 @@ void Schedule::resolve(Call &call, cl_command_queue queue, bool builds) {
     call.passes = single_pass(kernel, step.range);
     return;
   }
-  std::vector<kb_arg> scalars;
+  std::vector<kb_arg> values;
   for (const kb_operand &operand : tables_.operands_of(step))
-    scalars.push_back({&operand.value, KB_IDENTITY_UNKNOWN});
+    values.push_back({&operand.value, KB_IDENTITY_UNKNOWN});
   kb_launch how{};
   how.queue = queue;
   how.global = step.range;
@@ -55,7 +55,7 @@ void Schedule::resolve(Call &call, cl_command_queue queue, bool builds) {
     const std::shared_ptr<Service> service = find_service(&kernel, queue);
     call.service = services_.try_emplace(step.kernel, Used{service, service->choice_count()})
                        .first->second.service.get();
-    call.route = call.service->route_for(how, scalars.data(), builds);
+    call.route = call.service->route_for(how, values.data(), builds);
   });
   call.passes = call.route->plan.passes;
   call.prepares_once = call.passes && !call.passes->preparation.empty() &&
@@ -74,7 +74,7 @@ void Schedule::build_in_parallel(cl_command_queue queue) {
       if (failures.try_emplace(program_of(kernel)).second)
         firsts.push_back(kernel);
   // The module's own programs hold many kernels, and take the longest.
-  std::ranges::stable_partition(
+  std::ranges::partition(
       firsts, [&](const kb_kernel *kernel) { return kernel->module == tables_.kernel.module; });
   in_parallel(firsts.size(), [&](size_t index) {
     try {

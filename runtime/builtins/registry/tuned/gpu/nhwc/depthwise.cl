@@ -69,7 +69,7 @@ convolve(global const ELEMENT *input, global const float *packed,
                       (WIDE_INPUT ? filter : 0);
   const uint row_step = (uint)dilation_h * input_w * input_pitch;
   const uint column_step = (uint)dilation_w * input_pitch;
-  const int4 channels = min(filter + (int4)(0, 1, 2, 3), filters - 1) / multiplier;
+  const int4 channels = min(filter + (int4)(0, 1, 2, 3), (int4)(filters - 1)) / multiplier;
 
   Quads quads;
   float4 taps[FILTER_W][FILTER_H];

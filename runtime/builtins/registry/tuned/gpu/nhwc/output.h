@@ -18,7 +18,7 @@ typedef struct {
 INLINE float4 load_biases(global const float *bias, int first, int end) {
   if (WIDE_OUTPUT)
     return load_floats(bias, min(first, end - 4));
-  const int4 at = min(first + (int4)(0, 1, 2, 3), end - 1);
+  const int4 at = min(first + (int4)(0, 1, 2, 3), (int4)(end - 1));
   return (float4)(bias[at.x], bias[at.y], bias[at.z], bias[at.w]);
 }
 

@@ -24,10 +24,10 @@
 //@   blocks = input_n * down * across
 // A work-group takes `lanes` quads of neighbouring blocks, whose common inputs stay in its cache.
 //@ let: lanes = quads <= 32 ? quads : 8, chunks = ceil_div(quads, lanes)
-//@ pass: convolve(input, packed, output, bias, residual, output_offset, output_pitch, residual_mode,
-//@   activation, activation_a, activation_b, input_offset, input_pitch, input_h, input_w, output_h,
-//@   output_w, stride_h, stride_w, dilation_h, dilation_w, padding_h, padding_w, filt_k, filters,
-//@   down, across, blocks, lanes, chunks)
+//@ pass: convolve(input, packed, output, bias, residual, output_offset, output_pitch,
+//@   residual_mode, activation, activation_a, activation_b, input_offset, input_pitch, input_h,
+//@   input_w, output_h, output_w, stride_h, stride_w, dilation_h, dilation_w, padding_h, padding_w,
+//@   filt_k, filters, down, across, blocks, lanes, chunks)
 //@   global(ceil_div(blocks, 128 / lanes) * chunks * 128) local(128)
 //@ sample: input_c = 5, groups = 5, filt_k = 15, input_h = 13, input_w = 10, filt_h = 2,
 //@   stride_w = 3, input_offset = 1, input_pitch = 7, residual_mode = 2
@@ -79,8 +79,8 @@ convolve(global const ELEMENT *input, global const float *packed,
       if (turn < FILTER_W && row < FILTER_H)
         taps[turn][row] = load_floats(packed, (row * FILTER_W + turn) * packed_pitch + filter);
       const uint at = corner + row * row_step + turn * column_step;
-      const int count =
-          4 * ((top + (uint)row * dilation_h < input_h) & (left + (uint)turn * dilation_w < input_w));
+      const int count = 4 * ((top + (uint)row * dilation_h < input_h) &
+                             (left + (uint)turn * dilation_w < input_w));
       if (turn < INPUT_COLUMNS)
         values[turn][row] = WIDE_INPUT ? load_quad(input, at, 1, count, true)
                                        : gather_quad(input, (int)at + channels, count);

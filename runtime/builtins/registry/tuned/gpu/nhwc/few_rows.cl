@@ -13,8 +13,8 @@
 //@ let: shift = input_c > 64 * share ? 7 : input_c > 32 * share ? 6 : input_c > 16 * share ? 5 :
 //@   input_c > 8 * share ? 4 : input_c > 4 * share ? 3 : 2
 //@ pass: multiply(input, weights, output, bias, residual, output_offset, output_pitch,
-//@   residual_mode, activation, activation_a, activation_b, input_offset, input_pitch, output_pixels,
-//@   input_c, filt_k, shift, is_input_aligned && input_c % 4 == 0)
+//@   residual_mode, activation, activation_a, activation_b, input_offset, input_pitch,
+//@   output_pixels, input_c, filt_k, shift, is_input_aligned && input_c % 4 == 0)
 //@   global(round_up(filt_k << shift, 128), ceil_div(output_pixels, ROWS)) local(128, 1)
 //@ sample 6: input_h = 1, input_w = repeat % 2 ? 3 * repeat : 1, input_c = (23 << repeat) * 4 / 3,
 //@   filt_k = 37, filt_h = 1, filt_w = 1, padding_h = 0, padding_w = 0, input_offset = 4,
@@ -56,8 +56,9 @@ multiply(global const ELEMENT *restrict input, global const ELEMENT *restrict we
   const float own_bias = bias[filter];
   input += input_offset + row * input_pitch;
   weights += filter * channels;
-  shares[id] = is_wide ? sum_share(input, weights, input_pitch, count, channels, lane, lanes, true)
-                       : sum_share(input, weights, input_pitch, count, channels, lane, lanes, false);
+  shares[id] = is_wide
+                   ? sum_share(input, weights, input_pitch, count, channels, lane, lanes, true)
+                   : sum_share(input, weights, input_pitch, count, channels, lane, lanes, false);
   barrier(CLK_LOCAL_MEM_FENCE);
   float4 sum = 0;
   if (lane < 4)

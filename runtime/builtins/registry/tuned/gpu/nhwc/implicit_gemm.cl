@@ -18,9 +18,9 @@
 //@ prepare: pack(weights, packed, filters, filt_c, filt_h * filt_w, tiles_across, steps,
 //@   packed_count) global(round_up(packed_count, 256)) local(256)
 //@ pass: convolve(input, input_scale, packed, partial, output, bias, residual, output_offset,
-//@   output_pitch, residual_mode, activation, activation_a, activation_b, input_offset, input_pitch,
-//@   input_h, input_w, output_h, output_w, filt_c, filt_h, filt_w, stride_h, stride_w, dilation_h,
-//@   dilation_w, padding_h, padding_w, rows, filters, tiles_across, steps, part_steps)
+//@   output_pitch, residual_mode, activation, activation_a, activation_b, input_offset,
+//@   input_pitch, input_h, input_w, output_h, output_w, filt_c, filt_h, filt_w, stride_h, stride_w,
+//@   dilation_h, dilation_w, padding_h, padding_w, rows, filters, tiles_across, steps, part_steps)
 //@   global(tiles_down * tiles_across * ITEMS, groups, parts) local(ITEMS, 1, 1)
 //@ pass: add_parts(partial, output, bias, residual, output_offset, output_pitch, residual_mode,
 //@   activation, activation_a, activation_b, groups, filters, part_quads, parts)

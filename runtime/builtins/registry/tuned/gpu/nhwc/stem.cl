@@ -18,9 +18,9 @@
 //@ let: chunks = ceil_div(filt_k, 4 * TILE_QUADS), packed_pitch = chunks * 4 * TILE_QUADS
 #include "by_term.h"
 #include "output.h"
-//@ pass: convolve(input, packed, output, bias, residual, output_offset, output_pitch, residual_mode,
-//@   activation, activation_a, activation_b, input_offset, input_pitch, input_h, input_w, output_h,
-//@   output_w, padding_h, padding_w, filt_k, chunks)
+//@ pass: convolve(input, packed, output, bias, residual, output_offset, output_pitch,
+//@   residual_mode, activation, activation_a, activation_b, input_offset, input_pitch, input_h,
+//@   input_w, output_h, output_w, padding_h, padding_w, filt_k, chunks)
 //@   global(ceil_div(output_w, TILE_W) * chunks * 128, ceil_div(output_h, TILE_H), input_n)
 //@   local(128, 1, 1)
 //@ sample: input_n = 2, input_c = 3, input_h = 37, input_w = 41, filt_k = 40, filt_h = 7,

@@ -1,12 +1,13 @@
-// Estimates the cycles that tile_choice.h's candidate takes, and keeps it if it is the quickest yet.
+// Estimates the cycles that tile_choice.h's candidate takes, and keeps the quickest so far.
 // The constants are an H100's, from its data sheet and from counts of the kernel's instructions.
 //@ let: height = item_rows * down, width = 4 * item_quads * across, items = slices * down * across
 //@ let: tiles = batch * ceil_div(rows, height) * ceil_div(columns, width),
 //@   all_steps = ceil_div(depth, step_depth)
 //@ let: splits = may_split && splits_sum ?
 //@   max(1, min(2 * device.compute_units / tiles, all_steps / 2, 32)) : 1
-//@ let: load = ceil_div(tiles * splits, device.compute_units), own_steps = ceil_div(all_steps, splits)
-// A compute unit issues an instruction for 128 work-items in a cycle, and reads 7 floats from cache.
+//@ let: load = ceil_div(tiles * splits, device.compute_units),
+//@   own_steps = ceil_div(all_steps, splits)
+// In a cycle, a compute unit issues 128 work-items' instructions and reads 7 floats from cache.
 //@ let: instructions = step_depth / slices * (17 * item_rows * item_quads + 4 * item_rows) / 4 + 90
 //@ let: step_cycles = max(instructions * items / 128, (height + width) * step_depth / 7),
 //@   end_cycles = (200 + (4 + 30 / slices) * item_rows * item_quads) * items / 128

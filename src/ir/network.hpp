@@ -21,7 +21,8 @@ struct Step {
   std::string entry;
   std::vector<std::size_t> range; ///< Empty where it follows from the operands.
   std::vector<Operand> operands;
-  /// One of the plan's source. Its parameters are all buffers, and it requires a work-group size.
+  /// One of the plan's source. Its parameters are buffers and `int`s, and it requires a work-group
+  /// size.
   std::string kernel = {};
 };
 

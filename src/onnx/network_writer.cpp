@@ -71,8 +71,11 @@ std::vector<ir::Operand> NetworkWriter::operands_of(const Call &call, const Plac
         {Kind::Constant, constant_index(as_on_device(*call.buffer("constant")), Conversion::None)},
         buffer(call.output, placement)};
   if (!call.kernel.empty()) {
-    for (const StoragePtr &input : inputs_of(call))
-      operands.push_back(buffer(input, placement));
+    for (const auto &[name, argument] : call.arguments)
+      operands.push_back(
+          std::holds_alternative<StoragePtr>(argument)
+              ? buffer(call.buffer(name), placement)
+              : ir::Operand{Kind::Scalar, static_cast<std::uint32_t>(call.integer(name))});
     operands.push_back(buffer(call.output, placement));
     return operands;
   }

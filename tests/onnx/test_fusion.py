@@ -119,6 +119,16 @@ class Fusion(Case):
         self.assertEqual(sum(label.startswith("Concat") for label in labels), 1, labels)
         self.check_each_plan(model)
 
+    def test_the_steps_of_an_unrolled_loop_share_their_kernels(self) -> None:
+        graph = Graph()
+        x = seeded_input(graph, "x", 50, 8)
+        rows = [graph.add("Gather", "x", longs(graph, index)) for index in range(50)]
+        name = graph.add("Concat", *[graph.add("Tanh", row) for row in rows[::-1]], axis=0)
+        model = self.save_data(graph, [x], {name: np.tanh(x[::-1])})
+        for plan in ("gpu", "planar"):
+            self.assertLessEqual(len({step[1] for step in self.steps(model, plan)}), 3)
+        self.check_each_plan(model)
+
     def test_a_spelled_out_layer_normalisation_is_one_kernel(self) -> None:
         graph = Graph()
         x, other = seeded_input(graph, "x", 3, 5, 44), seeded_input(graph, "other", 3, 5, 44)

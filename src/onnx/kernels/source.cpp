@@ -64,25 +64,46 @@ bool may_overwrite(const Call &call, const StoragePtr &input) {
          });
 }
 
+/// Where the loop starts in a storage. That is an argument, so that the parts of a tensor can share
+/// a kernel. A GPU's aligned vectors need the lowest digits in the text.
+std::int64_t offset_in(const Call &call, const StoragePtr &storage, Style style) {
+  std::int64_t least = storage == call.output ? call.loop->place->low : storage->count;
+  for (const Expr &each : call.loop->loads())
+    if (each->storage == storage)
+      least = std::min(least, each->operands[0]->low);
+  return style == Style::Gpu ? least - least % 8 : least;
+}
+
 /// Gives the call its arguments and range. Returns its kernel, from the parameters on.
 std::string write_kernel(Call &call, const Schedule &schedule, std::set<std::string> &macros) {
-  std::map<StoragePtr, std::string> buffers{{call.output, "output"}};
-  std::string parameters;
+  std::map<StoragePtr, Pointer> buffers;
+  std::string inputs, offsets, starts;
+  const auto add = [&](const StoragePtr &storage, const std::string &name) {
+    const std::int64_t offset = offset_in(call, storage, schedule.style);
+    buffers[storage] = {name, offset};
+    if (offset == 0)
+      return;
+    call.arguments["start_of_" + name] = offset;
+    offsets += fmt::format("int start_of_{}, ", name);
+    starts += fmt::format("  {0} += start_of_{0};\n", name);
+  };
   for (const StoragePtr &input : inputs_of(call)) {
-    const std::string name = fmt::format("input{:02}", call.arguments.size());
-    if (!buffers.emplace(input, name).second)
+    if (input == call.output)
       continue;
-    parameters += fmt::format("global const {} *{}, ", buffer_type(input->device_type()), name);
+    const std::string name = fmt::format("input{:02}", buffers.size());
+    add(input, name);
+    inputs += fmt::format("global const {} *{}, ", buffer_type(input->device_type()), name);
     call.arguments[name] = input;
     if (may_overwrite(call, input))
       call.in_place.push_back(name);
   }
+  add(call.output, "output");
   Statements out(schedule, std::move(buffers));
   write_body(out, schedule, call);
   macros.merge(out.macros);
   call.range = {schedule.work_items()};
-  return fmt::format("({}global {} *output) {{\n{}{}}}\n", parameters,
-                     buffer_type(call.output->device_type()), out.local_arrays, out.text);
+  return fmt::format("({}{}global {} *output) {{\n{}{}{}}}\n", inputs, offsets,
+                     buffer_type(call.output->device_type()), out.local_arrays, starts, out.text);
 }
 
 } // namespace

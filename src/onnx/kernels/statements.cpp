@@ -80,6 +80,8 @@ Lanes Statements::lanes_of(const Expr &expr) const {
 std::string Statements::value(const Expr &expr) {
   if (expr->kind == Term::Kind::Literal)
     return literal_text(expr);
+  if (expr->is_index() && expr->low == expr->high)
+    return literal_text(literal(Element::I32, static_cast<double>(expr->low)));
   if (expr == scope_.lane_variable) {
     std::vector<int> steps(scope_.width);
     std::iota(steps.begin(), steps.end(), 0);
@@ -96,7 +98,7 @@ std::string Statements::value(const Expr &expr) {
 std::string Statements::widened(const Expr &expr, int width) {
   return lanes_of(expr).width == width
              ? value(expr)
-             : fmt::format("({})({})", Lanes{expr->type, width}.name(), value(expr));
+             : fmt::format("(({})({}))", Lanes{expr->type, width}.name(), value(expr));
 }
 
 std::string Statements::applied(const Function &function, Lanes type,
@@ -140,8 +142,10 @@ std::string Statements::first_lane(const Index &index) {
   });
 }
 
-std::vector<Access> Statements::accesses(const StoragePtr &storage, const Index &place, int width) {
-  const Access one{buffers_.at(storage), "", storage->device_type()};
+std::vector<Access> Statements::accesses(const StoragePtr &storage, Index place, int width) {
+  const Pointer &pointer = buffers_.at(storage);
+  place = place - pointer.offset;
+  const Access one{pointer.name, "", storage->device_type()};
   const std::optional<std::int64_t> stride =
       width == 1 ? 1 : stride_along(place, scope_.lane_variable);
   if (stride == 1) {
@@ -165,8 +169,7 @@ std::vector<Access> Statements::accesses(const StoragePtr &storage, const Index 
 void Statements::store_point(const Loop &loop, const StoragePtr &output) {
   const int width = scope_.width;
   const bool rounds = output->device_type() == Element::F16 && is_call(loop.value, "round_to_half");
-  const std::string stored = declare({loop.value->type, width},
-                                     widened(rounds ? loop.value->operands[0] : loop.value, width));
+  const std::string stored = widened(rounds ? loop.value->operands[0] : loop.value, width);
   const std::vector<Access> targets = accesses(output, loop.place, width);
   const std::string guard = loop.condition ? fmt::format("if ({}) ", value(loop.condition)) : "";
   for (int lane = 0; const Access &target : targets)

@@ -9,10 +9,16 @@
 
 namespace kernelbind::onnx {
 
+/// A pointer to an element of a storage.
+struct Pointer {
+  std::string name;
+  std::int64_t offset = 0;
+};
+
 class Statements {
 public:
-  /// `buffers` has the name of each storage that is read or written.
-  Statements(const Schedule &schedule, std::map<StoragePtr, std::string> buffers)
+  /// `buffers` has each storage that is read or written.
+  Statements(const Schedule &schedule, std::map<StoragePtr, Pointer> buffers)
       : schedule_(schedule), buffers_(std::move(buffers)) {}
 
   void line(const std::string &text);
@@ -50,7 +56,7 @@ private:
   /// Of an index that has a stride along the lanes.
   std::string first_lane(const Index &index);
   /// One access for all the lanes if they are neighbours, and else one for each.
-  std::vector<Access> accesses(const StoragePtr &storage, const Index &place, int width);
+  std::vector<Access> accesses(const StoragePtr &storage, Index place, int width);
   void store_point(const Loop &loop, const StoragePtr &output);
 
   /// Calls `body` at the points of some variables that fall to this work-item.
@@ -62,7 +68,7 @@ private:
   void join_team(const Function &function, Lanes type, const std::string &total);
 
   const Schedule &schedule_;
-  const std::map<StoragePtr, std::string> buffers_;
+  const std::map<StoragePtr, Pointer> buffers_;
   Scope scope_;
   int depth_ = 1, name_count_ = 0;
 };

@@ -33,7 +33,7 @@ kernelbind_add_device_test(onnx.fusion PLATFORMS intel-cpu COMMAND ${with_tool} 
 kernelbind_add_device_test(onnx.kernels PLATFORMS intel-cpu COMMAND ${with_tool} ${python}
                            "${here}/test_kernels.py")
 kernelbind_add_device_test(onnx.memory PLATFORMS oclgrind COMMAND ${with_tool} ${python}
-                           "${here}/test_kernels.py" Indices Teams)
+                           "${here}/test_kernels.py" Indices Teams Halves)
 if(KERNELBIND_INSTALL)
   kernelbind_add_device_test(onnx.modules PLATFORMS pocl COMMAND ${with_tool}
     "ONNX_TEST_PREFIX=${PROJECT_BINARY_DIR}/tests/projects/prefix" "CC=${CMAKE_C_COMPILER}"

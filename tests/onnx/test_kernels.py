@@ -50,6 +50,16 @@ class Teams(Case):
         self.check_each_plan(self.save_data(graph, [x, y], outputs))
 
 
+class Halves(Case):
+    def test_a_cast_to_half_rounds_even_if_it_is_undone(self) -> None:
+        graph = Graph()
+        x = np.array([0.1, -2049, 2051, 65519, 65520, -1e9, 3e-8, 1e-6, 0, np.nan], "float32")
+        name = graph.add("Cast", graph.add("Cast", graph.input("x", [10]), to=10), to=1)
+        with np.errstate(over="ignore"):
+            y = x.astype("float16").astype("float32")
+        self.check_each_plan(self.save_data(graph, [x], {name: y}), "--atol=0", "--rtol=0")
+
+
 class Values(Case):
     def test_long_reductions_are_cut_in_two_and_keep_their_digits(self) -> None:
         graph = Graph()
@@ -84,14 +94,6 @@ class Values(Case):
             graph.add("Mul", narrow, graph.constant(40, "int8")): (a * 40).astype("int8"),
         }
         self.check_each_plan(self.save_data(graph, [a, b], outputs))
-
-    def test_a_cast_to_half_rounds_even_if_it_is_undone(self) -> None:
-        graph = Graph()
-        x = np.array([0.1, -2049, 2051, 65519, 65520, -1e9, 3e-8, 1e-6, 0, np.nan], "float32")
-        name = graph.add("Cast", graph.add("Cast", graph.input("x", [10]), to=10), to=1)
-        with np.errstate(over="ignore"):
-            y = x.astype("float16").astype("float32")
-        self.check_each_plan(self.save_data(graph, [x], {name: y}), "--atol=0", "--rtol=0")
 
     def test_a_nan_reaches_the_extremes(self) -> None:
         graph = Graph()

@@ -83,7 +83,7 @@ Schedule::Schedule(const Loop &loop, Style given) : style(given) {
   }
   const std::int64_t length = std::max(longest_reduction(loop), product_of(inner));
   if (style == Style::Cpu) {
-    constexpr std::int64_t least_work = 1 << 14, most_items = 1 << 10;
+    constexpr std::int64_t least_work = 1 << 12, most_items = 1 << 10;
     tasks_per_item = std::max(parts_of(least_work, length * width), parts_of(tasks, most_items));
     return;
   }
@@ -114,9 +114,9 @@ std::int64_t parts_for(const Loop &loop, const Expr &reduction, Style style) {
   const Schedule schedule(loop, style);
   const std::int64_t length = length_of(reduction);
   const std::int64_t steps = schedule.has_outer_lanes ? length : length / schedule.most_lanes;
-  // A long sum in one float also loses digits.
+  // A part of a column stays in the cache for its neighbours. A long sum would also lose digits.
   if (style == Style::Cpu)
-    return steps > 2048 ? steps / 1024 : 1;
+    return steps > 2048 ? steps / 128 : 1;
   const std::int64_t own_steps = steps / schedule.team, items = schedule.tasks * schedule.team;
   if (own_steps > 2048)
     return own_steps / 16;

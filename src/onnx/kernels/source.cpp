@@ -112,6 +112,8 @@ std::string generate_kernels(std::vector<Call> &calls, Style style, std::string_
   std::set<std::string> macros;
   std::map<std::string, std::string> names;
   std::string kernels;
+  // It stops Intel's compiler from vectorising across work-items.
+  const std::string_view hint = style == Style::Cpu ? ", vec_type_hint(float16)" : "";
   for (Call &call : calls) {
     if (!call.loop)
       continue;
@@ -123,8 +125,9 @@ std::string generate_kernels(std::vector<Call> &calls, Style style, std::string_
         llvm::StringRef(call.origin.operations.front()).take_while(llvm::isAlnum).lower());
     const auto [known, is_new] = names.try_emplace(text, name);
     if (is_new)
-      kernels += fmt::format("\nkernel __attribute__((reqd_work_group_size({}, 1, 1)))\nvoid {}{}",
-                             schedule.group_size, name, text);
+      kernels +=
+          fmt::format("\nkernel __attribute__((reqd_work_group_size({}, 1, 1){}))\nvoid {}{}",
+                      schedule.group_size, hint, name, text);
     call.kernel = known->second;
     call.loop.reset();
   }

@@ -66,6 +66,7 @@ constexpr auto least_of = [](auto x, auto y) { return x < y || std::isnan(x) ? x
 #define SIGN "x > 0 ? (T)1 : x < 0 ? (T)-1 : x"
 #define CLIP "x < low && low < high ? low : x > high || low >= high ? high : x"
 #define SOFTPLUS "(fmax(x, (T)0) + log1p(exp(-fabs(x))))"
+#define HALF_STEP "(ilogb(fmin(fmax(fabs(x), (T)0x1p-14f), (T)0x1p15f)) - 10)"
 #define WITH_SIGN_OF "x != 0 && (x < 0) != (y < 0) ? x + y : x"
 
 // clang-format off
@@ -153,8 +154,8 @@ constexpr Function function_table[] = {
     {"shift_left", "x y", "", "y < 8 * (int)sizeof(T) / vec_step(T) ? x << y : (T)0", Wraps},
     {"shift_right", "x y", "", "y < 8 * (int)sizeof(T) / vec_step(T) ? x >> y : (T)0"},
     {"round_to_half", "x",
-     "fabs(x) >= 65520 ? x * INFINITY : ldexp(rint(ldexp(x, 10 - clamp(ilogb(x), -14, 15))), "
-     "clamp(ilogb(x), -14, 15) - 10)", "", Costly,
+     "fabs(x) >= 65520 ? x * INFINITY : ldexp(rint(ldexp(x, -" HALF_STEP ")), " HALF_STEP ")",
+     "", Costly,
      real_fold([](double x) { return Tensor::of(Element::F16, std::vector{x}).real(0); })}};
 // clang-format on
 
@@ -163,6 +164,7 @@ constexpr Function function_table[] = {
 #undef SIGN
 #undef CLIP
 #undef SOFTPLUS
+#undef HALF_STEP
 #undef WITH_SIGN_OF
 
 } // namespace

@@ -14,11 +14,14 @@ typedef WIDE(float, LANES) floats;
 typedef WIDE(int, LANES) ints;
 typedef floats __attribute__((aligned(4))) unaligned_floats;
 
+// Clang would otherwise split vectors of 512 bits in two.
+#define WHOLE_VECTORS __attribute__((min_vector_width(32 * LANES)))
 #define INLINE static inline __attribute__((always_inline))
 // For a hot loop, which then has all the registers, and for long code with several callers.
-#define OUTLINE static __attribute__((noinline))
+#define OUTLINE static WHOLE_VECTORS __attribute__((noinline))
 // The hint stops Intel's compiler from vectorising across work-items.
-#define KERNEL kernel __attribute__((reqd_work_group_size(1, 1, 1), vec_type_hint(floats)))
+#define KERNEL                                                                                     \
+  kernel WHOLE_VECTORS __attribute__((reqd_work_group_size(1, 1, 1), vec_type_hint(floats)))
 #define UNROLLED(i, count) _Pragma("unroll") for (int i = 0; i < (count); ++i)
 // For a count that is constant only after inlining, which a compiler may do after it has unrolled.
 #define UNROLLED_BELOW(i, count, most) UNROLLED(i, most) if (i < (count))

@@ -129,6 +129,19 @@ class Fusion(Case):
             self.assertLessEqual(len({step[1] for step in self.steps(model, plan)}), 3)
         self.check_each_plan(model)
 
+    def test_a_scatter_of_constants_is_a_constant(self) -> None:
+        graph = Graph()
+        x = seeded_input(graph, "x", 3, 2)
+        places = graph.constant([[2, 0], [0, -1]], "int64")
+        mask = graph.add(
+            "ScatterND", graph.constant(np.ones((3, 2))), places, graph.constant([4, 5])
+        )
+        model = self.save_data(
+            graph, [x], {graph.add("Mul", "x", mask): x * [[1, 5], [1, 1], [4, 1]]}
+        )
+        self.assertEqual(self.calls(model), ["kernel"])
+        self.check(model)
+
     def test_a_spelled_out_layer_normalisation_is_one_kernel(self) -> None:
         graph = Graph()
         x, other = seeded_input(graph, "x", 3, 5, 44), seeded_input(graph, "other", 3, 5, 44)
@@ -161,7 +174,9 @@ class Fusion(Case):
             scores = graph.add("Where", "keep", scores, graph.constant(-3.4e38))
         else:
             mask = graph.add("Where", "keep", graph.constant(0), graph.constant(-np.inf))
-            scores = graph.add("Add", mask, scores)
+            scores = graph.add("Reshape", scores, longs(graph, 2, 10, 5))
+            scores = graph.add("Add", graph.add("Squeeze", mask, longs(graph, 1)), scores)
+            scores = graph.add("Reshape", scores, longs(graph, 2, 2, 5, 5))
         weights = graph.add("Softmax", scores)
         if masking == "all":
             weights = graph.add("Where", graph.add("IsNaN", weights), graph.constant(0), weights)

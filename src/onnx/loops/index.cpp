@@ -114,6 +114,18 @@ Index operator+(const Index &a, const Index &b) {
   sum.constant += other.constant;
   for (const auto &[part, factor] : other.factors)
     sum.factors[part] += factor;
+  // x / m * m + x % m is x, as after a reshape that another undoes.
+  for (const auto &[part, factor] : sum.factors) {
+    if (part->kind != Term::Kind::Remainder || factor == 0)
+      continue;
+    const Index whole(part->operands[0]), quotient = whole / part->numbers[0];
+    if (sum.factor_of(quotient) == factor * part->numbers[0]) {
+      Linear rest = sum;
+      rest.factors.erase(part);
+      rest.factors.erase(quotient);
+      return rest.index() + whole * factor;
+    }
+  }
   return sum.index();
 }
 

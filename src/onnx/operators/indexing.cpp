@@ -1,5 +1,6 @@
 // Operators whose indices are a tensor. A constant index that is out of range is refused. At run
 // time, a gather gives NaN or 0 for one, and a scatter leaves it out.
+#include "onnx/loops/fold.hpp"
 #include "onnx/operators/operators.hpp"
 
 #include <algorithm>
@@ -145,14 +146,23 @@ Value scatter(const NodeContext &op, const Shape &shape, const Order &colliding,
            fmt::join(shape, ", "));
   if (updates.count() == 0)
     return data;
-  const Value result = Builder::fresh(data.type(), layout_like({data}, data.shape));
+  std::string reduction = op.text("reduction", "none");
+  const bool joins = reduction != "none";
   const Point point = variables_for(shape);
   const Address address = address_of(point);
+  // Exporters fill a constant mask in this way.
+  if (op.has_only_constants() && !joins) {
+    Loop fill = dense_loop(point, element(updates, point));
+    fill.place = place_at(View::planar(data.shape), address.point);
+    Tensor filled = op.builder.reserve(data.type(), data.shape);
+    filled.bytes = op.constant(0)->bytes;
+    fold_into(fill, filled);
+    return Builder::constant(std::move(filled));
+  }
+  const Value result = Builder::fresh(data.type(), layout_like({data}, data.shape));
   op.builder.copy(data, result);
 
   Loop loop{{}, place_at(result, address.point), element(updates, point), address.is_valid, true};
-  std::string reduction = op.text("reduction", "none");
-  const bool joins = reduction != "none";
   if (joins) {
     reduction[0] = static_cast<char>(std::toupper(reduction[0]));
     loop.value = call(reduction, {element(result, address.point), loop.value});

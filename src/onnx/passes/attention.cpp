@@ -53,7 +53,7 @@ void merge(CallGraph &graph, Builder &builder, const std::vector<Step> &layers) 
     const std::int64_t own = layer->integer("filt_k");
     const Point point = variables_for({rows, own});
     const Expr part = load(merged.output, point[0] * width + point[1] + first);
-    graph.replace(layer, loop_call(dense_loop(point, part), layer->output, layer->origin));
+    graph.replace(layer, loop_call(dense_loop(point, part), layer->output, layer->origin.copy()));
     first += own;
   }
 }
@@ -177,7 +177,7 @@ private:
       const Loop loop = dense_loop(used, formula);
       storage = make_storage(type, loop.points());
       place = loop.place;
-      graph_.insert(second_, loop_call(loop, storage, second_->origin));
+      graph_.insert(second_, loop_call(loop, storage, second_->origin.copy()));
     }
     const Linear sum(place);
     call.arguments.insert({{name, storage},
@@ -225,7 +225,8 @@ private:
     // The transpose that usually follows undoes this one.
     const Point at = variables_for({size("batch"), size("heads"), size("M"), size("N")});
     const Expr result = load(fused.output, flattened({at[0], at[2], at[1], at[3]}));
-    graph_.replace(second_, loop_call(dense_loop(at, result), second_->output, second_->origin));
+    graph_.replace(second_,
+                   loop_call(dense_loop(at, result), second_->output, second_->origin.copy()));
   }
 
   CallGraph &graph_;

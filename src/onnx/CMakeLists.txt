@@ -19,11 +19,13 @@ add_library(kernelbind_onnx STATIC
   operators/elementwise.cpp
   operators/indexing.cpp operators/layout.cpp operators/linear.cpp operators/lookup.cpp
   operators/node_context.cpp operators/normalization.cpp operators/padding.cpp
-  operators/pooling.cpp operators/product.cpp operators/quantized.cpp operators/reductions.cpp
+  operators/pooling.cpp operators/product.cpp operators/reductions.cpp
   operators/resize.cpp operators/window.cpp
   passes/activations.cpp passes/attention.cpp passes/copies.cpp passes/epilogues.cpp
   passes/graph.cpp passes/inlining.cpp passes/operands.cpp passes/optimise.cpp
   passes/reductions.cpp passes/types.cpp
+  quantized/layer.cpp quantized/microsoft.cpp quantized/operators.cpp quantized/patterns.cpp
+  quantized/quantization.cpp
   check.cpp import.cpp inputs.cpp interface.cpp lower.cpp network_writer.cpp)
 target_link_libraries(kernelbind_onnx PUBLIC kernelbind_emit)
 

@@ -1,6 +1,7 @@
 #include "onnx/lower.hpp"
 
 #include "onnx/operators/operators.hpp"
+#include "onnx/quantized/patterns.hpp"
 
 #include <algorithm>
 #include <set>
@@ -59,6 +60,7 @@ public:
       add_output(output.name);
     for (const std::size_t index : builder_.fixed_inputs)
       ports_[index].is_fixed = true;
+    quantized_.fuse_sums(builder_.calls);
     return {std::move(ports_), optimise(builder_, target_), builder_.has_asked_for_layout};
   }
 
@@ -94,7 +96,7 @@ private:
       builder_.origin = {label_of(node), {node.operation}};
       try {
         for (std::size_t index = 0; index < lowered; ++index)
-          results[index] = known->lower({builder_, node, model_.opset, inputs, index});
+          results[index] = quantized_.lower(*known, {builder_, node, model_.opset, inputs, index});
       } catch (const Refusal &refusal) {
         problems.emplace_back(refusal.what());
       }
@@ -124,6 +126,7 @@ private:
   const Model &model_;
   const Target target_;
   Builder builder_;
+  QuantizedPatterns quantized_;
   std::vector<Port> ports_;
   std::map<std::string, std::optional<Value>> values_;
   std::set<std::string> read_names_;

@@ -91,4 +91,14 @@ TEST_CASE("oneDNN serves a network's heavy calls only on request") {
     CHECK(status == CL_SUCCESS);
   }
 }
+
+TEST_CASE("oneDNN's quantised layer is exact wherever it is offered") {
+  const kb_kernel *layer = nn::kernelbind_dnn_conv2d_pitched_nhwc_i8.handle();
+  const auto ways = kb::implementations(layer);
+  const auto is_onednn = [](const auto &way) { return way.name == std::string("onednn"); };
+  SKIP_UNLESS(std::any_of(ways.begin(), ways.end(), is_onednn), "a CPU with VNNI");
+  const cl_int status = kb_verify_builtin(layer, nullptr, "onednn", 7, nullptr, nullptr);
+  INFO(kb_last_error());
+  CHECK(status == CL_SUCCESS);
+}
 #endif

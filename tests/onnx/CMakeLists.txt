@@ -32,6 +32,10 @@ kernelbind_add_device_test(onnx.fusion PLATFORMS intel-cpu COMMAND ${with_tool} 
                            "${here}/test_fusion.py")
 kernelbind_add_device_test(onnx.kernels PLATFORMS intel-cpu COMMAND ${with_tool} ${python}
                            "${here}/test_kernels.py")
+kernelbind_add_device_test(onnx.quantized PLATFORMS intel-cpu COMMAND ${with_tool} ${python}
+                           "${here}/test_quantized.py")
+kernelbind_add_device_test(onnx.audio PLATFORMS intel-fpga COMMAND ${with_tool}
+                           ONNX_TEST_PLAN=planar ${python} "${here}/test_quantized.py" Audio)
 kernelbind_add_device_test(onnx.memory PLATFORMS oclgrind COMMAND ${with_tool} ${python}
                            "${here}/test_kernels.py" Indices Teams Halves)
 if(KERNELBIND_INSTALL)

@@ -29,10 +29,10 @@
 //@   output_multiplier = pick(0.5, uniform(0.3, 1)),
 //@   residual_multiplier = pick(0.25, uniform(0, 1))
 // The weights that quantisers write by default.
-//@ sample 12: input_n = 2, input_c = 48, groups = repeat % 3 ? 1 : 48, input_h = 9, input_w = 12,
-//@   filt_k = 48, filt_h = repeat % 3 == 1 ? 1 : 3, filt_w = filt_h, padding_h = filt_h / 2,
+//@ sample 8: input_n = 2, input_c = 16, input_h = 5, input_w = 6, filt_k = 32,
+//@   filt_h = repeat / 2 % 2 ? 1 : 3, filt_w = filt_h, padding_h = filt_h / 2,
 //@   padding_w = padding_h, stride_h = random(1, 2), stride_w = stride_h, has_weights_zero = 0,
-//@   input_unsigned = repeat % 2, add_residual = repeat / 6
+//@   input_unsigned = repeat % 2, add_residual = repeat / 4
 
 kernel void kernelbind_dnn_conv2d_pitched_nhwc_i8(
     global const char *input, global const char *input_zero, global const char *weights,

@@ -75,6 +75,8 @@ std::vector<Call> needed_calls(std::vector<Call> calls);
 inline constexpr std::string_view pitched_convolution = "kernelbind.dnn.conv2d.pitched.nhwc.f32";
 inline constexpr std::string_view strided_product = "kernelbind.dnn.matmul.strided.f32";
 inline constexpr std::string_view attention_entry = "kernelbind.dnn.attention.f32";
+inline constexpr std::string_view quantized_layer = "kernelbind.dnn.conv2d.pitched.nhwc.i8";
+inline constexpr std::string_view integer_sums = "kernelbind.dnn.conv2d.pitched.nhwc.i8.i32";
 inline constexpr std::string_view fused_planar = "kernelbind.dnn.conv2d.fused.nchw.f32";
 inline constexpr std::string_view plain_convolution = "pocl.dnn.conv2d.nchw.f32";
 

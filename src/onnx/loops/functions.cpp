@@ -153,6 +153,18 @@ constexpr Function function_table[] = {
      folds([](auto x, auto y) { return x != 0 && (x < 0) != (y < 0) ? x + y : x; })},
     {"shift_left", "x y", "", "y < 8 * (int)sizeof(T) / vec_step(T) ? x << y : (T)0", Wraps},
     {"shift_right", "x y", "", "y < 8 * (int)sizeof(T) / vec_step(T) ? x >> y : (T)0"},
+    // A device may divide 2.5 ulp wrongly, which would move a tie. This corrects an estimate, and
+    // for a constant y needs no division.
+    {"exact_quotient", "x y",
+     "!(fabs(y) > 0x1p-100f && fabs(y) < 0x1p100f) ? x / y : fabs(x * (1 / y)) < 0x1p20f ? "
+     "fma(fma(-x * (1 / y), y, x), 1 / y, x * (1 / y)) : x * (1 / y)", "", Plain,
+     real_fold(std::divides())},
+    // For floats below 2^22. A NaN gives 0.
+    {"round_within", "x low high",
+     "(x < low ? low : x > high ? high : x == x ? x : (T)0) + 0x1.8p23f - 0x1.8p23f", "", Plain,
+     real_fold([](double x, double low, double high) {
+       return std::isnan(x) ? 0 : std::rint(std::clamp(x, low, high));
+     })},
     {"round_to_half", "x",
      "fabs(x) >= 65520 ? x * INFINITY : ldexp(rint(ldexp(x, -" HALF_STEP ")), " HALF_STEP ")",
      "", Costly,

@@ -143,20 +143,10 @@ constexpr Operator convolution_table[] = {
 Value convolve_pointwise(Builder &builder, const Value &input, const Value &weights,
                          std::int64_t groups, bool channels_last) {
   const Order order = channels_last ? Order{0, 2, 1} : planar_order(3);
-  const std::int64_t depth = input.shape[1] / groups, filters = weights.count() / depth;
-  Arguments arguments{{"input", builder.in_order(input, order).storage},
-                      {"weights", builder.planar(weights).storage},
-                      {"input_n", input.shape[0]},
-                      {"input_c", input.shape[1]},
-                      {"input_w", input.shape[2]},
-                      {"filt_c", depth},
-                      {"filt_k", filters},
-                      {"groups", groups}};
-  for (const char *name :
-       {"input_h", "filt_h", "filt_w", "stride_h", "stride_w", "dilation_h", "dilation_w"})
-    arguments[name] = 1;
-  for (const char *name : {"padding_h", "padding_w", "padding_bottom", "padding_right"})
-    arguments[name] = 0;
+  const std::int64_t filters = weights.count() / (input.shape[1] / groups);
+  Arguments arguments = pointwise_arguments(input.shape, filters, groups);
+  arguments.insert({{"input", builder.in_order(input, order).storage},
+                    {"weights", builder.planar(weights).storage}});
   const View result = View::dense({input.shape[0], filters, input.shape[2]}, order);
   return convolve(builder, std::move(arguments), Builder::fresh(input.type(), result),
                   channels_last);

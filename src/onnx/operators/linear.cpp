@@ -23,13 +23,6 @@ Value multiply_by_weights(Builder &builder, const Value &input, const Value &wei
   return sums.seen_as(View::dense(shape, order));
 }
 
-/// With each matrix of the batch, as the last two axes.
-Value whole_batch(const Product &product, const Value &operand) {
-  Shape shape = product.batch;
-  shape.insert(shape.end(), operand.shape.end() - 2, operand.shape.end());
-  return operand.seen_as(operand.broadcast(shape));
-}
-
 Value multiply_with_strides(Builder &builder, const Product &product) {
   const std::int64_t heads = product.batch.empty() ? 1 : product.batch.back();
   const std::int64_t batch = count_of(product.batch) / heads;
@@ -43,7 +36,7 @@ Value multiply_with_strides(Builder &builder, const Product &product) {
              {"allow_tf32", 0}}};
   const auto put = [&](const std::string &name, const Value &given) {
     const Shape shape{batch, heads, given.shape[given.rank() - 2], given.shape.back()};
-    Value operand = builder.reshape(whole_batch(product, given), shape);
+    Value operand = builder.reshape(product.whole_batch(given), shape);
     const auto is_contiguous = [&](std::size_t axis) {
       return shape[axis] == 1 || operand.strides[axis] == 1;
     };
@@ -61,8 +54,7 @@ Value multiply_with_strides(Builder &builder, const Product &product) {
 
 /// No built-in takes these types.
 Value multiply_in_a_loop(Builder &builder, const Product &product) {
-  const Value left = whole_batch(product, product.left),
-              right = whole_batch(product, product.right);
+  const Value left = product.whole_batch(product.left), right = product.whole_batch(product.right);
   Shape shape = left.shape;
   shape.back() = product.columns;
   const Value result = builder.compute(left.type(), View::planar(shape), [&](const Point &point) {

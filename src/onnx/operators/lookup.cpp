@@ -28,13 +28,22 @@ std::string attribute_problem(const Operator &known, const std::string &name,
 } // namespace
 
 const Operator *find_operator(const Node &node) {
+  if (node.domain == "com.microsoft")
+    for (const Operator &known : microsoft_operators())
+      if (known.name == node.operation)
+        return &known;
+  // ONNX Runtime has copies of these two, for opsets before they took 16 bits.
+  const bool is_standard =
+      node.domain.empty() ||
+      (node.domain == "com.microsoft" &&
+       (node.operation == "QuantizeLinear" || node.operation == "DequantizeLinear"));
   for (const auto family :
        {constant_operators, convolution_operators, einsum_operators, elementwise_operators,
         function_operators, indexing_operators, layout_operators, linear_operators,
         normalization_operators, padding_operators, pooling_operators, quantized_operators,
         reduction_operators, resize_operators})
     for (const Operator &known : family())
-      if (node.domain.empty() && known.name == node.operation)
+      if (is_standard && known.name == node.operation)
         return &known;
   return nullptr;
 }
@@ -42,7 +51,7 @@ const Operator *find_operator(const Node &node) {
 std::vector<std::string> unsupported_parts(const Node &node) {
   const Operator *known = find_operator(node);
   if (!known)
-    return {node.domain.empty()
+    return {node.domain.empty() || node.domain == "com.microsoft"
                 ? "the operator is not supported"
                 : fmt::format("operators of the domain {} are not supported", quote(node.domain))};
   std::vector<std::string> problems;

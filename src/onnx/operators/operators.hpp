@@ -32,6 +32,8 @@ std::span<const Operator> normalization_operators();
 std::span<const Operator> padding_operators();
 std::span<const Operator> pooling_operators();
 std::span<const Operator> quantized_operators();
+/// Those of the domain com.microsoft.
+std::span<const Operator> microsoft_operators();
 std::span<const Operator> reduction_operators();
 std::span<const Operator> resize_operators();
 
@@ -65,14 +67,5 @@ Value multiply(Builder &builder, const Value &a, const Value &b);
 /// channels x pixels, and `weights` has each filter's together.
 Value convolve_pointwise(Builder &builder, const Value &input, const Value &weights,
                          std::int64_t groups, bool channels_last);
-
-/// `scale` and `zero` have one value, or one for each index of `axis`.
-struct Quantization {
-  Element type;
-  std::vector<double> scale, zero;
-  std::size_t axis = 0;
-};
-Value quantize(Builder &builder, const Value &value, const Quantization &how);
-Value dequantize(Builder &builder, const Value &value, const Quantization &how);
 
 } // namespace kernelbind::onnx

@@ -28,19 +28,10 @@ Product::Product(Builder &builder, const Value &a, const Value &b)
   }
 }
 
-Arguments Product::arguments(Builder &builder) const {
-  Arguments arguments{{"batch", count_of(batch)}, {"M", rows}, {"N", columns}, {"K", depth}};
-  const auto add = [&](const std::string &name, const Value &operand) {
-    const bool is_shared = count_of(batch_of(operand)) == 1;
-    Shape shape = batch;
-    shape.insert(shape.end(), operand.shape.end() - 2, operand.shape.end());
-    arguments[name] =
-        builder.planar(is_shared ? operand : operand.seen_as(operand.broadcast(shape))).storage;
-    arguments[name + "_step"] = is_shared ? 0 : shape[shape.size() - 2] * shape.back();
-  };
-  add("A", left);
-  add("B", right);
-  return arguments;
+Value Product::whole_batch(const Value &operand) const {
+  Shape shape = batch;
+  shape.insert(shape.end(), operand.shape.end() - 2, operand.shape.end());
+  return operand.seen_as(operand.broadcast(shape));
 }
 
 } // namespace kernelbind::onnx

@@ -9,8 +9,8 @@ struct Product {
   /// Gives vectors a second axis, and a batch that shares its right operand becomes more rows.
   Product(Builder &builder, const Value &a, const Value &b);
 
-  /// For the registry's batched products. Makes the operands planar.
-  Arguments arguments(Builder &builder) const;
+  /// `left` or `right` with each matrix of the batch, as the last two axes.
+  Value whole_batch(const Value &operand) const;
 
   Value left, right;
   Shape batch, result;

@@ -151,4 +151,15 @@ Arguments convolution_arguments(const NodeContext &op, const Window &window, con
   return arguments;
 }
 
+Arguments pointwise_arguments(const Shape &input, std::int64_t filters, std::int64_t groups) {
+  Arguments arguments{{"input_n", input[0]},         {"input_c", input[1]}, {"input_w", input[2]},
+                      {"filt_c", input[1] / groups}, {"filt_k", filters},   {"groups", groups}};
+  for (const char *name :
+       {"input_h", "filt_h", "filt_w", "stride_h", "stride_w", "dilation_h", "dilation_w"})
+    arguments[name] = 1;
+  for (const char *name : {"padding_h", "padding_w", "padding_bottom", "padding_right"})
+    arguments[name] = 0;
+  return arguments;
+}
+
 } // namespace kernelbind::onnx

@@ -49,5 +49,7 @@ Shape window_sizes(const NodeContext &op, const Value &weights);
 /// A convolution's window, once its weights and groups are known to fit its input.
 Window convolution_window(const NodeContext &op, const Value &input, const Value &weights);
 Arguments convolution_arguments(const NodeContext &op, const Window &window, const Value &weights);
+/// The sizes of a 1 x 1 convolution of images x channels x pixels.
+Arguments pointwise_arguments(const Shape &input, std::int64_t filters, std::int64_t groups);
 
 } // namespace kernelbind::onnx

@@ -132,6 +132,7 @@ kernel void multiply(global const short *wide, global const int16 *packed, int i
   for (int block = first_block; block < min(blocks, first_block + item_blocks); ++block) {
     const int group = block / group_blocks, in_group = block % group_blocks * 16;
     const int filter = group * filters + in_group, lanes = filters - in_group;
+    Ahead ahead = ahead_of(packed + (size_t)(block + 1) * (pairs + 1), count);
     for (int tile = 0; tile < count; tile += ROWS) {
       global const int16 *weights = packed + (size_t)block * (pairs + 1);
       uint16 sums[ROWS];
@@ -145,7 +146,7 @@ kernel void multiply(global const short *wide, global const int16 *packed, int i
           global const short *rows[ROWS];
           UNROLLED for (int row = 0; row < ROWS; ++row)
             rows[row] = run + starts[tile + row];
-          add_run(sums, rows, weights, run_pairs);
+          add_run(sums, rows, weights, run_pairs, &ahead);
           weights += run_pairs;
         }
       const size_t at = output_offset + (size_t)(first_pixel + tile) * output_pitch + filter;

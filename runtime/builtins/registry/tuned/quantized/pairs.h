@@ -35,13 +35,26 @@ INLINE uint16 multiply_pairs16(int16 a, int16 b) {
 #endif
 }
 
+/// An address in the next block's weights. It passes over them while this block's tiles are made.
+typedef struct {
+  size_t address, step;
+} Ahead;
+
+INLINE Ahead ahead_of(global const int16 *next_block, int pixels) {
+  return (Ahead){(size_t)next_block, (64 * ROWS + pixels - 1) / max(pixels, ROWS)};
+}
+
 /// The inner loop of a product. Its sums fill most of the vector registers.
 INLINE void add_run(uint16 sums[ROWS], global const short *rows[ROWS], global const int16 *weights,
-                    int pairs) {
+                    int pairs, Ahead *ahead) {
 #pragma nounroll
-  for (size_t pair = 0; pair < pairs; ++pair)
+  for (size_t pair = 0; pair < pairs; ++pair) {
+#if defined(__x86_64__) || defined(__aarch64__) // PoCL's prefetch() does nothing.
+    __builtin_prefetch((const void *)(ahead->address += ahead->step), 0, 2);
+#endif
     UNROLLED for (int row = 0; row < ROWS; ++row)
       sums[row] += multiply_pairs16(UNALIGNED(int, rows[row] + 2 * pair), weights[pair]);
+  }
 }
 
 /// 16 bytes less their zero point.

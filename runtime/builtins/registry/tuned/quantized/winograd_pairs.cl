@@ -95,7 +95,8 @@ kernel void multiply(global const short *spread, global const int16 *packed, glo
                      int output_w, int output_offset, int output_pitch, RESULT_PARAMETERS) {
   const int first_block = get_global_id(0) * item_blocks, first_tile = get_global_id(1) * chunk;
   const int tiles_h = (output_h + 1) / 2, tiles_w = (output_w + 1) / 2, pairs = input_c / 2;
-  for (int block = first_block; block < min(blocks, first_block + item_blocks); ++block)
+  for (int block = first_block; block < min(blocks, first_block + item_blocks); ++block) {
+    Ahead ahead = ahead_of(packed + (block + 1) * 16 * pairs, min(chunk, tiles - first_tile));
     for (int tile = first_tile; tile < min(tiles, first_tile + chunk); tile += ROWS) {
       uint16 products[ROWS][16];
       for (size_t position = 0; position < 16; ++position) {
@@ -103,7 +104,7 @@ kernel void multiply(global const short *spread, global const int16 *packed, glo
         global const short *rows[ROWS];
         UNROLLED for (int row = 0; row < ROWS; ++row)
           rows[row] = spread + ((size_t)min(tile + row, tiles - 1) * 16 + position) * input_c;
-        add_run(sums, rows, packed + (block * 16 + position) * pairs, pairs);
+        add_run(sums, rows, packed + (block * 16 + position) * pairs, pairs, &ahead);
         UNROLLED for (int row = 0; row < ROWS; ++row)
           products[row][position] = sums[row];
       }
@@ -125,4 +126,5 @@ kernel void multiply(global const short *spread, global const int16 *packed, glo
         }
       }
     }
+  }
 }

@@ -27,11 +27,10 @@ TOLERANCES = {"f32": 3e-4, "tf32": 0.05, "f16": 0.05, "int8": 0.1}
 
 
 def run(*command: object, **settings: str) -> None:
-    """At a low priority, as PyTorch is choosing its algorithms meanwhile."""
-    words = ["nice", *map(str, command)]
+    words = [str(word) for word in command]
     result = subprocess.run(words, env=os.environ | settings, capture_output=True, text=True)
     if result.returncode != 0:
-        raise RuntimeError(f"{Path(words[1]).name}: {result.stderr[-600:]}")
+        raise RuntimeError(f"{Path(words[0]).name}: {result.stderr[-600:]}")
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,10 @@
 
 namespace kernelbind::openvx {
 
+inline constexpr vx_size max_convolution_side = 15, max_tensor_rank = 8;
+/// Of a pyramid, an object array or a delay.
+inline constexpr vx_size max_items = 65536;
+
 struct Refusal : std::runtime_error {
   Refusal(vx_status why, const std::string &message) : std::runtime_error(message), status(why) {}
   vx_status status;
@@ -72,6 +76,7 @@ public:
   /// An image's VX_IMAGE_SPACE and VX_IMAGE_RANGE.
   virtual vx_enum color_space(unsigned index) const = 0;
   virtual vx_enum channel_range(unsigned index) const = 0;
+  virtual vx_rectangle_t valid_region(unsigned index) const = 0;
   virtual ThresholdValues threshold(unsigned index) const = 0;
   virtual vx_uint32 convolution_scale(unsigned index) const = 0;
 

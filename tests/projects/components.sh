@@ -26,12 +26,12 @@ expect 1 'needs LLVM 16 or later, but none was found' configure -DKERNELBIND_BUI
 expect 1 "from 16 on, not '15'" configure -DKERNELBIND_LLVM_VERSION=15
 expect 1 'needs LLVM 99, but' \
   configure -DCMAKE_DISABLE_FIND_PACKAGE_LLVM=OFF -DKERNELBIND_LLVM_VERSION=99
-expect 0 'mpi is left out.*onednn is left out.*components are generator, runtime, runtime_static, builtins, tasks, sycl, metacl --' \
+expect 0 'mpi is left out.*onednn is left out.*components are generator, runtime, runtime_static, builtins, tasks, sycl, openvx, metacl --' \
   configure -U KERNELBIND_LLVM_VERSION -DCMAKE_DISABLE_FIND_PACKAGE_{MPI,ONNX}=ON \
   -DKERNELBIND_ONEDNN_LIBRARY=OFF
 expect 0 'components are generator, runtime, runtime_static, builtins --' \
   configure -U 'CMAKE_DISABLE_*' -U KERNELBIND_ONEDNN_LIBRARY \
-  -DKERNELBIND_WITH_{TASKS,SYCL,MPI,METACL,ONEDNN,ONNX}=OFF -DKERNELBIND_BUILD_{SAMPLES,BENCHMARKS}=ON
+  -DKERNELBIND_WITH_{TASKS,SYCL,MPI,OPENVX,METACL,ONEDNN,ONNX}=OFF -DKERNELBIND_BUILD_{SAMPLES,BENCHMARKS}=ON
 
 mkdir user
 cat >user/CMakeLists.txt <<'END'
@@ -73,7 +73,7 @@ fi
 
 PKG_CONFIG_PATH=$(dirname "$(find "$prefix" -name kernelbind.pc)")
 export PKG_CONFIG_PATH
-for layer in builtins tasks sycl mpi; do
+for layer in builtins tasks sycl mpi openvx; do
   if [[ " ${built[*]} " == *" $layer "* ]]; then
     expect 0 "-lkernelbind-$layer .*-lkernelbind " pkg-config --libs "kernelbind-$layer"
   fi

@@ -80,6 +80,9 @@ function(promises_find_libraries folder)
 endfunction()
 set(libraries "")
 promises_find_libraries("${PROJECT_SOURCE_DIR}/runtime")
+if(TARGET kernelbind::openvx)
+  promises_find_libraries("${PROJECT_SOURCE_DIR}/runtime/openvx")
+endif()
 list(JOIN libraries "|" libraries)
 
 # The manual's tests already read the public names.

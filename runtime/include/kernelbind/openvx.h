@@ -1,0 +1,35 @@
+/* Your kernels, built-ins and networks as nodes of an OpenVX graph. */
+#ifndef KERNELBIND_OPENVX_H
+#define KERNELBIND_OPENVX_H
+
+#include <VX/vx_khr_opencl_interop.h>
+#include <kernelbind/abi.h>
+
+#ifdef KB_STATIC_RUNTIME
+#error "kernelbind::openvx needs the shared runtime, but this code is compiled for the static one"
+#endif
+
+KB_BEGIN_C
+
+/** An argument of a node: an OpenVX object, or else the bytes of what a launch would be given. */
+typedef struct kb_node_arg {
+  vx_reference object;
+  const void *value;
+  size_t size;
+} kb_node_arg;
+
+/** Initialisers of a kb_node_arg. A pointer parameter takes an object's packed contents, and a
+ *  value parameter takes a vx_scalar's value at each run. */
+#define KB_NODE_OBJECT(object) {(vx_reference)(object), NULL, 0}
+/** The variable is copied. It is a value, a cl_mem, a cl_sampler or a size_t of local elements. */
+#define KB_NODE_VALUE(variable) {NULL, &(variable), sizeof(variable)}
+
+/** Adds a node that launches `kernel`, which is from kb_find_kernel(), on the context's queue. An
+ *  object that the kernel may write is an output. `how` gives the sizes and options, and may be
+ *  null for a network. Test the result with vxGetStatus(), and release it. */
+KB_API vx_node kb_create_node(vx_graph graph, const kb_kernel *kernel, const kb_launch *how,
+                              const kb_node_arg *args, cl_uint count);
+
+KB_END_C
+
+#endif

@@ -1,0 +1,1 @@
+target_sources(kernelbind_openvx PRIVATE table.cpp)

@@ -173,6 +173,7 @@ std::byte *Warp::in_global(Bits address, std::size_t size) const {
 
 void Warp::load_or_store(const Instruction &instruction, unsigned lane) {
   const bool is_store = instruction.words[0] == "st", is_shared = instruction.has("shared");
+  require(!is_store || !instruction.has("param"), "the emulator lacks calls of functions");
   const Type type = instruction.types.at(0);
   const std::size_t count = instruction.operands[is_store].size(), part = type.width / 8;
   const std::size_t size = count * part, own = launch_.kernel.private_bytes;

@@ -18,7 +18,7 @@ SYSTEMS = ("_posix", "_windows")
 PORTABLE_HEADER = re.compile(
     r"[a-z_]+"  # the C++ library
     r"|(limits|stdbool|stddef|stdint|stdio|stdlib|string)\.h"
-    r"|(kernelbind|sycl|CL|fmt|llvm|llvm-c|clang|oneapi|onnx|google)/.*|(mpi|omp|dnnl\w*)\.h(pp)?"
+    r"|(kernelbind|sycl|CL|VX|fmt|llvm|llvm-c|clang|oneapi|onnx|google)/.*|(mpi|omp|dnnl\w*)\.h(pp)?"
 )
 # POSIX adds these to the standard headers.
 POSIX_CALL = re.compile(

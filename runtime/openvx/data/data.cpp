@@ -139,9 +139,8 @@ void Data::copy(const View &view, void *data, const Sizes &strides, vx_enum usag
   if (!data)
     refuse(VX_ERROR_INVALID_PARAMETERS, "the pointer to the data is null");
   Sizes theirs = packed_strides(view.extent);
-  for (size_t index = 1; index <= strides.size(); ++index) {
-    const size_t least =
-        theirs[index - 1] * (view.extent[index - 1] - 1) + (index > 1 ? view.extent[0] : 1);
+  for (size_t index = 1, least = 1; index <= strides.size(); ++index) {
+    least += theirs[index - 1] * (view.extent[index - 1] - 1);
     theirs[index] = view.extent[index] > 1 ? strides[index - 1] : least;
     if (theirs[index] < least || theirs[index] > PTRDIFF_MAX)
       refuse(VX_ERROR_INVALID_PARAMETERS, "a stride is ", static_cast<ptrdiff_t>(theirs[index]),

@@ -69,6 +69,7 @@ struct Node : Object {
   std::vector<vx_bool>
       replicated; ///< Empty, or whether each argument stands for its holder's items.
   std::vector<DataPointer> holders; ///< Keeps those holders, which the program may release.
+  const Node *last_step = this;     ///< Itself or a replica, which the callback follows.
   Node *original = this;            ///< The program's node, of which this may be a replica.
 
   // Of a user kernel's node:

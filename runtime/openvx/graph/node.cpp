@@ -33,8 +33,6 @@ void query_node(const Node &node, const Attribute &asked) {
     flags.resize(node.arguments.size());
     return asked.give_all(flags.data(), std::span(flags).size_bytes());
   }
-  case VX_NODE_VALID_RECT_RESET:
-    return asked.give<vx_bool>(vx_false_e);
   case VX_NODE_CL_COMMAND_QUEUE:
     return asked.give(node.context->queue.get());
   }

@@ -24,12 +24,14 @@ void record_time(vx_perf_t &times, vx_uint64 begin) {
 
 void run_step(Node &step) {
   Context &context = *step.context;
+  const Node &node = *step.original;
+  const vx_nodecomplete_f callback = node.last_step == &step ? node.callback : nullptr;
   const bool measures = context.measures;
   const vx_uint64 begin = measures ? nanoseconds_now() : 0;
   try {
     step.kernel->set_valid_regions(step);
     step.kernel->run(step);
-    if (measures || step.callback) {
+    if (measures || callback) {
       const Unlocked unlocked(context);
       check(kb_finish(context.queue.get()));
     }
@@ -40,9 +42,8 @@ void run_step(Node &step) {
   }
   if (measures)
     record_time(step.performance, begin);
-  const vx_nodecomplete_f callback = step.callback;
   if (callback && call_user(context, [&] {
-                    return callback(reinterpret_cast<vx_node>(step.handle));
+                    return callback(reinterpret_cast<vx_node>(node.handle));
                   }) == VX_ACTION_ABANDON)
     refuse(VX_ERROR_GRAPH_ABANDONED, "its callback abandoned the graph");
 }

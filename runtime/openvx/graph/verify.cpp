@@ -146,6 +146,7 @@ void Graph::order_steps() {
     const size_t step = ready.top();
     ready.pop();
     ordered.push_back(steps[step]);
+    steps[step]->original->last_step = steps[step].get();
     for (const size_t reader : readers[step])
       if (--awaited[reader] == 0)
         ready.push(reader);

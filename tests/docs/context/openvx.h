@@ -1,0 +1,4 @@
+#include <VX/vx.h>
+
+extern vx_graph graph;
+extern vx_tensor input, output;

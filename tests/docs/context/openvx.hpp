@@ -1,0 +1,2 @@
+extern vx_graph graph;
+extern vx_tensor input, output;

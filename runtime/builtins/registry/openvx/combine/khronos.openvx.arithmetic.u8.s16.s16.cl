@@ -1,0 +1,8 @@
+//@ entry: 1
+//@ name: khronos.openvx.arithmetic.u8.s16.s16
+//@ summary: Sum, difference, scaled product or absolute difference
+#define NAME khronos_openvx_arithmetic_u8_s16_s16
+#define FIRST uchar
+#define SECOND short
+#define RESULT short
+#include "arithmetic.h"

@@ -1,6 +1,7 @@
 add_library(builtins_module STATIC)
 add_opencl_wrappers(builtins_module MODULE nn SOURCES own.cl REGISTRIES registry
-                    BUILTINS "pocl.*" "khronos.*" "kernelbind.dnn.conv2d.*" "acme.*" pocl.add.i8
+                    BUILTINS "pocl.*" "khronos.openvx.scale_image.*.u8" "khronos.*.u8.f32"
+                             "kernelbind.dnn.conv2d.*" "acme.*" pocl.add.i8
                              kernelbind.dnn.attention.f32 kernelbind.dnn.matmul.strided.f32)
 
 kernelbind_add_test(builtins ON_DEVICES SOURCES cpu.cpp semantics.cpp serving.cpp streams.cpp

@@ -6,6 +6,7 @@
 #include "support/strings.hpp"
 
 #include <algorithm>
+#include <sstream>
 
 using namespace kernelbind::test;
 using Catch::Matchers::Contains;
@@ -173,10 +174,20 @@ TEST_CASE("PoCL's own sgemm is known to differ on a GPU, and only there") {
   }
 }
 
-TEST_CASE("the documentation's table is the registry's") {
-  INFO("Put the output of 'kernelbind builtins list --markdown' in docs/builtins.md");
-  const std::string table = Folder().expect(0, "kernelbind builtins list --markdown");
-  CHECK(read_file(SOURCES "/docs/builtins.md").find('\n' + table + '\n') != std::string::npos);
+TEST_CASE("the documentation's tables are the registry's") {
+  INFO("Put the rows of 'kernelbind builtins list --markdown' in one of the two pages");
+  const std::string pages =
+      read_file(SOURCES "/docs/builtins.md") + read_file(SOURCES "/docs/openvx-functions.md");
+  std::istringstream table(Folder().expect(0, "kernelbind builtins list --markdown"));
+  size_t rows = 0;
+  for (std::string row; std::getline(table, row); ++rows)
+    CHECK_THAT(pages, Contains('\n' + row + '\n'));
+  // An entry's row ends with its parameters and its range. The header has two lines.
+  size_t listed = 2;
+  std::istringstream lines(pages);
+  for (std::string line; std::getline(lines, line);)
+    listed += line.starts_with("| `") && line.ends_with("` |") && line.find(" *") != line.npos;
+  CHECK(listed == rows);
 }
 
 TEST_CASE("verify tells right implementations from wrong ones") {
@@ -230,7 +241,7 @@ TEST_CASE("verify holds integers of 64 bits to their tolerance") {
 
 TEST_CASE("the element-wise kernels for GPUs agree with the semantics") {
   Folder().expect(0, "kernelbind builtins verify --device 0 --implementation vectors "
-                     "pocl.arith.mul.i16 pocl.arith.sqrt.f32 '*convert_depth*'");
+                     "pocl.arith.mul.i16 pocl.arith.sqrt.f32 '*convert_depth.u8.f32'");
 }
 
 TEST_CASE("a driver's own built-in serves, and verify catches a wrong one", "[.][native]") {

@@ -30,6 +30,12 @@ typedef struct kb_node_arg {
 KB_API vx_node kb_create_node(vx_graph graph, const kb_kernel *kernel, const kb_launch *how,
                               const kb_node_arg *args, cl_uint count);
 
+/** Adds a node that prepares a colour image for a network, in one launch. It converts `input` to
+ *  RGB, scales it bilinearly, and writes (value - mean) / norm for red, green and blue. `output`
+ *  holds VX_TYPE_FLOAT32, and its dimensions are a width, a height and 3, then only ones. */
+KB_API vx_node kb_image_to_tensor_node(vx_graph graph, vx_image input, const vx_float32 mean[3],
+                                       const vx_float32 norm[3], vx_tensor output);
+
 KB_END_C
 
 #endif

@@ -44,7 +44,7 @@ KERNEL void map(DISTINCT_PLANE(const A, first), DISTINCT_PLANE(const B, second),
 #else
     const int start = get_global_id(0) * UNITS;
     if (start + UNITS <= units && IS_ALIGNED(from_a) && IS_ALIGNED(to) &&
-        (!HAS_B || IS_ALIGNED(from_b))) {
+        IS_ALIGNED(from_b)) { // Without B, that is null.
       PACKET(A, UNITS * A_COUNT) a;
       PACKET(B, UNITS * B_COUNT) b;
       PACKET(OUT, UNITS * OUT_COUNT) out;

@@ -7,5 +7,5 @@
 //@   global(items_x, items_y) local(group_x, group_y)
 
 #define PARAMETERS , int lower, int upper, uchar true_value, uchar false_value
-#define APPLY(a, b, out) *out = (lower <= *a) & (*a <= upper) ? true_value : false_value
+#define APPLY(a, b, out) *out = lower <= *a && *a <= upper ? true_value : false_value
 #include "map.h"

@@ -65,6 +65,17 @@ std::string key_entry_of(const std::vector<Call> &calls, const Target &target) {
   return found == calls.end() ? "" : found->entry;
 }
 
+/// A plan before it is put into the network.
+struct Draft {
+  Draft(std::vector<Call> calls, std::string_view name, const Target &target,
+        std::optional<std::uint64_t> budget)
+      : key_entry(key_entry_of(calls, target)), source(generate_kernels(calls, target.style, name)),
+        placement(place(calls, budget)) {}
+
+  std::string key_entry, source;
+  Placement placement;
+};
+
 /// A check may give a shape, or what one is computed from, as an input.
 Lowered lower_with_given(const Model &model, std::vector<Port> &inputs, const Target &target) try {
   return lower(model, inputs, target);
@@ -100,17 +111,23 @@ Imported import_model(const Model &model, const Settings &settings, const FindEn
   for (const Port &port : planar.ports)
     network->parameter_bytes.push_back(port.bytes());
 
+  const std::optional<std::uint64_t> budget = settings.memory_budget;
   NetworkWriter writer(find_entry);
   for (const auto &[name, devices, target] : candidates) {
-    std::vector<Call> calls = name == "planar" ? planar.calls : lower(model, inputs, target).calls;
-    const std::string key_entry = key_entry_of(calls, target);
-    std::string source = generate_kernels(calls, target.style, name);
-    const Placement placement = place(calls, settings.memory_budget);
+    Draft draft(name == "planar" ? planar.calls : lower(model, inputs, target).calls, name, target,
+                budget);
+    if (draft.placement.total_bytes() > budget.value_or(UINT64_MAX)) {
+      Target sparing = target;
+      sparing.saves_memory = true;
+      Draft other(lower(model, inputs, sparing).calls, name, sparing, budget);
+      if (other.placement.total_bytes() < draft.placement.total_bytes())
+        draft = std::move(other);
+    }
+    auto &[key_entry, source, placement] = draft;
     const std::uint64_t needed = placement.total_bytes();
-    const bool fits = needed <= settings.memory_budget.value_or(needed);
+    const bool fits = needed <= budget.value_or(needed);
     if (name == "planar" && !fits)
-      refuse("it needs a memory budget of at least {} bytes, not {}", needed,
-             *settings.memory_budget);
+      refuse("it needs a memory budget of at least {} bytes, not {}", needed, *budget);
     if (name == "planar")
       network->default_plan = network->plans.size();
     else if (!fits || (devices == Any && key_entry.empty()))

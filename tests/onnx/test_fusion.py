@@ -187,11 +187,55 @@ class Fusion(Case):
         return self.save_data(graph, [x, keep], {name: y.transpose(0, 2, 1, 3).reshape(2, 5, 16)})
 
     def test_attention_is_one_projection_and_one_call(self) -> None:
-        for masking in ("add", "where", "all"):
+        for masking in ("add", "all"):
             with self.subTest(masking=masking):
                 model = self.attention(masking)
                 self.assertEqual(self.calls(model), ["conv2d", "kernel", "attention"])
                 self.check(model)
+
+    def test_a_mask_that_replaces_scores_is_not_added_to_them(self) -> None:
+        model = self.attention("where")
+        self.assertEqual(self.calls(model), ["conv2d", "matmul", "kernel", "matmul", "kernel"])
+        self.check(model)
+
+    def test_a_scale_stays_out_of_weights_that_could_not_hold_it(self) -> None:
+        graph = Graph()
+        graph.input("x", [1, 2], "float16")
+        outputs = {}
+        for weight, scale in ((200, 1000), (0.02, 2**-15)):
+            product = graph.add("MatMul", "x", graph.constant([[weight], [weight]], "float16"))
+            name = graph.add("Mul", product, graph.constant(scale, "float16"))
+            outputs[name] = np.array([[weight * scale / 16]], "float16")
+        model = self.save_data(graph, [np.array([[1, -15 / 16]], "float16")], outputs)
+        self.assertEqual(self.calls(model).count("kernel"), 2)
+        self.check_each_plan(model)
+
+    def test_a_precision_rounds_only_what_a_built_in_reads_or_writes(self) -> None:
+        graph = Graph()
+        x, ids = np.ones((1, 8), "float32"), np.full((1, 8), 100_001, "float32")
+        graph.input("x", [1, 8])
+        graph.input("ids", [1, 8])
+        weights = graph.constant(np.eye(8))
+        joined = graph.add("Concat", graph.add("MatMul", "x", weights), "ids", axis=1)
+        sums = graph.add("CumSum", graph.add("Div", "ids", graph.constant(64)), longs(graph, 1))
+        exact = (ids / 64).cumsum(1)
+        outputs = {
+            graph.add("Abs", joined): np.concatenate([x, ids], 1),
+            graph.add("Neg", sums): -exact,
+            graph.add("MatMul", sums, weights): exact.astype("float16").astype(float),
+        }
+        model = self.save_data(graph, [x, ids], outputs)
+        self.check(model, "--precision=f16", "--rtol=0", plan="gpu")
+
+    def test_a_tight_budget_undoes_the_fusions_that_need_more_memory(self) -> None:
+        graph = Graph()
+        x = seeded_input(graph, "x", 1, 64)
+        heads = [add_linear(graph, "x", x, 64) for _ in range(4)]
+        outputs = {graph.add("Abs", name): abs(y) for name, y in heads}
+        model = self.save_data(graph, [x], outputs)
+        self.assertEqual(self.calls(model).count("conv2d"), 1)
+        self.assertEqual(kernelbind.least_budget(model), 4 * (64 * 64 + 5 * 64))
+        self.check_each_plan(model, "--memory-budget=18K")
 
     def test_a_precision_changes_only_the_gpus_plan_and_shares_its_weights(self) -> None:
         model = self.attention("add")

@@ -49,8 +49,29 @@ class Teams(Case):
         }
         self.check_each_plan(self.save_data(graph, [x, y], outputs))
 
+    def test_many_reductions_share_their_local_memory(self) -> None:
+        graph = Graph()
+        inputs = [seeded_input(graph, f"x{index}", 40, 8) for index in range(13)]
+        extremes = [graph.add("ReduceMax", f"x{index}", axes=[0]) for index in range(13)]
+        total = np.max(inputs, 1, keepdims=True).sum(0)
+        self.check(self.save_data(graph, inputs, {graph.add("Sum", *extremes): total}), plan="gpu")
+
+    def test_a_row_is_normalised_in_place(self) -> None:
+        graph = Graph()
+        x, eye = seeded_input(graph, "x", 3, 72), graph.constant(np.eye(72))
+        name = graph.add("MatMul", graph.add("Softmax", graph.add("MatMul", "x", eye)), eye)
+        model = self.save_data(graph, [x], {name: softmax(x, 1)})
+        self.assertEqual(self.steps(model, "gpu")[1][2], "#0 #0")
+        self.check_each_plan(model)
+
 
 class Halves(Case):
+    def test_a_running_sum_is_kept_in_float(self) -> None:
+        graph = Graph()
+        name = graph.add("CumSum", graph.input("x", [2100], "float16"), graph.constant(0, "int64"))
+        sums = np.arange(1, 2101).astype("float16")
+        self.check(self.save_data(graph, [np.ones(2100, "float16")], {name: sums}), "--rtol=0")
+
     def test_a_cast_to_half_rounds_even_if_it_is_undone(self) -> None:
         graph = Graph()
         x = np.array([0.1, -2049, 2051, 65519, 65520, -1e9, 3e-8, 1e-6, 0, np.nan], "float32")

@@ -54,13 +54,27 @@ void write_body(Statements &out, const Schedule &schedule, const Call &call) {
   task();
 }
 
-/// Whether each element of `input` is read only by the store to the same bytes of the output.
-bool may_overwrite(const Call &call, const StoragePtr &input) {
+/// Whether a reduction's load stays within the row that its own task stores afterwards.
+bool reads_own_row(const Loop &loop, const Schedule &schedule, const Index &place) {
+  const Index row = flattened(schedule.inner), along = place - (loop.place - row);
+  const auto is_used_by = [&](const Index &index) {
+    return std::ranges::any_of(loop.variables, std::bind_front(depends_on, index));
+  };
+  const auto is_in_start = std::bind_front(depends_on, loop.place - row);
+  return std::ranges::none_of(schedule.inner, is_in_start) && !is_used_by(along) &&
+         !along->variables.empty() && along->low >= 0 && along->high <= row->high;
+}
+
+/// Whether each element of `input` has been read for the last time when its bytes are stored.
+bool may_overwrite(const Call &call, const Schedule &schedule, const StoragePtr &input) {
   const Loop &loop = *call.loop;
   return loop.covers(call.output->count) && input->count == call.output->count &&
-         input->bytes() == call.output->bytes() && loop.reductions().empty() &&
+         input->bytes() == call.output->bytes() &&
          std::ranges::all_of(loop.loads(), [&](const Expr &each) {
-           return each->storage != input || each->operands[0] == loop.place;
+           const Index place(each->operands[0]);
+           return each->storage != input ||
+                  (place == loop.place ? loop.reductions().empty() || !schedule.inner.empty()
+                                       : reads_own_row(loop, schedule, place));
          });
 }
 
@@ -94,7 +108,7 @@ std::string write_kernel(Call &call, const Schedule &schedule, std::set<std::str
     add(input, name);
     inputs += fmt::format("global const {} *{}, ", buffer_type(input->device_type()), name);
     call.arguments[name] = input;
-    if (may_overwrite(call, input))
+    if (may_overwrite(call, schedule, input))
       call.in_place.push_back(name);
   }
   add(call.output, "output");
@@ -102,8 +116,10 @@ std::string write_kernel(Call &call, const Schedule &schedule, std::set<std::str
   write_body(out, schedule, call);
   macros.merge(out.macros);
   call.range = {schedule.work_items()};
+  const std::string totals =
+      out.local_bytes == 0 ? "" : fmt::format("  local uint16 totals[{}];\n", out.local_bytes / 64);
   return fmt::format("({}{}global {} *output) {{\n{}{}{}}}\n", inputs, offsets,
-                     buffer_type(call.output->device_type()), out.local_arrays, starts, out.text);
+                     buffer_type(call.output->device_type()), totals, starts, out.text);
 }
 
 } // namespace

@@ -278,7 +278,11 @@ std::string Statements::reduced(const Expr &reduction) {
 /// Some members each join a share of the team's totals, and then all join what those have.
 void Statements::join_team(const Function &function, Lanes type, const std::string &total) {
   const std::string shared = fresh_name('s');
-  local_arrays += fmt::format("  local {} {}[{}];\n", type.name(), shared, schedule_.group_size);
+  if (local_bytes != 0)
+    line("barrier(CLK_LOCAL_MEM_FENCE);");
+  const std::size_t lane_bytes = std::max<std::size_t>(size_of(type.type), 4);
+  local_bytes = std::max(local_bytes, lane_bytes * type.width * schedule_.group_size);
+  line(fmt::format("local {0} *const {1} = (local {0} *)totals;", type.name(), shared));
   const int spacing = schedule_.has_outer_lanes ? schedule_.group_size / schedule_.team : 1;
   const int leaders = schedule_.team > 64 ? 16 : schedule_.team > 8 ? 8 : schedule_.team;
   const auto share = [&] { line(fmt::format("{}[get_local_id(0)] = {};", shared, total)); };
@@ -292,7 +296,8 @@ void Statements::join_team(const Function &function, Lanes type, const std::stri
     });
   };
   share();
-  line("barrier(CLK_LOCAL_MEM_FENCE);");
+  // The row that was read may be overwritten next.
+  line("barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);");
   if (leaders < schedule_.team) {
     block(fmt::format("if (member < {})", leaders), [&] {
       join(

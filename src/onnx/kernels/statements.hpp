@@ -35,7 +35,7 @@ public:
   void store(const Loop &loop, const StoragePtr &output);
 
   std::string text;
-  std::string local_arrays;     ///< Their declarations.
+  std::size_t local_bytes = 0;  ///< Of the array `totals`, which each reduction uses in turn.
   std::set<std::string> macros; ///< The definitions that the text needs.
 
 private:

@@ -104,7 +104,8 @@ constexpr Function function_table[] = {
     {"Atanh", "x", "atanh(x)", "", Costly},
     {"Erf", "x", "erf(x)", "", Costly},
 
-    {"Relu", "x", "x < 0 ? (T)0 : x", "max(x, (T)0)"},
+    {"Relu", "x", "x < 0 ? (T)0 : x", "max(x, (T)0)", Plain,
+     folds([](auto x) { return x < 0 ? 0 : x; })},
     {"LeakyRelu", "x alpha=0.01", "x < 0 ? alpha * x : x", ""},
     {"PRelu", "x slope", "x < 0 ? slope * x : x", "x < 0 ? slope * x : x"},
     {"ThresholdedRelu", "x alpha=1", "x > alpha ? x : (T)0", ""},

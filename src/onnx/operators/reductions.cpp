@@ -147,7 +147,9 @@ Value lower_cumulative_sum(const NodeContext &op) {
     return op.integer("reverse", 0) ? value.seen_as(value.sliced(axis, length - 1, length, -1))
                                     : value;
   };
-  const Value result = Builder::fresh(given.type(), View::dense(given.shape, given.order()));
+  // Each step reads the last sum back, so that must not be a half.
+  const Value result =
+      Builder::fresh(computed_type(given.type()), View::dense(given.shape, given.order()));
   const Value input = in_direction(given), sums = in_direction(result);
   const Point point = variables_for(given.shape);
   Point before = point, others = point;
@@ -163,7 +165,7 @@ Value lower_cumulative_sum(const NodeContext &op) {
                   {},
                   true,
                   variables_in({point[axis]})};
-  return op.builder.add(loop_call(loop, {}, {}), result);
+  return op.builder.converted(op.builder.add(loop_call(loop, {}, {}), result), given.type());
 }
 
 constexpr std::string_view reduce_attributes = "axes keepdims noop_with_empty_axes";

@@ -124,34 +124,24 @@ private:
         return std::nullopt;
       return Logits{formula, first.real("scale")};
     }
-    if (formula->kind != Term::Kind::Apply)
-      return std::nullopt;
-    const std::vector<Expr> &operands = formula->operands;
-    const bool chooses = is_call(formula, "choose"), divides = is_call(formula, "Div");
-    if (!chooses && !divides && !is_call(formula, "Add") && !is_call(formula, "Mul"))
+    // A Where is no mask that can be added, since it also replaces a score that is NaN.
+    const bool adds = is_call(formula, "Add"), divides = is_call(formula, "Div");
+    if (!adds && !divides && !is_call(formula, "Mul"))
       return std::nullopt;
     for (const std::size_t side : {0, 1}) {
-      const Expr &other = operands[chooses + 1 - side];
+      const Expr &other = formula->operands[1 - side];
       const std::optional<double> number = literal_value(other);
-      // A score is lost in the sum with such a number, so to add it is to put it in its place.
-      const bool fits = is_call(formula, "Add") ||
-                        (chooses ? number && *number < -1e30 : number && (side == 0 || !divides));
-      std::optional<Logits> logits = fits && other != operands[chooses + side] && ++steps_ < 64
-                                         ? as_logits(operands[chooses + side])
-                                         : std::nullopt;
+      const bool fits = adds || (number && (side == 0 || !divides));
+      std::optional<Logits> logits =
+          fits && ++steps_ < 64 ? as_logits(formula->operands[side]) : std::nullopt;
       if (!logits)
         continue;
-      const Expr zero = literal(formula->type, 0);
-      if (chooses) {
-        const Expr kept = logits->mask ? logits->mask : zero;
-        logits->mask = call("choose", {operands[0], side ? other : kept, side ? kept : other});
-      } else if (is_call(formula, "Add")) {
-        logits->mask = logits->mask ? logits->mask + other : other;
-      } else {
+      if (logits->mask)
+        logits->mask = call(formula->function->name, {logits->mask, other});
+      else if (adds)
+        logits->mask = other;
+      if (!adds)
         logits->scale = divides ? logits->scale / *number : logits->scale * *number;
-        if (logits->mask)
-          logits->mask = divides ? logits->mask / other : logits->mask * other;
-      }
       return logits;
     }
     return std::nullopt;

@@ -133,12 +133,19 @@ void read_through_copies(CallGraph &graph) {
 
 void write_in_place(CallGraph &graph, const Target &target) {
   constexpr std::size_t most_readers = 64;
-  std::set<StoragePtr> updated;
-  for (const Step &step : graph.steps())
-    if (step->loop && step->loop->is_update)
+  const std::vector<Step> steps = graph.steps();
+  std::set<StoragePtr> updated, read_by_loops;
+  for (const Step &step : steps) {
+    if (!step->loop)
+      continue;
+    if (step->loop->is_update)
       updated.insert(step->output);
+    for (const StoragePtr &input : inputs_of(*step))
+      read_by_loops.insert(input);
+  }
 
-  for (const Step &copy : graph.steps()) {
+  // From the last, so that in a chain of concatenations each writer moves once.
+  for (const Step &copy : llvm::reverse(steps)) {
     if (!copy->loop || copy->loop->condition || copy->loop->is_update ||
         !copy->loop->value->storage)
       continue;
@@ -155,9 +162,15 @@ void write_in_place(CallGraph &graph, const Target &target) {
     if (graph.reader_count(from) > 1 && (updated.contains(to) || to->parameter))
       continue;
     std::vector<Step> users = graph.writers(from);
-    // A built-in may compute in another type than an output has.
-    if (to->parameter && target.heavy_type(to->type) != to->type &&
-        llvm::any_of(users, [](const Step &writer) { return !writer->loop; }))
+    // A built-in decides the type of all that it writes a part of. That must not change an
+    // output's, or round what a loop computes for another.
+    const bool is_from_builtin =
+        llvm::any_of(users, [](const Step &writer) { return !writer->loop; });
+    const bool is_shared = from->count != to->count || updated.contains(to);
+    if (is_from_builtin && to->parameter && target.heavy_type(to->type) != to->type)
+      continue;
+    if (target.rounds(to->type) && is_shared &&
+        (is_from_builtin ? read_by_loops.contains(to) : graph.reader_count(from) > 1))
       continue;
     for (const Step &reader : graph.readers(from))
       if (reader != copy && reader->output != from)

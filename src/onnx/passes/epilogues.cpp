@@ -48,8 +48,8 @@ std::optional<Affine> as_affine(const Expr &formula, const Expr &x) {
 
 class Epilogue {
 public:
-  Epilogue(CallGraph &graph, Builder &builder, Step step)
-      : graph_(graph), builder_(builder), step_(step), call_(*step),
+  Epilogue(CallGraph &graph, Builder &builder, const Target &target, Step step)
+      : graph_(graph), builder_(builder), target_(target), step_(step), call_(*step),
         is_pitched_(call_.entry == pitched_convolution),
         residual_flag_(is_pitched_ ? "residual_mode" : "add_residual") {}
 
@@ -65,10 +65,9 @@ public:
     if (!shifts)
       return false;
     if (std::ranges::count(*scales, 1) != std::ssize(*scales)) {
-      if (call_.integer(residual_flag_) != 0 || !call_.buffer("weights")->constant)
+      if (call_.integer(residual_flag_) != 0 || !can_scale_weights(*scales))
         return false;
-      change_filters("weights",
-                     call_.integer("filt_c") * call_.integer("filt_h") * call_.integer("filt_w"),
+      change_filters("weights", terms(),
                      [&](double value, std::size_t filter) { return value * (*scales)[filter]; });
     }
     change_filters("bias", 1, [&](double value, std::size_t filter) {
@@ -191,6 +190,28 @@ private:
     return values;
   }
 
+  /// Whether each filter keeps its digits in the type that its weights are stored or used in.
+  bool can_scale_weights(const std::vector<double> &scales) const {
+    const TensorPtr weights = call_.buffer("weights")->constant;
+    if (!weights)
+      return false;
+    const bool are_halves = weights->type == Element::F16 || target_.rounds(weights->type);
+    const std::size_t run = terms();
+    for (std::size_t filter = 0; filter < scales.size(); ++filter) {
+      double largest = 0;
+      for (std::size_t index = filter * run; index < (filter + 1) * run; ++index)
+        largest = std::max(largest, std::abs(weights->real(index) * scales[filter]));
+      if (largest > (are_halves ? 65504 : FLT_MAX) ||
+          (are_halves && largest != 0 && largest < 0x1p-13))
+        return false;
+    }
+    return true;
+  }
+
+  std::int64_t terms() const {
+    return call_.integer("filt_c") * call_.integer("filt_h") * call_.integer("filt_w");
+  }
+
   /// Replaces a constant argument, whose elements are in equal runs for each filter.
   void change_filters(const std::string &name, std::int64_t run, auto change) {
     const TensorPtr before = call_.buffer(name)->constant;
@@ -213,6 +234,7 @@ private:
 
   CallGraph &graph_;
   Builder &builder_;
+  const Target &target_;
   Step step_;
   Call call_;
   const bool is_pitched_;
@@ -231,7 +253,7 @@ std::vector<Step> calls_of(const CallGraph &graph,
 void fuse_epilogues(CallGraph &graph, Builder &builder, const Target &target) {
   for (const Step &step : calls_of(graph, {pitched_convolution, fused_planar})) {
     const bool takes_all = step->entry == pitched_convolution || !target.has_plain_convolutions;
-    Epilogue epilogue(graph, builder, step);
+    Epilogue epilogue(graph, builder, target, step);
     while (epilogue.fold_affine() ||
            (takes_all && (epilogue.fold_activation() || epilogue.fold_residual()))) {
     }

@@ -82,14 +82,24 @@ std::optional<Call> with_inlined(const Call &reader, const Call &writer, bool is
   return fused;
 }
 
+/// Once it is inlined, its inputs are kept for as long as its output would have been.
+bool reads_more_than_it_writes(const Call &call) {
+  std::uint64_t bytes = 0;
+  for (const StoragePtr &input : inputs_of(call))
+    bytes += input->parameter ? 0 : input->bytes();
+  return bytes > call.output->bytes();
+}
+
 /// Returns whether anything changed.
-bool sweep(CallGraph &graph) {
+bool sweep(CallGraph &graph, const Target &target) {
   bool has_changed = false;
   const std::vector<Step> steps = graph.steps();
   for (const Step &step : llvm::reverse(steps)) {
-    if (step->output->parameter || !graph.defining_loop(step->output))
+    if (step->output->parameter || !graph.defining_loop(step->output) ||
+        (target.saves_memory && reads_more_than_it_writes(*step)))
       continue;
-    const bool is_free = is_trivial(*step->loop);
+    const bool is_free =
+        is_trivial(*step->loop) || (target.saves_memory && graph.sole_reader(step->output));
     if (graph.reader_count(step->output) > (is_free ? most_inlined_readers : 1))
       continue;
     const std::vector<Step> readers = graph.readers(step->output);
@@ -111,9 +121,9 @@ bool sweep(CallGraph &graph) {
 
 // A loop that has taken in a reduction may then fit a reader that it did not fit before, as the
 // square root of a variance does.
-void inline_loops(CallGraph &graph) {
+void inline_loops(CallGraph &graph, const Target &target) {
   constexpr int most_sweeps = 4;
-  for (int done = 0; done < most_sweeps && sweep(graph); ++done) {
+  for (int done = 0; done < most_sweeps && sweep(graph, target); ++done) {
   }
 }
 

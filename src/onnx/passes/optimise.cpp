@@ -17,14 +17,16 @@ std::vector<Call> optimise(Builder &builder, const Target &target) {
   fuse_input_scales(nodes);
   if (target.has_plain_convolutions)
     unfuse_convolutions(nodes);
-  merge_projections(nodes, builder);
+  if (!target.saves_memory)
+    merge_projections(nodes, builder);
   read_through_copies(nodes);
   fuse_attention(nodes);
 
   // A new graph has no dead calls, which would count as readers.
   CallGraph graph(nodes.calls());
-  inline_loops(graph);
-  write_in_place(graph, target);
+  inline_loops(graph, target);
+  if (!target.saves_memory)
+    write_in_place(graph, target);
   follow_readers_layouts(graph);
   choose_types(graph, target);
   split_reductions(graph, target.style);

@@ -17,9 +17,13 @@ struct Target {
   bool channels_last = false;
   Precision precision = Precision::F32;
   bool has_plain_convolutions = false; ///< They have no bias, residual or activation.
+  /// For a tight budget: nothing is fused that would need more memory at once.
+  bool saves_memory = false;
 
   /// The type in which the heavy built-ins take a tensor.
   Element heavy_type(Element type) const;
+  /// Whether that type is coarser than the model's.
+  bool rounds(Element type) const { return size_of(heavy_type(type)) < size_of(type); }
 };
 
 /// The builder's calls, fused. Loops stay loops.
@@ -38,7 +42,7 @@ void read_through_copies(CallGraph &graph);
 /// Makes one call of a product, its softmax and the product after it.
 void fuse_attention(CallGraph &graph);
 /// Computes a loop's values inside the loops that read them, where that adds little work.
-void inline_loops(CallGraph &graph);
+void inline_loops(CallGraph &graph, const Target &target);
 /// Has a tensor that is copied whole, as into a concatenation, written to that place at once.
 void write_in_place(CallGraph &graph, const Target &target);
 /// Lays out a small tensor as the much larger loop that reads it would have it.

@@ -19,6 +19,12 @@ public:
     std::erase_if(builtins, [](const Step &step) { return step->loop.has_value(); });
     for (const Step &step : builtins)
       settle_output(step);
+    // What loops compute for each other is not rounded.
+    for (const Step &step : graph_.steps())
+      if (step->loop)
+        for (const StoragePtr &input : inputs_of(*step))
+          if (target_.rounds(input->type))
+            can_keep_as(input, Element::F32);
     for (const Step &step : builtins)
       settle_inputs(step);
     for (const Step &step : graph_.steps())

@@ -29,6 +29,7 @@ public:
   GraphLowering(const Model &model, const std::vector<Port> &inputs, const Target &target)
       : model_(model), target_(target), builder_(target.channels_last, constant_bytes(model)),
         ports_(inputs) {
+    builder_.saves_memory = target.saves_memory;
     for (const auto &[name, tensor] : model.initializers)
       define(name, Builder::constant(tensor));
     for (std::size_t index = 0; const Port &input : inputs) {

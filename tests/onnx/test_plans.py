@@ -220,7 +220,10 @@ class Plans(Case):
             coordinate_transformation_mode="half_pixel_symmetric",
         )
         outputs[name] = np.array([0, 0, 6, 12, 12, 18, 24], "float32")
-        self.check(self.save_data(graph, [x], outputs))
+        model = self.save_data(graph, [x], outputs)
+        self.check(model)
+        self.assertEqual(kernelbind.least_budget(model), 4 * 7)
+        self.check(model, "--memory-budget=28")
 
 
 if __name__ == "__main__":

@@ -58,6 +58,7 @@ public:
   std::set<std::size_t> fixed_inputs; ///< Those whose given values were taken as constants.
   Origin origin;                      ///< The current node.
   bool has_asked_for_layout = false;
+  bool saves_memory = false; ///< The plan is for a tight budget.
 
 private:
   struct Copy {

@@ -10,7 +10,7 @@ namespace {
 /// Each row is a pixel, and each column of the weights a filter. The rows keep their order in
 /// memory, so an input whose other axes are transposed needs no copy.
 Value multiply_by_weights(Builder &builder, const Value &input, const Value &weights) {
-  Order order = input.order();
+  Order order = builder.saves_memory ? planar_order(input.rank()) : input.order();
   std::erase(order, input.rank() - 1);
   order.push_back(input.rank() - 1);
   const std::int64_t depth = input.shape.back(), rows = input.count() / depth;

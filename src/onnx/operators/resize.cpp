@@ -102,6 +102,14 @@ struct Taps {
     return each;
   }
 
+  /// All that two taps need, in a third of the memory and with fewer digits.
+  std::vector<double> positions() const {
+    std::vector<double> all;
+    for (const std::int64_t start : starts)
+      all.push_back(static_cast<double>(start) + weights[starts.size() + all.size()]);
+    return all;
+  }
+
   std::int64_t count = 1;
   Shape starts;
   std::vector<double> weights; ///< For each tap in turn, those of all outputs.
@@ -155,6 +163,12 @@ Value resize_axis(const NodeContext &op, const Value &input, std::size_t axis,
     };
     if (repeats != 0)
       return input_at(own / repeats);
+    if (taps.count == 2 && op.builder.saves_memory && input.type() != Element::F64) {
+      const Expr position = load(op.builder.stored(Element::F32, taps.positions()), own);
+      const Expr whole = call("Floor", {position}), share = position - whole;
+      const Expr first = cast(Element::I32, whole);
+      return input_at(first) * (1 - share) + input_at(first + 1) * share;
+    }
     const Expr start = load(op.builder.stored(Element::I32, taps.starts), own);
     if (taps.count == 1)
       return input_at(start);

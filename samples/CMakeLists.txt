@@ -44,12 +44,14 @@ if(KERNELBIND_BUILD_TESTS)
     add_test(NAME sample.models COMMAND "${CMAKE_COMMAND}" -E echo
              "SKIPPED: the samples detect and listen, as ${why_no_models}")
     set_tests_properties(sample.models PROPERTIES SKIP_REGULAR_EXPRESSION SKIPPED)
-  else()
-    # Two devices of one vendor, two queues of one device, and two vendors.
+  elseif(TARGET detect)
+    # One queue, two queues of one device, and two vendors.
     kernelbind_add_device_test(sample.detect PLATFORMS pocl
-      COMMAND detect detect/frames.ppm detect/boxes.ppm detect/expected.f32)
+      COMMAND "${CMAKE_COMMAND}" -E env "PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/trace"
+              "${KERNELBIND_ONNX_PYTHON}" -B "${PROJECT_SOURCE_DIR}/tests/openvx/detect_trace.py"
+              $<TARGET_FILE:detect> detect/frames.ppm detect/boxes.ppm detect/expected.f32)
     kernelbind_add_device_test(sample.detect PLATFORMS intel-cpu
-      COMMAND detect detect/frames.ppm /dev/null detect/expected.f32)
+      COMMAND detect --scale-on cpu detect/frames.ppm /dev/null detect/expected.f32)
     kernelbind_add_device_test(sample.detect PLATFORMS all
       COMMAND detect --scale-on fpga detect/frames.ppm /dev/null detect/expected.f32)
   endif()

@@ -1,8 +1,9 @@
-// Finds boxes in a video. One device scales and converts a frame with the OpenVX built-ins while
-// another, of any vendor, runs the network on the frame before.
+// Finds boxes in a video. An OpenVX graph prepares each frame, and a network reads the result in
+// place, on the same queue. With --scale-on, the graph runs on another device, of any vendor, while
+// the network has the frame before.
 #include "../common/expected.hpp"
 #include "boxes.hpp"
-#include "vx.kb.hpp"
+#include "preparer.hpp"
 #include "yolo.kb.hpp"
 
 #include <chrono>
@@ -34,33 +35,6 @@ Settings read_settings(int argc, char **argv) {
   return {words[0], words[1], words[2], scale_on};
 }
 
-/// A device other than the default one, if there is any.
-kb::device second_device() {
-  for (const kb::device &device : kb::devices())
-    if (device != kb::default_device())
-      return device;
-  return kb::default_device();
-}
-
-/// Makes the network's input of a frame, on a queue of its own.
-struct Scaler {
-  kb::queue queue;
-  kb::buffer<cl_uchar> frame{std::size_t{3} * width * height, queue};
-  kb::buffer<cl_uchar> scaled{yolo::image_size, queue};
-  kb::buffer<float> image{yolo::image_size, queue};
-
-  void start(const Picture &picture) const {
-    const auto all = kb::launch(side, side, 3).on(queue);
-    frame.write_async(picture.planes);
-    vx::khronos_openvx_scale_image_bl_u8(all, frame, scaled, float{width} / side,
-                                         float{height} / side, width, height);
-    vx::khronos_openvx_tensor_convert_depth_u8_f32(all, scaled, image, 255.0f, 0.0f);
-    queue.flush();
-  }
-
-  ~Scaler() { kb_finish(queue.handle()); } // It may still be reading a picture.
-};
-
 void detect(const Settings &settings) {
   const std::vector<Picture> frames = read_ppm(settings.frames);
   for (const Picture &frame : frames)
@@ -70,27 +44,29 @@ void detect(const Settings &settings) {
   if (!settings.expected.empty())
     expected = read_expected(settings.expected, frames.size() * outputs);
 
-  const kb::device other =
-      settings.scale_on.empty() ? second_device() : kb::find_device(settings.scale_on);
+  const bool is_shared = settings.scale_on.empty();
+  const kb::queue queue =
+      is_shared ? kb::default_queue() : kb::queue(kb::find_device(settings.scale_on));
   std::cout << "The weights are seeded, not trained, so the boxes mean nothing.\n"
-            << "The network runs on " << kb::default_device().name() << ".\nFrames are scaled on "
-            << (other == kb::default_device() ? "a second queue of that same device"
-                                              : "another device, " + other.name())
-            << ".\n";
+            << "The network runs on " << kb::default_device().name() << ".\nFrames are prepared on "
+            << (is_shared ? "the same queue" : queue.device().name()) << ".\n";
 
-  const Scaler scaler{kb::queue(other)};
-  const kb::buffer<float> image(yolo::image_size), coarse(yolo::coarse_size), fine(yolo::fine_size);
+  const kb::buffer<float> prepared(yolo::image_size, queue);
+  const kb::buffer<float> image = is_shared ? prepared : kb::buffer<float>(yolo::image_size);
+  const kb::buffer<float> coarse(yolo::coarse_size), fine(yolo::fine_size);
+  const Preparer preparer(queue, width, height, side, prepared);
   std::vector<Box> boxes;
   float difference = 0;
-  scaler.start(frames[0]);
+  preparer.start(frames[0]);
   for (std::size_t index = 0; index < frames.size(); ++index) {
     const auto start = std::chrono::steady_clock::now();
-    // The copy takes its place in both queues, and is all that ties them together.
-    scaler.image.copy_to(image);
+    if (!is_shared) // The copy takes its place in both queues, and is all that ties them together.
+      prepared.copy_to(image);
     yolo::run(kb::launch(), image, coarse, fine);
     kb::default_queue().flush();
+    preparer.wait();
     if (index + 1 < frames.size())
-      scaler.start(frames[index + 1]);
+      preparer.start(frames[index + 1]);
 
     const std::vector<float> coarse_grid = coarse.read(), fine_grid = fine.read();
     std::vector<Box> found;

@@ -8,15 +8,14 @@ template <class Handle>
 Handle create_container(const char *function, auto owner, vx_reference model, size_t count) {
   return produce<Handle>(function, owner, [&](Object &found) {
     const Data &item = find_data(*found.context, model);
-    if (item.type == VX_TYPE_DELAY || item.type == type_of<Handle>)
-      refuse(VX_ERROR_INVALID_TYPE, type_name(type_of<Handle>), " cannot hold ",
-             type_name(item.type));
+    const vx_enum type = type_of<Handle>;
+    if (item.type == VX_TYPE_DELAY || item.type == type)
+      refuse(VX_ERROR_INVALID_TYPE, type_name(type), " cannot hold ", type_name(item.type));
     if (count > max_items)
-      refuse(VX_ERROR_NO_RESOURCES, type_name(type_of<Handle>), " holds at most ", max_items,
-             " objects");
+      refuse(VX_ERROR_NO_RESOURCES, type_name(type), " holds at most ", max_items, " objects");
     const vx_reference graph = found.type == VX_TYPE_GRAPH ? found.handle : nullptr;
-    DataPointer container = make_data(
-        *found.context, {.type = type_of<Handle>, .item_type = item.type, .count = count}, graph);
+    DataPointer container =
+        make_data(*found.context, {.type = type, .item_type = item.type, .count = count}, graph);
     while (container->items.size() < count)
       hold(*container, make_like(item, graph));
     return container;

@@ -2,6 +2,7 @@
 #include "openvx/data/data.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace kernelbind::openvx {
 namespace {
@@ -118,7 +119,8 @@ bool is_complete(const Meta &meta) {
 void check_meta(const Context &context, const Meta &meta) {
   switch (meta.type) {
   case VX_TYPE_PYRAMID:
-    if (meta.count == 0 || meta.count > max_items || !(meta.scale > 0 && meta.scale <= 1))
+    if (meta.count == 0 || meta.count > max_items || std::isnan(meta.scale) || meta.scale <= 0 ||
+        meta.scale > 1)
       refuse(VX_ERROR_INVALID_PARAMETERS, "a pyramid needs 1 to ", max_items,
              " levels, and a scale above 0 and up to 1");
     return check_image_size(meta);

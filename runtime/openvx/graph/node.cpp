@@ -109,7 +109,7 @@ void Node::set_argument(size_t index, DataPointer argument) {
     refuse(VX_ERROR_INVALID_REFERENCE, "argument ", index, " is null, but is required");
   // A user kernel may give a scalar's type as that of its parameter.
   if (argument && parameter.type != VX_TYPE_REFERENCE && parameter.type != argument->type &&
-      !(argument->type == VX_TYPE_SCALAR && parameter.type == argument->meta.item_type))
+      (argument->type != VX_TYPE_SCALAR || parameter.type != argument->meta.item_type))
     refuse(VX_ERROR_INVALID_TYPE, "argument ", index, " is ", type_name(argument->type),
            ", but must be ", type_name(parameter.type));
   if (argument && argument->scope && argument->scope != owner.handle)

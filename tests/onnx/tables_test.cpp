@@ -173,7 +173,8 @@ TEST_CASE("a step whose buffer is too short fails, and names the step") {
   network.add_constant(Numbers(3));
   for (int run = 0; run < 2; ++run)
     CHECK_THROWS_WITH(network.run(),
-                      contains("at a step: ") && contains("'weights' holds 3 elements"));
+                      contains("at a step: ") && contains("'weights' holds 3 elements") &&
+                          Catch::Matchers::EndsWith("needs 4 (CL_INVALID_BUFFER_SIZE)"));
 }
 
 TEST_CASE(

@@ -27,6 +27,15 @@ bool is_plain(const Device &device) {
          !driver.holds_one_program;
 }
 
+void fail_at(const kb_step &step, cl_int status) {
+  const std::string_view text = kb_last_error(), line = text.substr(0, text.find('\n'));
+  // The network's own guard names the status again.
+  const std::string ending = concat(" (", kb_status_name(status), ')');
+  const size_t size = line.size() - (line.ends_with(ending) ? ending.size() : 0);
+  throw Error(status, concat("at ", step.label, ": ", line.substr(0, size)),
+              std::string(text.substr(std::min(line.size() + 1, text.size()))));
+}
+
 Schedule::Schedule(const NetworkTables &tables, const kb_plan &plan, const Device &device,
                    cl_command_queue queue)
     : tables_(tables) {

@@ -10,13 +10,16 @@ namespace kernelbind::builtins {
 /// core but to be enqueued. Boards and simulators need more.
 bool is_plain(const Device &device);
 
+/// Throws the thread's last error, with the step's name ahead of it.
+[[noreturn]] void fail_at(const kb_step &step, cl_int status);
+
 /// Calls `action`, and names the step, and its built-in, in what that throws.
 void at_step(const NetworkTables &tables, const kb_step &step, const auto &action) {
   const bool is_builtin = step.kernel != KB_NO_KERNEL && tables.kernel_at(step.kernel).extension;
   const cl_int status = is_builtin ? guard_served("", &tables.kernel_at(step.kernel), action)
                                    : guard(nullptr, action);
   if (status != CL_SUCCESS)
-    fail(status, "at ", step.label, ": ", kb_last_error());
+    fail_at(step, status);
 }
 
 class Schedule {

@@ -41,7 +41,8 @@ kernelbind_add_device_test(onnx.memory PLATFORMS oclgrind COMMAND ${with_tool} $
 if(KERNELBIND_INSTALL)
   kernelbind_add_device_test(onnx.modules PLATFORMS pocl COMMAND ${with_tool}
     "ONNX_TEST_PREFIX=${PROJECT_BINARY_DIR}/tests/projects/prefix" "CC=${CMAKE_C_COMPILER}"
-    "CXX=${CMAKE_CXX_COMPILER}" ${python} "${here}/test_modules.py")
+    "CXX=${CMAKE_CXX_COMPILER}" ONNX_TEST_ONEDNN=$<TARGET_EXISTS:kernelbind_onednn>
+    ${python} "${here}/test_modules.py")
   set_tests_properties(onnx.modules.pocl PROPERTIES FIXTURES_REQUIRED installed)
 endif()
 

@@ -39,6 +39,28 @@ int main(void) {
 }
 """
 
+SEALED_APP = """\
+#include "model.kb.h"
+#include <kernelbind/builtins.h>
+#include <kernelbind/memory.h>
+#include <stdio.h>
+
+int main(void) {
+  float x[4] = {1, 2, 3, 4};
+  cl_mem a, b;
+  kb_launch whole = {0};
+  kb_implementation first;
+  size_t count;
+  const kb_kernel *layer = kb_find_kernel(model_module(), "kernelbind_dnn_conv2d_pitched_nhwc_f32");
+  if (kb_create_buffer(NULL, 0, sizeof x, x, &a) || kb_create_buffer(NULL, 0, sizeof x, NULL, &b) ||
+      model_run(&whole, a, b) || kb_read_buffer(NULL, b, 0, sizeof x, x) ||
+      kb_list_implementations(layer, NULL, &first, 1, &count))
+    return puts(kb_last_error());
+  printf("%s %s %g %g %g %g", kb_last_implementation(), first.name, x[0], x[1], x[2], x[3]);
+  return 0;
+}
+"""
+
 AWKWARD_NAMES = [
     *["*/\n#error injected\n/*", '"); injected("', "ends in \\", "trigraph ??/", "{}%s%n", "a\0b"],
     *["int", "class", "NULL", "errno", "kb", "launch", "how", "run", "args", "cl_mem", "size_t"],
@@ -153,6 +175,16 @@ class Modules(Case):
         self.assertIn("model.planar.cl", (self.folder / "both.kb.c").read_text())
         for name in ("both.kb.h", "both.kb.hpp", "d"):
             self.assertNotRegex((self.folder / name).read_text(), "planar|gpu")
+
+    @unittest.skipUnless(os.environ.get("ONNX_TEST_ONEDNN") == "1", "this build has no oneDNN")
+    def test_without_source_onednn_serves_the_products(self) -> None:
+        graph = Graph()
+        layer = graph.add("Conv", graph.input("x", [1, 1, 2, 2]), graph.constant([[[[2]]]]))
+        model = self.save(graph.model(graph.add("MatMul", layer, graph.constant([[1, 2], [3, 4]]))))
+        self.succeeds(model, "--target=device:cpu", "--no-source", "-o", self.folder)
+        (self.folder / "app.c").write_text(SEALED_APP)
+        self.shell("$CC app.c model.kb.c $(pkg-config --cflags --libs kernelbind-builtins)")
+        self.assertEqual(self.shell("./a.out"), "planar onednn 14 20 30 44")
 
     def test_a_bitstream_has_no_plan_for_cpus_or_gpus(self) -> None:
         graph = Graph()

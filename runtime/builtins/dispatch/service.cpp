@@ -77,8 +77,12 @@ Service::Service(const kb_kernel *kernel, cl_command_queue queue) : builtin(kern
     find_stream(builtin, device, all_);
   } else {
     find_driver_kernel(builtin, device, all_);
-    find_providers(builtin, device, all_);
-    find_tuned(builtin, device, all_);
+    Implementations tuned;
+    find_tuned(builtin, device, tuned);
+    const bool has_tuned = std::ranges::any_of(
+        tuned, [](const auto &each) { return each->status == KB_IMPLEMENTATION_CHOSEN; });
+    find_providers(builtin, device, has_tuned, all_);
+    std::ranges::move(tuned, std::back_inserter(all_));
     all_.push_back(std::make_unique<ReferenceKernel>(builtin.table.semantics, device.driver));
   }
   use("");

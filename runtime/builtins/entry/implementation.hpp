@@ -53,7 +53,8 @@ using Implementations = std::vector<std::unique_ptr<Implementation>>;
 /// Each appends the device's implementations of one kind, the best first. They are defined in the
 /// folders driver, providers, tuned and streams.
 void find_driver_kernel(const Builtin &builtin, const Device &device, Implementations &list);
-void find_providers(const Builtin &builtin, const Device &device, Implementations &list);
+void find_providers(const Builtin &builtin, const Device &device, bool has_tuned,
+                    Implementations &list);
 void find_tuned(const Builtin &builtin, const Device &device, Implementations &list);
 void find_stream(const Builtin &builtin, const Device &device, Implementations &list);
 

@@ -40,7 +40,12 @@ bool NetworkTables::suits(uint32_t plan, cl_command_queue queue) const {
   const uint32_t key = network.plans[plan].key_kernel;
   if (key == KB_NO_KERNEL)
     return type != 0;
-  const kb_implementation best = find_service(&kernel_at(key), queue)->list().at(0);
+  const std::shared_ptr<Service> service = find_service(&kernel_at(key), queue);
+  const kb_implementation best = service->list().at(0);
+  // Providers decline some of this plan's calls, which would be left to the reference kernel.
+  if (type == CL_DEVICE_TYPE_CPU && best.way == std::string_view("library") &&
+      service->builtin.table.tuned_count == 0)
+    return false;
   return best.status == KB_IMPLEMENTATION_CHOSEN && best.way != std::string_view("semantics");
 }
 

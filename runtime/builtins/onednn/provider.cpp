@@ -8,8 +8,8 @@
 namespace kernelbind::onednn {
 namespace {
 
-/// On request, unless oneDNN has been measured to be faster than the tuned kernels for CPUs.
-enum class Use { by_default, on_request };
+/// The tuned kernels for CPUs come first, unless oneDNN has been measured to be faster.
+enum class Use { by_default, without_tuned, on_request };
 
 struct Served {
   std::string_view entry;
@@ -19,9 +19,9 @@ struct Served {
 };
 
 constexpr Served served[] = {
-    {"kernelbind.dnn.attention.f32", prepare_attention, Use::on_request},
-    {"kernelbind.dnn.matmul.strided.f32", prepare_matmul, Use::on_request},
-    {"kernelbind.dnn.conv2d.pitched.nhwc.f32", prepare_convolution, Use::on_request},
+    {"kernelbind.dnn.attention.f32", prepare_attention, Use::without_tuned},
+    {"kernelbind.dnn.matmul.strided.f32", prepare_matmul, Use::without_tuned},
+    {"kernelbind.dnn.conv2d.pitched.nhwc.f32", prepare_convolution, Use::without_tuned},
     {"kernelbind.dnn.conv2d.fused.nchw.f32", prepare_convolution},
     {"kernelbind.dnn.conv2d.fused.nhwc.f32", prepare_convolution},
     {"kernelbind.dnn.conv2d.pitched.nhwc.i8", prepare_quantized, Use::on_request, has_exact_bytes},
@@ -40,8 +40,9 @@ cl_bool serves(const char *entry, cl_device_id device) {
          });
 }
 
-cl_bool is_on_request(const char *entry) {
-  return std::ranges::find(served, entry, &Served::entry)->use == Use::on_request;
+cl_bool is_on_request(const char *entry, cl_bool has_tuned) {
+  const Use use = std::ranges::find(served, entry, &Served::entry)->use;
+  return use == Use::on_request || (use == Use::without_tuned && has_tuned);
 }
 
 void *prepare(const kb_provider_call *call) {

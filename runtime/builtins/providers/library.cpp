@@ -70,12 +70,13 @@ Worker &provider_worker() {
 
 class Library final : public Implementation {
 public:
-  Library(const Builtin &builtin, const Device &device, const Plugin &plugin)
+  Library(const Builtin &builtin, const Device &device, const Plugin &plugin, bool has_tuned)
       : Implementation("library", plugin.name), builtin_(builtin), device_(device),
         provider_(plugin.provider) {
     if (!provider_)
       set_status(KB_IMPLEMENTATION_UNAVAILABLE, plugin.failure);
-    else if (provider_->is_on_request && provider_->is_on_request(builtin.entry.name.c_str()))
+    else if (provider_->is_on_request &&
+             provider_->is_on_request(builtin.entry.name.c_str(), has_tuned))
       set_status(KB_IMPLEMENTATION_ON_REQUEST, "the provider offers it only on request");
   }
   ~Library() override { forget_derived(this); }
@@ -144,7 +145,8 @@ private:
 
 } // namespace
 
-void find_providers(const Builtin &builtin, const Device &device, Implementations &list) {
+void find_providers(const Builtin &builtin, const Device &device, bool has_tuned,
+                    Implementations &list) {
   cl_device_id id = device.handle.get();
   if (device.driver.is_simulator ||
       !(info<cl_device_exec_capabilities>(id, CL_DEVICE_EXECUTION_CAPABILITIES) &
@@ -152,7 +154,7 @@ void find_providers(const Builtin &builtin, const Device &device, Implementation
     return;
   for (const Plugin &plugin : list_plugins())
     if (!plugin.provider || plugin.provider->serves(builtin.entry.name.c_str(), id))
-      list.push_back(std::make_unique<Library>(builtin, device, plugin));
+      list.push_back(std::make_unique<Library>(builtin, device, plugin, has_tuned));
 }
 
 } // namespace kernelbind::builtins

@@ -50,8 +50,8 @@ typedef struct kb_provider {
   /** Must be zero. */
   uintptr_t reserved[3];
   /** May be null. Whether the provider serves an entry only if it is chosen by name or by way, as
-   *  when a tuned kernel is faster. */
-  cl_bool (*is_on_request)(const char *entry);
+   *  when a tuned kernel is faster. `has_tuned` says whether the module has one for the device. */
+  cl_bool (*is_on_request)(const char *entry, cl_bool has_tuned);
 } kb_provider;
 
 /** What a plug-in defines. */

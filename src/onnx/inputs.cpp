@@ -51,6 +51,7 @@ std::vector<Port> fix_inputs(const Model &model, Dimensions dimensions,
                              const std::vector<TensorPtr> &given) {
   std::vector<Port> ports;
   std::set<std::string> missing;
+  Dimensions unused = dimensions;
   for (const Declaration &input : model.inputs) {
     const TensorPtr data = given.empty() ? nullptr : given.at(ports.size());
     if (!input.has_shape)
@@ -61,6 +62,8 @@ std::vector<Port> fix_inputs(const Model &model, Dimensions dimensions,
         Port{input.name, input.type, {}, false, data, data && data->bytes.empty()});
     for (const auto &dimension : input.dimensions) {
       const auto *name = std::get_if<std::string>(&dimension);
+      if (name)
+        unused.erase(*name);
       if (name && !dimensions.contains(*name))
         missing.insert(fmt::format("--dimension {}=SIZE", quote(*name)));
       else
@@ -68,7 +71,8 @@ std::vector<Port> fix_inputs(const Model &model, Dimensions dimensions,
     }
   }
   if (!missing.empty())
-    refuse("it leaves sizes open: give {}", fmt::join(missing, " "));
+    refuse("it leaves sizes open: give {}{}", fmt::join(missing, " "),
+           unused.empty() ? "" : "; it has no size called " + quote(unused.begin()->first));
   for (const Port &port : ports)
     check_port(port);
   return ports;

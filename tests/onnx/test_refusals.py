@@ -141,6 +141,7 @@ class Refusals(Case):
     def test_open_dimensions_must_be_given(self) -> None:
         model = self.save(small_model(["batch", None, 3]))
         self.refused(model, "give --dimension 'batch'=SIZE --dimension 'x.1'=SIZE")
+        self.refused(model, "it has no size called 'bach'", "--dimension=bach=2")
         self.refused(model, "too large", "--dimension=batch=65536", "--dimension=x.1=65536")
         self.succeeds(model, "-o", self.folder, "--dimension=batch=5", "--dimension=x.1=7")
         self.assertRegex((self.folder / "model.kb.h").read_text(), r"y_size\D+105\b")

@@ -23,7 +23,7 @@ add_library(kernelbind_onnx STATIC
   operators/resize.cpp operators/window.cpp
   passes/activations.cpp passes/attention.cpp passes/copies.cpp passes/epilogues.cpp
   passes/graph.cpp passes/inlining.cpp passes/operands.cpp passes/optimise.cpp
-  passes/reductions.cpp passes/types.cpp
+  passes/reductions.cpp passes/tables.cpp passes/types.cpp
   quantized/layer.cpp quantized/microsoft.cpp quantized/operators.cpp quantized/patterns.cpp
   quantized/quantization.cpp
   check.cpp import.cpp inputs.cpp interface.cpp lower.cpp network_writer.cpp)

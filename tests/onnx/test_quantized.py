@@ -158,6 +158,16 @@ class Operators(QuantizedCase):
         ]
         self.check_each_plan(self.finish(net, *results))
 
+    def test_a_costly_function_of_a_byte_is_looked_up(self) -> None:
+        for dtype in ("int8", "uint8"):
+            net = Quantizer("QDQ", dtype)
+            x = net.conv(net.source(1, 3, 12, 12), 16, 1, relu=False)
+            gate = net.apply("Sigmoid", [x], 1 / (1 + np.exp(-x.real)))
+            model = self.finish(net, net.apply("Mul", [x, gate], x.real * gate.real))
+            self.succeeds(model, "-o", self.folder / dtype)
+            self.assertNotIn("exp(-x)", (self.folder / dtype / "model.kb.c").read_text())
+            self.check_each_plan(model)
+
     def test_dynamic_quantisation(self) -> None:
         net = Quantizer("QOperator", "uint8", per_channel=True)
         name, real = net.float_input(2, 4, 6, 6)

@@ -26,7 +26,8 @@ std::vector<Call> optimise(Builder &builder, const Target &target) {
   CallGraph graph(nodes.calls());
   inline_loops(graph, target);
   if (!target.saves_memory)
-    write_in_place(graph, target);
+    tabulate_bytes(graph, builder);
+  write_in_place(graph, target);
   follow_readers_layouts(graph);
   choose_types(graph, target);
   split_reductions(graph, target.style);

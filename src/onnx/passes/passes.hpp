@@ -43,6 +43,8 @@ void read_through_copies(CallGraph &graph);
 void fuse_attention(CallGraph &graph);
 /// Computes a loop's values inside the loops that read them, where that adds little work.
 void inline_loops(CallGraph &graph, const Target &target);
+/// Looks up a costly function of one byte, such as a quantised SiLU, in a table of its 256 values.
+void tabulate_bytes(CallGraph &graph, Builder &builder);
 /// Has a tensor that is copied whole, as into a concatenation, written to that place at once.
 void write_in_place(CallGraph &graph, const Target &target);
 /// Lays out a small tensor as the much larger loop that reads it would have it.

@@ -37,8 +37,11 @@ Graph::~Graph() {
     context->log(handle, refusal.status, refusal.what());
   }
   drop_steps();
-  for (const NodePointer &node : nodes)
+  for (const NodePointer &node : nodes) {
     node->graph = nullptr;
+    if (node->references > 0) // The specification lets a program leave this to the graph.
+      node->release();
+  }
 }
 
 void Graph::check_idle() const {

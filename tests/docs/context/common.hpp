@@ -8,6 +8,7 @@
 #include "io.kb.hpp"
 #include "m.kb.hpp"
 #include "scale.kb.hpp"
+#include "vision.kb.hpp"
 #include "wide.kb.hpp"
 
 #include <kernelbind/builtins.hpp>

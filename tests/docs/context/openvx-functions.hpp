@@ -1,0 +1,1 @@
+extern kb::buffer<cl_uchar> frame, patch;

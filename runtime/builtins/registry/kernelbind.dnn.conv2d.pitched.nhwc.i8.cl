@@ -8,8 +8,8 @@
 //@   decides whether the output is signed, and may hold a ReLU.
 //@ detail: If add_residual is 1, the output is instead fma(residual - residual_zero,
 //@   residual_multiplier, (q - output_zero) * output_multiplier), quantised with total_zero,
-//@   total_min and total_max. residual is laid out as output, and may be output. Otherwise it may be
-//@   null.
+//@   total_min and total_max. residual is laid out as output, and may be output. Otherwise it may
+//@   be null.
 //@ detail: An implementation may make floats of the bias and the rest of a sum before it adds them.
 //@   That matters only if one of the two is beyond 2^24.
 #include "common/quantized_output.h"

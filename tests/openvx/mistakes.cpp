@@ -59,6 +59,20 @@ TEST_CASE_METHOD(Scene, "a wrong argument is refused under its node's name") {
   CHECK_THAT(log, contains("node 0 (pixels::add): "));
 }
 
+TEST_CASE_METHOD(Scene, "a function's output is checked against what its inputs make it") {
+  vx_image open = vxCreateVirtualImage(graph, 0, 0, VX_DF_IMAGE_VIRT);
+  vx_node last = vxNotNode(graph, open, image(4, 2));
+  vxNotNode(graph, image(), open);
+  CHECK(vxVerifyGraph(graph) == VX_ERROR_INVALID_DIMENSION);
+  CHECK_THAT(
+      log,
+      contains("node 0 (org.khronos.openvx.not): argument 1: it is 4x2 U008, but must be 4x4"));
+  REQUIRE(vxSetParameterByIndex(last, 1, reference(image())) == VX_SUCCESS);
+  CHECK(vxVerifyGraph(graph) == VX_SUCCESS);
+  vxCreateGenericNode(graph, vxGetKernelByEnum(context, VX_KERNEL_NOT));
+  CHECK(vxVerifyGraph(graph) == VX_ERROR_NOT_SUFFICIENT);
+}
+
 TEST_CASE_METHOD(Scene, "a released, foreign or mistyped reference is not followed") {
   vx_image released = image(), copy = released;
   REQUIRE(vxReleaseImage(&copy) == VX_SUCCESS);

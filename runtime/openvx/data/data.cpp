@@ -12,13 +12,13 @@ std::string describe_data(const Meta &meta) {
   case VX_TYPE_PYRAMID:
     return concat(meta.width, 'x', meta.height, ' ', format_name(meta.format));
   case VX_TYPE_TENSOR:
-    return concat(joined(meta.dims, "x"), " of type ", meta.item_type, " with ",
+    return concat(joined(meta.dims, "x"), " of ", type_name(meta.item_type), " with ",
                   +meta.fixed_point_position, " fraction bits");
   case VX_TYPE_SCALAR:
-    return concat("of type ", meta.item_type);
+    return concat("of ", type_name(meta.item_type));
   default:
-    return concat(meta.width ? concat(meta.width, 'x', meta.height) : concat(meta.count),
-                  " of type ", meta.item_type);
+    return concat(meta.width ? concat(meta.width, 'x', meta.height) : concat(meta.count), " of ",
+                  type_name(meta.item_type));
   }
 }
 

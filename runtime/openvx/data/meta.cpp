@@ -9,7 +9,7 @@ namespace {
 
 void check_among(vx_enum type, std::initializer_list<vx_enum> allowed, const char *names) {
   if (std::ranges::find(allowed, type) == allowed.end())
-    refuse(VX_ERROR_INVALID_TYPE, "the type must be ", names, ", but is ", type);
+    refuse(VX_ERROR_INVALID_TYPE, "the type must be ", names, ", but is ", type_name(type));
 }
 
 void check_image_size(const Meta &meta) {

@@ -160,17 +160,22 @@ vx_reference failure(const void *owner, vx_status status) noexcept try {
 }
 
 std::string type_name(vx_enum type) {
-  static constexpr const char *names[] = {
-      "an object",     "a context",       "a graph",
-      "a node",        "a kernel",        "a parameter",
-      "a delay",       "a look-up table", "a distribution",
-      "a pyramid",     "a threshold",     "a matrix",
-      "a convolution", "a scalar",        "an array",
-      "an image",      "a remap",         "the result of a failed call",
-      "a meta format", "an object array", "an unknown object",
-      "a tensor"};
-  const auto index = static_cast<size_t>(type) - VX_TYPE_REFERENCE;
-  return index < std::size(names) ? names[index] : concat("type ", type);
+  // Both are in the order of vx_type_e.
+  const std::vector<std::string> numbers =
+      split("INVALID CHAR INT8 UINT8 INT16 UINT16 INT32 UINT32 INT64 UINT64 FLOAT32 FLOAT64 ENUM "
+            "SIZE DF_IMAGE FLOAT16 BOOL",
+            ' ');
+  const std::vector<std::string> objects =
+      split("an object, a context, a graph, a node, a kernel, a parameter, a delay, a look-up "
+            "table, a distribution, a pyramid, a threshold, a matrix, a convolution, a scalar, an "
+            "array, an image, a remap, the result of a failed call, a meta format, an object "
+            "array, an unknown object, a tensor",
+            ',');
+  const auto index = static_cast<size_t>(type);
+  if (index < numbers.size())
+    return "VX_TYPE_" + numbers[index];
+  return index - VX_TYPE_REFERENCE < objects.size() ? objects[index - VX_TYPE_REFERENCE]
+                                                    : concat("type ", type);
 }
 
 void *Attribute::checked(size_t needed) const {

@@ -77,7 +77,11 @@ def variadic(g: RandomGraph) -> None:
 def compare(g: RandomGraph) -> str:
     data, _ = g.some(types=NUMBERS)
     operator = g.pick("Equal", "Less", "Greater", "LessOrEqual", "GreaterOrEqual")
-    return g.exact(operator, data, g.number(data, 0) if g.chance(0.3) else g.partner(data))
+    other = g.number(data, 0) if g.chance(0.3) else g.partner(data)
+    # Twins straddle a value without meeting it, where a sum in integers may be exactly equal.
+    gaps = np.abs(np.subtract(g.value(data), g.value(other), dtype=float))
+    require(operator != "Equal" or np.all((gaps == 0) | (gaps > 1e-6)))
+    return g.exact(operator, data, other)
 
 
 def logic(g: RandomGraph) -> None:

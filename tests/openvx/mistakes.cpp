@@ -47,8 +47,8 @@ TEST_CASE_METHOD(Scene, "a wrong argument is refused under its node's name") {
   }
   SECTION("another graph's virtual image") {
     vx_image other = vxCreateVirtualImage(vxCreateGraph(context), 4, 4, VX_DF_IMAGE_U8);
-    CHECK(vxSetParameterByIndex(add(image(), 1, image()), 0, reference(other)) ==
-          VX_ERROR_INVALID_SCOPE);
+    add(other, 1, image());
+    CHECK(vxVerifyGraph(graph) == VX_ERROR_INVALID_SCOPE);
   }
   SECTION("a released image") {
     vx_image gone = image(), copy = gone;

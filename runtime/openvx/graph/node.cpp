@@ -112,8 +112,6 @@ void Node::set_argument(size_t index, DataPointer argument) {
       (argument->type != VX_TYPE_SCALAR || parameter.type != argument->meta.item_type))
     refuse(VX_ERROR_INVALID_TYPE, "argument ", index, " is ", type_name(argument->type),
            ", but must be ", type_name(parameter.type));
-  if (argument && argument->scope && argument->scope != owner.handle)
-    refuse(VX_ERROR_INVALID_SCOPE, "argument ", index, " is a virtual object of another graph");
   if (argument && argument->is_constant && writes(index))
     refuse(VX_ERROR_INVALID_PARAMETERS, "argument ", index, " is an output, but can only be read");
 

@@ -225,7 +225,12 @@ void Graph::verify() {
   is_verifying = true;
   try {
     for (const NodePointer &node : nodes) {
-      node->each_argument([](size_t, Data &argument) { argument.reopen(); });
+      node->each_argument([&](size_t index, Data &argument) {
+        if (argument.scope && argument.scope != handle)
+          refuse_node(*node, VX_ERROR_INVALID_SCOPE, "argument ", index,
+                      " is a virtual object of another graph");
+        argument.reopen();
+      });
       node->attempt([&] { add_steps(*this, node); });
     }
     order_steps();

@@ -23,13 +23,6 @@ int warping_interpolation(const Call &call) {
                       "VX_INTERPOLATION_NEAREST_NEIGHBOR or _BILINEAR");
 }
 
-void enqueue_resampling(Call &call, auto wrapper, unsigned output, auto... arguments) {
-  const Pixels input = pixels_of(call, 0), result = pixels_of(call, output);
-  enqueue_builtin(call, wrapper, extent_of(call.meta(output)),
-                  apart_from(call, input, result.buffer), extent_of(call.meta(0)), result,
-                  arguments..., border_value(call));
-}
-
 void check_scale(Call &call) {
   image_among(call, 0, {VX_DF_IMAGE_U8});
   output_like(call, 1, call.meta(1), {VX_DF_IMAGE_U8});
@@ -37,7 +30,10 @@ void check_scale(Call &call) {
 }
 
 void enqueue_scale(Call &call) {
-  enqueue_resampling(call, vision_khronos_openvx_scale_image_u8, 1, scaling_interpolation(call));
+  const Pixels input = pixels_of(call, 0), output = pixels_of(call, 1);
+  enqueue_builtin(call, vision_khronos_openvx_scale_image_u8, extent_of(call.meta(1)),
+                  apart_from(call, input, output.buffer), extent_of(call.meta(0)), output,
+                  scaling_interpolation(call), border_value(call));
 }
 
 /// The output's pixels along one axis that read only the input's from `start` up to `end`.
@@ -80,7 +76,8 @@ void check_remap(Call &call) {
   output_like(call, 3, call.meta(1), {VX_DF_IMAGE_U8});
 }
 
-/// Argument 1, of the type `map`, says where each pixel comes from. All of the output is valid.
+/// Argument 1, of the type `map`, says where each pixel comes from. The border starts at the edge
+/// of the input's valid region, so all of the output is valid.
 template <auto wrapper>
 Function warp_function(vx_enum id, const char *name, vx_enum map, void (*check)(Call &)) {
   return {
@@ -89,7 +86,11 @@ Function warp_function(vx_enum id, const char *name, vx_enum map, void (*check)(
       {image_in, {VX_INPUT, map}, scalar_in, image_out},
       check,
       [](Call &call) {
-        enqueue_resampling(call, wrapper, 3, call.buffer(1), warping_interpolation(call));
+        const Pixels input = valid_pixels(call, 0), output = pixels_of(call, 3);
+        enqueue_builtin(call, wrapper, extent_of(call.meta(3)),
+                        apart_from(call, input, output.buffer), valid_extent(call),
+                        valid_origin(call), output, call.buffer(1), warping_interpolation(call),
+                        border_value(call));
       },
       [](const Call &, vx_rectangle_t) { return vx_rectangle_t{0, 0, UINT32_MAX, UINT32_MAX}; }};
 }

@@ -15,6 +15,26 @@ Pixels pixels_of(Call &call, unsigned index, unsigned plane) {
                      format == VX_DF_IMAGE_S16 || format == VX_DF_IMAGE_U16 ? 2 : 1);
 }
 
+std::tuple<int, int> valid_origin(const Call &call) {
+  const vx_rectangle_t valid = call.valid_region(0);
+  return {static_cast<int>(valid.start_x), static_cast<int>(valid.start_y)};
+}
+
+Extent valid_extent(const Call &call) {
+  const vx_rectangle_t valid = call.valid_region(0);
+  if (valid.end_x <= valid.start_x || valid.end_y <= valid.start_y)
+    refuse(VX_ERROR_INVALID_DIMENSION, "the input has no valid pixel");
+  return {static_cast<int>(valid.end_x - valid.start_x),
+          static_cast<int>(valid.end_y - valid.start_y)};
+}
+
+Pixels valid_pixels(Call &call, unsigned index) {
+  const auto [left, top] = valid_origin(call);
+  Pixels pixels = pixels_of(call, index);
+  pixels.offset += top * pixels.pitch + left;
+  return pixels;
+}
+
 Pixels apart_from(Call &call, Pixels input, cl_mem written, unsigned slot) {
   if (input.buffer != written)
     return input;

@@ -31,6 +31,12 @@ Pixels in_elements(Plane plane, cl_uint size);
 
 Pixels pixels_of(Call &call, unsigned index, unsigned plane = 0);
 
+/// The valid region of argument 0: its left and top, its size, which is refused if it is empty, and
+/// the same part of any image.
+std::tuple<int, int> valid_origin(const Call &call);
+Extent valid_extent(const Call &call);
+Pixels valid_pixels(Call &call, unsigned index);
+
 /// `input`, or a copy in the scratch buffer `slot` if its buffer is `written`. Built-ins refuse to
 /// write a buffer that they read, but two images may be regions of one.
 Pixels apart_from(Call &call, Pixels input, cl_mem written, unsigned slot = 0);

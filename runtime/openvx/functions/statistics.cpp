@@ -9,22 +9,6 @@ namespace {
 // Scratch slots. The first is left to apart_from().
 constexpr unsigned unwanted_slot = 1, counts_slot = 2;
 
-Extent valid_extent(const Call &call) {
-  const vx_rectangle_t valid = call.valid_region(0);
-  if (valid.end_x <= valid.start_x || valid.end_y <= valid.start_y)
-    refuse(VX_ERROR_INVALID_DIMENSION, "the input has no valid pixel");
-  return {static_cast<int>(valid.end_x - valid.start_x),
-          static_cast<int>(valid.end_y - valid.start_y)};
-}
-
-/// The part of an image that lies in the valid region of argument 0.
-Pixels valid_pixels(Call &call, unsigned index) {
-  const vx_rectangle_t valid = call.valid_region(0);
-  Pixels pixels = pixels_of(call, index);
-  pixels.offset += static_cast<int>(valid.start_y) * pixels.pitch + static_cast<int>(valid.start_x);
-  return pixels;
-}
-
 void enqueue_histogram(Call &call) {
   const Meta &bins = call.meta(1);
   enqueue_builtin(call, vision_khronos_openvx_histogram_u8, kb_range1(1), valid_pixels(call, 0),
@@ -69,14 +53,12 @@ void enqueue_extremes(Call &call) {
                ? std::tuple(call.buffer(index), static_cast<int>(call.meta(index).count))
                : std::tuple(cl_mem{}, 0);
   };
-  const vx_rectangle_t valid = call.valid_region(0);
   cl_mem counts = call.scratch(counts_slot, 2 * sizeof(cl_ulong));
   enqueue_builtin(call,
                   is_u8(call, 0) ? vision_khronos_openvx_min_max_loc_u8
                                  : vision_khronos_openvx_min_max_loc_s16,
                   kb_range1(1), valid_pixels(call, 0), valid_extent(call), call.buffer(1),
-                  call.buffer(2), counts, places(3), places(4), static_cast<int>(valid.start_x),
-                  static_cast<int>(valid.start_y));
+                  call.buffer(2), counts, places(3), places(4), valid_origin(call));
   for (const unsigned side : {0U, 1U}) {
     // A count's low bytes come first.
     const auto copy_count = [&](cl_mem to, size_t size) {

@@ -92,12 +92,14 @@ TEST_CASE_METHOD(Pictures, "warps and remapping", "[functions]") {
       },
       0.51);
 
-  vx_coordinates2df_t points[] = {
-      {2.6F, 1.4F}, {-0.4F, 5.4F}, {NAN, 1}, {1, INFINITY}, {-3e38F, 0}};
-  const int wanted[] = {a(3, 1), a(0, 5), 90, 90, 90};
-  vx_image row = blank(VX_DF_IMAGE_U8, 5, 1);
+  vx_coordinates2df_t points[] = {{2.6F, 1.4F},  {-0.4F, 5.4F}, {NAN, 1},
+                                  {1, INFINITY}, {-3e38F, 1},   {2, 0}};
+  const vx_rectangle_t valid{0, 1, 70, 6};
+  vxSetImageValidRectangle(a, &valid);
+  const int wanted[] = {a(3, 1), a(0, 5), 90, 90, 90, 90};
+  vx_image row = blank(VX_DF_IMAGE_U8, 6, 1);
   const vx_rectangle_t all = all_of(row);
-  vx_remap remap = vxCreateRemap(context, picture_width, picture_height, 5, 1);
+  vx_remap remap = vxCreateRemap(context, picture_width, picture_height, 6, 1);
   vxCopyRemapPatch(remap, &all, sizeof points, points, VX_TYPE_COORDINATES2DF, VX_WRITE_ONLY,
                    VX_MEMORY_TYPE_HOST);
   expect_pixels(vxuRemap(context, a, remap, VX_INTERPOLATION_NEAREST_NEIGHBOR, row), row,

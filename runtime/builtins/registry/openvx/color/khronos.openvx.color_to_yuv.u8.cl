@@ -7,16 +7,18 @@
 #include "openvx/planes/range.h"
 //@ require: component >= 0 && component <= 2 && (block == 1 || block == 2),
 //@   "component must be from 0 to 2, and block 1 or 2"
-//@ require: channel >= 0 && channel < channels, "channel must be one of the channels"
-//@ let: input_width = block * width, input_height = block * height, output_row = channels * width
+//@ require: output_channel >= 0 && output_channel < output_channels,
+//@   "output_channel must be one of the output's channels"
+//@ let: input_width = block * width, input_height = block * height,
+//@   output_row = output_channels * width
 #include "frame.h"
 #include "openvx/planes/output.h"
-//@ usual: component = random(0, 2), block = 1, channels = 2, channel = 1
+//@ usual: component = random(0, 2), block = 1, output_channels = 2, output_channel = 1
 //@ sample 8: width = 19, height = 3, format = repeat, block = 2
 
 kernel void khronos_openvx_color_to_yuv_u8(PLANES, int format, int bt601, int restricted,
-                                           PLANE(uchar, output), int channels, int channel,
-                                           int component, int block) {
+                                           PLANE(uchar, output), int output_channels,
+                                           int output_channel, int component, int block) {
   const size_t x = get_global_id(0), y = get_global_id(1);
   int sum = 0;
   for (int i = 0; i < block * block; ++i) {
@@ -25,5 +27,5 @@ kernel void khronos_openvx_color_to_yuv_u8(PLANES, int format, int bt601, int re
     const Color yuv = format <= RGBX ? rgb_to_yuv(stored, bt601, restricted) : stored;
     sum += component == 0 ? yuv.a : component == 1 ? yuv.b : yuv.c;
   }
-  ROW(output, y)[channels * x + channel] = sum / (block * block);
+  ROW(output, y)[output_channels * x + output_channel] = sum / (block * block);
 }

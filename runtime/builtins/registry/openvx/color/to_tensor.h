@@ -2,9 +2,9 @@
 
 #define NORMS \
   float mean_r, float mean_g, float mean_b, float norm_r, float norm_g, float norm_b
-#define BLENDED(channel)                                    \
-  blend(blend(c00.channel, c01.channel, across - left), \
-        blend(c10.channel, c11.channel, across - left), down - top)
+#define BLENDED(member)                               \
+  blend(blend(c00.member, c01.member, across - left), \
+        blend(c10.member, c11.member, across - left), down - top)
 
 /// Writes the three values of the position (across, down), `plane` apart.
 INLINE void write_normalised(Frame frame, int width, int height, float across, float down,

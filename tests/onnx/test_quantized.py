@@ -5,7 +5,7 @@ import unittest
 from pathlib import Path
 
 import numpy as np
-from case import Case
+from case import Case, kernelbind
 from quantizer import MICROSOFT, Quantized, Quantizer, calibrate, convolve, rounded
 from reference import Array, per_channel, softmax
 
@@ -135,6 +135,29 @@ class Layers(QuantizedCase):
         self.assertAlmostEqual(stored / (256 * 256 * 9 + 2 * 256 * 2048), 1, delta=0.03)
 
 
+class Budgets(QuantizedCase):
+    """Each is the least that release 0.1 took for the model."""
+
+    def check_budget(self, model: Path, budget: int) -> None:
+        self.assertLessEqual(kernelbind.least_budget(model), budget)
+        self.check(model, f"--memory-budget={budget}", plan="planar")
+
+    def test_a_product_needs_only_its_operands_and_two_lists(self) -> None:
+        budgets = {((5, 6), (6, 4)): 86, ((5, 6), (3, 6, 4)): 134, ((2, 1, 5, 6), (3, 6, 4)): 356}
+        for (left, right), budget in budgets.items():
+            net = Quantizer("QOperator", "uint8", "uint8", per_channel=True)
+            x, weights = net.source(*left), net.weights(*right, axis=len(right) - 1)
+            model = self.finish(net, net.apply("MatMul", [x, weights], x.real @ weights.real))
+            with self.subTest(left=left, right=right):
+                self.check_budget(model, budget)
+
+    def test_a_float_result_needs_no_buffer_of_sums(self) -> None:
+        net = Quantizer("QDQ")
+        x, weights = net.source(1, 2, 8, 8), net.weights(16, 2, 1, 1)
+        name = net.add("Conv", net.dequantize(x), net.dequantize(weights))
+        self.check_budget(self.finish(net, (name, convolve(x.real, weights.real))), 705)
+
+
 class Operators(QuantizedCase):
     def test_onnx_runtimes_own_operators(self) -> None:
         net = Quantizer("QOperator", "uint8")
@@ -157,6 +180,18 @@ class Operators(QuantizedCase):
             net.apply("Concat", [x, product, x], np.concatenate([a, product.real, a], 1), axis=1),
         ]
         self.check_each_plan(self.finish(net, *results))
+
+    def test_where_onnx_runtimes_operators_depart_from_the_float_ones(self) -> None:
+        net = Quantizer("QOperator", "uint8")
+        x = net.source(1, 2, 7, 8)
+        padded = np.pad(x.real, [(0, 0), (0, 0), (1, 1), (0, 1)])
+        means = padded.reshape(1, 2, 3, 3, 3, 3).mean((3, 5))
+        window = {"kernel_shape": [3, 3], "strides": [3, 3], "pads": [1, 0, 0, 0]}
+        pooled = net.apply("AveragePool", [x], means, ceil_mode=1, count_include_pad=1, **window)
+        shares = net.calibrated(softmax(x.real, 3))
+        inputs = net.triples(x) + net.how(shares)
+        shares.name = net.add("QLinearSoftmax", *inputs, opset=11, domain=MICROSOFT)
+        self.check(self.finish(net, pooled, shares))
 
     def test_a_costly_function_of_a_byte_is_looked_up(self) -> None:
         for dtype in ("int8", "uint8"):

@@ -1,7 +1,6 @@
 #include "onnx/quantized/layer.hpp"
 
 #include "onnx/operators/operators.hpp"
-#include "onnx/operators/product.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -104,6 +103,7 @@ std::optional<IntegerLayer> IntegerLayer::product(const NodeContext &op, const Q
         .reshaped(product.result)
         .value();
   };
+  layer.product_ = product;
   layer.alpha_ = op.real("alpha", 1);
   layer.result_ = as_result(filters);
   layer.filter_of_ = as_result(0);
@@ -184,8 +184,11 @@ Value IntegerLayer::requantized(Builder &builder, const Quantization &how,
   if (!builder.wants_channels_last()) {
     if (std::optional<Call> call = pocls_call(builder, multipliers, how, bounds))
       return add(builder, std::move(*call), how.type(), planar_order(4));
-    if (window_ && arguments == range_arguments("output", how, {}))
+    const bool is_unbounded = arguments == range_arguments("output", how, {});
+    if (is_unbounded && window_)
       return add(builder, planar_call(builder, multipliers, how), how.type(), planar_order(4));
+    if (is_unbounded && builder.saves_memory && bias == Shape(bias.size()))
+      return lean_product(builder, std::move(multipliers), how);
   }
   arguments.insert({{"multiplier", builder.stored(Element::F32, multipliers)},
                     {"residual", StoragePtr()},
@@ -211,6 +214,36 @@ Call IntegerLayer::planar_call(Builder &builder, const std::vector<float> &multi
        {"weights_unsigned", is_unsigned(weights_.type())},
        {"output_unsigned", is_unsigned(how.type())}});
   return call;
+}
+
+Value IntegerLayer::lean_product(Builder &builder, std::vector<float> multipliers,
+                                 const Quantization &how) const {
+  const Product &product = product_.value();
+  // Each product of a batch has the same lists.
+  std::vector<double> zeros = numbers_of(builder, weights_.zero);
+  zeros.resize(product.columns);
+  multipliers.resize(product.columns);
+  Call call{"kernelbind.dnn.matmul.i8",
+            {{"batch", count_of(product.batch)},
+             {"M", product.rows},
+             {"N", product.columns},
+             {"K", product.depth},
+             {"B_zero", builder.stored(Element::I32, zeros)},
+             {"multiplier", builder.stored(Element::F32, multipliers)},
+             {"A_zero", input_.one_zero()},
+             {"C_zero", how.one_zero()},
+             {"A_unsigned", is_unsigned(input_.type())},
+             {"B_unsigned", is_unsigned(weights_.type())},
+             {"C_unsigned", is_unsigned(how.type())}}};
+  const auto pass = [&](const std::string &name, const Value &operand, std::int64_t step) {
+    const bool is_shared = operand.count() == step;
+    call.arguments[name] =
+        builder.planar(is_shared ? operand : product.whole_batch(operand)).storage;
+    call.arguments[name + "_step"] = is_shared ? 0 : step;
+  };
+  pass("A", product.left, product.rows * product.depth);
+  pass("B", product.right, product.depth * product.columns);
+  return builder.add(std::move(call), Builder::fresh(how.type(), View::planar(product.result)));
 }
 
 std::optional<Call> IntegerLayer::pocls_call(Builder &builder,

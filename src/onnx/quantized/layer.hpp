@@ -1,6 +1,7 @@
 // A convolution or matrix product of bytes, before it is known what becomes of its sums.
 #pragma once
 
+#include "onnx/operators/product.hpp"
 #include "onnx/operators/window.hpp"
 #include "onnx/quantized/quantization.hpp"
 
@@ -50,6 +51,9 @@ private:
                                  const Quantization &how, const Bounds &bounds) const;
   Call planar_call(Builder &builder, const std::vector<float> &multipliers,
                    const Quantization &how) const;
+  /// Slow, but it copies no planar operand, and needs no bias or buffer for a zero point.
+  Value lean_product(Builder &builder, std::vector<float> multipliers,
+                     const Quantization &how) const;
   Value add(Builder &builder, Call call, Element type, const Order &order) const;
 
   /// The input is an image, and the weights' scale and zero point are lists over the filters.
@@ -57,6 +61,7 @@ private:
   Arguments arguments_; ///< The sizes, and the weights.
   float alpha_ = 1;
   std::optional<Window> window_;
+  std::optional<Product> product_;
   /// For a product: where it has each sum, and which filter's that is.
   View result_, filter_of_;
 };

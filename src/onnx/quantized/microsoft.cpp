@@ -1,12 +1,26 @@
 // The operators of the domain com.microsoft that ONNX Runtime's quantiser writes. Each QLinearX is
 // ONNX's X between DequantizeLinear and QuantizeLinear, and the three fuse into one kernel.
 #include "onnx/operators/operators.hpp"
+#include "onnx/operators/window.hpp"
 #include "onnx/quantized/layer.hpp"
 
 #include <algorithm>
 
 namespace kernelbind::onnx {
 namespace {
+
+/// ONNX Runtime counts what `ceil_mode` adds to the last windows as padding, and ONNX does not.
+void pad_last_windows(Node &pool, const NodeContext &op, const Shape &shape) {
+  Shape pads, ends;
+  for (const Window::Axis &axis : window_axes(op, shape, op.required<Shape>("kernel_shape"))) {
+    pads.push_back(axis.before);
+    ends.push_back(std::max<std::int64_t>(axis.covered() - axis.before - axis.input, 0));
+  }
+  pads.insert(pads.end(), ends.begin(), ends.end());
+  pool.attributes.insert_or_assign("pads", pads);
+  pool.attributes.erase("auto_pad");
+  pool.attributes.erase("ceil_mode");
+}
 
 /// Dequantises the inputs at `indices`, and quantises with the scale at `output`. A `condition`
 /// comes before them as it is.
@@ -35,6 +49,10 @@ Value between_conversions(const NodeContext &op, const std::vector<std::size_t> 
     std::rotate(to_back.begin() + 1, to_back.begin() + 2, to_back.end());
     reals[0] = reals[0].seen_as(reals[0].transposed(to_front));
   }
+  if (inner.operation == "AveragePool" && op.integer("ceil_mode", 0) != 0)
+    pad_last_windows(inner, op, reals[0].shape);
+  if (inner.operation == "Softmax") // Its default is the same in every opset.
+    inner.attributes.try_emplace("axis", std::int64_t{-1});
   // The last opset in which ReduceMean's axes are an attribute.
   constexpr std::int64_t usual_opset = 17;
   Value result =

@@ -149,12 +149,15 @@ std::optional<Value> QuantizedPatterns::lower_layer(const NodeContext &op) {
   const bool is_whole = !op.has(2) || op.real("beta", 1) == 0 || take_bias(*layer, op);
   if (layer->may_overflow(builder))
     return std::nullopt;
-  if (is_whole) {
+  if (is_whole)
     pending_.insert_or_assign(op.node.outputs[0], Pending{*layer, builder.origin});
-    return layer->real(builder);
-  }
-
+  // The sums take a buffer as large as the result, which a float layer writes directly.
+  if (builder.saves_memory)
+    return std::nullopt;
   const Value product = layer->real(builder);
+  if (is_whole)
+    return product;
+
   Value bias = with_real_constants(op).input(2, {Element::F32});
   if (is_convolution) {
     if (bias.shape != Shape{layer->filters()})

@@ -1,7 +1,8 @@
 // A colour image of input_width x input_height pixels, in up to three planes.
 //@ detail: format is 0 for RGB, 1 for RGBX, 2 for NV12, 3 for NV21, 4 for UYVY, 5 for YUYV, 6 for
-//@   IYUV and 7 for YUV4. Planes that it lacks may be null. Pixels that share U and V each take them
-//@   as they are. YUV follows BT.709 unless bt601 is set, and spans 0 to 255 unless restricted is set.
+//@   IYUV and 7 for YUV4. Planes that it lacks may be null. Pixels that share U and V each take
+//@   them as they are. YUV follows BT.709 unless bt601 is set, and spans 0 to 255 unless restricted
+//@   is set.
 //@ require: format >= 0 && format <= 7, "format must be from 0 to 7"
 //@ let: pairs = ceil_div(input_width, 2),
 //@   row0 = format < 2 ? (3 + format) * input_width : format / 2 == 2 ? 4 * pairs : input_width,

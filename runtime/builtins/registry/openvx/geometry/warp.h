@@ -1,5 +1,5 @@
-//@ detail: interpolation is 0 for the nearest pixel and 1 for bilinear. Pixels' centres are at whole
-//@   coordinates, and the input's first is at (left, top). A position that is not a number is
+//@ detail: interpolation is 0 for the nearest pixel and 1 for bilinear. Pixels' centres are at
+//@   whole coordinates, and the input's first is at (left, top). A position that is not a number is
 //@   outside the input.
 #include "resampling.h"
 //@ require: interpolation == 0 || interpolation == 1, "interpolation must be 0 or 1"

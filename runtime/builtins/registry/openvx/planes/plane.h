@@ -26,7 +26,8 @@ typedef struct {
   int pitch, width, height;
   int border; ///< The value of pixels outside the image, or -1 if they repeat its edge.
 } Image;
-#define IMAGE(name, width, height, border) (Image){ROW(name, 0), name##_pitch, width, height, border}
+#define IMAGE(name, width, height, border) \
+  (Image){ROW(name, 0), name##_pitch, width, height, border}
 
 INLINE int pixel(Image image, int x, int y) {
   const int column = between(x, 0, image.width - 1), row = between(y, 0, image.height - 1);

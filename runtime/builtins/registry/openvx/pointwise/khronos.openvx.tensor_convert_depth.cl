@@ -1,9 +1,9 @@
 //@ entry: 1
 //@ name: khronos.openvx.tensor_convert_depth
 //@ summary: output = (input - offset) / norm, between any two types
-//@ detail: A type is 0 for uchar, 1 for char, 2 for short and 3 for float. Offsets and pitches count
-//@   bytes. The result is computed in float. For an integer it is rounded toward zero, and wraps
-//@   unless saturate is set.
+//@ detail: A type is 0 for uchar, 1 for char, 2 for short and 3 for float. Offsets and pitches
+//@   count bytes. The result is computed in float. For an integer it is rounded toward zero, and
+//@   wraps unless saturate is set.
 #include "openvx/planes/range.h"
 //@ require: min(input_type, output_type) >= 0 && max(input_type, output_type) <= 3,
 //@   "a type must be from 0 to 3"
@@ -15,8 +15,8 @@
 //@   "offsets and pitches must be multiples of an element's size"
 #include "openvx/planes/input.h"
 #include "openvx/planes/output.h"
-//@ usual: input_type = height % 2 ? 2 : 0, output_type = height % 2 ? 1 : 3, norm = pick(0.5, 64.0),
-//@   offset = uniform(-10, 128), saturate = random(0, 1)
+//@ usual: input_type = height % 2 ? 2 : 0, output_type = height % 2 ? 1 : 3, norm = pick(0.5,
+//@   64.0), offset = uniform(-10, 128), saturate = random(0, 1)
 //@ sample: width = 40, height = 2, input_type = 3, output_type = 2
 #include "openvx/planes/plane.h"
 #include "truncate.h"

@@ -18,6 +18,7 @@ INLINE int shifted(int product, float scale, int round_to_even) {
 }
 
 #define PARAMETERS , float weight, int saturates, int rounds
-#define VALUE(a, b) (BY_SHIFT ? shifted(a * b, weight, rounds) : combine(FORMULA, a, b, weight, rounds))
+#define VALUE(a, b) \
+  (BY_SHIFT ? shifted(a * b, weight, rounds) : combine(FORMULA, a, b, weight, rounds))
 #define APPLY(a, b, out) *out = NARROW(OUT, VALUE(*a, *b), saturates)
 #include "map.h"

@@ -28,9 +28,12 @@
 /// uint4 in the union, Clang would make integers of 128 bits, which Oclgrind lacks.
 #define PACKET(type, count) union { uint words[(count) * sizeof(type) / 4]; type at[count]; }
 #define LOAD(packet, from) \
-  UNROLLED(part, sizeof packet / 16) spread(((global const uint4 *)(from))[part], packet.words + 4 * part)
+  UNROLLED(part, sizeof packet / 16) \
+    spread(((global const uint4 *)(from))[part], packet.words + 4 * part)
 #define STORE(packet, to) \
   UNROLLED(part, sizeof packet / 16) ((global uint4 *)(to))[part] = joined(packet.words + 4 * part)
-INLINE void spread(uint4 from, uint *to) { to[0] = from.x, to[1] = from.y, to[2] = from.z, to[3] = from.w; }
+INLINE void spread(uint4 from, uint *to) {
+  to[0] = from.x, to[1] = from.y, to[2] = from.z, to[3] = from.w;
+}
 INLINE uint4 joined(const uint *from) { return (uint4)(from[0], from[1], from[2], from[3]); }
 #define IS_ALIGNED(pointer) ((size_t)(pointer) % 16 == 0)

@@ -2,9 +2,9 @@
 //@ serves: kernelbind.image.to_tensor.f32
 #include "gather.h"
 //@ define: FORMAT = format, BT601 = bt601 != 0, RESTRICTED = restricted != 0
-//@ pass: to_tensor(plane0, plane0_offset, plane0_pitch, plane1, plane1_offset, plane1_pitch, plane2,
-//@   plane2_offset, plane2_pitch, input_width, input_height, output, output_offset, output_pitch,
-//@   output_plane, width, height, mean_r, mean_g, mean_b, norm_r, norm_g, norm_b)
+//@ pass: to_tensor(plane0, plane0_offset, plane0_pitch, plane1, plane1_offset, plane1_pitch,
+//@   plane2, plane2_offset, plane2_pitch, input_width, input_height, output, output_offset,
+//@   output_pitch, output_plane, width, height, mean_r, mean_g, mean_b, norm_r, norm_g, norm_b)
 //@   global(items_x, items_y) local(group_x, group_y)
 #include "openvx/color/formulas.h"
 #include "openvx/color/to_tensor.h"

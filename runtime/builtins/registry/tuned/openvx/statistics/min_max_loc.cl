@@ -10,10 +10,10 @@
 //@ pass: survey(input, input_offset, input_pitch, width, height, rows)
 //@   global(round_up(height, group)) local(group)
 //@ pass: compare(rows, height, minimum, maximum, counts) global(1) local(1)
-//@ pass: list(input, input_offset, input_pitch, height, rows, 0, minima, minima_capacity, left, top)
-//@   global(round_up(height, group)) local(group) if(minima_capacity)
-//@ pass: list(input, input_offset, input_pitch, height, rows, 1, maxima, maxima_capacity, left, top)
-//@   global(round_up(height, group)) local(group) if(maxima_capacity)
+//@ pass: list(input, input_offset, input_pitch, height, rows, 0, minima, minima_capacity, left,
+//@   top) global(round_up(height, group)) local(group) if(minima_capacity)
+//@ pass: list(input, input_offset, input_pitch, height, rows, 1, maxima, maxima_capacity, left,
+//@   top) global(round_up(height, group)) local(group) if(maxima_capacity)
 #include "openvx/planes/plane.h"
 
 /// A row has one for its least value, then one for its greatest.

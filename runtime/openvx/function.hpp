@@ -90,6 +90,10 @@ public:
     return result;
   }
 
+  /// Whether the graph is being verified, and a node has yet to write this argument. Its value can
+  /// then be checked only at a run.
+  virtual bool is_pending(unsigned index) const = 0;
+
   // Only in Function::validate:
 
   /// Starts as meta(index). Set what the output must be. The framework gives that to a virtual

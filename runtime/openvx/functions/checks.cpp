@@ -42,7 +42,7 @@ void expect_items(const Call &call, unsigned index, vx_enum type, const char *ty
 vx_float32 real_between(const Call &call, unsigned index, vx_float32 low, vx_float32 high) {
   expect_items(call, index, VX_TYPE_FLOAT32, "VX_TYPE_FLOAT32");
   const auto value = call.value<vx_float32>(index);
-  if (value >= low && value <= high)
+  if ((value >= low && value <= high) || call.is_pending(index))
     return value;
   refuse(VX_ERROR_INVALID_VALUE, "argument ", index, " is ", double{value}, ", but must be from ",
          double{low}, " to ", double{high});

@@ -9,15 +9,19 @@
 namespace kernelbind::openvx {
 namespace {
 
-/// Without a border, the pixels whose windows leave the valid region are not valid.
+/// A pixel is valid if its window stays within the valid region, or leaves it only for a border.
 vx_rectangle_t inside_windows(const Call &call, vx_rectangle_t valid, vx_uint32 columns,
                               vx_uint32 rows) {
-  if (call.border().mode != VX_BORDER_UNDEFINED)
-    return valid;
-  const vx_uint32 end_x = valid.end_x - std::min(valid.end_x, columns / 2);
-  const vx_uint32 end_y = valid.end_y - std::min(valid.end_y, rows / 2);
-  return {std::min(valid.start_x + columns / 2, end_x), std::min(valid.start_y + rows / 2, end_y),
-          end_x, end_y};
+  const auto margin = [&](bool is_at_edge, vx_uint32 side) {
+    return is_at_edge && call.border().mode != VX_BORDER_UNDEFINED ? 0 : side / 2;
+  };
+  const Meta &input = call.meta(0);
+  const vx_uint32 end_x =
+      valid.end_x - std::min(valid.end_x, margin(valid.end_x == input.width, columns));
+  const vx_uint32 end_y =
+      valid.end_y - std::min(valid.end_y, margin(valid.end_y == input.height, rows));
+  return {std::min(valid.start_x + margin(valid.start_x == 0, columns), end_x),
+          std::min(valid.start_y + margin(valid.start_y == 0, rows), end_y), end_x, end_y};
 }
 
 vx_rectangle_t inside_3x3(const Call &call, vx_rectangle_t valid) {

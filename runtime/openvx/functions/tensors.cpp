@@ -30,7 +30,7 @@ float finite_real(const Call &call, unsigned index) {
 
 float norm_in(const Call &call, unsigned index) {
   const float norm = finite_real(call, index);
-  if (norm == 0)
+  if (norm == 0 && !call.is_pending(index))
     refuse(VX_ERROR_INVALID_VALUE, "argument ", index, " is a norm, which must not be zero");
   return norm;
 }

@@ -27,6 +27,17 @@ public:
     data(index).read(bytes);
   }
 
+  bool is_pending(unsigned index) const override {
+    const Graph &graph = *node_.original->graph;
+    bool is_written = false;
+    if (graph.is_verifying)
+      for (const NodePointer &step : graph.steps)
+        step->each_argument([&](size_t place, const Data &argument) {
+          is_written |= &argument == &data(index) && step->writes(place);
+        });
+    return is_written;
+  }
+
   Meta &output(unsigned index) override { return outputs_->at(index); }
   cl_command_queue queue() const override { return node_.context->queue.get(); }
 
@@ -78,6 +89,11 @@ struct StandardKernel final : Kernel {
     // A scalar may have been given a wrong value since the graph was verified.
     std::vector<Meta> outputs = metas_of(node);
     validate(node, outputs);
+    node.each_argument([&](size_t index, const Data &argument) {
+      if (outputs[index] != argument.meta)
+        refuse(VX_ERROR_INVALID_PARAMETERS, "argument ", index,
+               " does not suit the values that the scalars now have");
+    });
     NodeCall call(node);
     function.enqueue(call);
   }

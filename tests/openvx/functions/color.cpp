@@ -95,3 +95,16 @@ TEST_CASE_METHOD(Frames, "a frame becomes a network's input in one node", "[func
   }
   CHECK(worst < 1e-3);
 }
+
+TEST_CASE_METHOD(Frames, "a channel that no longer fits the output is refused", "[functions]") {
+  vx_enum which = VX_CHANNEL_U;
+  vx_scalar choice = vxCreateScalar(context, VX_TYPE_ENUM, &which);
+  vx_node node =
+      vxChannelExtractNode(graph, frame(VX_DF_IMAGE_NV12), which, region(u8, {0, 0, 40, 3}));
+  vxSetParameterByIndex(node, 1, reference(choice));
+  REQUIRE(vxProcessGraph(graph) == VX_SUCCESS);
+  which = VX_CHANNEL_Y;
+  vxCopyScalar(choice, &which, VX_WRITE_ONLY, VX_MEMORY_TYPE_HOST);
+  CHECK(vxProcessGraph(graph) == VX_ERROR_INVALID_PARAMETERS);
+  CHECK_THAT(log, contains("argument 2 does not suit"));
+}

@@ -121,6 +121,7 @@ TEST_CASE_METHOD(Pictures, "without a border, the valid region shrinks", "[funct
   CHECK(valid_part(vxuScaleImage(context, u8, twice, VX_INTERPOLATION_BILINEAR), twice) ==
         Edges{3, 3, 157, 9});
   set_border(-1);
+  CHECK(valid_part(vxuSobel3x3(context, u8, s16, nullptr), s16) == Edges{2, 2, 78, 4});
   CHECK(valid_part(vxuBox3x3(context, noise(), u8), u8) == Edges{0, 0, 80, 6});
   CHECK(valid_part(vxuScaleImage(context, u8, twice, VX_INTERPOLATION_BILINEAR), twice) ==
         Edges{0, 0, 160, 12});

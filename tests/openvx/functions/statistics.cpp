@@ -61,3 +61,17 @@ TEST_CASE_METHOD(Pictures, "statistics of the valid region", "[functions]") {
   CHECK(std::ranges::max_element(part.values) - part.values.begin() ==
         (first.y - 1) * 75 + first.x - 3);
 }
+
+TEST_CASE_METHOD(Pictures, "a scalar that a node writes is checked at the run", "[functions]") {
+  const vx_size dims[] = {4};
+  vx_scalar mean = real(0), deviation = real(0);
+  vx_image input = noise();
+  vxMeanStdDevNode(graph, input, mean, deviation);
+  vxTensorConvertDepthNode(graph, vxCreateTensor(context, 1, dims, VX_TYPE_INT16, 0),
+                           VX_CONVERT_POLICY_WRAP, deviation, mean,
+                           vxCreateTensor(context, 1, dims, VX_TYPE_FLOAT32, 0));
+  CHECK(vxProcessGraph(graph) == VX_SUCCESS);
+  copy_image(input, Bytes(size_t{picture_width} * picture_height, 9).data(), VX_WRITE_ONLY);
+  CHECK(vxProcessGraph(graph) == VX_ERROR_INVALID_VALUE);
+  CHECK_THAT(log, contains("must not be zero"));
+}

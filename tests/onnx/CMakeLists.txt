@@ -62,7 +62,7 @@ function(add_conformance_test name platform folder least_passes)
   kernelbind_add_device_test(onnx.${name} PLATFORMS ${platform} COMMAND
     ${python} "${here}/conformance.py" $<TARGET_FILE:kernelbind> "${folder}" ${least_passes})
 endfunction()
-add_conformance_test(cases pocl "${KERNELBIND_ONNX_CASES}" 133)
 # Oclgrind builds a small kernel in half the time that a driver takes, and checks its accesses.
+add_conformance_test(cases oclgrind "${KERNELBIND_ONNX_CASES}" 133)
 add_conformance_test(node oclgrind "${KERNELBIND_ONNX_TEST_DATA}/node" 682)
 add_conformance_test(opset6 intel-cpu "${KERNELBIND_ONNX_TEST_DATA}/pytorch-converted" 50)

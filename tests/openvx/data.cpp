@@ -18,6 +18,25 @@ TEST_CASE_METHOD(Scene, "a region shares its image's pixels, and takes any strid
   CHECK(pixels_of(whole) == Bytes{0, 1, 2, 3, 4, 5, 50, 51, 99, 9, 52, 53, 99, 13, 14, 15});
 }
 
+TEST_CASE_METHOD(Scene, "a node that writes a region makes all of its image valid") {
+  vx_image whole = image(), middle = region(whole, {0, 2, 4, 4});
+  add(image(2, 2), 1, region(middle, {0, 0, 2, 2}));
+  REQUIRE(vxReleaseImage(&middle) == VX_SUCCESS);
+  REQUIRE(vxVerifyGraph(graph) == VX_SUCCESS);
+  vx_rectangle_t valid{0, 0, 1, 1};
+  REQUIRE(vxSetImageValidRectangle(whole, &valid) == VX_SUCCESS);
+  REQUIRE(vxProcessGraph(graph) == VX_SUCCESS);
+  REQUIRE(vxGetValidRegionImage(whole, &valid) == VX_SUCCESS);
+  CHECK(valid.end_x == 4);
+  CHECK(valid.end_y == 4);
+
+  vx_image blurred = image();
+  vxBox3x3Node(graph, image(), region(blurred, {0, 0, 4, 4})); // Unless the region is all of it.
+  REQUIRE(vxVerifyGraph(graph) == VX_SUCCESS);
+  REQUIRE(vxGetValidRegionImage(blurred, &valid) == VX_SUCCESS);
+  CHECK(valid.end_x == 3);
+}
+
 TEST_CASE_METHOD(Scene, "patches side by side can be mapped for writing at once") {
   vx_image whole = image(2, 2);
   vx_map_id ids[2];

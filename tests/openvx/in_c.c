@@ -1,3 +1,4 @@
+#include "../promises/golden/0.1/generated/world.kb.h"
 #include "pixels.kb.h"
 
 #include <VX/vxu.h>
@@ -10,4 +11,10 @@ vx_node add_in_c(vx_graph graph, vx_image in, cl_mem out, int is_wrong) {
   const kb_launch how = {.global = kb_range1(16)};
   return kb_create_node(graph, kb_find_kernel(pixels_module(), "add"), &how,
                         is_wrong ? wrong : right, 3);
+}
+
+vx_node old_saxpy_in_c(vx_graph graph, float a, vx_tensor x, cl_mem y) {
+  const kb_node_arg args[] = {KB_NODE_VALUE(a), KB_NODE_OBJECT(x), KB_NODE_VALUE(y)};
+  const kb_launch how = {.global = kb_range1(2)};
+  return kb_create_node(graph, kb_find_kernel(world_module(), "saxpy"), &how, args, 3);
 }

@@ -8,6 +8,7 @@
 using namespace kernelbind::test;
 
 extern "C" vx_node add_in_c(vx_graph graph, vx_image in, cl_mem out, int is_wrong);
+extern "C" vx_node old_saxpy_in_c(vx_graph graph, float a, vx_tensor x, cl_mem y);
 
 namespace {
 
@@ -69,6 +70,40 @@ TEST_CASE_METHOD(Scene, "two objects on one buffer order their nodes") {
   add(image(), 2, image_on(context, shared.handle(), 4, 4, 4));
   REQUIRE(vxProcessGraph(graph) == VX_SUCCESS);
   CHECK(pixels_of(out) == counting(16, 3));
+}
+
+TEST_CASE_METHOD(Scene, "swapping buffers after verification orders the nodes again") {
+  const kb::buffer<cl_uchar> first(counting(16, 100)), second(16);
+  vx_image written = image_on(context, second.handle(), 4, 4, 4), out = image();
+  add(image_on(context, first.handle(), 4, 4, 4), 1, out);
+  add(image(), 2, written);
+  REQUIRE(vxVerifyGraph(graph) == VX_SUCCESS);
+  void *plane = first.handle();
+  REQUIRE(vxSwapImageHandle(written, &plane, nullptr, 1) == VX_SUCCESS);
+  REQUIRE(vxProcessGraph(graph) == VX_SUCCESS);
+  CHECK(pixels_of(out) == counting(16, 3));
+}
+
+TEST_CASE_METHOD(Scene, "an OpenVX object that is given as a value is refused") {
+  vx_image released = image(), copy = released;
+  REQUIRE(vxReleaseImage(&copy) == VX_SUCCESS);
+  for (vx_image out : {image(), released, vxCreateImage(context, 0, 0, VX_DF_IMAGE_U8)}) {
+    CHECK(status_of(add_in_c(graph, image(), reinterpret_cast<cl_mem>(out), 0)) ==
+          VX_ERROR_INVALID_TYPE);
+    CHECK_THAT(log, contains("parameter 'out'") && contains("KB_NODE_OBJECT"));
+  }
+}
+
+TEST_CASE_METHOD(Scene, "a kernel that release 0.1 generated is a node") {
+  float x[] = {1, 2};
+  const kb::buffer<float> y(std::vector<float>{10, 20});
+  const vx_size dims[] = {2}, strides[] = {sizeof(float)};
+  old_saxpy_in_c(graph, 3,
+                 vxCreateTensorFromHandle(context, 1, dims, VX_TYPE_FLOAT32, 0, strides, x,
+                                          VX_MEMORY_TYPE_HOST),
+                 y.handle());
+  REQUIRE(vxProcessGraph(graph) == VX_SUCCESS);
+  CHECK(y.read() == std::vector<float>{13, 26});
 }
 
 TEST_CASE_METHOD(Scene, "a node is made in C, and the size of a value is checked") {

@@ -1,6 +1,8 @@
 #include "openvx/data/runs.hpp"
 #include "support/info.hpp"
 
+#include <algorithm>
+
 namespace kernelbind::openvx {
 namespace {
 
@@ -154,6 +156,24 @@ void Block::set_handle(void *given) {
     buffer_ = retain(static_cast<cl_mem>(given));
   handle_ = given;
   is_on_device_ = false;
+}
+
+bool Block::shares_host_bytes(const Block &other) const {
+  const auto own = reinterpret_cast<uintptr_t>(handle_),
+             theirs = reinterpret_cast<uintptr_t>(other.handle_);
+  if (!own || !theirs || own >= theirs + other.size || theirs >= own + size)
+    return false;
+  // The rows of one may lie between those of the other.
+  const Runs own_runs(extent, strides, strides),
+      their_runs(other.extent, other.strides, other.strides);
+  Sizes ends;
+  own_runs.each(own, 0, [&](size_t first, size_t) { ends.push_back(first + own_runs.length); });
+  bool shares = false;
+  their_runs.each(theirs, 0, [&](size_t first, size_t) {
+    const auto end = std::ranges::upper_bound(ends, first);
+    shares |= end != ends.end() && *end - own_runs.length < first + their_runs.length;
+  });
+  return shares;
 }
 
 void Block::update_handle() {

@@ -148,6 +148,7 @@ void Data::copy(const View &view, void *data, const Sizes &strides, vx_enum usag
   }
   if (memory_type == VX_MEMORY_TYPE_HOST)
     return view.copy(access, data, theirs);
+  view.block->reread_handle();
   view.copy(access, static_cast<cl_mem>(data), theirs);
   view.block->update_handle();
 }
@@ -162,6 +163,7 @@ Sizes Data::map(const View &view, vx_map_id *id, void **data, vx_enum usage, vx_
     mapping.host = view.block->on_host(view.of_block(access));
     *data = mapping.host.get() + view.offset();
   } else {
+    view.block->reread_handle();
     *data = mapping.buffer.emplace(view, access, false).get();
     strides = mapping.buffer->strides();
   }
@@ -211,11 +213,12 @@ DataPointer make_like(const Data &model, vx_reference graph) {
   return data;
 }
 
-DataPointer make_part(const Data &whole, const Meta &meta, std::vector<View> views) {
+DataPointer make_part(Data &whole, const Meta &meta, std::vector<View> views) {
   check_meta(*whole.context, meta);
   auto part = std::make_shared<Data>(*whole.context, meta, whole.scope);
   part->views = std::move(views);
-  part->is_part = true;
+  part->wholes = whole.wholes;
+  part->wholes.push_back(shared(whole));
   part->handle_type = whole.handle_type;
   part->is_constant = whole.is_constant;
   part->uniform_value = whole.uniform_value;
@@ -240,6 +243,11 @@ DataPointer make_on_handles(Context &context, const Meta &meta, vx_enum memory_t
     if (std::ranges::any_of(steps, [&](size_t step) { return step % number != 0; }))
       refuse(VX_ERROR_INVALID_PARAMETERS, "each stride must be a multiple of ", number, " bytes");
     steps.insert(steps.begin(), 1);
+    // The stride of a single row may be anything, but kernels take it for the row's room.
+    for (size_t index = 2; index < steps.size(); ++index)
+      if (const size_t room = steps[index - 1] * extent[index - 1];
+          extent[index] == 1 && (steps[index] < room || steps[index] > INT32_MAX))
+        steps[index] = room;
     const auto home =
         memory_type == VX_MEMORY_TYPE_HOST ? Block::Home::host_handle : Block::Home::buffer_handle;
     data->views[plane] = View(std::make_shared<Block>(context.queue.get(), home, extent, steps));
@@ -249,7 +257,7 @@ DataPointer make_on_handles(Context &context, const Meta &meta, vx_enum memory_t
 }
 
 void swap_handles(Data &data, void *const *handles, void **old_handles, size_t count) {
-  if (data.handle_type == VX_MEMORY_TYPE_NONE || data.is_part)
+  if (data.handle_type == VX_MEMORY_TYPE_NONE || !data.wholes.empty())
     refuse(VX_ERROR_INVALID_PARAMETERS, "the object was not made from a handle");
   if (count != data.views.size())
     refuse(VX_ERROR_INVALID_PARAMETERS, "the object has ", data.views.size(), " planes, not ",
@@ -260,6 +268,7 @@ void swap_handles(Data &data, void *const *handles, void **old_handles, size_t c
     if (handle && std::count(handles, handles + plane, handle) > 0)
       refuse(VX_ERROR_INVALID_PARAMETERS, "two planes have the same memory");
   }
+  ++data.context->handle_swaps;
   for (size_t plane = 0; plane < count; ++plane) {
     Block &block = *data.views[plane].block;
     void *const old = block.handle();

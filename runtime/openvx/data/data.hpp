@@ -62,7 +62,7 @@ struct Data : Object {
   std::map<vx_map_id, Mapping> mappings;
   vx_map_id last_mapping = 0;
   vx_enum handle_type = VX_MEMORY_TYPE_NONE;
-  bool is_part = false; ///< Of another image or tensor.
+  std::vector<std::weak_ptr<Data>> wholes; ///< The images and tensors that it is a part of.
   bool is_constant = false;
 
   // Of an image:
@@ -82,7 +82,7 @@ DataPointer make_data(Context &context, const Meta &meta, vx_reference graph = n
 /// Another object like `model`, with undefined contents.
 DataPointer make_like(const Data &model, vx_reference graph);
 /// An object on parts of another's memory.
-DataPointer make_part(const Data &whole, const Meta &meta, std::vector<View> views);
+DataPointer make_part(Data &whole, const Meta &meta, std::vector<View> views);
 /// An object on the program's memory, with a handle and strides for each plane.
 DataPointer make_on_handles(Context &context, const Meta &meta, vx_enum memory_type,
                             void *const *handles, const std::vector<Sizes> &strides);

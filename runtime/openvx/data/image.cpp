@@ -58,7 +58,7 @@ void fill_image(const Data &image, const vx_pixel_value_t &value) {
   }
 }
 
-DataPointer region_of(const Data &whole, const vx_rectangle_t &region) {
+DataPointer region_of(Data &whole, const vx_rectangle_t &region) {
   check_has_parts(whole);
   const ImageFormat &format = image_format(whole.meta.format);
   if (region.start_x % format.multiple_x != 0 || region.start_y % format.multiple_y != 0)
@@ -82,7 +82,7 @@ DataPointer region_of(const Data &whole, const vx_rectangle_t &region) {
   return part;
 }
 
-DataPointer channel_of(const Data &whole, vx_enum channel) {
+DataPointer channel_of(Data &whole, vx_enum channel) {
   check_has_parts(whole);
   const size_t plane = static_cast<size_t>(channel) - VX_CHANNEL_Y;
   if (whole.views.size() == 1 || plane >= whole.views.size() || whole.views[plane].extent[0] != 1)
@@ -232,6 +232,8 @@ vx_status vxSetImagePixelValues(vx_image image, const vx_pixel_value_t *value) {
     data.check_reachable();
     if (data.is_constant)
       refuse(VX_ERROR_NOT_SUPPORTED, "a uniform image can only be read");
+    for (const View &view : data.views)
+      view.block->reread_handle();
     fill_image(data, required(value, "the value"));
     for (const View &view : data.views)
       view.block->update_handle();

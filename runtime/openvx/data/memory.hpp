@@ -49,6 +49,15 @@ public:
   void update_handle();
   /// Allows for the program having changed its memory.
   void reread_handle() { is_on_device_ &= home != Home::host_handle || !is_on_host_; }
+  /// Whether the program's memory has the latest contents.
+  bool is_handle_current() const { return home == Home::host_handle && is_on_host_; }
+  /// Goes back to what the program's memory holds, after the device has failed to write it.
+  void revert_to_handle() {
+    is_on_host_ = true;
+    is_on_device_ = false;
+  }
+  /// Whether two blocks in the program's memory have a byte in common.
+  bool shares_host_bytes(const Block &other) const;
 
   /// Gives it a buffer that other blocks use at other times.
   void share(const Ref<cl_mem> &buffer) { buffer_ = buffer; }

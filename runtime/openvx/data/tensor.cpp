@@ -33,7 +33,7 @@ void check_has_views(const Data &tensor) {
            "a virtual tensor has parts only if it is made with its size and type");
 }
 
-DataPointer images_of(const Data &tensor, const vx_rectangle_t &region, size_t count, size_t step,
+DataPointer images_of(Data &tensor, const vx_rectangle_t &region, size_t count, size_t step,
                       vx_df_image format) {
   check_has_views(tensor);
   if (tensor.meta.dims.size() != 3)

@@ -43,6 +43,8 @@ struct Node : Object {
       if (arguments[index])
         visit(index, *arguments[index]);
   }
+  /// Sets those of its outputs, and resets those of the images that they are parts of.
+  void update_valid_regions();
   /// `node "blur" (org.khronos.openvx.box_3x3)`, or with its number if it has no name.
   std::string describe() const;
   /// Throws the exception being handled as a refusal that names the node.
@@ -102,7 +104,7 @@ struct Graph : Object {
   void changed();
 
   void verify();
-  /// Puts `steps` in order, and refuses a cycle or two writers.
+  /// Puts `steps` in order, and refuses a cycle, two writers or a written alias on the host.
   void order_steps();
   /// Gives virtual objects that are not needed at the same time the same buffers.
   void share_memory();
@@ -120,6 +122,7 @@ struct Graph : Object {
   vx_enum state = VX_GRAPH_STATE_UNVERIFIED;
   bool is_verifying = false;
   bool has_new_arguments = false; ///< Like those that were verified, but perhaps linked otherwise.
+  uint64_t handle_swaps = 0;      ///< The context's, when the steps were put in order.
   vx_perf_t performance{};
 
   std::vector<NodePointer> steps; ///< The nodes and their replicas.

@@ -135,6 +135,18 @@ ParameterObject::ParameterObject(Kernel &of, NodePointer in, size_t place)
   check_index(of, index);
 }
 
+void Node::update_valid_regions() {
+  kernel->set_valid_regions(*this);
+  each_argument([&](size_t index, Data &argument) {
+    if (writes(index))
+      argument.each_leaf([](const Data &leaf) {
+        for (const std::weak_ptr<Data> &held : leaf.wholes)
+          if (const DataPointer whole = held.lock()) // A region may be all of its image.
+            whole->valid = whole->meta == leaf.meta ? leaf.valid : std::nullopt;
+      });
+  });
+}
+
 void Kernel::set_valid_regions(Node &node) {
   node.each_argument([&](size_t index, Data &argument) {
     if (node.writes(index))

@@ -22,14 +22,29 @@ void record_time(vx_perf_t &times, vx_uint64 begin) {
   times.max = std::max(times.max, times.tmp);
 }
 
+/// Adds the blocks of `argument` that are in the program's memory.
+void add_host_blocks(Data &argument, std::vector<std::shared_ptr<Block>> &blocks) {
+  argument.each_leaf([&](const Data &leaf) {
+    if (leaf.handle_type == VX_MEMORY_TYPE_HOST)
+      for (const View &view : leaf.views)
+        blocks.push_back(view.block);
+  });
+}
+
 void run_step(Node &step) {
   Context &context = *step.context;
   const Node &node = *step.original;
   const vx_nodecomplete_f callback = node.last_step == &step ? node.callback : nullptr;
   const bool measures = context.measures;
   const vx_uint64 begin = measures ? nanoseconds_now() : 0;
+  std::vector<std::shared_ptr<Block>> unwritten; // If it fails, their buffers may hold anything.
+  step.each_argument([&](size_t index, Data &argument) {
+    if (step.writes(index))
+      add_host_blocks(argument, unwritten);
+  });
+  std::erase_if(unwritten, [](const auto &block) { return !block->is_handle_current(); });
   try {
-    step.kernel->set_valid_regions(step);
+    step.update_valid_regions();
     step.kernel->run(step);
     if (measures || callback) {
       const Unlocked unlocked(context);
@@ -37,6 +52,8 @@ void run_step(Node &step) {
     }
     step.status = VX_SUCCESS;
   } catch (...) {
+    for (const auto &block : unwritten)
+      block->revert_to_handle();
     step.original->status = current_refusal().status;
     throw;
   }
@@ -48,30 +65,21 @@ void run_step(Node &step) {
     refuse(VX_ERROR_GRAPH_ABANDONED, "its callback abandoned the graph");
 }
 
-void find_host_blocks(Graph &graph) {
-  graph.host_blocks.clear();
-  for (const NodePointer &step : graph.steps)
-    step->each_argument([&](size_t, Data &argument) {
-      argument.each_leaf([&](const Data &leaf) {
-        if (leaf.handle_type == VX_MEMORY_TYPE_HOST)
-          for (const View &view : leaf.views)
-            graph.host_blocks.push_back(view.block);
-      });
-    });
-}
-
 } // namespace
 
 void Graph::start() {
   check_idle();
   if (state == VX_GRAPH_STATE_UNVERIFIED) {
     verify();
-  } else if (has_new_arguments) {
+  } else if (has_new_arguments || handle_swaps != context->handle_swaps) {
+    has_new_arguments = true; // Until both have succeeded.
     order_steps();
     share_memory();
     has_new_arguments = false;
   }
-  find_host_blocks(*this);
+  host_blocks.clear();
+  for (const NodePointer &step : steps)
+    step->each_argument([&](size_t, Data &argument) { add_host_blocks(argument, host_blocks); });
   for (const auto &block : host_blocks)
     block->reread_handle();
   if (context->measures)
@@ -103,9 +111,13 @@ void Graph::finish() {
     status = kb_wait(&event, 1);
   }
   state = VX_GRAPH_STATE_ABANDONED;
+  for (const auto &block : std::exchange(host_blocks, {})) {
+    if (status == CL_SUCCESS)
+      block->update_handle();
+    else
+      block->revert_to_handle();
+  }
   check(status);
-  for (const auto &block : std::exchange(host_blocks, {}))
-    block->update_handle();
   if (stop)
     std::rethrow_exception(stop);
   if (context->measures && performance.beg > performance.end)

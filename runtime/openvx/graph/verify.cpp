@@ -40,6 +40,23 @@ std::vector<Use> uses_of(const std::vector<NodePointer> &steps) {
   throw RefusalOf(node.original->handle, {status, concat(node.describe(), ": ", parts...)});
 }
 
+/// Each object on the host's memory has its own copy on the device, which misses another's writes.
+void check_host_aliases(const std::vector<NodePointer> &steps, std::vector<Use> uses) {
+  std::erase_if(uses, [](const Use &use) {
+    return !use.view || use.view->block->home != Block::Home::host_handle;
+  });
+  for (const Use &writer : uses) {
+    if (!steps[writer.step]->writes(writer.argument))
+      continue;
+    for (const Use &use : uses)
+      if (use.view->block != writer.view->block &&
+          use.view->block->shares_host_bytes(*writer.view->block))
+        refuse_node(*steps[use.step], VX_ERROR_INVALID_GRAPH, "argument ", use.argument,
+                    " is on host memory that ", steps[writer.step]->describe(),
+                    " writes through another object: use one object, or regions of it");
+  }
+}
+
 /// For each step, those that write what it reads.
 std::vector<std::vector<size_t>> find_sources(const std::vector<NodePointer> &steps) {
   const std::vector<Use> uses = uses_of(steps);
@@ -53,6 +70,7 @@ std::vector<std::vector<size_t>> find_sources(const std::vector<NodePointer> &st
                     " is also written by ", steps[earlier.step]->describe());
     writers[use.key()].push_back(use);
   }
+  check_host_aliases(steps, uses);
   std::vector<std::vector<size_t>> sources(steps.size());
   for (const Use &use : uses) {
     if (steps[use.step]->writes(use.argument))
@@ -99,7 +117,7 @@ void validate_step(Node &node) {
       refuse(refusal.status, "argument ", index, ": ", refusal.what());
     }
   });
-  node.kernel->set_valid_regions(node);
+  node.update_valid_regions();
 }
 
 } // namespace
@@ -163,6 +181,7 @@ void Graph::order_steps() {
                 "it is in a cycle, so it needs its own output");
   }
   steps = std::move(ordered);
+  handle_swaps = context->handle_swaps;
 }
 
 void Graph::share_memory() {

@@ -13,6 +13,8 @@ bool is_pointer_parameter(const kb_parameter &parameter) {
 
 /// The kind of number that a parameter is made of, or KB_TYPE_VOID if it is not one kind.
 uint32_t number_kind(const kb_kernel &kernel, size_t index) {
+  if (!kernel.module->extension) // Release 0.1 generated no types.
+    return KB_TYPE_VOID;
   const auto &tables = *static_cast<const kb_module_extension *>(kernel.module->extension);
   const kb_type *type =
       &tables.types[tables.parameter_types[tables.first_parameters[kernel.index] + index]];
@@ -133,6 +135,9 @@ private:
     if (given.size != size)
       refuse(VX_ERROR_INVALID_TYPE, "it is ", parameter.type, ", and takes ", size, " bytes, not ",
              given.size);
+    // A number may have any bits, and so cannot be told from a handle.
+    if (parameter.kind != KB_PARAMETER_VALUE && is_handle(*static_cast<void *const *>(given.value)))
+      refuse(VX_ERROR_INVALID_TYPE, "its value is an OpenVX object, which needs KB_NODE_OBJECT");
     values_[index] = bytes_at(given.value, size);
     if (parameter.kind == KB_PARAMETER_SAMPLER) {
       samplers_.push_back(retain(*static_cast<const cl_sampler *>(given.value)));

@@ -54,6 +54,11 @@ void release_everything(Context &context) {
 
 } // namespace
 
+bool is_handle(const void *value) {
+  const auto number = reinterpret_cast<uintptr_t>(value);
+  return number > no_handle && number <= Locked<Handles>()->last;
+}
+
 Object::Object(Context &owner, vx_enum object_type)
     : context(owner.shared_from_this()), type(object_type), handle(new_handle(context)) {
   context->objects.emplace(handle, this);

@@ -77,6 +77,7 @@ struct Context : std::enable_shared_from_this<Context> {
   vx_enum border_policy = VX_BORDER_POLICY_DEFAULT_TO_UNDEFINED;
   vx_enum kernel_ids = 0, library_ids = 0;
   unsigned running_callbacks = 0; ///< Only they may reach virtual objects' contents.
+  uint64_t handle_swaps = 0;      ///< Each may change which objects overlap.
   bool measures = false;
 };
 
@@ -96,6 +97,9 @@ struct RefusalOf : Refusal {
   RefusalOf(vx_reference about, const Refusal &cause) : Refusal(cause), subject(about) {}
   vx_reference subject;
 };
+
+/// Whether it is, or ever was, the handle of an object of any context.
+bool is_handle(const void *value);
 
 /// The exception being handled, with OpenVX's status for it.
 Refusal current_refusal();

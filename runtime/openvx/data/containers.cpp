@@ -9,7 +9,8 @@ Handle create_container(const char *function, auto owner, vx_reference model, si
   return produce<Handle>(function, owner, [&](Object &found) {
     const Data &item = find_data(*found.context, model);
     const vx_enum type = type_of<Handle>;
-    if (item.type == VX_TYPE_DELAY || item.type == type)
+    if (item.type == VX_TYPE_DELAY ||
+        (type == VX_TYPE_OBJECT_ARRAY && item.type == VX_TYPE_OBJECT_ARRAY))
       refuse(VX_ERROR_INVALID_TYPE, type_name(type), " cannot hold ", type_name(item.type));
     if (count > max_items)
       refuse(VX_ERROR_NO_RESOURCES, type_name(type), " holds at most ", max_items, " objects");

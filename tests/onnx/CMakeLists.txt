@@ -64,5 +64,5 @@ function(add_conformance_test name platform folder least_passes)
 endfunction()
 # Oclgrind builds a small kernel in half the time that a driver takes, and checks its accesses.
 add_conformance_test(cases oclgrind "${KERNELBIND_ONNX_CASES}" 133)
-add_conformance_test(node oclgrind "${KERNELBIND_ONNX_TEST_DATA}/node" 682)
-add_conformance_test(opset6 intel-cpu "${KERNELBIND_ONNX_TEST_DATA}/pytorch-converted" 50)
+add_conformance_test(node oclgrind "${KERNELBIND_ONNX_TEST_DATA}/node" 697)
+add_conformance_test(opset6 intel-cpu "${KERNELBIND_ONNX_TEST_DATA}/pytorch-converted" 75)

@@ -81,6 +81,6 @@ inline constexpr std::string_view fused_planar = "kernelbind.dnn.conv2d.fused.nc
 inline constexpr std::string_view plain_convolution = "pocl.dnn.conv2d.nchw.f32";
 
 /// The pixels of all the images that a convolution writes.
-std::int64_t output_pixels(const Call &convolution);
+std::int64_t output_pixels(const Call &call);
 
 } // namespace kernelbind::onnx

@@ -13,7 +13,7 @@ enum class Style {
 /// A task is one point of the outer variables, or `width` neighbouring points if the lanes are
 /// outer. It computes the loop's reductions, and then stores each point of the inner variables.
 struct Schedule {
-  Schedule(const Loop &loop, Style style);
+  Schedule(const Loop &loop, Style given);
 
   /// The lanes of a vector along an axis. On a GPU they divide the axis.
   int width_for(std::int64_t extent) const;

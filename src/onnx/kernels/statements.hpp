@@ -21,7 +21,7 @@ public:
   Statements(const Schedule &schedule, std::map<StoragePtr, Pointer> buffers)
       : schedule_(schedule), buffers_(std::move(buffers)) {}
 
-  void line(const std::string &text);
+  void line(const std::string &statement);
   /// Writes `head {`, what `body` writes, and `}`.
   void block(const std::string &head, const std::function<void()> &body);
   /// Declares variables as the digits of `number`, and returns the last one's name. That one moves
@@ -47,7 +47,7 @@ private:
 
   Lanes lanes_of(const Expr &expr) const;
   std::string fresh_name(char letter);
-  std::string declare(Lanes type, const std::string &value);
+  std::string declare(Lanes type, const std::string &initial);
   /// The name or literal that holds it, in its own lanes.
   std::string value(const Expr &expr);
   std::string widened(const Expr &expr, int width);

@@ -7,6 +7,6 @@ namespace kernelbind::onnx {
 
 /// Whether it reads only constants, each function has a fold, and its reductions are short.
 bool can_fold(const Loop &loop);
-void fold_into(const Loop &loop, Tensor &result);
+void fold_into(const Loop &whole, Tensor &result);
 
 } // namespace kernelbind::onnx

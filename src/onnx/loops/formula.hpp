@@ -20,7 +20,7 @@ Expr load(const StoragePtr &storage, const Index &place);
 /// A real is cut towards zero, and an integer wraps. To F16, it rounds and gives a float.
 Expr cast(Element type, const Expr &value);
 /// Refuses operands that differ in type, or whose type the function does not take.
-Expr call(std::string_view function, const std::vector<Expr> &operands);
+Expr call(std::string_view name, const std::vector<Expr> &operands);
 bool is_call(const Expr &expr, std::string_view function);
 
 /// Joins `body` at all values of `variables`, of which the last is best for vectors. The function

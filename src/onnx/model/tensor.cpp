@@ -24,10 +24,10 @@ struct Half {
 /// Calls `use` with a zero of the type's host type.
 auto with_type(Element type, auto use) {
   switch (type) {
-  case Element::F32: // NOLINT(bugprone-branch-clone): each has another type
-    return use(float());
   case Element::F16:
     return use(Half());
+  case Element::F32: // NOLINT(bugprone-branch-clone): each has another type
+    return use(float());
   case Element::F64:
     return use(double());
   case Element::I8:

@@ -11,13 +11,6 @@ constexpr std::int64_t gpu_items = 1 << 17, largest_team = 256;
 
 std::int64_t parts_of(std::int64_t whole, std::int64_t part) { return (whole + part - 1) / part; }
 
-std::int64_t product_of(const Point &variables) {
-  std::int64_t points = 1;
-  for (const Index &each : variables)
-    points *= extent_of(each);
-  return points;
-}
-
 /// Whether the reduction reads neighbouring elements as `variable` steps.
 bool walks_memory(const Expr &reduction, const Index &variable) {
   return std::ranges::any_of(subexpressions({reduction}, Term::Kind::Load), [&](const Expr &each) {
@@ -75,13 +68,13 @@ Schedule::Schedule(const Loop &loop, Style given) : style(given) {
     has_outer_lanes = !outer.empty();
   }
 
-  tasks = product_of(outer);
+  tasks = points_of(outer);
   if (has_outer_lanes) {
     const std::int64_t extent = extent_of(outer.back());
     width = width_for(extent);
     tasks = tasks / extent * parts_of(extent, width);
   }
-  const std::int64_t length = std::max(longest_reduction(loop), product_of(inner));
+  const std::int64_t length = std::max(longest_reduction(loop), points_of(inner));
   if (style == Style::Cpu) {
     constexpr std::int64_t least_work = 1 << 12, most_items = 1 << 10;
     tasks_per_item = std::max(parts_of(least_work, length * width), parts_of(tasks, most_items));

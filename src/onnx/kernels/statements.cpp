@@ -178,10 +178,7 @@ void Statements::store_point(const Loop &loop, const StoragePtr &output) {
 
 void Statements::store(const Loop &loop, const StoragePtr &output) {
   for (const Expr &reduction : loop.reductions())
-    if (std::ranges::all_of(reduction->variables, [&](const auto &free) {
-          return llvm::any_of(schedule_.outer,
-                              [&](const Index &each) { return each->serial == free.first; });
-        }))
+    if (std::ranges::includes(variables_of(schedule_.outer), reduction->variables))
       value(reduction);
   const auto store_all = [&] {
     // An update must read what the last step stored, so nothing is computed ahead of it.
@@ -220,9 +217,7 @@ void Statements::for_each_point(const Point &variables, const std::vector<Expr> 
   const std::string name = fresh_name('i');
   if (schedule_.team > 1) {
     const int width = inner_width(variables.back());
-    std::int64_t steps = 1;
-    for (const Index &each : variables)
-      steps *= extent_of(each);
+    const std::int64_t steps = points_of(variables);
     line("#pragma unroll 4");
     return block(fmt::format("for (uint {0} = member; {0} < {1}; {0} += {2})", name, steps / width,
                              schedule_.team),

@@ -137,12 +137,7 @@ Point reduced_variables(const Expr &reduction) {
   return variables_in({reduction->operands.begin() + 1, reduction->operands.end()});
 }
 
-std::int64_t length_of(const Expr &reduction) {
-  Variables bound;
-  for (const Index &each : reduced_variables(reduction))
-    bound[each->serial] = extent_of(each);
-  return points_of(bound);
-}
+std::int64_t length_of(const Expr &reduction) { return points_of(reduced_variables(reduction)); }
 
 Expr where(const Expr &condition, const Expr &yes, const Expr &no) {
   if (const auto known = literal_value(condition); known && yes->type == no->type)

@@ -77,6 +77,13 @@ Point variables_for(const Shape &shape) {
   return point;
 }
 
+Variables variables_of(const Point &indices) {
+  Variables all;
+  for (const Index &index : indices)
+    all.insert(index->variables.begin(), index->variables.end());
+  return all;
+}
+
 Linear::Linear(const Index &index) {
   if (index->kind != Term::Kind::Sum) {
     factors[index] = 1;

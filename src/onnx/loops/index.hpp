@@ -19,6 +19,9 @@ using Point = std::vector<Index>;
 Index variable(std::int64_t extent);
 Point variables_for(const Shape &shape);
 inline std::int64_t extent_of(const Expr &variable) { return variable->high + 1; }
+/// Those that any of the indices depends on.
+Variables variables_of(const Point &indices);
+inline std::int64_t points_of(const Point &variables) { return points_of(variables_of(variables)); }
 
 // These refuse a result that an `int` may not hold. Division rounds down.
 Index operator+(const Index &a, const Index &b);

@@ -55,13 +55,6 @@ std::optional<Substitution> find_merge(const Loop &loop) {
 
 } // namespace
 
-std::int64_t Loop::points() const {
-  std::int64_t count = 1;
-  for (const Index &each : variables)
-    count *= extent_of(each);
-  return count;
-}
-
 bool Loop::covers(std::int64_t count) const {
   return !condition && !is_update && points() == count && is_dense_index(place, count);
 }

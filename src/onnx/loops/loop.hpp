@@ -19,7 +19,7 @@ struct Loop {
   std::vector<Expr> roots() const { return {place, value, condition}; }
   std::vector<Expr> loads() const { return subexpressions(roots(), Term::Kind::Load); }
   std::vector<Expr> reductions() const { return subexpressions(roots(), Term::Kind::Reduce); }
-  std::int64_t points() const;
+  std::int64_t points() const { return points_of(variables); }
 
   /// Whether it alone defines each of `count` elements.
   bool covers(std::int64_t count) const;

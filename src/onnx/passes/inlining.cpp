@@ -3,6 +3,8 @@
 
 #include <llvm/ADT/STLExtras.h>
 
+#include <algorithm>
+
 namespace kernelbind::onnx {
 namespace {
 
@@ -28,10 +30,7 @@ Variables outer_variables(const Loop &loop) {
   Variables outer;
   for (const Expr &reduction : reductions)
     outer.insert(reduction->variables.begin(), reduction->variables.end());
-  if (reductions.empty())
-    for (const Index &each : loop.variables)
-      outer[each->serial] = extent_of(each);
-  return outer;
+  return reductions.empty() ? variables_of(loop.variables) : outer;
 }
 
 /// A loop may read a value in a few places, as a softmax does, but not for each of many results.
@@ -52,12 +51,8 @@ bool computes_little_twice(const Loop &reader, const StoragePtr &storage) {
 bool has_reductions_once_a_task(const Loop &fused, const Loop &writer) {
   const std::vector<Expr> reductions = fused.reductions();
   const Variables outer = outer_variables(fused);
-  const auto is_own = [&](const auto &free) {
-    return llvm::any_of(fused.variables,
-                        [&](const Index &each) { return each->serial == free.first; });
-  };
   // A task also stores all that depends on its reductions, which must not be most of the work.
-  return !fused.is_update && llvm::all_of(outer, is_own) &&
+  return !fused.is_update && std::ranges::includes(variables_of(fused.variables), outer) &&
          llvm::all_of(reductions, [&](const Expr &each) { return each->variables == outer; }) &&
          points_of(outer) <= points_of(outer_variables(writer)) &&
          fused.points() / points_of(outer) <=

@@ -54,6 +54,7 @@ TEST_CASE_METHOD(BuiltInsBoard, "a frozen buffer that was released does not hind
     REQUIRE(kb_freeze_buffer(x.handle()) == CL_SUCCESS);
     parts::pocl_add_i32(kb::launch(1), x, x, Buffer(1));
   }
+  const Setting lingering("BOARD_LINGERING");
   CHECK(runs_bitstream(card::add.handle()));
 }
 

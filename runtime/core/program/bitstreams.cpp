@@ -5,6 +5,8 @@
 #include "core/order/command.hpp"
 #include "core/trace/trace.hpp"
 
+#include <algorithm>
+#include <array>
 #include <thread>
 
 namespace kernelbind {
@@ -55,14 +57,16 @@ void replace_program(Program &program, const binary::Contents &contents, cl_cont
                      const DeviceFacts &device) {
   using namespace std::chrono_literals;
   program.tenancy = begin_tenancy(device.id);
-  // XRT's own thread lets go of a launch's event only after that has shown as complete.
+  // XRT's own thread lets go of a launch's event and buffers only after the event has shown as
+  // complete. The event gives the first of these statuses, and a buffer the second.
+  constexpr std::array passing{CL_OUT_OF_RESOURCES, CL_INVALID_PROGRAM};
   for (auto pause = 1ms;; pause *= 8) {
     release_own_objects(device.id);
     try {
       program.handle = binary::create_program(contents, context, device);
       return;
     } catch (const Error &error) {
-      if (error.status() != CL_OUT_OF_RESOURCES || pause > 100ms)
+      if (std::ranges::count(passing, error.status()) == 0 || pause > 1s)
         throw Error(error.status(), error.what(),
                     "The device holds one program at a time. To switch, first release the buffers, "
                     "events, cl_kernels and cl_programs that were used with the last one.");

@@ -8,6 +8,7 @@
 //   BOARD_BITSTREAMS  there is no compiler, and no memory for a buffer without a bitstream (XRT)
 //   BOARD_SPLIT       each of a kernel's arguments is in a bank of its own (XRT)
 //   BOARD_SLOW        a migration takes a while to be enqueued (XRT)
+//   BOARD_LINGERING   a launch's buffers have one more reference when that is first asked (XRT)
 //   BOARD_BUSY        the first device is another process's (Intel)
 //   BOARD_CONTENDED   other processes hold every device for the next few tries (Intel)
 //   BOARD_SIMULATOR   the devices are the simulator's (Intel)
@@ -39,6 +40,7 @@ struct Memory {
   bool is_resident = false;
   /// Until then PoCL's buffer lacks what is in `host`. Afterwards `host` is not looked at.
   bool is_loaded = false;
+  bool is_held_by_launch = false;
   std::unique_ptr<char[]> host = {};
 };
 

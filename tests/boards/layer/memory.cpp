@@ -102,7 +102,10 @@ cl_mem create_xrt_buffer(cl_context context, cl_mem_flags flags, size_t size, vo
 cl_int describe_xrt_memory(cl_mem handle, cl_mem_info name, size_t room, void *value,
                            size_t *needed) {
   if (const std::lock_guard lock(state.mutex); state.memory.contains(handle)) {
-    const Memory &memory = state.memory.at(handle);
+    Memory &memory = state.memory.at(handle);
+    if (name == CL_MEM_REFERENCE_COUNT && is_set("BOARD_LINGERING") &&
+        std::exchange(memory.is_held_by_launch, false))
+      return answer_value(memory.references + 1, room, value, needed);
     if (name == bank_query)
       return answer_value(find_whole(handle)->second.bank, room, value, needed);
     if (name == CL_MEM_HOST_PTR && memory.host)
@@ -135,7 +138,10 @@ void use_in_transfer(cl_mem memory) {
 
 void use_in_launch(cl_mem memory) {
   auto *const whole = find_whole(memory);
-  if (!whole || whole->second.is_resident)
+  if (!whole)
+    return;
+  whole->second.is_held_by_launch = true;
+  if (whole->second.is_resident)
     return;
   if (whole->first != memory && is_set("BOARD_BITSTREAMS"))
     die("a launch moves a sub-buffer to the device, but its parent stays on the host");

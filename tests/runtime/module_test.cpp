@@ -5,6 +5,7 @@
 #include "macros.kb.h"
 #include "padded.kb.h"
 #include "pair.kb.h"
+#include "shapes.kb.h"
 #include "support/scratch_folder.hpp"
 
 #include <kernelbind/cache.h>
@@ -28,10 +29,10 @@ cl_int number() {
   return read(out)[0];
 }
 
-uint64_t cache_hits() {
+kb_cache_info cache_info() {
   kb_cache_info info{};
   REQUIRE_OK(kb_get_cache_info(&info));
-  return info.hits;
+  return info;
 }
 
 cl_uint access_to(const char *kernel, cl_uint index) {
@@ -108,7 +109,7 @@ TEST_CASE("options that change an interface fail its kernels, and no others") {
   const Memory out = buffer(Floats{0});
   for (const bool cached : {false, true}) {
     REQUIRE_OK(kb_release_module(macros_module()));
-    const uint64_t hits = cache_hits();
+    const uint64_t hits = cache_info().hits;
     const int launches = spy::launches, builds = spy::builds;
     CHECK_FAILS(macros_real(&once, out, 1), CL_INVALID_KERNEL_DEFINITION, "kernel 'real'",
                 "the parameters");
@@ -127,7 +128,7 @@ TEST_CASE("options that change an interface fail its kernels, and no others") {
     // The layer that plays a board gives the cache no binaries.
     const bool is_hit = cached && !is_board();
     CHECK(spy::builds - builds == (is_hit ? 1 : 2));
-    CHECK(cache_hits() - hits == (is_hit ? 1 : 0));
+    CHECK(cache_info().hits - hits == (is_hit ? 1 : 0));
   }
 }
 
@@ -164,12 +165,28 @@ TEST_CASE("a failed check is found even if the log does not place it") {
 TEST_CASE("a program that may read files at run time is not cached") {
   const ScratchFolder folder;
   const WithOptions options("-I " + folder.path().string());
-  const uint64_t hits = cache_hits();
+  const uint64_t hits = cache_info().hits;
   for (int round = 0; round < 2; ++round) {
     REQUIRE_OK(kb_release_module(macros_module()));
     CHECK(number() == 1);
   }
-  CHECK(cache_hits() == hits);
+  CHECK(cache_info().hits == hits);
+}
+
+TEST_CASE("PoCL is not asked for a binary while a kernel that requires a size may be running") {
+  SKIP_UNLESS(platform() == "pocl" || platform() == "pocl6", "PoCL");
+  const auto is_stored_before_exit = [](const kb_module *module) {
+    REQUIRE_OK(kb_release_module(module));
+    const ScratchFolder folder;
+    const Variable empty_cache("KERNELBIND_CACHE_DIR", folder.path().string().c_str());
+    const OwnContext other;
+    REQUIRE_OK(kb_build(module, nullptr));
+    REQUIRE_OK(kb_build(module, other.queues[0]));
+    REQUIRE_OK(kb_release_module(module));
+    return cache_info().entries > 0;
+  };
+  CHECK(is_stored_before_exit(padded_module()));
+  CHECK_FALSE(is_stored_before_exit(shapes_module()));
 }
 
 TEST_CASE("access is what the body does, until options may have changed the body") {

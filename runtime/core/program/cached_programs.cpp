@@ -10,8 +10,10 @@
 #include "support/bytes.hpp"
 #include "support/immortal.hpp"
 #include "support/info.hpp"
+#include "support/strings.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cstdlib>
 
 namespace kernelbind {
@@ -61,17 +63,39 @@ bool is_left_to_pocl(cl_program program) {
          info<size_t>(program, CL_PROGRAM_NUM_KERNELS) > most_pocl_kernels;
 }
 
+/// Up to version 5, PoCL aborts if it is asked for a binary while a kernel that requires a group
+/// size is running, from that program or from another with the same source.
+bool is_safe_beside_launches(cl_program program, cl_device_id device) noexcept {
+  try {
+    const auto is_safe = [&](const std::string &name) {
+      cl_int status = CL_SUCCESS;
+      const Ref<cl_kernel> kernel(clCreateKernel(program, name.c_str(), &status));
+      check(status, "clCreateKernel");
+      return info<std::array<size_t, 3>>(KernelOn{kernel.get(), device},
+                                         CL_KERNEL_COMPILE_WORK_GROUP_SIZE)[0] == 0;
+    };
+    return std::ranges::all_of(split(info<std::string>(program, CL_PROGRAM_KERNEL_NAMES), ';'),
+                               is_safe);
+  } catch (const std::exception &) {
+    return false;
+  }
+}
+
 class DeferredEntry {
 public:
   DeferredEntry(const cache::Key &key, const Program &program, cl_device_id device)
       : key_(key),
         program_{.handle = retain(program.handle.get()), .failed_checks = program.failed_checks},
         device_(device) {}
-  ~DeferredEntry() { store(); }
+  ~DeferredEntry() { store(/*is_idle=*/false); }
 
-  void store() noexcept {
+  /// `is_idle` says that no launch of the process is running.
+  void store(bool is_idle) noexcept {
     const std::lock_guard lock(mutex_);
-    if (!std::exchange(stored_, true) && !is_exiting())
+    if (stored_ || is_exiting())
+      return;
+    stored_ = is_idle || is_safe_beside_launches(program_.handle.get(), device_);
+    if (stored_)
       store_now(key_, program_, device_);
   }
 
@@ -115,7 +139,7 @@ std::optional<Program> load_program(const cache::Key &key, const BuildInputs &in
                                     cl_context context, const DeviceFacts &device) {
   const auto deferred = Locked<DeferredEntries>()->extract(key.digest());
   if (const auto entry = deferred ? deferred.mapped().lock() : nullptr)
-    entry->store();
+    entry->store(/*is_idle=*/false);
   const std::optional<cache::Bytes> bytes = cache::load(key);
   if (!bytes)
     return std::nullopt;
@@ -150,7 +174,7 @@ void store_program(const cache::Key &key, Program &program, const DeviceFacts &d
   try {
     if (is_left_to_pocl(program.handle.get()))
       return;
-    if (awaited)
+    if (awaited && is_safe_beside_launches(program.handle.get(), device.id))
       store_now(key, program, device.id);
     const auto entry = std::make_shared<DeferredEntry>(key, program, device.id);
     const Locked<DeferredEntries> entries;
@@ -218,7 +242,7 @@ void store_deferred_programs() {
   const DeferredEntries entries = std::exchange(*Locked<DeferredEntries>(), {});
   for (const auto &[digest, waiting] : entries)
     if (const auto entry = waiting.lock())
-      entry->store();
+      entry->store(/*is_idle=*/true);
 }
 
 } // namespace kernelbind

@@ -13,7 +13,8 @@ std::string binary_of(cl_program program, cl_device_id device);
 Program load_or_build(const BuildInputs &inputs, cl_context context, const DeviceFacts &device,
                       cl_command_queue waiting);
 
-/// Stores the programs whose storing was put off. For exit, while drivers can still compile.
+/// Stores the programs whose storing was put off. For exit, once the queues have finished, and
+/// while drivers can still compile.
 void store_deferred_programs();
 
 } // namespace kernelbind

@@ -3,6 +3,15 @@
 
 include(CMakePackageConfigHelpers)
 
+# What this folder and those below it install goes in the package kernelbind-<name>. As a subproject,
+# kernelbind leaves that choice to its parent.
+function(kernelbind_install_in_package name)
+  if(PROJECT_IS_TOP_LEVEL)
+    set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME ${name} PARENT_SCOPE)
+  endif()
+endfunction()
+kernelbind_install_in_package(core)
+
 # Sets <result> to the path of one install folder, such as LIBDIR, from another.
 function(_kernelbind_relative_folder result from to)
   file(RELATIVE_PATH path "${from}" "${CMAKE_INSTALL_FULL_${to}}")
@@ -52,7 +61,8 @@ function(kernelbind_install_library target description)
     set(libs "-Wl,-rpath,\${libdir} ${libs} -lOpenCL")
     set_property(TARGET ${target} APPEND PROPERTY INSTALL_RPATH "$ORIGIN")
     get_target_property(abi ${target} SOVERSION)
-    set_property(GLOBAL APPEND PROPERTY KERNELBIND_LIBRARIES "lib${name} ${abi}")
+    set_property(GLOBAL APPEND PROPERTY "KERNELBIND_LIBRARIES_${CMAKE_INSTALL_DEFAULT_COMPONENT_NAME}"
+                 "lib${name} ${abi}")
   endif()
   _kernelbind_export(${target})
 
@@ -72,7 +82,8 @@ endfunction()
 # kernelbind_install_package(<component>...)
 function(kernelbind_install_package)
   kernelbind_install_library(kernelbind_runtime "${PROJECT_DESCRIPTION}")
-  install(DIRECTORY runtime/include/kernelbind TYPE INCLUDE PATTERN "openvx.h*" EXCLUDE)
+  install(DIRECTORY runtime/include/kernelbind TYPE INCLUDE
+          PATTERN "mpi.h*" EXCLUDE PATTERN "openvx.h*" EXCLUDE)
   if(TARGET kernelbind)
     _kernelbind_relative_folder(libraries "${CMAKE_INSTALL_FULL_BINDIR}" LIBDIR)
     set_property(TARGET kernelbind APPEND PROPERTY INSTALL_RPATH "$ORIGIN/${libraries}")

@@ -35,6 +35,7 @@ target_link_libraries(kernelbind_sycl PUBLIC kernelbind::runtime
 target_link_options(kernelbind_sycl PRIVATE "LINKER:-z,nodelete" "LINKER:-Bsymbolic-functions"
   "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
 
+kernelbind_install_in_package(sycl)
 set(more_cflags "-I\${includedir}/kernelbind-sycl")
 kernelbind_install_library(kernelbind_sycl "SYCL programs on any OpenCL device" kernelbind)
 if(KERNELBIND_INSTALL)

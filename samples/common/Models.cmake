@@ -8,7 +8,7 @@ find_program(KERNELBIND_ONNX_PYTHON python3 HINTS /usr/bin
 function(check_for_models)
   set(why "")
   if(NOT TARGET kernelbind_onnx_reader AND NOT kernelbind_onnx_FOUND)
-    set(why "this kernelbind was built without ONNX")
+    set(why "kernelbind's component onnx is absent")
   else()
     execute_process(COMMAND "${KERNELBIND_ONNX_PYTHON}" -c "import numpy, onnx"
                     RESULT_VARIABLE status ERROR_QUIET)

@@ -5,7 +5,7 @@ if(NOT TARGET kernelbind::runtime)
   find_package(kernelbind REQUIRED)
 endif()
 if(NOT TARGET kernelbind::sycl)
-  message(STATUS "edges is left out, as kernelbind was built without SYCL")
+  message(STATUS "edges is left out, as kernelbind's component sycl is absent")
   return()
 endif()
 

@@ -44,6 +44,7 @@ target_link_options(kernelbind_onnx_reader PRIVATE
   "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/reader/exports.map")
 add_dependencies(kernelbind_onnx kernelbind_onnx_reader)
 if(KERNELBIND_INSTALL)
+  kernelbind_install_in_package(onnx)
   install(TARGETS kernelbind_onnx_reader DESTINATION "${CMAKE_INSTALL_LIBDIR}/kernelbind")
 endif()
 

@@ -47,8 +47,8 @@ std::variant<format::Entry, format::Tuned> read_manifest(File &file, const fs::p
 } // namespace
 
 Registry::Registry(const std::vector<std::string> &more_folders)
-    : roots_{support::installed_path("the registry", KERNELBIND_DATA_FROM_PROGRAM, "../share",
-                                     "registry")} {
+    : roots_{support::installed_path(KERNELBIND_DATA_FROM_PROGRAM, "../share", "registry",
+                                     "install kernelbind again")} {
   for (const std::string &folder : more_folders) {
     if (!fs::is_directory(folder))
       throw Error(fmt::format("the registry '{}' is not a folder", folder));

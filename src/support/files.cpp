@@ -27,15 +27,14 @@ void write_file(const fs::path &path, std::string_view bytes) {
     throw std::system_error(errno, std::generic_category(), "cannot write '" + path.string() + "'");
 }
 
-fs::path installed_path(std::string_view description, std::string_view folder,
-                        std::string_view build_folder, std::string_view name) {
+fs::path installed_path(std::string_view folder, std::string_view build_folder,
+                        std::string_view name, std::string_view remedy) {
   const fs::path program = fs::path(llvm::sys::fs::getMainExecutable("", nullptr)).parent_path();
   for (const std::string_view place : {folder, build_folder})
     if (const fs::path path = program / place / "kernelbind" / name; fs::exists(path))
       return fs::canonical(path);
-  throw std::runtime_error(
-      fmt::format("{} is missing from {}/{}/kernelbind: install kernelbind again", description,
-                  program.string(), folder));
+  const fs::path missing = (program / folder / "kernelbind" / name).lexically_normal();
+  throw std::runtime_error(fmt::format("{} is missing: {}", missing.string(), remedy));
 }
 
 } // namespace kernelbind::support

@@ -11,8 +11,8 @@ std::string read_file(const std::filesystem::path &path);
 void write_file(const std::filesystem::path &path, std::string_view bytes);
 
 /// Finds `folder`/kernelbind/`name`, where `folder` is relative to the running program's own. In a
-/// build tree it is `build_folder` instead. `description` names the file in the error.
-std::filesystem::path installed_path(std::string_view description, std::string_view folder,
-                                     std::string_view build_folder, std::string_view name);
+/// build tree it is `build_folder` instead. If it is missing, the error ends with `remedy`.
+std::filesystem::path installed_path(std::string_view folder, std::string_view build_folder,
+                                     std::string_view name, std::string_view remedy);
 
 } // namespace kernelbind::support

@@ -22,8 +22,9 @@ namespace fs = std::filesystem;
 namespace {
 
 std::string helper_path() {
-  return support::installed_path("the outliner, which the option KERNELBIND_WITH_SYCL builds,",
-                                 KERNELBIND_LIBRARIES_FROM_PROGRAM, "../lib", "sycl-outliner");
+  return support::installed_path(
+      KERNELBIND_LIBRARIES_FROM_PROGRAM, "../lib", "sycl-outliner",
+      "install the package kernelbind-sycl, or build kernelbind with KERNELBIND_WITH_SYCL on");
 }
 
 template <class Result>

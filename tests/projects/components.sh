@@ -71,6 +71,20 @@ if [[ " ${built[*]} " == *" mpi "* ]]; then
   expect 1 '/absent/libmpi.so is missing' ask "$PWD/no_mpi" COMPONENTS mpi
 fi
 
+# What the package kernelbind-core has.
+cp -rs "$prefix" core
+rm -f core/lib*/{cmake/kernelbind/{mpi,sycl}-targets.cmake,kernelbind/{providers/onednn,onnx-reader}.so}
+expect 0 'mpi is FALSE \.' ask "$PWD/core" OPTIONAL_COMPONENTS mpi
+for layer in mpi sycl onednn onnx; do
+  if [[ " ${built[*]} " == *" $layer "* ]]; then
+    expect 1 "install the package kernelbind-$layer " ask "$PWD/core" COMPONENTS "$layer"
+  fi
+done
+if [[ " ${built[*]} " == *" sycl "* ]]; then
+  printf 'add_executable(app main.c)\nadd_sycl_to_target(TARGET app)\n' >>user/CMakeLists.txt
+  expect 1 'add_sycl_to_target: .* install the package kernelbind-sycl' ask "$PWD/core"
+fi
+
 PKG_CONFIG_PATH=$(dirname "$(find "$prefix" -name kernelbind.pc)")
 export PKG_CONFIG_PATH
 for layer in builtins tasks sycl mpi openvx; do

@@ -28,13 +28,29 @@ main_job() {
 }
 
 # main_job_with PREFIX [CMAKE_OPTION...]
-main_job_with() {
-  main_job "-DCMAKE_PREFIX_PATH=$1" "-DFROM_PREFIX=$1" "${@:2}"
-  # The command must find its ONNX plug-in from wherever it is.
-  local relu=/usr/share/libonnx-testdata/data/node/test_relu
-  if [[ -e $1/bin/kernelbind && -e $build/lib/kernelbind/onnx-reader.so ]]; then
+main_job_with() { main_job "-DCMAKE_PREFIX_PATH=$1" "-DFROM_PREFIX=$1" "${@:2}"; }
+
+readonly relu=/usr/share/libonnx-testdata/data/node/test_relu
+readonly large_libraries='mpi|dnnl|onnx|protobuf|clang|llvm'
+
+# The command must find its ONNX plug-in from wherever it is.
+model_with() {
+  [[ ! -e $build/lib/kernelbind/onnx-reader.so ]] ||
     "$1/bin/kernelbind" onnx "$relu/model.onnx" --check "$relu/test_data_set_0"
-  fi
+}
+
+# asks_for PACKAGE COMMAND...
+asks_for() {
+  local printed
+  ! printed=$("${@:2}" 2>&1) || fail "${*:2} ran without $1"
+  [[ $printed == *"install the package $1"* ]] || fail "${*:2} did not ask for $1: $printed"
+}
+
+core_alone_with() {
+  main_job_with "$1"
+  asks_for kernelbind-sycl "$1/bin/kernelbind" sycl project/main.cpp
+  [[ ! -e $build/lib/kernelbind/onnx-reader.so ]] ||
+    asks_for kernelbind-onnx "$1/bin/kernelbind" "$relu/model.onnx"
 }
 
 pack() { cpack --config "$build/CPackConfig.cmake" -G "$1" -B "$scratch" "${@:2}"; }
@@ -48,41 +64,85 @@ way_install() {
   cmake --install "$build" --prefix first >/dev/null
   mv first moved
   main_job_with "$scratch/moved"
+  model_with "$scratch/moved"
 }
 
 way_tarball() {
   pack TGZ
   mkdir unpacked
   tar -xf kernelbind-*.tar.gz -C unpacked --strip-components=1
-  main_job_with "$scratch/unpacked"
+  model_with "$scratch/unpacked"
+  # Where the large libraries are absent, only the files that link them may stop working.
+  local file needed
+  while read -r file; do
+    needed=$(readelf --dynamic "$file" | grep NEEDED)
+    grep -qiE "$large_libraries" <<<"$needed" || continue
+    [[ $file =~ /(libkernelbind-mpi\.so.*|onednn\.so|onnx-reader\.so|sycl-outliner)$ ]] ||
+      fail "$file links a large library: $needed"
+    rm "$file"
+  done < <(find unpacked/{bin,lib*} -type f \( -executable -o -name '*.so*' \))
+  rm -f unpacked/lib*/cmake/kernelbind/mpi-targets*.cmake
+  core_alone_with "$scratch/unpacked"
+}
+
+purge_packages() {
+  local file names=()
+  for file in kernelbind_*.deb; do names+=("$(dpkg-deb --field "$file" Package)"); done
+  as_root dpkg --purge "${names[@]}"
 }
 
 way_deb() {
-  ! dpkg-query -W -f '${db:Status-Status}' kernelbind 2>/dev/null | grep -qx installed ||
+  ! dpkg-query -W -f '${db:Status-Status}\n' 'kernelbind*' 2>/dev/null | grep -x installed >/dev/null ||
     fail "kernelbind is installed already, and this test would remove it"
   pack DEB
-  chmod a+rx . # apt reads the file as another user.
-  trap 'as_root dpkg --purge kernelbind; rm -rf "$scratch"' EXIT
+  chmod a+rx . # apt reads the files as another user.
+  trap 'purge_packages; rm -rf "$scratch"' EXIT
+  as_root apt-get install -y -qq --no-install-recommends ./kernelbind_core_*.deb
+  core_alone_with /usr
   as_root apt-get install -y -qq --no-install-recommends ./kernelbind_*.deb
-  main_job_with /usr
-  as_root apt-get purge -y -qq kernelbind
+  model_with /usr
+  purge_packages
   trap 'rm -rf "$scratch"' EXIT
   local left
   left=$(find /usr/{bin,include,lib,share} /var/lib/dpkg/info -iname '*kernelbind*')
   [[ -z $left ]] || fail "its removal left $left"
 }
 
-# What can be checked of the .deb without root.
+# has_field FILE FIELD TEXT
+has_field() {
+  local value
+  value=$(dpkg-deb --field "$1" "$2")
+  [[ $value == *"$3"* ]] || fail "'$3' is missing from the $2 of $1: $value"
+}
+
+# What can be checked of the packages without root.
 way_deb_unpacked() {
-  pack DEB -D CPACK_DEBIAN_COMPRESSION_TYPE=zstd
-  local depends name
-  depends=$(dpkg-deb --field kernelbind_*.deb Depends)
-  for name in libstdc++6 libfmt libopencl opencl-dev; do
-    [[ $depends == *"$name"* ]] || fail "$name is missing from Depends: $depends"
+  # A search for dependencies takes seconds, so of the layers only one has it here.
+  pack DEB -D CPACK_DEBIAN_COMPRESSION_TYPE=zstd -D CPACK_DEBIAN_PACKAGE_SHLIBDEPS=OFF \
+    -D CPACK_DEBIAN_CORE_PACKAGE_SHLIBDEPS=ON -D CPACK_DEBIAN_MPI_PACKAGE_SHLIBDEPS=ON
+  local core=(kernelbind_core_*.deb) whole=(kernelbind_[0-9]*.deb) parts=(kernelbind_[a-z]*.deb)
+  local name part version
+  for name in libstdc++6 libfmt libopencl opencl-dev; do has_field "${core[0]}" Depends "$name"; done
+  ! dpkg-deb --field "${core[0]}" Depends Recommends | grep -iE "$large_libraries|kernelbind" ||
+    fail "the core pulls in more than it needs"
+  dpkg-deb --contents "${whole[0]}" | grep -v '/$' || fail "dpkg would forget an empty package"
+  for part in "${parts[@]}"; do
+    name=$(dpkg-deb --field "$part" Package) version=$(dpkg-deb --field "$part" Version)
+    # An upgrade from the single package of release 0.1 must bring in every part.
+    has_field "${whole[0]}" Depends "$name (= $version)"
+    has_field "$part" Breaks "kernelbind (<< $version)"
+    has_field "$part" Replaces "kernelbind (<< $version)"
+    [[ $part == "${core[0]}" ]] || has_field "$part" Depends "kernelbind-core (= $version)"
   done
-  dpkg-deb --extract kernelbind_*.deb root
+
+  dpkg-deb --vextract "${core[0]}" root >files
   ls root/usr/share/{man/man1/kernelbind.1.gz,zsh/vendor-completions/_kernelbind}
-  main_job_with "$scratch/root/usr"
+  core_alone_with "$scratch/root/usr"
+  for part in kernelbind_*.deb; do
+    [[ $part == "${core[0]}" ]] || dpkg-deb --vextract "$part" root >>files
+  done
+  ! grep -v '/$' files | sort | uniq --repeated | grep . || fail "these files are in two packages"
+  model_with "$scratch/root/usr"
 }
 
 way_subdirectory() { main_job "-DFROM_FOLDER=$sources" "${no_layers[@]}"; }

@@ -27,5 +27,6 @@ target_link_options(kernelbind_onednn PRIVATE
   "LINKER:--version-script=${PROJECT_SOURCE_DIR}/runtime/core/exports.map")
 add_dependencies(kernelbind_builtins kernelbind_onednn)
 if(KERNELBIND_INSTALL)
+  kernelbind_install_in_package(onednn)
   install(TARGETS kernelbind_onednn DESTINATION "${CMAKE_INSTALL_LIBDIR}/kernelbind/providers")
 endif()

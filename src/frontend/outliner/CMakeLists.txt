@@ -32,5 +32,6 @@ target_compile_definitions(kernelbind_outliner PRIVATE
 target_compile_options(kernelbind_outliner PRIVATE -O0 -Wno-nonnull
   $<$<NOT:$<BOOL:${LLVM_ENABLE_RTTI}>>:-fno-rtti>)
 if(KERNELBIND_INSTALL)
+  kernelbind_install_in_package(sycl)
   install(TARGETS kernelbind_outliner DESTINATION "${CMAKE_INSTALL_LIBDIR}/kernelbind")
 endif()

@@ -6,8 +6,9 @@ namespace kernelbind::onnx {
 namespace {
 
 const Reader &load_reader() {
-  const std::string path = support::installed_path(
-      "onnx-reader.so", KERNELBIND_LIBRARIES_FROM_PROGRAM, "../lib", "onnx-reader.so");
+  const std::string path =
+      support::installed_path(KERNELBIND_LIBRARIES_FROM_PROGRAM, "../lib", "onnx-reader.so",
+                              "install the package kernelbind-onnx");
   const Reader *loaded = nullptr;
   try {
     loaded = static_cast<const Reader *>(os::load_function(path, "kernelbind_onnx_reader"));

@@ -1,5 +1,6 @@
-# add_sycl_to_target(TARGET <target> [SOURCES <file>...] [TARGETS <target>...] [NO_SOURCE]
-#                    [CHECKED [<condition>]] [OPTIONS <option of the command>...])
+# add_sycl_to_target(TARGET <target> [PRIVATE] [SOURCES <file>...] [TARGETS <target>...] [NO_SOURCE]
+#                    [CHECKED [<condition>]] [OPTIONS_FOR <SELECTOR=FLAGS>...]
+#                    [OPTIONS <option of the command>...])
 #
 # Has <target> compile what `kernelbind sycl` makes of each source, in place of that source, and
 # links it to kernelbind::sycl. Without SOURCES it takes all of the target's C++ sources.
@@ -241,7 +242,8 @@ function(_kernelbind_outline_sources target call)
 endfunction()
 
 function(add_sycl_to_target)
-  cmake_parse_arguments(PARSE_ARGV 0 arg NO_SOURCE "TARGET;CHECKED" "SOURCES;TARGETS;OPTIONS")
+  cmake_parse_arguments(PARSE_ARGV 0 arg "NO_SOURCE;PRIVATE" "TARGET;CHECKED"
+                        "SOURCES;TARGETS;OPTIONS_FOR;OPTIONS")
   if(DEFINED arg_UNPARSED_ARGUMENTS OR NOT DEFINED arg_TARGET)
     message(FATAL_ERROR "add_sycl_to_target takes TARGET <target> SOURCES <file>..., not: ${ARGV}")
   endif()
@@ -262,9 +264,17 @@ function(add_sycl_to_target)
   endforeach()
   set(flags "")
   _kernelbind_checked_argument()
-  _kernelbind_binary_arguments(${arg_TARGET})
+  _kernelbind_append_flags(flags --target= ${arg_TARGETS})
+  _kernelbind_append_flags(flags --options-for= ${arg_OPTIONS_FOR})
+  if(arg_NO_SOURCE)
+    list(APPEND flags --no-source)
+  endif()
   list(APPEND flags ${arg_OPTIONS})
-  _kernelbind_link(${arg_TARGET} PUBLIC kernelbind::sycl)
+  set(scope PUBLIC)
+  if(arg_PRIVATE)
+    set(scope PRIVATE)
+  endif()
+  _kernelbind_link(${arg_TARGET} ${scope} kernelbind::sycl)
 
   get_property(calls TARGET ${arg_TARGET} PROPERTY KERNELBIND_SYCL_CALLS)
   math(EXPR call "0${calls} + 1")

@@ -73,7 +73,7 @@ def keywords_of_add_opencl_wrappers() -> set[str]:
 
 
 def keywords_of_add_sycl_to_target() -> set[str]:
-    pattern = r"function\(add_sycl_to_target\)\n.*? 0 arg (.*)\)"
+    pattern = r"function\(add_sycl_to_target\)\n.*? 0 arg ([^)]*)\)"
     return set(re.findall(r"[A-Z_]+", re.findall(pattern, build_scripts())[0]))
 
 

@@ -107,8 +107,8 @@ TEST_CASE_METHOD(Scene, "a tensor's views and images are parts of it") {
   CHECK(pixels_of(reinterpret_cast<vx_image>(vxGetObjectArrayItem(planes, 1))) == counting(4, 8));
 
   vx_image out = image(2, 2);
-  kb::create_node(graph, pixels::add, kb::launch(4), vxCreateTensorFromView(tensor, 3, start, end),
-                  0, out);
+  kb::openvx::create_node(graph, pixels::add, kb::launch(4),
+                          vxCreateTensorFromView(tensor, 3, start, end), 0, out);
   REQUIRE(vxProcessGraph(graph) == VX_SUCCESS);
   CHECK(pixels_of(out) == Bytes{5, 7, 9, 11});
 }

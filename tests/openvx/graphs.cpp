@@ -77,7 +77,7 @@ vx_node user_node(vx_graph graph, vx_kernel kernel, vx_image in, vx_image out) {
 TEST_CASE_METHOD(Scene, "nodes run in the order of their data, which a long-lived image survives") {
   vx_image kept = virtual_image(), chain[] = {virtual_image(), virtual_image(), virtual_image()};
   vx_image out = image();
-  kb::create_node(graph, pixels::sum, kb::launch(16), kept, chain[2], out);
+  kb::openvx::create_node(graph, pixels::sum, kb::launch(16), kept, chain[2], out);
   add(chain[1], 8, chain[2]);
   add(chain[0], 4, chain[1]);
   add(kept, 2, chain[0]);
@@ -98,7 +98,7 @@ TEST_CASE_METHOD(Scene,
     vx_image next = vxCreateVirtualImage(graph, 0, 0, VX_DF_IMAGE_VIRT);
     user_node(graph, kernel, std::exchange(last, next), next);
   }
-  kb::create_node(graph, pixels::add, kb::launch(16), last, 1, out);
+  kb::openvx::create_node(graph, pixels::add, kb::launch(16), last, 1, out);
   REQUIRE(vxProcessGraph(graph) == VX_SUCCESS);
   CHECK(pixels_of(out) == counting(16, 1));
   CHECK(output_buffers.size() == 2);
@@ -146,7 +146,7 @@ TEST_CASE_METHOD(Scene, "a delay feeds a run's output to the next, and a scalar 
   };
   REQUIRE(copy_image(slot(-1), counting(16).data(), VX_WRITE_ONLY) == VX_SUCCESS);
   vx_scalar amount = vxCreateScalar(context, VX_TYPE_UINT8, nullptr);
-  kb::create_node(graph, pixels::add, kb::launch(16), slot(-1), amount, slot(0));
+  kb::openvx::create_node(graph, pixels::add, kb::launch(16), slot(-1), amount, slot(0));
   REQUIRE(vxRegisterAutoAging(graph, delay) == VX_SUCCESS);
   for (cl_uchar value : Bytes{1, 2, 4}) {
     REQUIRE(vxCopyScalar(amount, &value, VX_WRITE_ONLY, VX_MEMORY_TYPE_HOST) == VX_SUCCESS);
@@ -175,8 +175,8 @@ TEST_CASE_METHOD(Scene, "threads make and run graphs in one context") {
       for (int round = 1; round <= 10; ++round) {
         vx_graph own = vxCreateGraph(context);
         vx_image middle = vxCreateVirtualImage(own, 4, 4, VX_DF_IMAGE_U8);
-        kb::create_node(own, pixels::add, kb::launch(16), in, round, middle);
-        kb::create_node(own, pixels::add, kb::launch(16), middle, index, outputs[index]);
+        kb::openvx::create_node(own, pixels::add, kb::launch(16), in, round, middle);
+        kb::openvx::create_node(own, pixels::add, kb::launch(16), middle, index, outputs[index]);
         vxProcessGraph(own);
         vxReleaseGraph(&own);
       }

@@ -29,11 +29,11 @@ TEST_CASE("a scheduled graph takes its place in the program's queue, and the hos
   const kb::buffer<cl_uchar> in(counting(16), queue), out(16, queue), last(16, queue);
   vx_image middle = vxCreateVirtualImage(graph, 4, 4, VX_DF_IMAGE_U8);
   const cl_uchar two = 2;
-  kb::create_node(graph, pixels::add, kb::launch(16), image_on(context, in.handle(), 4, 4, 4), 1,
-                  middle);
-  kb::create_node(graph, pixels::add, kb::launch(16), middle,
-                  vxCreateScalar(context, VX_TYPE_UINT8, &two),
-                  image_on(context, out.handle(), 4, 4, 4));
+  kb::openvx::create_node(graph, pixels::add, kb::launch(16),
+                          image_on(context, in.handle(), 4, 4, 4), 1, middle);
+  kb::openvx::create_node(graph, pixels::add, kb::launch(16), middle,
+                          vxCreateScalar(context, VX_TYPE_UINT8, &two),
+                          image_on(context, out.handle(), 4, 4, 4));
   REQUIRE(vxProcessGraph(graph) == VX_SUCCESS);
 
   // Any wait on the host would never end, as the queue is held up until the event is set.
@@ -90,8 +90,18 @@ TEST_CASE_METHOD(Scene, "an OpenVX object that is given as a value is refused") 
   for (vx_image out : {image(), released, vxCreateImage(context, 0, 0, VX_DF_IMAGE_U8)}) {
     CHECK(status_of(add_in_c(graph, image(), reinterpret_cast<cl_mem>(out), 0)) ==
           VX_ERROR_INVALID_TYPE);
-    CHECK_THAT(log, contains("parameter 'out'") && contains("KB_NODE_OBJECT"));
+    CHECK_THAT(log, contains("parameter 'out'") && contains("KB_OPENVX_OBJECT"));
   }
+}
+
+TEST_CASE_METHOD(Scene, "an argument with a reserved member set is refused") {
+  const cl_uchar amount = 1;
+  kb_openvx_arg args[] = {KB_OPENVX_OBJECT(image()), KB_OPENVX_VALUE(amount),
+                          KB_OPENVX_OBJECT(image())};
+  args[1].reserved[1] = 1;
+  CHECK(status_of(kb_openvx_create_node(graph, pixels::add.handle(), nullptr, args, 3)) ==
+        VX_ERROR_INVALID_PARAMETERS);
+  CHECK_THAT(log, contains("reserved must be zero"));
 }
 
 TEST_CASE_METHOD(Scene, "a kernel that release 0.1 generated is a node") {
@@ -123,8 +133,8 @@ TEST_CASE_METHOD(Scene, "a network is a node") {
   vx_tensor y = vxCreateTensor(context, 1, dims, VX_TYPE_FLOAT32, 0);
   vx_image in = image(4, 1);
   REQUIRE(copy_image(in, Bytes{1, 4, 9, 16}.data(), VX_WRITE_ONLY) == VX_SUCCESS);
-  kb::create_node(graph, ramp::run, {}, x, y); // sqrt(x) * [1, 2, 3, 4] + [9, 19, 29, 39]
-  kb::create_node(graph, pixels::to_float, kb::launch(4), in, x);
+  kb::openvx::create_node(graph, ramp::run, {}, x, y); // sqrt(x) * [1, 2, 3, 4] + [9, 19, 29, 39]
+  kb::openvx::create_node(graph, pixels::to_float, kb::launch(4), in, x);
   REQUIRE(vxProcessGraph(graph) == VX_SUCCESS);
   float result[4];
   REQUIRE(vxCopyTensorPatch(y, 1, nullptr, nullptr, strides, result, VX_READ_ONLY,

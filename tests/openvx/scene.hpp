@@ -85,7 +85,8 @@ struct Scene {
 
   vx_node add(vx_image in, int amount, vx_image out) const {
     const vx_rectangle_t all = all_of(in);
-    return kb::create_node(graph, pixels::add, kb::launch(all.end_x * all.end_y), in, amount, out);
+    return kb::openvx::create_node(graph, pixels::add, kb::launch(all.end_x * all.end_y), in,
+                                   amount, out);
   }
 
   vx_context context = vxCreateContext();

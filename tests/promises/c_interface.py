@@ -14,6 +14,7 @@ Node = dict[str, Any]
 
 def includes() -> str:
     headers = [*sorted(INCLUDE.glob("kernelbind/*.h")), *ROOT.glob("runtime/metacl/include/*.h")]
+    headers.append(INCLUDE / "VX/vxu.h")
     return "".join(f'#include "{each}"\n' for each in headers if each.stem not in absent_layers())
 
 
@@ -31,7 +32,7 @@ def declarations() -> list[Node]:
 
 
 def is_ours(node: Node) -> bool:
-    return str(node.get("name", "")).startswith(("kb_", "KB_", "meta"))
+    return str(node.get("name", "")).startswith(("kb_", "KB_", "meta", "vx", "VX_", "_vx"))
 
 
 def children(node: Node, kind: str) -> list[Node]:

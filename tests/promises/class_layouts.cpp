@@ -1,15 +1,7 @@
 // Prints the layout of each type that passes between a program and the tasks library.
+#include "layouts.hpp"
+
 #include <kernelbind/tasks.hpp>
-
-#include <cstdio>
-
-#pragma GCC diagnostic ignored "-Winvalid-offsetof"
-
-#define SHOW_TYPE(type)                                                                            \
-  std::printf("%s: size %zu, alignment %zu\n", #type, sizeof(type), alignof(type))
-#define SHOW_MEMBER(type, member)                                                                  \
-  std::printf("%s::%s: offset %zu, size %zu\n", #type, #member, offsetof(type, member),            \
-              sizeof(type::member))
 
 int main() {
   SHOW_TYPE(kb::context);

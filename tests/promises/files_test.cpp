@@ -1,9 +1,11 @@
 // A release's cache entry and binary container are read whole, and later versions are not misread.
 #include "core/cache/folder.hpp"
 #include "formats/container.hpp"
+#include "samples.hpp"
 #include "support/catch.hpp"
 #include "support/scratch_folder.hpp"
 
+#include <sstream>
 #include <unistd.h>
 
 namespace kernelbind::test {
@@ -12,13 +14,14 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::size_t version_offset = 8; ///< In both formats.
+constexpr std::size_t record_offset = 56; ///< In a container.
 constexpr std::uint64_t cache_limit = 1 << 20;
 
 struct SampleCache {
   const std::string text = "A driver's binary goes here.\n";
   const std::vector<unsigned char> payload{text.begin(), text.end()};
   const Digest key = Hasher().add("sample", 6).digest();
-  const std::string sample = read_file(FORMATS "/entry.kb1");
+  const std::string sample = read_file(GOLDEN "/0.1/formats/entry.kb1");
   const ScratchFolder root;
   const cache::Folder folder{root.path()};
 
@@ -37,8 +40,10 @@ std::string of_later_version(std::string bytes) {
 
 } // namespace
 
-TEST_CASE_METHOD(SampleCache, "a cache entry of version 1 is read") {
-  put(".kb1", sample);
+TEST_CASE_METHOD(SampleCache, "each release's cache entry is read") {
+  const fs::path entry = GENERATE(from_range(samples_named("entry.kb*")));
+  INFO(entry);
+  put(entry.extension(), read_file(entry));
   CHECK(folder.read(key) == payload);
 }
 
@@ -53,8 +58,22 @@ TEST_CASE_METHOD(SampleCache, "a later cache entry is neither read nor replaced"
   CHECK(read_file(theirs) == later);
 }
 
+TEST_CASE("no line of any release's container is lost") {
+  const fs::path file = GENERATE(from_range(samples_named("*.kbin")));
+  INFO(file);
+  const std::string bytes = read_file(file);
+  binary::verify_checksum(bytes);
+  const auto [record, payload, is_foreign] = binary::read_binary(bytes, true);
+  const std::string written_again = binary::container_header(record, payload);
+  std::istringstream lines(
+      bytes.substr(record_offset, bytes.size() - record_offset - payload.size()));
+  for (std::string line; std::getline(lines, line);)
+    if (!line.starts_with("novelty ")) // It stands for a key of a later release.
+      CHECK_THAT(written_again, contains(line + '\n'));
+}
+
 TEST_CASE("a container of version 1 is read whole") {
-  const std::string bytes = read_file(FORMATS "/every-key.kbin");
+  const std::string bytes = read_file(GOLDEN "/0.1/formats/every-key.kbin");
   REQUIRE(binary::is_container("", bytes));
   binary::verify_checksum(bytes);
   const auto [record, payload, is_foreign] = binary::read_binary(bytes, true);

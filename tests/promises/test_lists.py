@@ -15,6 +15,7 @@ from test_names import (
     build_scripts,
     keywords_of_add_opencl_wrappers,
     keywords_of_add_sycl_to_target,
+    text_of,
 )
 
 LISTS = Path(__file__).parent / "golden/lists"
@@ -71,12 +72,16 @@ class Lists(unittest.TestCase):
 
     def test_c_types_layouts_and_constants(self) -> None:
         self.need_64_bits()
-        self.expect_listed("c", c_interface.facts())
+        facts = c_interface.facts()
+        of_openvx = {each for each in facts if re.match(r"(struct |union )?_?(vx|VX)", each)}
+        self.expect_listed("c", facts - of_openvx)
+        self.expect_listed("openvx", of_openvx)
 
     def test_layouts_of_classes(self) -> None:
         self.need_64_bits()
-        layouts = output_of(os.environ["PROMISES_CLASS_LAYOUTS"])
-        self.expect_listed("class-layouts", layouts.splitlines())
+        for kind in ("class", "sycl"):
+            layouts = output_of(os.environ[f"PROMISES_{kind.upper()}_LAYOUTS"])
+            self.expect_listed(f"{kind}-layouts", layouts.splitlines())
 
     def test_macros(self) -> None:
         headers = [*INCLUDE.glob("kernelbind/*.h"), INCLUDE / "kernelbind/detail/generated_gnu.h"]
@@ -89,7 +94,12 @@ class Lists(unittest.TestCase):
         self.expect_listed("cpp", [*scopes, *members])
 
     def test_headers(self) -> None:
-        self.expect_listed("headers", (path.name for path in INCLUDE.glob("kernelbind/*.h*")))
+        ours = (path.name for path in INCLUDE.glob("kernelbind/*.h*"))
+        patterns = ("VX/*.h", "*/sycl.hpp", "sycl/ext/**/*.hpp")
+        others = {
+            str(path.relative_to(INCLUDE)) for each in patterns for path in INCLUDE.glob(each)
+        }
+        self.expect_listed("headers", [*ours, *others - {"VX/vx_constants.h"}])
 
     def test_commands_and_options(self) -> None:
         commands = re.findall(r"^  kernelbind ([a-z]+) ", output_of("kernelbind", "--help"), re.M)
@@ -101,7 +111,9 @@ class Lists(unittest.TestCase):
 
     def test_cmake(self) -> None:
         settings = re.findall(r"option\((KERNELBIND_\w+)", build_scripts())
+        settings += re.findall(r'set\((KERNELBIND_\w+) "" CACHE', text_of("cmake/*"))
         targets = re.findall(r"add_\w+\((kernelbind::\w+) ALIAS", build_scripts())
+        targets += re.findall(r"add_custom_target\((kernelbind_\w+)", text_of("cmake/Add*"))
         sycl = (f"add_sycl_to_target({word})" for word in keywords_of_add_sycl_to_target())
         self.expect_listed(
             "cmake", [*keywords_of_add_opencl_wrappers(), *sycl, *settings, *targets]

@@ -126,13 +126,17 @@ TEST_CASE("the check can be turned off, and is off under run-time macros", "[bou
                     contains("would write"));
 
   // The variable is read at a kernel's first launch on a queue.
-  const Queue first = new_queue(), second = new_queue();
-  {
-    const Variable off("KERNELBIND_BOUNDS", "off");
-    CHECK(reaches_driver(over(9, first), out));
+  std::vector<Queue> queues;
+  for (const std::string setting : {"off", "0", "on", "1"}) {
+    const Variable set("KERNELBIND_BOUNDS", setting.c_str());
+    how = over(9, queues.emplace_back(new_queue()));
+    if (setting == "off" || setting == "0")
+      CHECK(reaches_driver(how, out));
+    else
+      CHECK(reach_fill(&how, out, 1) == CL_INVALID_BUFFER_SIZE);
   }
   const Variable wrong("KERNELBIND_BOUNDS", "no");
-  how = over(8, second);
+  how = over(8, queues.emplace_back(new_queue()));
   CHECK_FAILS(reach_fill(&how, out, 1), CL_INVALID_VALUE, "KERNELBIND_BOUNDS is 'no'");
 }
 

@@ -157,6 +157,7 @@ TEST_CASE("malformed options are refused by name") {
   CHECK_FAILS(kb_define(set, nullptr, "1"), CL_INVALID_VALUE, "the macro's name is null");
   CHECK_FAILS(kb_add_include(set, "a.h", nullptr), CL_INVALID_VALUE, "the file's text is null");
   CHECK_FAILS(kb_add_options(set, "-DA x"), CL_INVALID_BUILD_OPTIONS, "'x'");
+  CHECK(kb_add_options(set, nullptr) == CL_SUCCESS);
   CHECK(std::string(kb_options_text(set)).empty());
 }
 

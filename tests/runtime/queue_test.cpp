@@ -3,6 +3,8 @@
 #include "basic.kb.h"
 #include "pair.kb.h"
 
+#include <kernelbind/queue.hpp>
+
 #include <algorithm>
 #include <thread>
 
@@ -145,6 +147,12 @@ TEST_CASE("a queue is flushed when another waits for its command") {
   CHECK(flushes_to_launch(second, b, c) == (status == CL_QUEUED && !is_board() ? 1 : 0));
   REQUIRE_OK(clSetUserEventStatus(gate, CL_COMPLETE));
   CHECK(read(sums, 1, second) == Ints{8});
+}
+
+TEST_CASE("kb::flush takes a raw queue") {
+  SKIP_UNLESS(!is_board(), "a flush on the calling thread");
+  const Queue queue = new_queue();
+  CHECK(spy::growth(spy::flushes, [&] { kb::flush(cl_command_queue{queue}); }) == 1);
 }
 
 TEST_CASE("many queues come and go") {

@@ -10,9 +10,11 @@ namespace {
 bool is_turned_on() {
   const char *value = os::variable("KERNELBIND_BOUNDS");
   const std::string_view setting = value ? value : "";
-  if (!setting.empty() && setting != "on" && setting != "off")
-    fail(CL_INVALID_VALUE, "KERNELBIND_BOUNDS is '", setting, "', but it must be 'on' or 'off'");
-  return setting != "off";
+  if (setting == "off" || setting == "0")
+    return false;
+  if (!setting.empty() && setting != "on" && setting != "1")
+    fail(CL_INVALID_VALUE, "KERNELBIND_BOUNDS is '", setting, "', but it must be on, off, 1 or 0");
+  return true;
 }
 
 } // namespace

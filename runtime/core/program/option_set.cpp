@@ -177,8 +177,7 @@ void kb_release_options(const kb_option_set *options) {
 
 cl_int kb_add_options(kb_option_set *options, const char *text) {
   return add_to_set(__func__, options, [&](Options &all) {
-    require(text, "the text");
-    all = all.followed_by(Options::parse_strictly(text));
+    all = all.followed_by(Options::parse_strictly(text ? text : ""));
   });
 }
 

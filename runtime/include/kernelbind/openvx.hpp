@@ -39,24 +39,26 @@ auto node_value(Given &&given) {
 
 /// It points into `value`.
 template <class Value>
-kb_node_arg node_argument(const Value &value) {
+kb_openvx_arg node_argument(const Value &value) {
   if constexpr (std::is_same_v<Value, vx_reference>) {
-    return {value, nullptr, 0};
+    return {value, nullptr, 0, {}};
   } else {
     const kb_arg raw = raw_argument(value);
     if (raw.identity == KB_IDENTITY_SVM)
       throw error(CL_INVALID_ARG_VALUE,
-                  "kb::create_node: a node cannot take shared virtual memory");
-    return {nullptr, raw.value,
-            is_object_parameter<Value> ? sizeof(cl_mem) : sizeof(plain_t<Value>)};
+                  "kb::openvx::create_node: a node cannot take shared virtual memory");
+    return {nullptr,
+            raw.value,
+            is_object_parameter<Value> ? sizeof(cl_mem) : sizeof(plain_t<Value>),
+            {}};
   }
 }
 
 template <class... Values>
 vx_node create_node_of(vx_graph graph, const kb_kernel *kernel, const kb_launch &how,
                        const Values &...values) {
-  const kb_node_arg arguments[] = {node_argument(values)..., {}};
-  vx_node node = kb_create_node(graph, kernel, &how, arguments, sizeof...(Values));
+  const kb_openvx_arg arguments[] = {node_argument(values)..., {}};
+  vx_node node = kb_openvx_create_node(graph, kernel, &how, arguments, sizeof...(Values));
   if (vxGetStatus(reinterpret_cast<vx_reference>(node)) != VX_SUCCESS)
     throw error(kb_last_status(), kb_last_error());
   return node;
@@ -69,6 +71,8 @@ vx_node create_node_as(type_list<Parameters...>, vx_graph graph, const kb_kernel
 }
 
 } // namespace detail
+
+namespace openvx {
 
 /// Adds a node that calls `kernel(how, arguments...)`, where any pointer may be given an OpenVX
 /// object, and any value a vx_scalar. Other arguments are copied or kept alive. Throws kb::error.
@@ -86,6 +90,7 @@ vx_node create_node(vx_graph graph, const Kernel &, const launch &how, Given &&.
   }
 }
 
+} // namespace openvx
 } // namespace kb
 
 #endif

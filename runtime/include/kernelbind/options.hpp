@@ -11,6 +11,9 @@
 KB_BEGIN_NAMES
 namespace kb {
 
+/// One reference to a kb_option_set, which handle() gives.
+using options_handle = detail::object<const kb_option_set *>;
+
 /// kb::options("-cl-mad-enable").define("TILE", 32).define<cl_float4>("T")
 ///
 /// Each addition changes a named object in place, and returns a new value from a const or a
@@ -20,7 +23,6 @@ namespace kb {
 /// It is also a std::string, as kb_options_text() gives it, because programs use
 /// kb::options(module) as one.
 class options : public std::string {
-  using reference = detail::object<const kb_option_set *>;
   template <class Text>
   using if_text = detail::require<std::is_convertible_v<const Text &, std::string> &&
                                   !std::is_base_of_v<options, Text>>;
@@ -41,7 +43,7 @@ public:
 
   /// Shares a C set, which cannot be added to afterwards.
   static options borrow(const kb_option_set *set) {
-    return options(reference(detail::retained(set)));
+    return options(options_handle(detail::retained(set)));
   }
 
   template <class Text, detail::require<std::is_assignable_v<std::string &, const Text &> &&
@@ -103,8 +105,8 @@ public:
     return more;
   }
 
-  /// A reference to the C form, which its handle() gives. That is null for no options.
-  reference raw() const {
+  /// The C form, which lasts as long as the result. It is null for no options.
+  options_handle raw() const {
     if (empty())
       return {};
     if (compare(kb_options_text(set_.handle())) == 0)
@@ -114,25 +116,25 @@ public:
   }
 
 private:
-  static reference parse(const std::string &text) {
+  static options_handle parse(const std::string &text) {
     kb_option_set *parsed = nullptr;
     detail::check(kb_create_options(detail::whole_text(text, "the options"), &parsed));
-    return reference(parsed);
+    return options_handle(parsed);
   }
 
-  explicit options(reference set)
+  explicit options(options_handle set)
       : std::string(kb_options_text(set.handle())), set_(std::move(set)) {}
 
   template <class Add>
   options &change(Add add_to) {
     kb_option_set *made = nullptr;
     detail::check(kb_copy_options(raw().handle(), &made));
-    reference owned(made);
+    options_handle owned(made);
     detail::check(add_to(made));
     return *this = options(std::move(owned));
   }
 
-  reference set_;
+  options_handle set_;
 };
 
 } // namespace kb

@@ -150,6 +150,9 @@ inline void set_default_queue(detail::any<cl_command_queue> chosen) {
   detail::check(kb_set_default_queue(chosen.raw));
 }
 
+/// Sends what is in a queue to its device, without waiting.
+inline void flush(detail::any<cl_command_queue> which = {}) { detail::check(kb_flush(which.raw)); }
+
 /// Waits for all that is in a queue.
 inline void finish(detail::any<cl_command_queue> which = {}) {
   detail::check(kb_finish(which.raw));

@@ -117,8 +117,8 @@ vx_status vxuMeanStdDev(vx_context context, vx_image input, vx_float32 *mean,
   return status;
 }
 
-vx_node kb_image_to_tensor_node(vx_graph graph, vx_image input, const vx_float32 mean[3],
-                                const vx_float32 norm[3], vx_tensor output) {
+vx_node kb_openvx_image_to_tensor_node(vx_graph graph, vx_image input, const vx_float32 mean[3],
+                                       const vx_float32 norm[3], vx_tensor output) {
   const auto part = [](const vx_float32 *values, int index) {
     return Argument(VX_TYPE_FLOAT32, values ? values + index : nullptr);
   };

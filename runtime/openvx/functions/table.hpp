@@ -12,7 +12,7 @@ constexpr Parameter may_omit(Parameter parameter) {
   return {parameter.direction, parameter.type, VX_PARAMETER_STATE_OPTIONAL};
 }
 
-/// The function of kb_image_to_tensor_node(), in the last library of an unregistered vendor.
+/// The function of kb_openvx_image_to_tensor_node(), in the last library of an unregistered vendor.
 inline constexpr vx_enum image_to_tensor_id = VX_KERNEL_BASE(VX_ID_DEFAULT, 0xff);
 
 std::vector<Function> color_functions();

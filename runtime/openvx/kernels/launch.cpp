@@ -4,6 +4,9 @@
 #include <kernelbind/memory.h>
 #include <kernelbind/openvx.h>
 
+#include <algorithm>
+#include <functional>
+
 namespace kernelbind::openvx {
 namespace {
 
@@ -57,9 +60,12 @@ public:
   ~LaunchKernel() override { kb_release_options(how_.options); }
 
   /// Takes the next argument, and returns its object if it is one.
-  DataPointer add_argument(const kb_node_arg &given) {
+  DataPointer add_argument(const kb_openvx_arg &given) {
     const auto index = static_cast<cl_uint>(parameters.size());
     const kb_parameter &parameter = kernel_.parameters[index];
+    if (std::ranges::any_of(given.reserved, std::identity()))
+      refuse(VX_ERROR_INVALID_PARAMETERS,
+             "kb_openvx_arg.reserved must be zero: initialise the whole struct");
     if (!given.object) {
       keep_value(index, given);
       parameters.push_back({VX_INPUT, VX_TYPE_INVALID, VX_PARAMETER_STATE_OPTIONAL});
@@ -127,7 +133,7 @@ private:
     return {static_cast<const std::byte *>(data), static_cast<const std::byte *>(data) + size};
   }
 
-  void keep_value(size_t index, const kb_node_arg &given) {
+  void keep_value(size_t index, const kb_openvx_arg &given) {
     const kb_parameter &parameter = kernel_.parameters[index];
     const size_t size = parameter.kind == KB_PARAMETER_VALUE ? parameter.size : sizeof(void *);
     if (!given.value)
@@ -137,7 +143,7 @@ private:
              given.size);
     // A number may have any bits, and so cannot be told from a handle.
     if (parameter.kind != KB_PARAMETER_VALUE && is_handle(*static_cast<void *const *>(given.value)))
-      refuse(VX_ERROR_INVALID_TYPE, "its value is an OpenVX object, which needs KB_NODE_OBJECT");
+      refuse(VX_ERROR_INVALID_TYPE, "its value is an OpenVX object, which needs KB_OPENVX_OBJECT");
     values_[index] = bytes_at(given.value, size);
     if (parameter.kind == KB_PARAMETER_SAMPLER) {
       samplers_.push_back(retain(*static_cast<const cl_sampler *>(given.value)));
@@ -163,8 +169,8 @@ private:
 
 using namespace kernelbind::openvx;
 
-vx_node kb_create_node(vx_graph graph, const kb_kernel *kernel, const kb_launch *how,
-                       const kb_node_arg *args, cl_uint count) {
+vx_node kb_openvx_create_node(vx_graph graph, const kb_kernel *kernel, const kb_launch *how,
+                              const kb_openvx_arg *args, cl_uint count) {
   return produce<vx_node>(__func__, graph, [&](Graph &found) {
     const auto launched = std::make_shared<LaunchKernel>(
         *found.context, required(kernel, "the kernel"), how ? *how : kb_launch{});

@@ -163,6 +163,10 @@ size_t add_local_memory(handler &group, size_t bytes) {
 void handler::add_kernel(const detail::outlined_kernel &outlined, const void *object,
                          const detail::launch_shape &shape) {
   detail::translating([&] {
+    if (outlined.version != 1)
+      detail::refuse(errc::kernel_not_supported, "a kernel's tables have version ",
+                     outlined.version, ", which kernelbind ", kb_version(),
+                     " cannot read: generate them again");
     const kb_kernel &kernel = *outlined.kernel;
     detail::device_command &command = *group_->command;
     detail::LaunchBuilder builder(*group_, kernel, shape);

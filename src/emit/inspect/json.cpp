@@ -86,7 +86,7 @@ private:
   }
 
   void write_access(const DescribedAccess &access) {
-    text("target", access.target);
+    text("name", access.target);
     text("access", access.is_write ? "write" : "read");
     text("file", access.location.file);
     json_.attribute("line", access.location.line);

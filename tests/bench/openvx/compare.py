@@ -102,7 +102,7 @@ def frames_to_tensors(contest: Contest, grey: np.ndarray) -> None:
     graph = library.make("vxCreateGraph", library.context)
     tensor = library.tensor(SIDE, vx.TYPE_FLOAT32)
     mean, norm = vx.array(c_float, 0, 0, 0), vx.array(c_float, 255, 255, 255)
-    library.make("kb_image_to_tensor_node", graph, frame, mean, norm, tensor)
+    library.make("kb_openvx_image_to_tensor_node", graph, frame, mean, norm, tensor)
     compare("NV12 to a tensor, in one node", graph, tensor)
 
     graph = library.make("vxCreateGraph", library.context)

@@ -77,7 +77,7 @@ TEST_CASE_METHOD(Frames, "a frame becomes a network's input in one node", "[func
   const vx_float32 mean[] = {120, 110, 100}, norm[] = {50, 60, 70};
   vx_image nv12 = frame(VX_DF_IMAGE_NV12), rgb = blank(VX_DF_IMAGE_RGB);
   vx_tensor tensor = vxCreateTensor(context, 4, dims, VX_TYPE_FLOAT32, 0);
-  kb_image_to_tensor_node(graph, nv12, mean, norm, tensor);
+  kb_openvx_image_to_tensor_node(graph, nv12, mean, norm, tensor);
   vxColorConvertNode(graph, nv12, rgb);
   REQUIRE(vxProcessGraph(graph) == VX_SUCCESS);
   std::vector<float> result(600);

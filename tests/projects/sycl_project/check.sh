@@ -39,6 +39,7 @@ expect() {
 }
 
 expect '42 23' "$([[ $generator == Makefile ]] && echo 1 || echo 3)"
+[[ $generator == Makefile ]] || grep -q -e --options-for=cpu=-cl-mad-enable build/parts.sycl/part.kb.c
 expect '42 23' 0
 if grep -E 'Building|Linking|\+\+' "$scratch/log"; then
   echo "a build with nothing to do did that" >&2

@@ -33,7 +33,26 @@ sycl::event fill(sycl::queue &q, sycl::buffer<int, N> &buffer, int value) {
   return q.fill(sycl::accessor(buffer, sycl::write_only, sycl::no_init), value);
 }
 
+struct LaterKernel {};
+
 } // namespace
+
+template <>
+struct sycl::detail::kernel_for<LaterKernel> {
+  static constexpr std::size_t device_size = 1, device_alignment = 1;
+  static const outlined_kernel &outlined() {
+    static const outlined_kernel later{2, nullptr, nullptr, false};
+    return later;
+  }
+};
+
+TEST_CASE("a kernel of a later release is refused") {
+  check_refused(errc::kernel_not_supported, "version 2", [] {
+    sycl::queue().submit([](sycl::handler &group) {
+      sycl::detail::handler_access::launch<void>(group, LaterKernel(), {1, {1, 1, 1}, {}, {}});
+    });
+  });
+}
 
 bool kernelbind::test::has_svm() { return kb::default_device().supports_svm(); }
 

@@ -51,7 +51,7 @@ struct argument {
 
 /// What generated code says of one kernel.
 struct outlined_kernel {
-  std::uint32_t version; ///< 1; a later version has more members.
+  std::uint32_t version; ///< 1. A later one may change all that follows, and is refused.
   const kb_kernel *kernel;
   const argument *arguments; ///< One for each parameter.
   bool loads_pointers;       ///< Whether it may follow pointers that it reads from memory.

@@ -6,7 +6,7 @@
 //@ let: across = ceil_div(width, 16)
 #include "grid.h"
 //@ define: A = "uchar", B = "uchar", OUT = "uchar", A_COUNT = 2, B_COUNT = 2, B_ROWS = 2,
-//@   OUT_COUNT = 2 * channels, U_PLACE = format - 2, BT601 = bt601 != 0,
+//@   OUT_COUNT = 2 * output_channels, U_PLACE = format - 2, BT601 = bt601 != 0,
 //@   RESTRICTED = restricted != 0
 //@ pass: map(plane0, plane0_offset, plane0_pitch, plane1, plane1_offset, plane1_pitch, output,
 //@   output_offset, output_pitch, width / 2, height) global(items_x, items_y)

@@ -201,6 +201,11 @@ TEST_CASE_METHOD(TwoQueues, "a launch on a mapped buffer is refused", "[order]")
       REQUIRE_OK(fill(how, shared));
     }
   }
+  SECTION("nor while the driver still counts a mapping that has ended") {
+    spy::stale_map_counts = 2; // before the probe, and after it
+    REQUIRE_OK(fill(how, shared));
+    CHECK(spy::stale_map_counts == 0);
+  }
   SECTION("nor if it waits for the host") {
     Event gate(clCreateUserEvent(kb_default_context(), nullptr));
     const kb_transfer elsewhere = on(second, true);

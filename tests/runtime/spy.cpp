@@ -23,7 +23,7 @@ extern "C" __declspec(dllimport) void *LoadLibraryA(const char *);
 namespace kernelbind::test::spy {
 
 std::atomic<int> arguments_set, launches, builds, flushes, markers;
-thread_local int allocations, next_launch_status, next_build_status;
+thread_local int allocations, next_launch_status, next_build_status, stale_map_counts;
 std::string_view hidden_extension;
 bool hides_logs;
 thread_local void (*inside_next_launch)();
@@ -104,6 +104,18 @@ SPY cl_int clGetDeviceInfo(cl_device_id device, cl_device_info param_name, size_
       !spy::hidden_extension.empty())
     if (char *at = std::strstr(static_cast<char *>(param_value), spy::hidden_extension.data()))
       std::fill_n(at, spy::hidden_extension.size(), ' ');
+  return status;
+}
+
+SPY cl_int clGetMemObjectInfo(cl_mem memobj, cl_mem_info param_name, size_t param_value_size,
+                              void *param_value, size_t *param_value_size_ret) {
+  static const auto real = REAL(clGetMemObjectInfo);
+  const cl_int status =
+      real(memobj, param_name, param_value_size, param_value, param_value_size_ret);
+  if (param_name == CL_MEM_MAP_COUNT && param_value && spy::stale_map_counts > 0) {
+    --spy::stale_map_counts;
+    ++*static_cast<cl_uint *>(param_value);
+  }
   return status;
 }
 

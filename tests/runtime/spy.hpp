@@ -23,6 +23,9 @@ extern thread_local void (*inside_next_launch)();
 /// clBuildProgram.
 extern thread_local int next_launch_status, next_build_status;
 
+/// How many of this thread's next queries of CL_MEM_MAP_COUNT find one mapping too many.
+extern thread_local int stale_map_counts;
+
 /// How much `counter` grows during `action`.
 template <class Counter, class Action>
 int growth(const Counter &counter, Action action) {

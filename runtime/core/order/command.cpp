@@ -6,6 +6,9 @@
 namespace kernelbind::order {
 namespace {
 
+/// PoCL lowers a buffer's count of mappings only after the unmap has shown as complete.
+constexpr std::chrono::milliseconds map_count_lag{100};
+
 bool is_unset_user_event(cl_event event) {
   return info<cl_command_type>(event, CL_EVENT_COMMAND_TYPE) == CL_COMMAND_USER &&
          status_of(event) > CL_COMPLETE;
@@ -82,8 +85,13 @@ void Command::refuse_mapped(std::span<const Use> uses) {
     cl_event marker = probe();
     if (!poll_until([&] { return status_of(marker) <= CL_COMPLETE; }) || status_of(marker) < 0)
       return;
-    forget_finished();
-    if (const char *found = state())
+    const char *found = nullptr;
+    const auto is_unmapped = [&] {
+      forget_finished();
+      found = state();
+      return !found;
+    };
+    if (!poll_until(is_unmapped, map_count_lag))
       fail(CL_INVALID_OPERATION, use.name, ' ', found, ": unmap it before the launch");
   }
 }

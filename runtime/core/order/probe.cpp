@@ -4,13 +4,11 @@
 #include "core/device/events.hpp"
 #include "support/info.hpp"
 
-#include <chrono>
 #include <thread>
 
 namespace kernelbind::order {
 namespace {
 
-constexpr std::chrono::seconds longest_poll{1};
 constexpr std::chrono::microseconds poll_interval{50};
 
 } // namespace
@@ -48,8 +46,8 @@ bool has_started(cl_event event, const DeviceFacts &device) {
          info<cl_command_type>(event, CL_EVENT_COMMAND_TYPE) != CL_COMMAND_USER;
 }
 
-bool poll_until(const std::function<bool()> &condition) {
-  const auto deadline = std::chrono::steady_clock::now() + longest_poll;
+bool poll_until(const std::function<bool()> &condition, std::chrono::milliseconds limit) {
+  const auto deadline = std::chrono::steady_clock::now() + limit;
   while (!condition()) {
     if (std::chrono::steady_clock::now() > deadline)
       return false;

@@ -4,6 +4,7 @@
 
 #include "core/order/history.hpp"
 
+#include <chrono>
 #include <functional>
 
 namespace kernelbind::order {
@@ -16,6 +17,7 @@ bool has_started(cl_event event, const DeviceFacts &device);
 
 /// Polls until `condition` holds, and is false if it gives up: the device may be waiting for
 /// something that this thread has yet to do.
-bool poll_until(const std::function<bool()> &condition);
+bool poll_until(const std::function<bool()> &condition,
+                std::chrono::milliseconds limit = std::chrono::seconds(1));
 
 } // namespace kernelbind::order

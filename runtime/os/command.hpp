@@ -20,4 +20,8 @@ void set_variable(const char *name, const char *value);
 /// Makes the allocator keep freed memory, which would otherwise be faulted in again page by page.
 void keep_freed_memory();
 
+/// Makes all threads allocate from one heap, so that each can use what another has freed. They then
+/// take turns at it. Call it before any thread starts.
+void share_one_heap();
+
 } // namespace kernelbind::os

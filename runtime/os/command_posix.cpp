@@ -52,4 +52,10 @@ void keep_freed_memory() {
 #endif
 }
 
+void share_one_heap() {
+#ifdef __GLIBC__
+  mallopt(M_ARENA_MAX, 1);
+#endif
+}
+
 } // namespace kernelbind::os

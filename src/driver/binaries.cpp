@@ -176,6 +176,8 @@ std::vector<offline::Object> read_objects(const std::vector<std::string> &links)
 
 void refuse_unknown_names(const offline::Settings &settings,
                           std::span<ir::Program *const> programs) {
+  if (settings.banks.empty() && settings.compute_units.empty())
+    return;
   std::set<std::string> kernels, buffers{""};
   for (const ir::Program *program : programs)
     for (const ir::Kernel &kernel : program->kernels) {

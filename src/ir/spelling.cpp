@@ -5,8 +5,9 @@
 namespace kernelbind::ir {
 
 std::string_view spelling(Scalar scalar) {
-  static constexpr std::array words{"bool", "char", "uchar", "short", "ushort", "int",
-                                    "uint", "long", "ulong", "half",  "float",  "double"};
+  static constexpr auto words =
+      std::to_array<std::string_view>({"bool", "char", "uchar", "short", "ushort", "int", "uint",
+                                       "long", "ulong", "half", "float", "double"});
   return words.at(static_cast<std::size_t>(scalar));
 }
 
@@ -20,23 +21,16 @@ bool is_number_type(std::string_view word) {
 std::string_view spelling(ParameterKind kind) { return info_of(kind).name; }
 
 std::string_view spelling(ImageKind kind) {
-  static constexpr std::array words{"image1d",
-                                    "image1d_array",
-                                    "image1d_buffer",
-                                    "image2d",
-                                    "image2d_array",
-                                    "image2d_depth",
-                                    "image2d_array_depth",
-                                    "image2d_msaa",
-                                    "image2d_array_msaa",
-                                    "image2d_msaa_depth",
-                                    "image2d_array_msaa_depth",
-                                    "image3d"};
+  static constexpr auto words = std::to_array<std::string_view>(
+      {"image1d", "image1d_array", "image1d_buffer", "image2d", "image2d_array", "image2d_depth",
+       "image2d_array_depth", "image2d_msaa", "image2d_array_msaa", "image2d_msaa_depth",
+       "image2d_array_msaa_depth", "image3d"});
   return words.at(static_cast<std::size_t>(kind));
 }
 
 std::string_view spelling(Access access) {
-  static constexpr std::array words{"none", "read", "write", "read_write"};
+  static constexpr auto words =
+      std::to_array<std::string_view>({"none", "read", "write", "read_write"});
   return words.at(static_cast<std::size_t>(access));
 }
 
@@ -48,14 +42,15 @@ std::string declaration(const Parameter &parameter) {
   return declaration(parameter.written_type, parameter.name);
 }
 
-std::string declaration(std::string type, const std::string &name) {
-  if (name.empty())
-    return type;
+std::string declaration(std::string_view type, std::string_view name) {
+  const auto [before, gap, after] = declaration_parts(type, name);
+  return std::string(before).append(gap).append(name).append(after);
+}
+
+std::array<std::string_view, 3> declaration_parts(std::string_view type, std::string_view name) {
   // The name of a pointer to an array stands inside the brackets: `float (*rows)[4]`.
-  const std::size_t brackets = type.find(")[");
-  const std::size_t place = brackets == std::string::npos ? type.size() : brackets;
-  const bool follows_star = place > 0 && type[place - 1] == '*';
-  return type.insert(place, (follows_star ? "" : " ") + name);
+  const std::string_view before = type.substr(0, type.find(")["));
+  return {before, name.empty() || before.ends_with('*') ? "" : " ", type.substr(before.size())};
 }
 
 } // namespace kernelbind::ir

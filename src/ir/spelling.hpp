@@ -19,6 +19,8 @@ bool is_number_type(std::string_view word);
 /// The parameter as the user wrote it: `global const real *x`.
 std::string declaration(const Parameter &parameter);
 /// `name` may be empty.
-std::string declaration(std::string type, const std::string &name);
+std::string declaration(std::string_view type, std::string_view name);
+/// The same without a copy: the type ahead of the name, the gap, and the type after the name.
+std::array<std::string_view, 3> declaration_parts(std::string_view type, std::string_view name);
 
 } // namespace kernelbind::ir

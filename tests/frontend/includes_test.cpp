@@ -31,6 +31,21 @@ TEST_CASE("the user's own #line holds across an include") {
   CHECK(embedded(files).kernel().required_group_size == ir::Extent{51, 7, 1});
 }
 
+TEST_CASE("what follows code on a line decides whether the next is a directive") {
+  const auto includes = [](const std::string &line, const std::string &rest) {
+    const auto files =
+        Snippet("#ifdef ON\n" + line + "\n#include \"h.h\"\n" + rest + "\n#endif\n" + probe("k"))
+            .with("h.h", "int from_header;\n");
+    return files.program().source.find("from_header") != std::string::npos;
+  };
+  CHECK(includes("int a, b;", ""));
+  CHECK(includes("int a, b; \"/*\"", "*/"));
+  CHECK(includes("int a, b; '/*'", "*/"));
+  CHECK_FALSE(includes("int a, b; /*", "*/"));
+  CHECK_FALSE(includes("int a, b; \\", ""));
+  CHECK_FALSE(includes("int a, b; ?\?/", ""));
+}
+
 TEST_CASE("random trees of includes act the same once embedded") {
   std::mt19937 random(GENERATE(range(0U, 25U)));
   Snippet files(probe_macros + random_text(random, 0));

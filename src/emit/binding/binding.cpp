@@ -9,10 +9,10 @@
 #include "support/strings.hpp"
 
 #include <fmt/format.h>
+#include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringMap.h>
-#include <llvm/ADT/StringSet.h>
 
 #include <algorithm>
 #include <map>
@@ -34,7 +34,7 @@ struct Declared {
 /// Drops repeats, and puts the file's name before a name that two files use for different things.
 template <class T>
 std::vector<Declared<T>> merge(std::vector<Declared<T>> declared, const ir::Module &module) {
-  llvm::StringSet<> names;
+  llvm::DenseSet<llvm::StringRef> names(static_cast<unsigned>(declared.size()));
   if (std::ranges::all_of(declared,
                           [&](const auto &entry) { return names.insert(entry.name).second; }))
     return declared;
@@ -161,7 +161,7 @@ private:
   }
 
   Name wanted(const std::string &name) const {
-    return {binding_.name + '_' + prefix_ + name, name};
+    return {llvm::join_items("", binding_.name, "_", prefix_, name), name};
   }
 
   template <class T>
@@ -227,12 +227,14 @@ private:
   }
 
   void bind_companions(Wrapper &wrapper) {
-    const std::string c = binding_.name + '_' + wrapper.lookup_name;
-    const std::string cpp = wrapper.lookup_name.substr(prefix_.size());
-    wrapper.c_bind = c_scope_.claim(c + "_bind");
-    wrapper.c_with = c_scope_.claim(c + "_with");
-    wrapper.args_type = {c_scope_.claim(c + "_args"), cpp_scope_.claim(cpp + "_args")};
-    wrapper.cpp_type = cpp_scope_.claim(cpp + "_kernel");
+    const llvm::StringRef c = wrapper.lookup_name, cpp = c.substr(prefix_.size());
+    const auto claim_c = [&](llvm::StringRef suffix) {
+      return c_scope_.claim(llvm::join_items("", binding_.name, "_", c, suffix));
+    };
+    wrapper.c_bind = claim_c("_bind");
+    wrapper.c_with = claim_c("_with");
+    wrapper.args_type = {claim_c("_args"), cpp_scope_.claim(llvm::join_items("", cpp, "_args"))};
+    wrapper.cpp_type = cpp_scope_.claim(llvm::join_items("", cpp, "_kernel"));
   }
 
   void bind_arguments(Wrapper &wrapper) const {
@@ -244,8 +246,7 @@ private:
            parameter.name.empty() ? fmt::format("arg{}", wrapper.arguments.size()) : parameter.name,
            written_name(type.base, parameter) + type.extents});
     }
-    std::vector<std::string *> names;
-    names.reserve(wrapper.arguments.size());
+    llvm::SmallVector<std::string *, 16> names;
     for (Argument &argument : wrapper.arguments)
       names.push_back(&argument.name);
     Scope(Place::Member, &c_scope_).claim_all(names);
@@ -306,7 +307,7 @@ std::string module_id(const Binding &binding, const Naming &naming) {
   }
   for (const Variant &variant : binding.variants)
     for (const Wrapper &wrapper : variant.wrappers) {
-      text += wrapper.lookup_name + '(';
+      text.append(wrapper.lookup_name).push_back('(');
       for (const ir::Parameter &parameter : wrapper.kernel->parameters)
         text.append(parameter.device_spelling)
             .append(binding.host_types[wrapper.program][parameter.type].base)
@@ -321,11 +322,22 @@ void insert_digests(std::vector<File> &files, std::string_view earlier) {
   const std::string current = digest(files.front().text);
   const auto replace = [](std::string &text, std::string_view from, std::string_view to) {
     for (std::size_t at = text.find(from); at != std::string::npos; at = text.find(from, at))
-      text.replace(at, from.size(), to);
+      to.copy(&text[at], from.size());
   };
   replace(files.front().text, current_digest_placeholder, current);
   for (File &file : files)
     replace(file.text, code_digest_placeholder, earlier.empty() ? current : earlier);
+}
+
+std::string room_for_kernels(const Binding &binding) {
+  constexpr std::size_t bytes_for_kernel = 1024, bytes_for_parameter = 320;
+  std::size_t bytes = 0;
+  for (const Variant &variant : binding.variants)
+    for (const Wrapper &wrapper : variant.wrappers)
+      bytes += bytes_for_kernel + bytes_for_parameter * wrapper.arguments.size();
+  std::string text;
+  text.reserve(bytes);
+  return text;
 }
 
 std::string source_names(const Binding &binding) {
@@ -341,14 +353,22 @@ std::string wrapper_comment(const Wrapper &wrapper) {
   const ir::Kernel &kernel = *wrapper.kernel;
   if (kernel.network)
     return doc_comment(kernel.doc);
-  std::vector<std::string> parameters;
-  parameters.reserve(kernel.parameters.size());
-  for (const ir::Parameter &parameter : kernel.parameters)
-    parameters.push_back(ir::declaration(parameter));
-  return doc_comment(concat(kernel.doc, kernel.doc.empty() ? "" : "\n\n",
-                            support::printable(kernel.location.file), ":", kernel.location.line,
-                            ": kernel void ", kernel.name, "(", comma_list(parameters, "    "),
-                            ")"));
+  CommaList parameters("    ");
+  for (const ir::Parameter &parameter : kernel.parameters) {
+    const auto [before, gap, after] = ir::declaration_parts(parameter.written_type, parameter.name);
+    parameters.add({before, gap, parameter.name, after});
+  }
+  const llvm::SmallString<512> text{kernel.doc,
+                                    kernel.doc.empty() ? "" : "\n\n",
+                                    support::printable(kernel.location.file),
+                                    ":",
+                                    std::to_string(kernel.location.line),
+                                    ": kernel void ",
+                                    kernel.name,
+                                    "(",
+                                    parameters.text(),
+                                    ")"};
+  return doc_comment(text.str());
 }
 
 Binding bind(const ir::Module &module, const Naming &naming) {

@@ -97,6 +97,10 @@ Binding bind(const ir::Module &module, const Naming &naming);
 /// id keeps that.
 void insert_digests(std::vector<File> &files, std::string_view earlier = {});
 
+/// An empty text that a typical file of the module fits in. Growing to tens of megabytes would copy
+/// the text and touch twice the pages, and room that stays unused is never touched.
+std::string room_for_kernels(const Binding &binding);
+
 /// The module's kernel files, for the comment that begins each generated file.
 std::string source_names(const Binding &binding);
 

@@ -1,6 +1,6 @@
 #include "emit/binding/names.hpp"
 
-#include <llvm/ADT/DenseSet.h>
+#include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Path.h>
 
@@ -10,20 +10,29 @@
 namespace kernelbind::emit {
 namespace {
 
-using WordSet = llvm::DenseSet<llvm::StringRef>;
-
-WordSet read_words(std::string_view file) {
-  static const std::map<std::string_view, std::string_view> lists = {
+/// For each word of the lists, the first place that rules it out.
+llvm::DenseMap<llvm::StringRef, Place> read_reserved_words() {
+  const std::map<std::string_view, std::string_view> lists = {
 #include "reserved_names.inc"
   };
-  constexpr std::size_t typical_length = 12;
-  const llvm::StringRef text = lists.at(file);
-  WordSet words(static_cast<unsigned>(text.size() / typical_length));
-  for (const char *start = text.begin(); start < text.end();) {
-    const char *end = std::find_if(start, text.end(), [](char c) { return c <= ' '; });
-    words.insert(llvm::StringRef(start, end - start));
-    start = end + 1;
-  }
+  constexpr unsigned about_all = 5000;
+  llvm::DenseMap<llvm::StringRef, Place> words(about_all);
+  const auto read = [&](std::string_view file, Place place) {
+    const llvm::StringRef text = lists.at(file);
+    for (const char *start = text.begin(); start < text.end();) {
+      const char *end = std::find_if(start, text.end(), [](char c) { return c <= ' '; });
+      const std::string_view word(start, end);
+      const bool could_hide_a_type = word == "size_t" || word.starts_with("cl_");
+      const Place first = place == Place::File && could_hide_a_type ? Place::Member : place;
+      Place &known = words.try_emplace(word, first).first->second;
+      known = std::min(known, first);
+      start = end + 1;
+    }
+  };
+  read("keywords.txt", Place::Member);
+  read("macros.txt", Place::Member);
+  read("calls.txt", Place::Namespace);
+  read("globals.txt", Place::File);
   return words;
 }
 
@@ -35,21 +44,17 @@ bool has_reserved_prefix(std::string_view name) {
     return false;
   const bool is_compilers =
       name.size() > 1 && name[0] == '_' && (name[1] == '_' || (name[1] >= 'A' && name[1] <= 'Z'));
-  return is_compilers || name.starts_with("kb_") || name.starts_with("KB_") ||
-         name.starts_with("KERNELBIND_") || name.starts_with("CL_");
+  const auto starts = [&](llvm::StringRef prefix) {
+    return llvm::StringRef(name).starts_with(prefix);
+  };
+  return is_compilers || starts("kb_") || starts("KB_") || starts("KERNELBIND_") || starts("CL_");
 }
 
 bool is_reserved(std::string_view name, Place place) {
-  static const WordSet keywords = read_words("keywords.txt");
-  static const WordSet macros = read_words("macros.txt");
-  static const WordSet calls = read_words("calls.txt");
-  static const WordSet globals = read_words("globals.txt");
-  if (name == "kb" || has_reserved_prefix(name) || keywords.contains(name) || macros.contains(name))
-    return true;
-  if (place != Place::Member && calls.contains(name))
-    return true;
-  const bool could_hide_a_type = name == "size_t" || name.starts_with("cl_");
-  return (place == Place::File || could_hide_a_type) && globals.contains(name);
+  static const auto words = read_reserved_words();
+  const auto found = words.find(name);
+  return name == "kb" || has_reserved_prefix(name) ||
+         (found != words.end() && place >= found->second);
 }
 
 } // namespace
@@ -75,13 +80,14 @@ bool Scope::is_taken(const std::string &name) const {
 }
 
 std::string Scope::claim(std::string wanted) {
-  claim_all({&wanted});
+  claim_all(&wanted);
   return wanted;
 }
 
-void Scope::claim_all(const std::vector<std::string *> &names) {
+void Scope::claim_all(llvm::ArrayRef<std::string *> names) {
   const auto take = [&](const std::string &name) {
-    return !is_taken(name) && !is_reserved(name, place_) && taken_.insert(name).second;
+    return !(outer_ && outer_->is_taken(name)) && !is_reserved(name, place_) &&
+           taken_.insert(name).second;
   };
   std::vector<std::string *> renamed;
   for (std::string *name : names) {

@@ -1,10 +1,12 @@
 // Turns any name that OpenCL C or a file system allows into one that C and C++ allow.
 #pragma once
 
+#include <llvm/ADT/ArrayRef.h>
+#include <llvm/ADT/StringSet.h>
+#include <llvm/Support/Allocator.h>
+
 #include <string>
 #include <string_view>
-#include <unordered_set>
-#include <vector>
 
 namespace kernelbind::emit {
 
@@ -34,14 +36,14 @@ public:
 
   /// Changes the names in place. Those that need no change are claimed first, so `class_` keeps its
   /// name even if there is a `class` too.
-  void claim_all(const std::vector<std::string *> &names);
+  void claim_all(llvm::ArrayRef<std::string *> names);
 
   bool is_taken(const std::string &name) const;
 
 private:
   Place place_;
   const Scope *outer_;
-  std::unordered_set<std::string> taken_;
+  llvm::StringSet<llvm::BumpPtrAllocator> taken_;
 };
 
 } // namespace kernelbind::emit

@@ -10,26 +10,29 @@
 namespace kernelbind::emit {
 namespace {
 
-std::string render_wrapper(const Binding &binding, const Wrapper &wrapper) {
-  std::vector<std::string> parameters{"const kb_launch *kb_how"}, values, named_values;
-  std::string members;
+void append_wrapper(std::string &out, const Binding &binding, const Wrapper &wrapper) {
+  static const Template usual = template_named("c/kernel.h.in");
+  static const Template nullary = template_named("c/nullary_kernel.h.in");
+  CommaList parameters("    "), bind_parameters("    "), values("      "), named_values("      ");
+  parameters.add({"const kb_launch *kb_how"});
+  bind_parameters.add({"kb_bound **kb_result"});
+  llvm::SmallString<256> members;
   for (const Argument &argument : wrapper.arguments) {
-    const std::string_view type = ir::info_of(argument.parameter->kind).c_type;
-    parameters.push_back(concat(type.empty() ? argument.type : type, " ", argument.name));
-    members += concat("  ", parameters.back(), ";\n");
-    values.push_back(concat("{&", argument.name, ", 0}"));
-    named_values.push_back(concat("{&kb_named->", argument.name, ", 0}"));
+    const std::string_view fixed_type = ir::info_of(argument.parameter->kind).c_type;
+    const std::string_view type = fixed_type.empty() ? argument.type : fixed_type;
+    parameters.add({type, " ", argument.name});
+    bind_parameters.add({type, " ", argument.name});
+    members.append({"  ", type, " ", argument.name, ";\n"});
+    values.add({"{&", argument.name, ", 0}"});
+    named_values.add({"{&kb_named->", argument.name, ", 0}"});
   }
-  const std::string launch_parameters = comma_list(parameters, "    ");
-  parameters.front() = "kb_bound **kb_result";
-  return fill(wrapper.arguments.empty() ? "c/nullary_kernel.h.in" : "c/kernel.h.in",
-              "comment"_a = wrapper_comment(wrapper), "name"_a = wrapper.name.c,
+  (wrapper.arguments.empty() ? nullary : usual)
+      .append(out, "comment"_a = wrapper_comment(wrapper), "name"_a = wrapper.name.c,
               "bind"_a = wrapper.c_bind, "with"_a = wrapper.c_with,
               "args_type"_a = wrapper.args_type.c, "tables"_a = binding.tables,
-              "index"_a = wrapper.index, "parameters"_a = launch_parameters,
-              "bind_parameters"_a = comma_list(parameters, "    "), "members"_a = members,
-              "values"_a = comma_list(values, "      "),
-              "named_values"_a = comma_list(named_values, "      "));
+              "index"_a = wrapper.index, "parameters"_a = parameters.text(),
+              "bind_parameters"_a = bind_parameters.text(), "members"_a = members.str(),
+              "values"_a = values.text(), "named_values"_a = named_values.text());
 }
 
 std::string render_definitions(const Binding &binding) {
@@ -49,7 +52,7 @@ std::string render_definitions(const Binding &binding) {
 } // namespace
 
 std::string render_c_header(const Binding &binding) {
-  std::string declarations;
+  std::string declarations = room_for_kernels(binding);
   std::size_t kernel_count = 0;
   for (const Variant &variant : binding.variants) {
     kernel_count += variant.wrappers.size();
@@ -63,19 +66,20 @@ std::string render_c_header(const Binding &binding) {
                "name"_a = constant.name.c, "value"_a = constant.value);
     for (const Wrapper &wrapper : variant.wrappers)
       if (wrapper.is_declared())
-        declarations += render_wrapper(binding, wrapper);
+        append_wrapper(declarations, binding, wrapper);
   }
   std::vector<std::string_view> names;
   add_parameter_names(binding, names);
   for (const ir::Program &program : binding.module->programs)
     add_member_names(program, names);
   const MacroGuard macros(std::move(names));
-  return fill("c/module.h.in", "suspend_macros"_a = macros.begin, "restore_macros"_a = macros.end,
-              "sources"_a = source_names(binding), "name"_a = binding.name,
-              "tables"_a = binding.tables,
+  return template_named("c/module.h.in")
+      .around(std::move(declarations), "suspend_macros"_a = macros.begin,
+              "restore_macros"_a = macros.end, "sources"_a = source_names(binding),
+              "name"_a = binding.name, "tables"_a = binding.tables,
               "kernel_count"_a = kernel_count == 0 ? "" : std::to_string(kernel_count),
               "module_function"_a = binding.c_module_function,
-              "definitions"_a = render_definitions(binding), "declarations"_a = declarations);
+              "definitions"_a = render_definitions(binding));
 }
 
 } // namespace kernelbind::emit

@@ -10,6 +10,8 @@
 #include <fmt/format.h>
 #include <llvm/ADT/StringExtras.h>
 
+#include <map>
+
 namespace kernelbind::emit {
 namespace {
 
@@ -23,13 +25,15 @@ struct Passing {
 Passing passing(const ir::Program &program, const Argument &argument, TypeNames &names) {
   const ir::Parameter &parameter = *argument.parameter;
   const std::string type = names.qualified(argument.type);
-  if (parameter.kind != ir::ParameterKind::Value)
-    return {names.alias(
-        argument,
-        substitute(ir::info_of(parameter.kind).cpp_type, "element"_a = type,
-                   "const"_a = parameter.declared_access == ir::Access::Read ? "const " : "",
-                   "image"_a = ir::spelling(ir::storage_kind(parameter.image)),
-                   "access"_a = ir::spelling(parameter.declared_access)))};
+  if (parameter.kind != ir::ParameterKind::Value) {
+    std::string text;
+    Template(ir::info_of(parameter.kind).cpp_type)
+        .append(text, "element"_a = type,
+                "const"_a = parameter.declared_access == ir::Access::Read ? "const " : "",
+                "image"_a = ir::spelling(ir::storage_kind(parameter.image)),
+                "access"_a = ir::spelling(parameter.declared_access));
+    return {names.alias(argument, std::move(text))};
+  }
   if (argument.type == "cl_half")
     return {"kb::arg::half"};
   const auto &shape = program.types[parameter.type].shape;
@@ -40,33 +44,65 @@ Passing passing(const ir::Program &program, const Argument &argument, TypeNames 
           std::holds_alternative<ir::Record>(shape) || std::holds_alternative<ir::Vector>(shape)};
 }
 
-std::string render_object(const Binding &binding, const Wrapper &wrapper, TypeNames &names) {
-  std::vector<std::string> parameters{"const kb::launch &kb_how"}, values, named_values;
-  std::string members;
-  for (const Argument &argument : wrapper.arguments) {
-    const Passing how = passing(binding.module->programs[wrapper.program], argument, names);
-    parameters.push_back(how.by_reference ? concat("const ", how.type, " &", argument.name)
-                                          : concat(how.type, " ", argument.name));
-    members += concat("  kb::arg::named<", how.type, "> ", argument.name, ";\n");
-    values.push_back(how.is_plain_data ? concat("{&", argument.name, ", 0}")
-                                       : argument.name + ".raw()");
-    named_values.push_back(concat("kb_named.", argument.name, ".raw()"));
+/// Most of a variant's arguments are like an earlier one.
+class Passings {
+public:
+  explicit Passings(TypeNames &names) : names_(names) {}
+
+  const Passing &of(const ir::Program &program, const Argument &argument) {
+    const ir::Parameter &parameter = *argument.parameter;
+    const auto [entry, is_new] =
+        known_.try_emplace({&program.types[parameter.type], parameter.kind,
+                            parameter.declared_access, parameter.image, argument.type});
+    if (is_new)
+      entry->second = passing(program, argument, names_);
+    return entry->second;
   }
-  const std::string launch_parameters = comma_list(parameters, "      ");
-  parameters.erase(parameters.begin());
-  return fill(wrapper.arguments.empty() ? "cpp/nullary_kernel.hpp.in" : "cpp/kernel.hpp.in",
-              "comment"_a = wrapper_comment(wrapper), "name"_a = wrapper.name.cpp,
+
+private:
+  using Key =
+      std::tuple<const ir::Type *, ir::ParameterKind, ir::Access, ir::ImageKind, std::string_view>;
+  TypeNames &names_;
+  std::map<Key, Passing> known_;
+};
+
+void append_object(std::string &out, const Binding &binding, const Wrapper &wrapper,
+                   Passings &passings) {
+  static const Template usual = template_named("cpp/kernel.hpp.in");
+  static const Template nullary = template_named("cpp/nullary_kernel.hpp.in");
+  CommaList parameters("      "), bind_parameters("      ");
+  CommaList values("        "), named_values("        ");
+  parameters.add({"const kb::launch &kb_how"});
+  llvm::SmallString<256> members;
+  for (const Argument &argument : wrapper.arguments) {
+    const Passing &how = passings.of(binding.module->programs[wrapper.program], argument);
+    for (CommaList *list : {&parameters, &bind_parameters})
+      if (how.by_reference)
+        list->add({"const ", how.type, " &", argument.name});
+      else
+        list->add({how.type, " ", argument.name});
+    members.append({"  kb::arg::named<", how.type, "> ", argument.name, ";\n"});
+    if (how.is_plain_data)
+      values.add({"{&", argument.name, ", 0}"});
+    else
+      values.add({argument.name, ".raw()"});
+    named_values.add({"kb_named.", argument.name, ".raw()"});
+  }
+  (wrapper.arguments.empty() ? nullary : usual)
+      .append(out, "comment"_a = wrapper_comment(wrapper), "name"_a = wrapper.name.cpp,
               "type"_a = wrapper.cpp_type, "args_type"_a = wrapper.args_type.cpp,
               "tables"_a = binding.tables, "index"_a = wrapper.index,
-              "parameters"_a = launch_parameters,
-              "bind_parameters"_a = comma_list(parameters, "      "), "members"_a = members,
-              "values"_a = comma_list(values, "        "),
-              "named_values"_a = comma_list(named_values, "        "));
+              "parameters"_a = parameters.text(), "bind_parameters"_a = bind_parameters.text(),
+              "members"_a = members.str(), "values"_a = values.text(),
+              "named_values"_a = named_values.text());
 }
 
-std::string render_declarations(const Binding &binding, const Variant &variant) {
+/// Appends to `text`.
+std::string render_declarations(const Binding &binding, const Variant &variant,
+                                std::string text = {}) {
   TypeNames names(binding, variant);
-  std::string text = variant.types.empty() && variant.constants.empty() ? "" : "\n";
+  if (!variant.types.empty() || !variant.constants.empty())
+    text += '\n';
   for (const TypeName &type : variant.types)
     text +=
         fill("cpp/type.hpp.in", "name"_a = type.name.cpp, "scope"_a = "", "target"_a = type.name.c);
@@ -74,11 +110,17 @@ std::string render_declarations(const Binding &binding, const Variant &variant) 
     text += fill(constant.is_macro() ? "cpp/export.hpp.in" : "cpp/constant.hpp.in",
                  "name"_a = constant.name.cpp, "target"_a = constant.name.c,
                  "type"_a = names.qualified(constant.type), "tables"_a = binding.tables);
-  std::string objects;
+  // The objects need the aliases ahead of them, and the aliases are known once all are seen.
+  Passings passings(names);
   for (const Wrapper &wrapper : variant.wrappers)
     if (wrapper.is_declared())
-      objects += render_object(binding, wrapper, names);
-  return text + names.aliases() + objects;
+      for (const Argument &argument : wrapper.arguments)
+        passings.of(binding.module->programs[wrapper.program], argument);
+  text += names.aliases();
+  for (const Wrapper &wrapper : variant.wrappers)
+    if (wrapper.is_declared())
+      append_object(text, binding, wrapper, passings);
+  return text;
 }
 
 std::string render_selection(const Binding &binding, const Variant &variant,
@@ -141,12 +183,14 @@ std::vector<std::string_view> plain_names(const Binding &binding) {
 std::string render_cpp_header(const Binding &binding) {
   const Variant &first = binding.variants.front();
   const MacroGuard macros(plain_names(binding));
-  return fill("cpp/module.hpp.in", "suspend_macros"_a = macros.begin,
+  std::string declarations = first.name.empty()
+                                 ? render_declarations(binding, first, room_for_kernels(binding))
+                                 : render_variants(binding);
+  return template_named("cpp/module.hpp.in")
+      .around(std::move(declarations), "suspend_macros"_a = macros.begin,
               "restore_macros"_a = macros.end, "sources"_a = source_names(binding),
               "name"_a = binding.name, "namespace"_a = binding.cpp_namespace,
-              "kernel_names"_a = render_kernel_names(binding), "tables"_a = binding.tables,
-              "declarations"_a = first.name.empty() ? render_declarations(binding, first)
-                                                    : render_variants(binding));
+              "kernel_names"_a = render_kernel_names(binding), "tables"_a = binding.tables);
 }
 
 } // namespace kernelbind::emit

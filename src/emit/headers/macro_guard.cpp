@@ -14,11 +14,13 @@ MacroGuard::MacroGuard(std::vector<std::string_view> names) {
   std::erase_if(names, [&](std::string_view name) {
     return !seen.insert(name).second || !can_undefine(name);
   });
+  const Template suspend = template_named("c/suspend_macro.h.in");
+  const Template restore = template_named("c/restore_macro.h.in");
   for (const std::string_view name : names)
-    begin += fill("c/suspend_macro.h.in", "name"_a = name);
+    suspend.append(begin, "name"_a = name);
   // In reverse, because GCC searches for each macro from the last one pushed.
   for (const std::string_view name : llvm::reverse(names))
-    end += fill("c/restore_macro.h.in", "name"_a = name);
+    restore.append(end, "name"_a = name);
 }
 
 void add_parameter_names(const Binding &binding, std::vector<std::string_view> &names) {

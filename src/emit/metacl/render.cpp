@@ -28,16 +28,16 @@ std::string flags(const Style &style) {
 
 struct Arguments {
   Arguments(const Wrapper &wrapper, const std::vector<HostType> &types) {
-    std::vector<std::string> values;
+    CommaList values("      ");
     for (const Argument &argument : wrapper.arguments) {
       const std::string_view type = ir::info_of(argument.parameter->kind).c_type;
       const bool is_pointer = type == "cl_mem"; // MetaCL takes memory objects by their address.
       parameters += concat(",\n    ", type.empty() ? types[argument.parameter->type].base : type,
                            is_pointer ? " *" : " ", argument.name);
-      values.push_back(concat(is_pointer ? "{" : "{&", argument.name, ", 0}"));
+      values.add({is_pointer ? "{" : "{&", argument.name, ", 0}"});
     }
     // C has no empty arrays.
-    list = values.empty() ? "{KB_NULL, 0}" : comma_list(values, "      ");
+    list = values.text().empty() ? "{KB_NULL, 0}" : values.text();
   }
 
   std::string parameters;

@@ -4,8 +4,10 @@
 #include "emit/text/literals.hpp"
 #include "ir/digests.hpp"
 
+#include <llvm/ADT/StringMap.h>
+#include <llvm/Support/Allocator.h>
+
 #include <map>
-#include <unordered_map>
 
 namespace kernelbind::emit {
 namespace {
@@ -13,12 +15,19 @@ namespace {
 class TextBackend final : public Backend {
 public:
   TextBackend(const Binding &binding, bool embeds_as_text)
-      : binding_(binding), embeds_as_text_(embeds_as_text) {}
+      : binding_(binding), embeds_as_text_(embeds_as_text) {
+    definitions = room_for_kernels(binding);
+  }
 
   Pointer<char> string(std::string_view text) override { return {string_literal(text)}; }
 
   Items<const char *> pieces(std::string_view text) override {
-    return {concat("\n", string_pieces(text), "    KB_NULL"), {nullptr}};
+    constexpr std::size_t bytes_for_short_text = 64;
+    std::string items = "\n";
+    items.reserve(text.size() + text.size() / 2 + bytes_for_short_text);
+    append_pieces(items, text);
+    items += "    KB_NULL";
+    return {std::move(items), {nullptr}};
   }
 
   /// Programs that share the bytes share the array.
@@ -53,19 +62,21 @@ private:
   /// An array is defined once for equal text, so variants share their source.
   Pointer<void> define(std::string_view type, std::string_view role, std::string text,
                        std::span<const std::byte>) override {
-    const auto [entry, fresh] = arrays_.try_emplace(std::move(text));
+    const auto [entry, fresh] = arrays_.try_emplace(text);
     if (fresh) {
-      entry->second = concat(binding_.tables, "_", role, "_", arrays_.size());
-      definitions +=
-          fill("c/array.c.in", "type"_a = type, "name"_a = entry->second, "items"_a = entry->first);
+      const llvm::SmallString<128> name{binding_.tables, "_", role, "_",
+                                        std::to_string(arrays_.size())};
+      entry->second = name.str().copy(arrays_.getAllocator());
+      array_.append(definitions, "type"_a = type, "name"_a = entry->second, "items"_a = text);
     }
-    return {entry->second};
+    return {entry->second.str()};
   }
 
   const Binding &binding_;
   bool embeds_as_text_;
   std::map<const std::string *, std::string> binaries_;
-  std::unordered_map<std::string, std::string> arrays_;
+  llvm::StringMap<llvm::StringRef, llvm::BumpPtrAllocator> arrays_;
+  Template array_ = template_named("c/array.c.in");
 };
 
 } // namespace
@@ -77,15 +88,17 @@ CSource render_tables(const Binding &binding, std::string_view header, bool has_
   const auto [kernels, programs, extension] =
       describe_module(binding, {concat("&", prefix, "_module")}, out);
   if (kernels.size() != 0)
-    out.definitions += fill("c/kernels.c.in", "tables"_a = prefix, "rows"_a = kernels.text);
+    template_named("c/kernels.c.in")
+        .append(out.definitions, "tables"_a = prefix, "rows"_a = kernels.text);
   const std::string hooks =
       has_hooks ? fill("c/hooks.c.in", "tables"_a = prefix, "extension"_a = extension.text) : "";
-  return {fill("c/module.c.in", "sources"_a = source_names(binding), "name"_a = binding.name,
-               "tables"_a = prefix, "header"_a = header, "hooks"_a = hooks,
-               "data"_a = out.definitions, "programs"_a = programs.text,
-               "program_count"_a = programs.size(),
-               "kernels"_a = kernels.size() != 0 ? prefix + "_kernels" : "KB_NULL",
-               "kernel_count"_a = kernels.size(), "extension"_a = extension.text),
+  return {template_named("c/module.c.in")
+              .around(std::move(out.definitions), "sources"_a = source_names(binding),
+                      "name"_a = binding.name, "tables"_a = prefix, "header"_a = header,
+                      "hooks"_a = hooks, "programs"_a = programs.text,
+                      "program_count"_a = programs.size(),
+                      "kernels"_a = kernels.size() != 0 ? prefix + "_kernels" : "KB_NULL",
+                      "kernel_count"_a = kernels.size(), "extension"_a = extension.text),
           std::move(out.files)};
 }
 

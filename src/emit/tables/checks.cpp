@@ -5,6 +5,7 @@
 #include "ir/spelling.hpp"
 #include "support/strings.hpp"
 
+#include <llvm/ADT/SmallString.h>
 #include <llvm/ADT/StringExtras.h>
 
 #include <cmath>
@@ -18,11 +19,11 @@ std::set<std::string_view> words_of(llvm::StringRef text, IsWanted is_wanted) {
     return llvm::isAlnum(c) || c == '_' || c == '$' || !llvm::isASCII(c);
   };
   std::set<std::string_view> words;
-  while (!(text = text.drop_until(in_word)).empty()) {
-    const llvm::StringRef word = text.take_while(in_word);
-    if (is_wanted(word))
+  for (const char *end = text.begin(); end != text.end();) {
+    const char *start = std::find_if(end, text.end(), in_word);
+    end = std::find_if_not(start, text.end(), in_word);
+    if (const llvm::StringRef word(start, end - start); !word.empty() && is_wanted(word))
       words.insert(word);
-    text = text.drop_front(word.size());
   }
   return words;
 }
@@ -206,8 +207,8 @@ ProgramChecks::ProgramChecks(const ir::Program &program)
 std::set<std::size_t> ProgramChecks::add(const ir::Kernel &kernel) {
   std::set<std::size_t> indices;
   add_exports(indices); // First, as other checks undefine macros.
-  std::set<ir::TypeId> visited;
-  std::vector<llvm::StringRef> types;
+  Visited visited;
+  llvm::SmallVector<llvm::StringRef, 16> types;
   for (const ir::Parameter &parameter : kernel.parameters) {
     add_type(parameter.type, visited, indices);
     types.push_back(parameter.device_spelling);
@@ -215,12 +216,14 @@ std::set<std::size_t> ProgramChecks::add(const ir::Kernel &kernel) {
   if (types.empty())
     types.emplace_back("void");
   // A second declaration with other types is an error.
-  std::string text =
-      fill("c/checks/signature.cl.in", "name"_a = kernel.name, "types"_a = llvm::join(types, ", "));
+  static const Template signature = template_named("c/checks/signature.cl.in");
+  std::string text;
+  signature.append(text, "name"_a = kernel.name, "types"_a = llvm::join(types, ", "));
   if (types.size() <= most_parameters_with_widths &&
       std::ranges::any_of(kernel.parameters, &ir::Parameter::may_change_width))
     text = any_width_check(program_, kernel, checks_.size(), text);
-  indices.insert(add_check(concat("the parameters of kernel '", kernel.name, "'"), text));
+  indices.insert(add_check(llvm::join_items("", "the parameters of kernel '", kernel.name, "'"),
+                           std::move(text)));
   return indices;
 }
 
@@ -240,8 +243,7 @@ void ProgramChecks::add_exports(std::set<std::size_t> &indices) {
   indices.insert(*export_check_);
 }
 
-void ProgramChecks::add_type(ir::TypeId id, std::set<ir::TypeId> &visited,
-                             std::set<std::size_t> &indices) {
+void ProgramChecks::add_type(ir::TypeId id, Visited &visited, std::set<std::size_t> &indices) {
   if (!visited.insert(id).second)
     return;
   const ir::Type &type = program_.types[id];
@@ -264,15 +266,19 @@ void ProgramChecks::add_type(ir::TypeId id, std::set<ir::TypeId> &visited,
   indices.insert(entry->second);
 }
 
-std::size_t ProgramChecks::add_check(std::string subject, const std::string &text) {
+std::size_t ProgramChecks::add_check(std::string subject, std::string text) {
   // Under `#define float double`, a check that said float would follow the kernel and pass.
-  std::string undefines;
+  llvm::SmallString<128> undefines;
   const auto may_be_a_macro = [&](llvm::StringRef word) {
-    return ir::is_number_type(word.rtrim("0123456789")) || final_macros_.contains(word);
+    llvm::StringRef scalar = word;
+    while (!scalar.empty() && llvm::isDigit(scalar.back()))
+      scalar = scalar.drop_back();
+    return ir::is_number_type(scalar) || final_macros_.contains(word);
   };
   for (const std::string_view word : words_of(text, may_be_a_macro))
-    undefines += concat("#undef ", word, "\n");
-  checks_.push_back({std::move(subject), undefines + text});
+    undefines.append({"#undef ", word, "\n"});
+  text.insert(0, undefines.str());
+  checks_.push_back({std::move(subject), std::move(text)});
   return checks_.size() - 1;
 }
 

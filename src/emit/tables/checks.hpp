@@ -6,6 +6,8 @@
 
 #include "ir/module.hpp"
 
+#include <llvm/ADT/DenseSet.h>
+
 #include <cstddef>
 #include <map>
 #include <set>
@@ -30,9 +32,11 @@ public:
   const std::vector<Check> &all() const { return checks_; }
 
 private:
-  void add_type(ir::TypeId id, std::set<ir::TypeId> &visited, std::set<std::size_t> &indices);
+  using Visited = llvm::SmallDenseSet<ir::TypeId, 16>;
+
+  void add_type(ir::TypeId id, Visited &visited, std::set<std::size_t> &indices);
   void add_exports(std::set<std::size_t> &indices);
-  std::size_t add_check(std::string subject, const std::string &text);
+  std::size_t add_check(std::string subject, std::string text);
 
   const ir::Program &program_;
   std::optional<std::size_t> export_check_;

@@ -13,12 +13,23 @@ namespace kernelbind::emit {
 namespace {
 
 /// The ABI numbers these as the IR does, and names them by their spelling.
-Value<Integer> constant(std::string_view prefix, auto value) {
-  const std::string_view word = ir::spelling(value);
-  std::string name(prefix.size() + word.size(), ' ');
-  std::ranges::transform(word, std::ranges::copy(prefix, name.begin()).out, llvm::toUpper);
-  return {std::move(name), {static_cast<std::uint64_t>(value)}};
-}
+template <class Enum>
+class Constants {
+public:
+  explicit Constants(llvm::StringRef prefix) : prefix_(prefix) {}
+
+  const Value<Integer> &operator[](Enum value) {
+    const auto [entry, is_new] = known_.try_emplace(value);
+    if (is_new)
+      entry->second = {prefix_.str() + llvm::StringRef(ir::spelling(value)).upper(),
+                       {static_cast<std::uint64_t>(value)}};
+    return entry->second;
+  }
+
+private:
+  llvm::StringRef prefix_;
+  std::map<Enum, Value<Integer>> known_;
+};
 
 struct Flag {
   bool is_set;
@@ -131,14 +142,12 @@ private:
                                    const ir::Kernel &kernel) {
     Items<kb_parameter> rows;
     for (const ir::Parameter &parameter : kernel.parameters)
-      rows.add_line(
-          Row<kb_parameter>{out_.string(parameter.name.empty() ? wrapper.arguments[rows.size()].name
-                                                               : parameter.name),
-                            out_.string(parameter.written_type), element_size(program, parameter),
-                            constant("KB_PARAMETER_", parameter.kind),
-                            constant("KB_ACCESS_", parameter.declared_access),
-                            constant("KB_ACCESS_", parameter.access), image_type(parameter),
-                            parameter.local_mem_size.value_or(0)});
+      rows.add_line(Row<kb_parameter>{
+          out_.string(parameter.name.empty() ? wrapper.arguments[rows.size()].name
+                                             : parameter.name),
+          out_.string(parameter.written_type), element_size(program, parameter),
+          kinds_[parameter.kind], accesses_[parameter.declared_access], accesses_[parameter.access],
+          image_type(parameter), parameter.local_mem_size.value_or(0)});
     return out_.array("const kb_parameter", "parameters", std::move(rows));
   }
 
@@ -160,15 +169,18 @@ private:
   auto row_maker(const Wrapper &wrapper, const ir::Program &program, const ir::Kernel &kernel,
                  std::size_t program_index, ProgramChecks &checks) {
     const auto needed = program.embeds_source ? checks.add(kernel) : std::set<std::size_t>();
-    const auto parameter_table = on_new_line(parameters(wrapper, program, kernel));
-    const auto limit_table = limits(kernel);
-    const auto check_table = out_.numbers("needs", needed);
-    return [=, this, &wrapper, &program, &kernel](const Pointer<kb_kernel_extension> &extension) {
+    auto parameter_table = on_new_line(parameters(wrapper, program, kernel));
+    auto limit_table = limits(kernel);
+    auto check_table = out_.numbers("needs", needed);
+    return [this, &wrapper, &program, &kernel, program_index, check_count = needed.size(),
+            parameter_table = std::move(parameter_table), limit_table = std::move(limit_table),
+            check_table = std::move(check_table)](const Pointer<kb_kernel_extension> &extension) {
+      const llvm::SmallString<128> location{kernel.location.file, ":",
+                                            std::to_string(kernel.location.line)};
       return Row<kb_kernel>(module_, wrapper.index, program_index, out_.string(kernel.name),
-                            out_.string(wrapper.lookup_name),
-                            out_.string(concat(kernel.location.file, ":", kernel.location.line)),
+                            out_.string(wrapper.lookup_name), out_.string(location.str()),
                             parameter_table, kernel.parameters.size(),
-                            kernel_flags(program, kernel), limit_table, check_table, needed.size(),
+                            kernel_flags(program, kernel), limit_table, check_table, check_count,
                             extension);
     };
   }
@@ -269,7 +281,7 @@ private:
                               std::size_t index) {
     return {out_.string(program.file),
             out_.string(program.variant),
-            constant("KB_DIALECT_", program.dialect),
+            dialects_[program.dialect],
             program.embeds_source            ? text("source", program.source)
             : program.printed_source.empty() ? Pointer<const char *>{}
                                              : text("source", program.printed_source),
@@ -286,6 +298,9 @@ private:
   Backend &out_;
   std::vector<ProgramChecks> checks_;
   std::map<std::size_t, CheckedForm> checked_forms_; ///< By the index of the program.
+  Constants<ir::ParameterKind> kinds_{"KB_PARAMETER_"};
+  Constants<ir::Access> accesses_{"KB_ACCESS_"};
+  Constants<ir::Dialect> dialects_{"KB_DIALECT_"};
   bool has_builtins_ = false, has_checked_kernels_ = false;
 };
 

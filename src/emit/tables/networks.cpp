@@ -57,7 +57,8 @@ Pointer<std::uint64_t> sizes_table(const std::vector<std::uint64_t> &sizes, Back
   std::string text;
   for (const std::uint64_t size : sizes)
     text += with_suffix(size).text + ", ";
-  return out.array("const uint64_t", "sizes", Items<std::uint64_t>{text, sizes});
+  return out.array("const uint64_t", "sizes",
+                   Items<std::uint64_t>{text, {sizes.begin(), sizes.end()}});
 }
 
 } // namespace

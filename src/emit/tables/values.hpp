@@ -4,6 +4,10 @@
 
 #include "support/strings.hpp"
 
+#include <fmt/format.h>
+#include <llvm/ADT/SmallString.h>
+#include <llvm/ADT/SmallVector.h>
+
 #include <cstdint>
 #include <memory>
 #include <span>
@@ -41,15 +45,24 @@ Value<T> on_new_line(Value<T> member) {
   return member;
 }
 
+/// Adds a member's text to that of a Row.
+inline void append_member(llvm::SmallVectorImpl<char> &row, std::string_view member) {
+  row.push_back(row.empty() ? '{' : ',');
+  if (row.size() > 1 && !member.starts_with('\n'))
+    row.push_back(' ');
+  row.append(member.begin(), member.end());
+}
+
 /// A struct, from a Value or an integer for each member. If several members define arrays, write it
 /// with braces: they evaluate in order, so that the output does not vary with the compiler.
 template <class T>
 class Row : public Value<T> {
 public:
-  Row(const auto &...members) : Value<T>{"{", T{value_of(members)...}} {
-    this->text.reserve(16 * sizeof...(members));
-    (append(members), ...);
-    this->text += '}';
+  Row(const auto &...members) : Value<T>{{}, T{value_of(members)...}} {
+    llvm::SmallString<512> all;
+    (append(all, members), ...);
+    all += '}';
+    this->text = all.str();
   }
 
 private:
@@ -59,14 +72,13 @@ private:
     return member.value;
   }
 
-  void append(std::uint64_t number) { append(Value<Integer>{std::to_string(number)}); }
+  static void append(llvm::SmallVectorImpl<char> &all, std::uint64_t number) {
+    const fmt::format_int digits(number);
+    append_member(all, {digits.data(), digits.size()});
+  }
   template <class Member>
-  void append(const Value<Member> &member) {
-    if (this->text.size() > 1)
-      this->text += ',';
-    if (this->text.size() > 1 && !member.text.starts_with('\n'))
-      this->text += ' ';
-    this->text += member.text;
+  static void append(llvm::SmallVectorImpl<char> &all, const Value<Member> &member) {
+    append_member(all, member.text);
   }
 };
 
@@ -74,13 +86,16 @@ private:
 template <class T>
 struct Items {
   std::string text;
-  std::vector<T> values;
+  llvm::SmallVector<T, 4> values;
 
   void add(const Value<T> &item) {
     text.append(values.empty() ? "" : ", ").append(item.text);
     values.push_back(item.value);
   }
   void add_line(const Value<T> &item) {
+    constexpr std::size_t typical_bytes = 512;
+    if (text.empty())
+      text.reserve(typical_bytes);
     text.append("\n    ").append(item.text).push_back(',');
     values.push_back(item.value);
   }
@@ -104,8 +119,8 @@ public:
   Pointer<T> array(std::string_view type, std::string_view role, Items<T> items) {
     if (items.values.empty())
       return {};
-    Pointer<void> made =
-        define(type, role, std::move(items.text), as_bytes(std::span(items.values)));
+    Pointer<void> made = define(type, role, std::move(items.text),
+                                as_bytes(std::span(items.values.data(), items.size())));
     return {std::move(made.text), static_cast<const T *>(made.value)};
   }
 
@@ -117,8 +132,15 @@ public:
   }
 
   Pointer<std::uint32_t> numbers(std::string_view role, const auto &all) {
+    llvm::SmallString<64> text;
+    for (const std::uint64_t number : all) {
+      const fmt::format_int digits(number);
+      if (!text.empty())
+        text += ", ";
+      text.append(digits.data(), digits.data() + digits.size());
+    }
     return array("const uint32_t", role,
-                 Items<std::uint32_t>{joined(all), {all.begin(), all.end()}});
+                 Items<std::uint32_t>{std::string(text), {all.begin(), all.end()}});
   }
 
 protected:

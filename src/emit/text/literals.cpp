@@ -8,6 +8,7 @@
 #include <llvm/ADT/StringExtras.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 namespace kernelbind::emit {
@@ -42,18 +43,30 @@ std::string integer_literal(std::int64_t value, ir::Scalar type) {
 
 constexpr std::size_t longest_piece = 4000;
 
-/// The number of bytes at the start that can be copied as they are.
-template <class IsSpecial>
-std::size_t plain_run(std::string_view text, IsSpecial is_special) {
-  return std::ranges::find_if(text, [&](char c) { return !llvm::isPrint(c) || is_special(c); }) -
-         text.begin();
-}
+/// Printable ASCII, but for some characters.
+class PlainBytes {
+public:
+  constexpr explicit PlainBytes(std::string_view special) {
+    for (char c = ' '; c <= '~'; ++c)
+      is_plain_[c] = special.find(c) == special.npos;
+  }
+
+  /// How many of them `text` starts with.
+  std::size_t run(std::string_view text) const {
+    return std::find_if(text.begin(), text.end(), [&](unsigned char c) { return !is_plain_[c]; }) -
+           text.begin();
+  }
+
+private:
+  std::array<bool, 256> is_plain_{};
+};
+
+constexpr PlainBytes plain_in_literal("\"\\?"), plain_in_comment("/");
 
 void append_literal(std::string &out, std::string_view text) {
   out += '"';
   while (true) {
-    const std::size_t run =
-        plain_run(text, [](char c) { return c == '"' || c == '\\' || c == '?'; });
+    const std::size_t run = plain_in_literal.run(text);
     out += text.substr(0, run);
     if (run == text.size())
       break;
@@ -73,6 +86,22 @@ void append_literal(std::string &out, std::string_view text) {
   out += '"';
 }
 
+void append_comment_text(std::string &out, std::string_view text) {
+  const std::size_t start = out.size(), run = plain_in_comment.run(text);
+  out += text.substr(0, run);
+  if (run != text.size())
+    for (const char c : support::printable(text.substr(run))) {
+      const std::string_view before = std::string_view(out).substr(start);
+      if (c == '/' ? before.ends_with('*') || before.ends_with("??")
+                   : c == '*' && before.ends_with('/'))
+        out += ' ';
+      out += c;
+    }
+  // A backslash at the end would join the next line to this one.
+  while (out.size() > start && (out.back() == ' ' || out.back() == '\\'))
+    out.pop_back();
+}
+
 } // namespace
 
 std::string string_literal(std::string_view text) {
@@ -82,23 +111,18 @@ std::string string_literal(std::string_view text) {
   return out;
 }
 
-std::string string_pieces(std::string_view text) {
-  std::string out;
-  std::size_t piece_size = 0;
-  while (!text.empty()) {
+void append_pieces(std::string &out, std::string_view text) {
+  if (text.empty())
+    return;
+  for (std::size_t piece_size = 0; !text.empty();) {
     const auto line = text.substr(0, std::min(text.find('\n'), longest_piece - 1) + 1);
     text.remove_prefix(line.size());
-    if (piece_size + line.size() > longest_piece) {
-      out += ',';
-      piece_size = 0;
-    }
-    out += out.empty() ? "    " : "\n    ";
+    const bool is_full = piece_size + line.size() > longest_piece;
+    out += is_full ? ",\n    " : piece_size == 0 ? "    " : "\n    ";
     append_literal(out, line);
-    piece_size += line.size();
+    piece_size = line.size() + (is_full ? 0 : piece_size);
   }
-  if (!out.empty())
-    out += ",\n";
-  return out;
+  out += ",\n";
 }
 
 std::string number_literal(const ir::Export &number) {
@@ -108,15 +132,8 @@ std::string number_literal(const ir::Export &number) {
 }
 
 std::string comment_text(std::string_view text) {
-  std::string out(text.substr(0, plain_run(text, [](char c) { return c == '/'; })));
-  for (const char c : support::printable(text.substr(out.size()))) {
-    const bool delimits = (c == '/' && out.ends_with('*')) || (c == '*' && out.ends_with('/'));
-    if (delimits || (c == '/' && out.ends_with("??")))
-      out += ' ';
-    out += c;
-  }
-  // A backslash at the end would join the next line to this one.
-  out.erase(out.find_last_not_of(" \\") + 1);
+  std::string out;
+  append_comment_text(out, text);
   return out;
 }
 
@@ -124,23 +141,22 @@ std::string doc_comment(std::string_view text) {
   std::string out;
   out.reserve(2 * text.size());
   for (const llvm::StringRef line : llvm::split(llvm::StringRef(text), '\n')) {
-    const std::string safe = comment_text(line);
-    out += out.empty() ? "/**" : "\n *";
-    if (!safe.empty())
-      out.append(out.size() == 3 ? " " : "  ").append(safe);
+    out += out.empty() ? "/** " : "\n *  ";
+    append_comment_text(out, line);
+    while (out.back() == ' ') // The line is empty.
+      out.pop_back();
   }
   out += " */\n";
   return out;
 }
 
-std::string comma_list(const std::vector<std::string> &items, std::string_view indent) {
-  constexpr std::size_t longest_single_line = 72;
-  std::size_t length = 0;
-  for (const std::string &item : items)
-    length += item.size() + (length == 0 ? 0 : 2);
-  if (length <= longest_single_line)
-    return llvm::join(items, ", ");
-  return concat("\n", indent, llvm::join(items, concat(",\n", indent)));
+void CommaList::add(std::initializer_list<llvm::StringRef> parts) {
+  const bool is_first = lines_.empty();
+  lines_.append({is_first ? "\n" : ",\n", indent_});
+  const std::size_t start = lines_.size();
+  lines_.append(parts);
+  if (fits_a_line())
+    line_.append({is_first ? "" : ", ", lines_.substr(start)});
 }
 
 } // namespace kernelbind::emit

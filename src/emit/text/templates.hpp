@@ -5,8 +5,10 @@
 #include <fmt/format.h>
 
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace kernelbind::emit {
 
@@ -25,29 +27,60 @@ struct File {
 /// `name` is a path within templates/.
 std::string_view template_text(std::string_view name);
 
-struct Substitution {
-  std::string_view name, text;
+/// A text that is cut at its names once, and can then be filled many times. fmt::format would read
+/// it anew for each kernel.
+///
+/// Each value is written `"name"_a = value`, and is a string or an integer. A name that has no
+/// value throws std::logic_error.
+class Template {
+public:
+  /// `text` must outlive it.
+  explicit Template(std::string_view text);
+
+  void append(std::string &out, const auto &...values) const {
+    append_pieces(out, pieces_, {Substitution{values.name, as_text(values.value)}...});
+  }
+
+  /// The text with `body` in the place of `{body}`. It is made in the memory of `body`, which may
+  /// be many megabytes.
+  std::string around(std::string body, const auto &...values) const {
+    surround(body, {Substitution{values.name, as_text(values.value)}...});
+    return body;
+  }
+
+private:
+  struct Piece {
+    std::string_view text;
+    bool is_name;
+
+    bool operator==(const Piece &) const = default;
+  };
+  struct Substitution {
+    std::string_view name, text;
+  };
+  using Values = std::initializer_list<Substitution>;
+
+  template <class T>
+  static auto as_text(const T &value) {
+    if constexpr (std::is_integral_v<T>)
+      return std::to_string(value);
+    else
+      return std::string_view(value);
+  }
+
+  static void append_pieces(std::string &out, std::span<const Piece> pieces, Values values);
+  void surround(std::string &body, Values values) const;
+
+  std::vector<Piece> pieces_;
 };
 
-/// Throws std::logic_error if `text` has a name that is not among `values`. fmt::format does the
-/// same in twice the time, which makes generation over 5% slower.
-std::string substitute_text(std::string_view text, std::initializer_list<Substitution> values);
+inline Template template_named(std::string_view name) { return Template(template_text(name)); }
 
-template <class T>
-auto as_text(const T &value) {
-  if constexpr (std::is_integral_v<T>)
-    return std::to_string(value);
-  else
-    return std::string_view(value);
-}
-
-/// Each value is written `"name"_a = value`, and is a string or an integer.
-std::string substitute(std::string_view text, const auto &...values) {
-  return substitute_text(text, {Substitution{values.name, as_text(values.value)}...});
-}
-
+/// For a template that is filled only a few times.
 std::string fill(std::string_view name, const auto &...values) {
-  return substitute(template_text(name), values...);
+  std::string text;
+  template_named(name).append(text, values...);
+  return text;
 }
 
 } // namespace kernelbind::emit

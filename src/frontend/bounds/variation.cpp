@@ -9,10 +9,11 @@ namespace {
 
 /// Spares most programs a second pass over their text.
 bool may_name_device_macro(llvm::StringRef text) {
-  for (std::size_t at = text.find("__"); at != text.npos; at = text.find("__", at + 1))
-    if (is_device_value(text.substr(at)))
+  for (std::size_t at = text.find('_'); at != text.npos; at = text.find('_', at + 1))
+    if (text.take_front(at).ends_with("cl") ||
+        (text.substr(at).starts_with("__") && is_device_value(text.substr(at))))
       return true;
-  return text.contains("cl_");
+  return false;
 }
 
 bool has_conditional(const Flattened &flattened) {

@@ -200,6 +200,7 @@ private:
 ir::Program import_kernels(const ParsedFile &parsed, const Declarations &declarations,
                            const Flattened &flattened, Messages &messages) {
   KernelImporter importer(parsed, declarations, flattened, messages);
+  importer.program.kernels.reserve(declarations.kernels.size());
   for (const FunctionDecl *kernel : declarations.kernels)
     importer.import(*kernel);
   return std::move(importer.program);

@@ -4,6 +4,7 @@
 #include "support/limits.hpp"
 
 #include <algorithm>
+#include <cstring>
 
 namespace kernelbind::frontend {
 namespace {
@@ -110,6 +111,13 @@ bool conditionals_match(const std::vector<Directive> &directives) {
   return had_else.empty();
 }
 
+/// Goes to the line's end, unless a comment, a literal or a continued line may begin before it.
+void skip_plain_line(Lexer &lexer, const std::string &text) {
+  const std::size_t end = lexer.offset() + std::strcspn(&text[lexer.offset()], "\n\r/\"'\\?");
+  if (text[end] == '\n')
+    lexer.seek(end);
+}
+
 } // namespace
 
 std::string_view Directive::macro() const {
@@ -149,8 +157,9 @@ std::optional<Outline> outline(const std::string &text) {
       result.has_pragma_once |= directive.kind == Directive::PragmaOnce;
       line_begin = directive.span.end;
     } else {
-      line_has_code = true;
       code = {std::min(code.begin, token->begin), token->end()};
+      if (!std::exchange(line_has_code, true))
+        skip_plain_line(lexer, text);
     }
   }
   result.is_balanced &= conditionals_match(result.directives);

@@ -35,6 +35,10 @@ public:
     const Visit *found = visit(location);
     if (!found)
       return {};
+    // Few files have a #line, and a presumed location costs a column as well.
+    if (const auto [id, offset] = sources_->getDecomposedExpansionLoc(location);
+        !sources_->getSLocEntry(id).getFile().hasLineDirectives())
+      return {flattened.names.at(found->file), sources_->getLineNumber(id, offset)};
     const clang::PresumedLoc presumed = sources_->getPresumedLoc(location);
     const llvm::StringRef name = presumed.getFilename();
     if (name == sources_->getPresumedLoc(location, false).getFilename())

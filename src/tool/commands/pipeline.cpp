@@ -1,5 +1,6 @@
 // The commands that run the pipeline: generation, `inspect`, `compile`, `onnx` and `sycl`.
 #include "offline/targets/targets.hpp"
+#include "os/command.hpp"
 #include "tool/commands/commands.hpp"
 
 namespace kernelbind::tool {
@@ -54,6 +55,9 @@ void check_compile_options(const Options &options) {
 int write_modules(const Options &options, const std::vector<std::string> &kernel_files,
                   const std::vector<std::string> &models) {
   check_binary_options(options);
+  // With no parses side by side, the generated text can have the memory of Clang's tree.
+  if (kernel_files.size() == 1 && options.reading.variants.size() <= 1 && models.empty())
+    os::share_one_heap();
   const std::vector<driver::Output> outputs = driver::generate(
       {kernel_files, models, options.builtins, options.registries, options.reading, options.models,
        options.binaries, options.modules, options.output.value_or(""), options.depfile});

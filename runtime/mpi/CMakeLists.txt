@@ -7,6 +7,7 @@ endif()
 add_library(kernelbind_mpi SHARED
   assign_device.cpp
   collective.cpp
+  command.cpp
   control_channel.cpp
   device_side.cpp
   element.cpp

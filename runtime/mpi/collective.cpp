@@ -57,10 +57,12 @@ class Reduction : public Collective {
 public:
   Reduction(std::unique_ptr<Source> source, std::unique_ptr<Target> target, cl_uint reduce_op,
             MaybeError failure)
-      : Collective("reducing", std::move(failure)), source_(std::move(source)),
-        target_(std::move(target)), reduce_op_(reduce_op) {}
+      : Collective(std::move(failure)), source_(std::move(source)), target_(std::move(target)),
+        reduce_op_(reduce_op) {}
 
 private:
+  std::string title() const override { return "reducing"; }
+
   bool advance(GroupState &group, Activity &activity) override {
     if (!has_failed() && !(source_->is_reached() && target_->is_reached()))
       return false;
@@ -83,7 +85,10 @@ private:
       return (!source_ || source_->is_idle()) && (!target_ || target_->is_idle());
     if (!std::exchange(copied_, true) && !source_->memory().empty())
       std::memcpy(target_->memory().data(), source_->memory().data(), source_->memory().size());
-    return target_->deliver();
+    if (!target_->deliver())
+      return false;
+    target_->release();
+    return true;
   }
 
   Handshake::Values values(const GroupState &group) const {
@@ -138,10 +143,8 @@ private:
 };
 
 class Shutdown : public Collective {
-public:
-  Shutdown() : Collective("closing", std::nullopt) {}
+  std::string title() const override { return "closing"; }
 
-private:
   bool advance(GroupState &group, Activity &activity) override {
     if (handshake_.has_finished()) {
       if (handshake_.least(Handshake::closing)) {

@@ -1,5 +1,6 @@
 #include "control_channel.hpp"
 
+#include <algorithm>
 #include <cstring>
 
 namespace kernelbind::mpi {
@@ -16,10 +17,14 @@ std::shared_ptr<PeerState> ControlChannel::match(const Envelope &envelope, Unmat
   return state;
 }
 
-void ControlChannel::send(int peer, const Message &message) {
-  Outgoing &outgoing = sending_.emplace_back(Outgoing{message, {}});
-  const auto size = static_cast<int>(offsetof(Message, text) + std::strlen(message.text));
-  check_mpi(MPI_Isend(&outgoing.message, size, MPI_BYTE, peer, 0, comm_, outgoing.request.add()),
+void ControlChannel::send(int peer, Message message, std::span<const std::byte> payload) {
+  message.payload_size = static_cast<std::uint32_t>(payload.size());
+  Outgoing &outgoing = sending_.emplace_back();
+  outgoing.bytes.resize(sizeof message + payload.size());
+  std::memcpy(outgoing.bytes.data(), &message, sizeof message);
+  std::ranges::copy(payload, outgoing.bytes.data() + sizeof message);
+  check_mpi(MPI_Isend(outgoing.bytes.data(), static_cast<int>(outgoing.bytes.size()), MPI_BYTE,
+                      peer, 0, comm_, outgoing.request.add()),
             "MPI_Isend");
 }
 
@@ -31,16 +36,19 @@ std::shared_ptr<const PeerState> ControlChannel::announce(int peer, int tag, Rol
                expected_);
 }
 
-void ControlChannel::send_result(int peer, std::uint64_t id, const MaybeError &failure) {
-  Message message{.kind = Kind::result, .header = {.id = id}};
-  if (failure) {
-    message.status = failure->status();
-    std::string_view(failure->what()).copy(message.text, sizeof message.text - 1);
-  }
-  send(peer, message);
+void ControlChannel::send_success(int peer, std::uint64_t id, std::span<const std::byte> data) {
+  for (; data.size() > most_payload; data = data.subspan(most_payload))
+    send(peer, {.kind = Kind::part, .header = {.id = id}}, data.first(most_payload));
+  send(peer, {.kind = Kind::result, .header = {.id = id}}, data);
 }
 
-void ControlChannel::accept(int peer, const Message &message) {
+void ControlChannel::send_failure(int peer, std::uint64_t id, const kb::error &failure) {
+  const std::string_view text = std::string_view(failure.what()).substr(0, most_payload);
+  send(peer, {.kind = Kind::result, .header = {.id = id}, .status = failure.status()},
+       std::as_bytes(std::span(text)));
+}
+
+void ControlChannel::accept(int peer, const Message &message, std::span<const std::byte> payload) {
   if (message.version != Message().version)
     fail(CL_INVALID_OPERATION, "rank ", peer, " runs another version of kernelbind");
   if (message.kind == Kind::closed) {
@@ -51,35 +59,44 @@ void ControlChannel::accept(int peer, const Message &message) {
     awaiting_result_.emplace(std::pair(peer, message.header.id), state);
     if (heard_from_.insert(peer).second && closing_)
       send(peer, {.kind = Kind::closed});
-  } else if (const auto waiting = awaiting_result_.extract({peer, message.header.id})) {
-    waiting.mapped()->has_result = true;
-    if (message.status != CL_SUCCESS)
-      waiting.mapped()->failure.emplace(message.status,
-                                        concat("rank ", peer, " failed: ", message.text));
+  } else if (const auto waiting = awaiting_result_.find({peer, message.header.id});
+             waiting != awaiting_result_.end()) {
+    PeerState &state = *waiting->second;
+    if (message.status == CL_SUCCESS) {
+      state.data.insert(state.data.end(), payload.begin(), payload.end());
+    } else {
+      const std::string_view text(reinterpret_cast<const char *>(payload.data()), payload.size());
+      state.failure.emplace(message.status, concat("rank ", peer, " failed: ", text));
+    }
+    state.has_result = message.kind == Kind::result;
+    if (state.has_result)
+      awaiting_result_.erase(waiting);
   }
 }
 
-bool ControlChannel::collect() {
+bool ControlChannel::collect(std::size_t most) {
   while (!sending_.empty() && sending_.front().request.test())
     sending_.pop_front();
-  // Some MPIs show a message only to the probe after the one that made it arrive.
-  bool any = false;
-  for (int misses = 0; misses < 2;) {
-    int found = 0;
+  std::size_t count = 0;
+  for (; count < most; ++count) {
+    if (listening_ == MPI_REQUEST_NULL)
+      check_mpi(
+          MPI_Irecv(&incoming_, sizeof incoming_, MPI_BYTE, MPI_ANY_SOURCE, 0, comm_, &listening_),
+          "MPI_Irecv");
+    int arrived = 0;
     MPI_Status status;
-    check_mpi(MPI_Iprobe(MPI_ANY_SOURCE, 0, comm_, &found, &status), "MPI_Iprobe");
-    if (!found) {
-      ++misses;
-      continue;
-    }
-    Message message;
-    check_mpi(MPI_Recv(&message, sizeof message - 1, MPI_BYTE, status.MPI_SOURCE, 0, comm_,
-                       MPI_STATUS_IGNORE),
-              "MPI_Recv");
-    accept(status.MPI_SOURCE, message);
-    any = true;
+    check_mpi(MPI_Test(&listening_, &arrived, &status), "MPI_Test");
+    if (!arrived)
+      break;
+    const std::size_t size = std::min<std::size_t>(incoming_.message.payload_size, most_payload);
+    accept(status.MPI_SOURCE, incoming_.message, std::span(incoming_.payload).first(size));
   }
-  return any;
+  return count > 0;
+}
+
+void ControlChannel::stop_listening() noexcept {
+  if (listening_ != MPI_REQUEST_NULL && MPI_Cancel(&listening_) == MPI_SUCCESS)
+    MPI_Wait(&listening_, MPI_STATUS_IGNORE);
 }
 
 void ControlChannel::close() {

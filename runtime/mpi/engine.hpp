@@ -4,21 +4,23 @@
 #include "operation.hpp"
 
 #include <condition_variable>
-#include <functional>
 #include <thread>
 
 namespace kernelbind::mpi {
 
 /// What one call starts.
 struct Transfer {
+  /// None if it has no device side.
+  std::optional<Ordering> order;
   std::vector<std::unique_ptr<Operation>> operations;
   /// A user event that gets the outcome.
   kb::event event;
   /// Whether the call waits for the outcome, and so reports a failure itself.
   bool awaited = true;
-  bool is_on_gpu = false;
-  std::shared_ptr<kb_trace_span> span;
+  std::unique_ptr<kb_trace_span, void (*)(kb_trace_span *)> span{nullptr, kb_end_trace_span};
 
+  /// Whether its call has yet to return, and polls it until then.
+  bool is_attended = false;
   bool has_outcome = false;
   MaybeError failure;
 };
@@ -49,7 +51,10 @@ private:
 
   Activity step();
   void update_outcome(Transfer &transfer);
-  void poll_until(Lock &lock, const std::function<bool()> &done);
+  void poll_until(Lock &lock, const auto &done);
+  bool needs_worker() const;
+  void begin(Transfer &transfer);
+  void attend(Lock &lock, Transfer &transfer);
   void work();
   void stop_worker();
   void abandon_all(const kb::error &error);

@@ -5,12 +5,12 @@ namespace {
 
 class NoOp : public Operation {
 public:
-  explicit NoOp(std::unique_ptr<Source> source)
-      : Operation("waiting for its turn", std::nullopt), source_(std::move(source)) {}
+  explicit NoOp(std::unique_ptr<Source> source) : source_(std::move(source)) {}
 
   void begin(GroupState &) override {}
 
 private:
+  std::string title() const override { return "waiting for its turn"; }
   bool advance(GroupState &, Activity &) override { return has_failed() || source_->is_reached(); }
   void after_failure() noexcept override { source_->release(); }
 
@@ -51,7 +51,7 @@ void Operation::abandon(const kb::error &error) {
 MaybeError Operation::failure() const {
   if (!failure_)
     return std::nullopt;
-  return kb::error(failure_->status(), concat(title_, ": ", failure_->what()));
+  return kb::error(failure_->status(), concat(title(), ": ", failure_->what()));
 }
 
 void Operation::check_timeout(Activity &activity) {

@@ -25,10 +25,8 @@ struct GroupState {
 /// longer use its memory, and the other ranks have been told.
 class Operation {
 public:
-  /// `title` is for messages: "sending to rank 1 with tag 0". An operation that starts with a
-  /// failure only passes it on to the other ranks, and needs no device side.
-  Operation(std::string title, MaybeError failure)
-      : title_(std::move(title)), failure_(std::move(failure)) {}
+  /// One that starts with a failure only passes it on to the other ranks, and needs no device side.
+  explicit Operation(MaybeError failure = {}) : failure_(std::move(failure)) {}
   Operation(const Operation &) = delete;
   virtual ~Operation() = default;
 
@@ -44,6 +42,9 @@ public:
   MaybeError failure() const;
 
 protected:
+  /// For messages: "sending to rank 1 with tag 0".
+  virtual std::string title() const = 0;
+
   /// Does what can be done, and returns whether nothing is left. It is called again after a throw.
   virtual bool advance(GroupState &group, Activity &activity) = 0;
 
@@ -59,7 +60,6 @@ protected:
   Clock::duration timeout_{};
 
 private:
-  std::string title_;
   MaybeError failure_;
   bool finished_ = false;
   std::optional<Clock::time_point> waiting_since_;

@@ -2,6 +2,8 @@
 #include "element.hpp"
 #include "operation.hpp"
 
+#include <algorithm>
+
 namespace kernelbind::mpi {
 namespace {
 
@@ -14,10 +16,7 @@ public:
 
 protected:
   Side(Role role, const DeviceSide *device, int peer, int tag, MaybeError failure)
-      : Operation(concat(role == Role::sender ? "sending to" : "receiving from", " rank ", peer,
-                         " with tag ", tag),
-                  std::move(failure)),
-        peer_(peer), tag_(tag), role_(role) {
+      : Operation(std::move(failure)), peer_(peer), tag_(tag), role_(role) {
     if (device && !has_failed())
       ours_ = {0, device->elements().count(), device->elements().type()};
   }
@@ -40,11 +39,14 @@ protected:
     return !theirs_->header && group.control.has_closed(peer_);
   }
 
-  void send_result(GroupState &group, Activity &activity) {
+  void send_result(GroupState &group, Activity &activity, std::span<const std::byte> data = {}) {
     if (std::exchange(sent_result_, true))
       return;
     activity.changed = true;
-    group.control.send_result(peer_, ours_.id, cause());
+    if (has_failed())
+      group.control.send_failure(peer_, ours_.id, *cause());
+    else
+      group.control.send_success(peer_, ours_.id, data);
   }
 
   /// Each transfer's data has a tag of its own, since the data may be ready in any order.
@@ -59,6 +61,11 @@ protected:
   Requests data_;
 
 private:
+  std::string title() const override {
+    return concat(role_ == Role::sender ? "sending to" : "receiving from", " rank ", peer_,
+                  " with tag ", tag_);
+  }
+
   int tag_;
   Role role_;
 };
@@ -78,20 +85,26 @@ private:
     const bool agreed = is_agreed(group);
     if (!source_->is_reached())
       return false;
-    if (agreed && !sent_result_) {
-      for_each_piece(source_->memory(), [&](std::byte *first, int size) {
-        check_mpi(MPI_Isend(first, size, MPI_BYTE, peer_, data_tag(group, ours_), group.data,
-                            data_.add()),
-                  "MPI_Isend");
-      });
-      send_result(group, activity);
-    }
+    if (agreed && !sent_result_)
+      send(group, activity);
     const bool sent = data_.test();
     activity.moving |= !sent;
     if (sent_result_ && sent && theirs_->has_result)
       return true;
     check_timeout(activity);
     return false;
+  }
+
+  void send(GroupState &group, Activity &activity) {
+    const std::span<std::byte> memory = source_->memory();
+    if (ControlChannel::carries(memory.size()))
+      return send_result(group, activity, memory);
+    for_each_piece(memory, [&](std::byte *first, int size) {
+      check_mpi(
+          MPI_Isend(first, size, MPI_BYTE, peer_, data_tag(group, ours_), group.data, data_.add()),
+          "MPI_Isend");
+    });
+    send_result(group, activity);
   }
 
   void after_failure() noexcept override {
@@ -123,6 +136,7 @@ private:
     if (!reached || !arrived || !target_->deliver())
       return false;
     send_result(group, activity);
+    target_->release();
     return true;
   }
 
@@ -130,6 +144,10 @@ private:
     if (std::exchange(accepted_, true))
       return;
     activity.changed = true;
+    if (ControlChannel::carries(memory.size())) {
+      std::ranges::copy(theirs_->data, memory.begin());
+      return;
+    }
     for_each_piece(memory, [&](std::byte *first, int size) {
       check_mpi(MPI_Irecv(first, size, MPI_BYTE, peer_, data_tag(group, *theirs_->header),
                           group.data, data_.add()),

@@ -14,13 +14,15 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// An answer often comes sooner than a sleep could end.
-constexpr Clock::duration spin_time = 30us;
+/// Long enough for a small transfer, as even the shortest sleep takes about 70 microseconds.
+constexpr Clock::duration spin_time = 300us;
 constexpr Clock::duration longest_spin_time = 50ms;
 constexpr Clock::duration shortest_pause = 20us;
 constexpr Clock::duration longest_pause = 1ms;
 constexpr Clock::duration longest_pause_for_device = 4ms;
 constexpr int pauses_per_wait = 128;
+/// MPI may yield too in a round that finds nothing.
+constexpr unsigned rounds_per_yield = 4;
 
 Clock::duration pause_length(Activity activity, Clock::duration quiet) {
   if (activity.moving)
@@ -59,11 +61,15 @@ void Backoff::pause(Activity activity) {
   const std::uint64_t count = wakeups.count;
   if (std::exchange(wakeups_seen_, count) != count || activity.changed) {
     last_change_ = Clock::now();
+    idle_rounds_ = 0;
     return;
   }
   const Clock::duration quiet = Clock::now() - last_change_;
-  if (quiet < (activity.moving || activity.awaits_gpu ? longest_spin_time : spin_time))
-    return std::this_thread::yield();
+  if (quiet < (activity.moving || activity.awaits_gpu ? longest_spin_time : spin_time)) {
+    if (++idle_rounds_ % rounds_per_yield == 0)
+      std::this_thread::yield();
+    return;
+  }
   std::unique_lock lock(wakeups.mutex);
   wakeups.changed.wait_for(lock, pause_length(activity, quiet),
                            [&] { return wakeups.count != count; });

@@ -37,6 +37,7 @@ public:
 
 private:
   std::uint64_t wakeups_seen_;
+  unsigned idle_rounds_ = 0;
   Clock::time_point last_change_ = Clock::now();
 };
 

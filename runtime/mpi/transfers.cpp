@@ -13,17 +13,16 @@ public:
   Call(const char *name, const kb_transfer *how, kb_mpi_group *group)
       : how_(how ? *how : blocking_transfer()), group_(group) {
     attempt(failure_, [&] {
-      order_.emplace(how_);
-      check_threads();
-      transfer_->is_on_gpu = order_->queue.device().kind() == "gpu";
+      const Ordering &order = transfer_->order.emplace(how_, engine_of(group).workspace());
+      check_threads(order.place);
       if (how_.event)
-        transfer_->event = new_user_event(order_->queue);
+        transfer_->event = new_user_event(order.place);
     });
     // Not earlier, as `event` may point into the wait list.
     if (how_.event)
       *how_.event = nullptr;
     engine_ = &engine_of(group);
-    transfer_->span.reset(kb_begin_trace_span("mpi", name), kb_end_trace_span);
+    transfer_->span.reset(kb_begin_trace_span("mpi", name));
   }
 
   void check(auto &&body) {
@@ -47,10 +46,7 @@ public:
   template <class Side>
   std::unique_ptr<Side> make(const kb_mpi_data &data) {
     std::unique_ptr<Side> side;
-    check([&] {
-      side = std::make_unique<Side>(data, *order_, engine_->workspace());
-      order_->earlier.push_back(side->first_command());
-    });
+    check([&] { side = std::make_unique<Side>(data, *transfer_->order); });
     return side;
   }
 
@@ -79,13 +75,13 @@ private:
     return how;
   }
 
-  void check_threads() const {
-    if (how_.blocking || !group_)
+  void check_threads(const Place &place) const {
+    if (how_.blocking)
       return;
     if (!group_->allows_threads)
       fail(CL_INVALID_OPERATION, "a transfer that does not block needs MPI_THREAD_MULTIPLE: ask "
                                  "MPI_Init_thread for it, or let kb_mpi_open start MPI");
-    if (order_->driver.is_single_threaded)
+    if (place.driver.is_single_threaded)
       fail(CL_INVALID_OPERATION, "transfers must block on Oclgrind, which serves only one thread");
   }
 
@@ -93,7 +89,6 @@ private:
   kb_mpi_group *group_;
   Engine *engine_ = nullptr;
   MaybeError failure_;
-  std::optional<Ordering> order_;
   std::shared_ptr<Transfer> transfer_ = std::make_shared<Transfer>();
 };
 

@@ -1,6 +1,6 @@
 #include "workspace.hpp"
 
-#include "support/error.hpp"
+#include "support/info.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -19,13 +19,27 @@ std::size_t rounded(std::size_t size) {
 
 } // namespace
 
+Place::Place(const kb::context &of, const kb::device &on)
+    : context(of), device(on), driver(driver_of(on.platform_name())),
+      is_cpu(on.kind() == "cpu" && !driver.is_single_threaded), is_gpu(on.kind() == "gpu") {}
+
 Workspace::~Workspace() {
   for (const auto &[kind, memory] : idle_)
     kb_free_pinned(memory);
 }
 
+const Place &Workspace::place_of(const kb::queue &queue) {
+  const std::pair key(info<cl_context>(queue.handle(), CL_QUEUE_CONTEXT),
+                      info<cl_device_id>(queue.handle(), CL_QUEUE_DEVICE));
+  const std::lock_guard lock(mutex_);
+  const auto known = places_.find(key);
+  return known != places_.end()
+             ? known->second
+             : places_.try_emplace(key, queue.context(), queue.device()).first->second;
+}
+
 Workspace::Block Workspace::take(const kb::queue &queue, std::size_t size) {
-  const Kind kind(queue.context().handle(), rounded(size));
+  const Kind kind(info<cl_context>(queue.handle(), CL_QUEUE_CONTEXT), rounded(size));
   void *memory = nullptr;
   {
     const std::lock_guard lock(mutex_);
@@ -51,13 +65,11 @@ void Workspace::give_back(Kind kind, std::byte *memory) {
   idle_bytes_ += kind.second;
 }
 
-kb::queue Workspace::side_queue(const kb::queue &queue) {
-  const kb::context context = queue.context();
-  const kb::device device = queue.device();
+const kb::queue &Workspace::side_queue(const Place &place) {
   const std::lock_guard lock(mutex_);
-  kb::queue &own = queues_[{context.handle(), device.handle()}];
+  kb::queue &own = queues_[&place];
   if (!own)
-    own = kb::queue(context, device);
+    own = kb::queue(place.context, place.device);
   return own;
 }
 

@@ -1,0 +1,1 @@
+kernel void stray(global int *values) { values[values[0]] = 1; }

@@ -13,6 +13,7 @@ add_library(kernelbind_mpi SHARED
   element.cpp
   engine.cpp
   group.cpp
+  late_write.cpp
   operation.cpp
   point_to_point.cpp
   polling.cpp

@@ -3,8 +3,10 @@
 #include "element.hpp"
 #include "operation.hpp"
 
+#include <CL/cl_half.h>
+
+#include <algorithm>
 #include <array>
-#include <cstring>
 
 namespace kernelbind::mpi {
 namespace {
@@ -37,6 +39,11 @@ private:
   Requests request_;
 };
 
+std::span<cl_half> halves_of(const DeviceSide &side) {
+  return {reinterpret_cast<cl_half *>(side.memory().data()),
+          side.memory().size() / sizeof(cl_half)};
+}
+
 class Collective : public Operation {
 public:
   using Operation::Operation;
@@ -67,6 +74,8 @@ private:
     if (!has_failed() && !(source_->is_reached() && target_->is_reached()))
       return false;
     if (is_next(group) && !handshake_.has_started()) {
+      if (!has_failed())
+        widen_halves();
       handshake_.start(group, values(group));
       activity.changed = true;
     }
@@ -83,12 +92,27 @@ private:
     }
     if (has_failed())
       return (!source_ || source_->is_idle()) && (!target_ || target_->is_idle());
-    if (!std::exchange(copied_, true) && !source_->memory().empty())
-      std::memcpy(target_->memory().data(), source_->memory().data(), source_->memory().size());
+    if (!std::exchange(copied_, true))
+      copy_result();
     if (!target_->deliver())
       return false;
     target_->release();
     return true;
+  }
+
+  void widen_halves() {
+    if (!is_half(source_->elements().type()))
+      return;
+    widened_.resize(halves_of(*source_).size());
+    std::ranges::transform(halves_of(*source_), widened_.begin(), cl_half_to_float);
+  }
+
+  void copy_result() const {
+    if (widened_.empty())
+      std::ranges::copy(source_->memory(), target_->memory().begin());
+    else
+      std::ranges::transform(widened_, halves_of(*target_).begin(),
+                             [](float value) { return cl_half_from_float(value, CL_HALF_RTE); });
   }
 
   Handshake::Values values(const GroupState &group) const {
@@ -119,9 +143,12 @@ private:
   /// This happens even after a timeout, because the other ranks now expect this one to take part.
   void start(const GroupState &group) {
     const Scalar scalar = scalar_of(source_->elements().type());
-    for_each_piece(source_->memory(), [&](std::byte *first, int size) {
-      check_mpi(MPI_Iallreduce(MPI_IN_PLACE, first, size / static_cast<int>(scalar.size),
-                               scalar.datatype, mpi_op(reduce_op_), group.data, data_.add()),
+    const bool wide = !widened_.empty();
+    const auto step = static_cast<int>(wide ? sizeof(float) : scalar.size);
+    const auto memory = wide ? std::as_writable_bytes(std::span(widened_)) : source_->memory();
+    for_each_piece(memory, [&](std::byte *first, int size) {
+      check_mpi(MPI_Iallreduce(MPI_IN_PLACE, first, size / step, scalar.datatype,
+                               mpi_op(reduce_op_), group.data, data_.add()),
                 "MPI_Iallreduce");
     });
   }
@@ -136,6 +163,7 @@ private:
   std::unique_ptr<Source> source_;
   std::unique_ptr<Target> target_;
   cl_uint reduce_op_;
+  std::vector<float> widened_; ///< MPI has no type for halves.
   Handshake handshake_;
   bool started_ = false;
   bool copied_ = false;

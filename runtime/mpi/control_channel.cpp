@@ -78,7 +78,8 @@ bool ControlChannel::collect(std::size_t most) {
   while (!sending_.empty() && sending_.front().request.test())
     sending_.pop_front();
   std::size_t count = 0;
-  for (; count < most; ++count) {
+  // A message that a closing group left behind might reach the next communicator that MPI makes.
+  for (; count < most || closing_; ++count) {
     if (listening_ == MPI_REQUEST_NULL)
       check_mpi(
           MPI_Irecv(&incoming_, sizeof incoming_, MPI_BYTE, MPI_ANY_SOURCE, 0, comm_, &listening_),

@@ -48,8 +48,8 @@ public:
   void send_success(int peer, std::uint64_t id, std::span<const std::byte> data);
   void send_failure(int peer, std::uint64_t id, const kb::error &failure);
 
-  /// Receives at most that many messages, and returns whether any had arrived. To look for one that
-  /// has not is costly, as MPI may then give the core away.
+  /// Receives at most that many messages until close(), and returns whether any had arrived. To
+  /// look for one that has not is costly, as MPI may then give the core away.
   bool collect(std::size_t most);
   /// Call after the last collect().
   void stop_listening() noexcept;

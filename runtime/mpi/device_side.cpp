@@ -3,6 +3,8 @@
 #include "element.hpp"
 #include "support/info.hpp"
 
+#include <algorithm>
+
 namespace kernelbind::mpi {
 namespace {
 
@@ -24,6 +26,8 @@ void mark(const kb_transfer &how) { check(kb_read_buffer(&how, nullptr, 0, 0, nu
 Elements::Elements(const kb_mpi_data &data, const Place &place, cl_mem_flags forbidden)
     : buffer_(retain(data.buffer)), type_(data.type), region_(data.region) {
   scalar_of(type_);
+  if (std::ranges::any_of(region_.reserved, std::identity()))
+    fail(CL_INVALID_VALUE, "kb_region.reserved must be zero: initialise the whole struct");
   const cl_uint dimensions = region_.size.dimensions;
   if (region_.grid.dimensions == 0)
     region_.grid = region_.size;
@@ -132,24 +136,36 @@ Target::Target(const kb_mpi_data &data, Ordering &order)
     : DeviceSide({data, order.place, CL_MEM_HOST_READ_ONLY}, order) {
   in_place_ = order.place.is_cpu && elements_.bytes() >= large && elements_.offset();
   if (in_place_) {
-    start([&](const kb_transfer &how) {
-      void *mapped = nullptr;
-      check(kb_map_buffer(&how, elements_.buffer(), *elements_.offset(), elements_.bytes(),
-                          CL_MAP_WRITE, &mapped));
-      memory_ = static_cast<std::byte *>(mapped);
-    });
-    const kb::event after[] = {first_.event(), exit_.close(order.place)};
-    last_.enqueue(order, order.queue, after, [&](const kb_transfer &how) {
-      check(kb_unmap_buffer(&how, elements_.buffer(), memory_));
-    });
+    map();
     return;
   }
   take_block();
-  writer_ = &order.workspace.side_queue(order.place);
   if (!order.first)
     start(mark);
+  if (!order.blocking && order.place.has_late_writes && elements_.count() != 0 &&
+      LateWrite::can_write(elements_.buffer())) {
+    last_.enqueue(order, order.queue, {&exit_.close(order.place), 1}, [&](const kb_transfer &how) {
+      late_.emplace().enqueue(how, elements_.buffer(), elements_.region(),
+                              size_of(elements_.type()));
+    });
+    return;
+  }
+  writer_ = &order.workspace.side_queue(order.place);
   if (!order.blocking)
     held_.enqueue(order, order.queue, {&exit_.close(order.place), 1}, mark);
+}
+
+void Target::map() {
+  start([&](const kb_transfer &how) {
+    void *mapped = nullptr;
+    check(kb_map_buffer(&how, elements_.buffer(), *elements_.offset(), elements_.bytes(),
+                        CL_MAP_WRITE, &mapped));
+    memory_ = static_cast<std::byte *>(mapped);
+  });
+  const kb::event after[] = {first_.event(), exit_.close(order_.place)};
+  last_.enqueue(order_, order_.queue, after, [&](const kb_transfer &how) {
+    check(kb_unmap_buffer(&how, elements_.buffer(), memory_));
+  });
 }
 
 void Target::write() {
@@ -162,7 +178,9 @@ void Target::write() {
 
 bool Target::deliver() {
   if (!std::exchange(delivering_, true)) {
-    if (in_place_)
+    if (late_)
+      late_->give(memory_);
+    if (in_place_ || late_)
       release();
     else if (elements_.count() != 0)
       write();

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "command.hpp"
+#include "late_write.hpp"
 #include "support/ref.hpp"
 
 #include <kernelbind/mpi.h>
@@ -17,6 +18,8 @@ public:
 
   std::uint64_t count() const { return count_; }
   kb_mpi_type type() const { return type_; }
+  /// With its origin and grid filled in.
+  const kb_region &region() const { return region_; }
   std::size_t bytes() const;
   cl_mem buffer() const { return buffer_.get(); }
 
@@ -92,13 +95,15 @@ public:
   bool deliver();
 
   void release() noexcept override;
-  bool is_idle() const override { return in_place_ || last_.is_idle(); }
+  bool is_idle() const override { return in_place_ || !delivering_ || last_.is_idle(); }
 
 private:
+  void map();
   void write();
 
   bool in_place_ = false;
   bool delivering_ = false;
+  std::optional<LateWrite> late_;
   const kb::queue *writer_ = nullptr;
   Gate exit_;
   Command held_;

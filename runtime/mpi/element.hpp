@@ -9,10 +9,20 @@ namespace kernelbind::mpi {
 
 inline std::size_t size_of(kb_mpi_type type) { return type / 256; }
 
+inline bool is_half(kb_mpi_type type) { return type % 256 == KB_MPI_SCALAR_HALF; }
+
+/// Whether one may be sent to the other. C++ has one type for half and ushort.
+inline bool are_compatible(kb_mpi_type a, kb_mpi_type b) {
+  const auto bits = [](kb_mpi_type type) {
+    return is_half(type) ? KB_MPI_TYPE(KB_MPI_SCALAR_USHORT, size_of(type)) : type;
+  };
+  return bits(a) == bits(b);
+}
+
 struct Scalar {
   const char *name;
   std::size_t size;
-  MPI_Datatype datatype; ///< MPI_DATATYPE_NULL for a struct.
+  MPI_Datatype datatype; ///< What it is reduced as. MPI_DATATYPE_NULL for a struct.
 };
 
 /// Throws unless `type` is valid.

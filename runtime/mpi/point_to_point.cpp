@@ -28,7 +28,7 @@ protected:
       fail(CL_INVALID_OPERATION, "rank ", peer_, " closed the group with no such ",
            role_ == Role::sender ? "receive" : "send");
     const bool described = header && header->type != 0;
-    if (described && (header->count != ours_.count || header->type != ours_.type))
+    if (described && (header->count != ours_.count || !are_compatible(header->type, ours_.type)))
       fail(CL_INVALID_BUFFER_SIZE, "this rank has ", describe(ours_.count, ours_.type),
            ", but rank ", peer_, " has ", describe(header->count, header->type));
     throw_if(theirs_->failure);
@@ -83,8 +83,10 @@ private:
       return data_.test() && (!source_ || source_->is_idle());
     }
     const bool agreed = is_agreed(group);
-    if (!source_->is_reached())
+    if (!source_->is_reached()) {
+      activity.awaits_device = true;
       return false;
+    }
     if (agreed && !sent_result_)
       send(group, activity);
     const bool sent = data_.test();
@@ -133,8 +135,10 @@ private:
     activity.moving |= accepted_ && !arrived;
     if (reached && !arrived)
       check_timeout(activity);
-    if (!reached || !arrived || !target_->deliver())
+    if (!reached || !arrived || !target_->deliver()) {
+      activity.awaits_device |= !reached || arrived;
       return false;
+    }
     send_result(group, activity);
     target_->release();
     return true;

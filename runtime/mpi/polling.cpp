@@ -66,7 +66,7 @@ void Backoff::pause(Activity activity) {
   }
   const Clock::duration quiet = Clock::now() - last_change_;
   if (quiet < (activity.moving || activity.awaits_gpu ? longest_spin_time : spin_time)) {
-    if (++idle_rounds_ % rounds_per_yield == 0)
+    if (activity.awaits_device || ++idle_rounds_ % rounds_per_yield == 0)
       std::this_thread::yield();
     return;
   }

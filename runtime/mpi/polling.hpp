@@ -21,6 +21,8 @@ struct Activity {
   bool changed = false;
   /// Another rank is waited for, and its messages wake no poller.
   bool awaits_peer = false;
+  /// A device is waited for, whose threads may need this core.
+  bool awaits_device = false;
   /// MPI is moving data, which it does only while it is called.
   bool moving = false;
   /// A GPU is waited for. Polling takes no core from its kernels, and its callback may be late.

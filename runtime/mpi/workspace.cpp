@@ -1,5 +1,6 @@
 #include "workspace.hpp"
 
+#include "late_write.hpp"
 #include "support/info.hpp"
 
 #include <algorithm>
@@ -21,7 +22,8 @@ std::size_t rounded(std::size_t size) {
 
 Place::Place(const kb::context &of, const kb::device &on)
     : context(of), device(on), driver(driver_of(on.platform_name())),
-      is_cpu(on.kind() == "cpu" && !driver.is_single_threaded), is_gpu(on.kind() == "gpu") {}
+      is_cpu(on.kind() == "cpu" && !driver.is_single_threaded), is_gpu(on.kind() == "gpu"),
+      has_late_writes(is_cpu && LateWrite::runs_on(on)) {}
 
 Workspace::~Workspace() {
   for (const auto &[kind, memory] : idle_)

@@ -22,6 +22,7 @@ struct Place {
   /// A CPU, but not a simulator: its commands run on threads of this process.
   bool is_cpu;
   bool is_gpu;
+  bool has_late_writes;
 };
 
 class Workspace {

@@ -38,9 +38,18 @@ int main(int argc, char **argv) {
   EXPECT(cells[0][0] == 1 && cells[0][1] == 21);
   EXPECT(cells[0][2] == 10 + other && cells[1][2] == 30 + other);
 
+  cl_half half = 0x3C00; /* 1 */
+  const kb_mpi_data lone = kb_mpi_slice(grid, KB_MPI_HALF, 0, 1);
+  EXPECT(kb_write_buffer(NULL, grid, 0, sizeof half, &half) == CL_SUCCESS);
+  EXPECT(kb_mpi_reduce(NULL, world, lone, lone, KB_MPI_SUM) == CL_SUCCESS);
+  EXPECT(kb_read_buffer(NULL, grid, 0, sizeof half, &half) == CL_SUCCESS && half == 0x4000);
+
   const kb_mpi_data whole = kb_mpi_slice(grid, KB_MPI_STRUCT(cells), 0, 1);
   EXPECT(kb_mpi_reduce(NULL, world, whole, whole, KB_MPI_SUM) == CL_INVALID_VALUE);
   EXPECT(kb_mpi_reduce(NULL, world, pair, pair, 0) == CL_INVALID_VALUE);
+  kb_mpi_data unzeroed = pair;
+  unzeroed.region.reserved[0] = 1;
+  EXPECT(kb_mpi_exchange(NULL, world, pair, other, unzeroed, other, 0) == CL_INVALID_VALUE);
   EXPECT(kb_mpi_set_timeout(world, -1) == CL_INVALID_VALUE);
   EXPECT(kb_mpi_send(NULL, NULL, edge, other, 0) == CL_INVALID_VALUE);
 

@@ -1,8 +1,11 @@
 // Every rank runs these in one order. They need three ranks, and a platform with two devices.
 #include "particles.kb.hpp"
+#include "strays.kb.hpp"
 #include "support/platform.hpp"
 
 #include <kernelbind/mpi.hpp>
+
+#include <CL/cl_half.h>
 
 #include <numeric>
 #include <thread>
@@ -64,14 +67,16 @@ void check_fails(const Body &body, const std::string &text) {
   CHECK(message.find(text) != std::string::npos);
 }
 
-/// Small ones are staged, and a CPU receives large ones in place.
-constexpr std::size_t counts[] = {1, 300'000};
+/// Small ones travel in the control messages, and a CPU receives large ones in place.
+constexpr std::size_t counts[] = {1, 5'000, 300'000};
 
 } // namespace
 
 TEST_CASE_METHOD(Ring, "the ranks of a node take turns over its devices") {
   const std::vector<kb::device> devices = kb::devices();
-  SKIP_UNLESS(kernelbind::test::platform() != "default", "a platform with two devices alone");
+  const std::string platform = kernelbind::test::platform();
+  SKIP_UNLESS(platform != "default" && platform != "intel-cpu",
+              "a platform with two devices alone");
   REQUIRE(devices.size() == 2);
   CHECK(world.assign_device() == devices[rank % 2]);
 }
@@ -115,6 +120,37 @@ TEST_CASE_METHOD(Ring, "transfers keep their place among kernels") {
       value *= 4;
     CHECK(values.read() == wanted);
   }
+  world.wait();
+}
+
+TEST_CASE_METHOD(Ring, "each size around the limits of a message arrives whole") {
+  for (const std::size_t limit : {3968, 2 * 3968, 3 * 3968, 1 << 20})
+    for (const std::size_t length : {limit - 1, limit, limit + 1}) {
+      const auto bytes_of = [&](int owner) {
+        std::vector<cl_uchar> bytes(length);
+        for (std::size_t i = 0; i < length; ++i)
+          bytes[i] = static_cast<cl_uchar>((i + owner) % 251);
+        return bytes;
+      };
+      const kb::buffer<cl_uchar> bytes(bytes_of(rank));
+      world.exchange(bytes, next, bytes, previous, 0, kb::transfer().blocking(rank != 0));
+      INFO(length);
+      CHECK((bytes.read() == bytes_of(previous)));
+    }
+  world.wait();
+}
+
+TEST_CASE_METHOD(Ring, "a blocking exchange follows its queue, whatever the sizes of its halves") {
+  const kb::buffer<int> sent(counting(counts[rank % 3], rank)), received(counts[previous % 3]);
+  // Its answer must come while the calling thread waits for the queue.
+  const auto first = kb::buffer<int>::of({rank});
+  world.exchange(first, previous, first, next, 1);
+  particles::twice(kb::launch(1), sent);
+  world.exchange(sent, next, received, previous, 0, blocking);
+  Ints wanted = counting(received.size(), previous);
+  wanted[0] *= 2;
+  CHECK((received.read() == wanted));
+  CHECK(first.read() == Ints{next});
   world.wait();
 }
 
@@ -168,6 +204,26 @@ TEST_CASE_METHOD(Ring, "each face of a grid reaches the opposite face of a neigh
   world.wait();
 }
 
+TEST_CASE_METHOD(Ring, "a box, a sub-buffer and a buffer that kernels only read can receive") {
+  const kb::buffer<int> sent(counting(8, 100 * rank + 1));
+  const auto grid = kb::buffer<int>::filled(3 * 4 * 5, 0), whole = kb::buffer<int>::filled(2048, 0);
+  cl_mem raw = nullptr;
+  REQUIRE(kb_create_buffer(nullptr, CL_MEM_READ_ONLY, sent.size_bytes(), nullptr, &raw) == 0);
+  const auto constant = kb::buffer<int>::borrow(raw);
+  clReleaseMemObject(raw);
+  world.exchange(sent, next, grid.rect(kb::region(2, 2, 2).at(1, 2, 3).in(3, 4, 5)), previous);
+  world.exchange(sent, next, whole.sub_buffer(1024, 8), previous);
+  world.exchange(sent, next, constant, previous);
+  const Ints values = counting(8, 100 * previous + 1);
+  Ints in_grid(grid.size()), in_whole(whole.size());
+  for (int i = 0; i < 8; ++i)
+    in_grid[1 + i % 2 + 3 * (2 + i / 2 % 2) + 12 * (3 + i / 4)] = in_whole[1024 + i] = values[i];
+  CHECK(grid.read() == in_grid);
+  CHECK((whole.read() == in_whole));
+  CHECK(constant.read() == values);
+  world.wait();
+}
+
 TEST_CASE_METHOD(Ring, "generated structs travel whole") {
   const particles::Particle one{static_cast<cl_char>(rank), {{0, 0, 10}}, 0.5};
   const auto all = kb::buffer<particles::Particle>::of({one, one});
@@ -194,10 +250,38 @@ TEST_CASE_METHOD(Ring, "reductions give every rank the result") {
     world.reduce(values, results.slice(2 * at++, 2), combine);
   CHECK(results.read() == Ints{9, -3, 24, 0, 2, -2, 4, 0});
 
-  const auto vectors = kb::buffer<cl_float2>::filled(counts[1], {{0.5F, static_cast<float>(rank)}});
+  const auto vectors = kb::buffer<cl_float2>::filled(counts[2], {{0.5F, static_cast<float>(rank)}});
   world.reduce(vectors, vectors, operation::sum).wait();
   CHECK(vectors.read().back().s[0] == 1.5F);
   CHECK(vectors.read().back().s[1] == 3.0F);
+}
+
+TEST_CASE_METHOD(Ring, "halves are reduced as numbers, and may be sent to ushorts") {
+  REQUIRE(size == 3);
+  using Halves = std::vector<cl_half>;
+  const auto halves = [](std::initializer_list<float> numbers) {
+    Halves all;
+    for (const float number : numbers)
+      all.push_back(cl_half_from_float(number, CL_HALF_RTE));
+    return all;
+  };
+  // A sum that was rounded at each step could lose the ones beside 2048.
+  const kb::buffer<cl_half> values(halves({0.5F - rank, rank == 0 ? 2048.0F : 1.0F})), results(8);
+  std::size_t at = 0;
+  for (const auto combine : {operation::sum, operation::product, operation::min, operation::max})
+    world.reduce(values.as<cl_half2>(), results.as<cl_half2>().slice(at++, 1), combine);
+  CHECK(results.read() == halves({-1.5, 2050, 0.375, 2048, -1.5, 1, 0.5, 2048}));
+
+  const auto reduce = [&](const auto &all) { world.reduce(all, all, operation::sum, blocking); };
+  check_fails([&] { rank ? reduce(values.as<cl_half2>()) : reduce(values.as<cl_ushort2>()); },
+              "different types");
+  world.exchange(values.as<cl_half2>(), next, values.as<cl_ushort2>(), previous, 0, blocking);
+  CHECK(values.read()[0] == halves({0.5F - previous})[0]);
+  check_fails(
+      [&] {
+        world.exchange(values.as<cl_half2>(), next, values.as<cl_short2>(), previous, 0, blocking);
+      },
+      "1 x half2");
 }
 
 TEST_CASE_METHOD(Ring, "threads share a group") {
@@ -263,6 +347,22 @@ TEST_CASE_METHOD(Ring, "a failed command ahead of a transfer fails both sides") 
         check_fails([&] { world.wait(); }, "failed with status");
       check_still_works();
     }
+}
+
+TEST_CASE_METHOD(Ring, "a checked kernel's bad access is reported, even if the call is wrong too") {
+  const auto values = kb::buffer<int>::of({5, 5});
+  strays::stray(kb::launch(1), values);
+  const auto exchange = [&] {
+    world.exchange(values, next, values.slice(0, 1), previous, 0, blocking);
+  };
+  // Only on other devices does the transfer wait for the queue itself.
+  if (kb::default_device().kind() == "cpu") {
+    check_fails(exchange, "2 x int");
+    check_fails([] { kb::finish(); }, "stray");
+  } else {
+    check_fails(exchange, "stray");
+  }
+  check_still_works();
 }
 
 TEST_CASE_METHOD(Ring, "a reduction that the ranks disagree on fails on all") {

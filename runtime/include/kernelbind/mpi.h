@@ -57,7 +57,8 @@ enum {
   KB_MPI_SCALAR_LONG,
   KB_MPI_SCALAR_ULONG,
   KB_MPI_SCALAR_FLOAT,
-  KB_MPI_SCALAR_DOUBLE
+  KB_MPI_SCALAR_DOUBLE,
+  KB_MPI_SCALAR_HALF
 };
 
 #define KB_MPI_TYPE(scalar, size) (UINT64_C(256) * (size) + (scalar))
@@ -71,6 +72,8 @@ enum {
 #define KB_MPI_ULONG KB_MPI_TYPE(KB_MPI_SCALAR_ULONG, 8)
 #define KB_MPI_FLOAT KB_MPI_TYPE(KB_MPI_SCALAR_FLOAT, 4)
 #define KB_MPI_DOUBLE KB_MPI_TYPE(KB_MPI_SCALAR_DOUBLE, 8)
+/** It differs from KB_MPI_USHORT only in a reduction, as cl_half is the same type as cl_ushort. */
+#define KB_MPI_HALF KB_MPI_TYPE(KB_MPI_SCALAR_HALF, 2)
 /** KB_MPI_VECTOR(KB_MPI_FLOAT, 4). Three lanes take the room of four. */
 #define KB_MPI_VECTOR(type, lanes)                                                                 \
   KB_MPI_TYPE((type) % 256, (type) / 256 * ((lanes) == 3 ? 4 : (lanes)))

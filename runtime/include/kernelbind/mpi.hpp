@@ -23,7 +23,12 @@ struct lane_of<T, std::enable_if_t<std::is_union_v<T> && sizeof(T::s) == sizeof(
 
 template <class T>
 constexpr unsigned mpi_scalar() {
-  using lane = typename lane_of<std::remove_const_t<T>>::type;
+  using element = std::remove_const_t<T>;
+  using lane = typename lane_of<element>::type;
+  // A lone cl_half cannot be told from a cl_ushort.
+  if constexpr (std::is_same_v<element, cl_half2> || std::is_same_v<element, cl_half4> ||
+                std::is_same_v<element, cl_half8> || std::is_same_v<element, cl_half16>)
+    return KB_MPI_SCALAR_HALF;
   if constexpr (std::is_same_v<lane, float>)
     return KB_MPI_SCALAR_FLOAT;
   if constexpr (std::is_same_v<lane, double>)
@@ -130,6 +135,7 @@ public:
         .start(kb_mpi_exchange, raw_, detail::mpi_part(sent).raw, to, target.raw, from, tag);
   }
 
+  /// A buffer<cl_half> is a buffer<cl_ushort>, and is reduced as that: use as<cl_half2>().
   template <class Data, class Result>
   event reduce(const Data &data, const Result &result, operation combine,
                const transfer &how = {}) const {

@@ -24,7 +24,8 @@ if(KERNELBIND_BUILD_SAMPLES)
   # Each way go 4 faces of 9 x 9 x 6 doubles in each of 13 sweeps, and 19 reductions of 4096.
   math(EXPR bytes "(13 * 4 * 9 * 9 * 6 + 19 * 4096) * 8")
   kernelbind_add_device_test(mpi.two_hosts PLATFORMS pocl
-    COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/on-two-hosts" ${bytes} "${same_answer}" $<TARGET_FILE:sweep> 2)
+    COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/on-two-hosts" ${bytes}
+            "${same_answer}" $<TARGET_FILE:sweep> 2)
 endif()
 
 add_subdirectory(mpich)

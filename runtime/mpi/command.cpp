@@ -3,6 +3,7 @@
 #include "polling.hpp"
 #include "support/callbacks.hpp"
 #include "support/info.hpp"
+#include "support/ref.hpp"
 
 #include <algorithm>
 

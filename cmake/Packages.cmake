@@ -19,9 +19,11 @@ set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
 # dpkg-shlibdeps adds the shared libraries. It must find the core's, which are not in a layer's package.
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS_PRIVATE_DIRS "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}")
-execute_process(COMMAND dpkg --print-architecture OUTPUT_VARIABLE architecture
-                OUTPUT_STRIP_TRAILING_WHITESPACE)
-set(file_ending "${PROJECT_VERSION}_${architecture}.deb")
+if(NOT CPACK_DEBIAN_PACKAGE_ARCHITECTURE) # A cross build gives it.
+  execute_process(COMMAND dpkg --print-architecture OUTPUT_VARIABLE CPACK_DEBIAN_PACKAGE_ARCHITECTURE
+                  OUTPUT_STRIP_TRAILING_WHITESPACE)
+endif()
+set(file_ending "${PROJECT_VERSION}_${CPACK_DEBIAN_PACKAGE_ARCHITECTURE}.deb")
 get_cmake_property(parts COMPONENTS)
 
 # _kernelbind_describe_package(<part> <description> [DEPENDS|RECOMMENDS|SUGGESTS <package>...]...)

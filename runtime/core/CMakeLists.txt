@@ -59,10 +59,11 @@ foreach(target kernelbind_runtime kernelbind_runtime_cold)
 endforeach()
 # Only the launch path gains from more than -O2, which compiles much sooner.
 target_compile_options(kernelbind_runtime PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O2>)
-# A launch calls the loader once for each argument, and this saves a jump in each call.
+# A launch calls the loader once for each argument, and this saves a jump in each call. Its loops
+# are too short to repay the padding before them.
 if(NOT WIN32)
   set_source_files_properties(launch/launch.cpp launch/launcher.cpp
-    PROPERTIES COMPILE_OPTIONS "-fno-plt;$<$<CONFIG:Release>:-O3>")
+    PROPERTIES COMPILE_OPTIONS "-fno-plt;-falign-loops=1;$<$<CONFIG:Release>:-O3>")
 endif()
 target_link_libraries(kernelbind_runtime PUBLIC OpenCL::OpenCL
   PRIVATE kernelbind_runtime_cold kernelbind_formats kernelbind_os kernelbind_runtime_support

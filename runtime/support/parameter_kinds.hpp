@@ -5,6 +5,7 @@
 #include "support/info.hpp"
 #include "support/ref.hpp"
 
+#include <array>
 #include <cstring>
 
 namespace kernelbind {
@@ -15,6 +16,20 @@ Value value_of(const kb_arg &arg) {
   Value value;
   std::memcpy(&value, arg.value, sizeof(Value));
   return value;
+}
+
+/// Lets a template take either form of argument.
+inline kb_arg unpacked(const kb_packed_arg &arg) { return {&arg.value, arg.identity}; }
+inline const kb_arg &unpacked(const kb_arg &arg) { return arg; }
+
+using UnpackedArgs = std::array<kb_arg, KB_MAX_PACKED_ARGS>;
+
+/// Fills `args`, which then point into `packed`.
+inline const kb_arg *unpack(const kb_kernel &kernel, const kb_packed_arg *packed,
+                            UnpackedArgs &args) {
+  for (size_t i = 0; i < kernel.parameter_count && i < args.size(); ++i)
+    args[i] = unpacked(packed[i]);
+  return args.data();
 }
 
 inline bool is_buffer(const kb_parameter &parameter) {

@@ -30,8 +30,8 @@ target_link_libraries(runtime_scenario PRIVATE runtime_kernels Threads::Threads 
 
 kernelbind_add_test(runtime ON_DEVICES
   SOURCES arguments_test.cpp bounds_test.cpp fixture.cpp module_test.cpp option_values_test.cpp
-          options_in_c.c options_test.cpp order_test.cpp process_test.cpp queue_test.cpp
-          sizes_test.cpp sources_test.cpp spy.cpp
+          options_in_c.c options_test.cpp order_test.cpp packed_test.cpp process_test.cpp
+          queue_test.cpp sizes_test.cpp sources_test.cpp spy.cpp
   LIBRARIES runtime_kernels kernelbind_test_system Threads::Threads ${CMAKE_DL_LIBS})
 target_compile_definitions(test_runtime PRIVATE CL_USE_DEPRECATED_OPENCL_1_2_APIS)
 add_dependencies(test_runtime runtime_plugin_41 runtime_plugin_42 runtime_scenario)

@@ -24,6 +24,8 @@ namespace kernelbind::test::spy {
 
 std::atomic<int> arguments_set, launches, builds, flushes, markers;
 thread_local int allocations, next_launch_status, next_build_status, stale_map_counts;
+thread_local int argument_status;
+thread_local unsigned last_wait_count;
 std::string_view hidden_extension;
 bool hides_logs;
 thread_local void (*inside_next_launch)();
@@ -38,6 +40,8 @@ SPY cl_int clSetKernelArg(cl_kernel kernel, cl_uint arg_index, size_t arg_size,
                           const void *arg_value) {
   static const auto real = REAL(clSetKernelArg);
   ++spy::arguments_set;
+  if (spy::argument_status != CL_SUCCESS)
+    return spy::argument_status;
   return real(kernel, arg_index, arg_size, arg_value);
 }
 
@@ -48,6 +52,7 @@ SPY cl_int clEnqueueNDRangeKernel(cl_command_queue command_queue, cl_kernel kern
                                   cl_event *event) {
   static const auto real = REAL(clEnqueueNDRangeKernel);
   ++spy::launches;
+  spy::last_wait_count = num_events_in_wait_list;
   if (const cl_int status = std::exchange(spy::next_launch_status, 0))
     return status;
   if (const auto callback = std::exchange(spy::inside_next_launch, nullptr))

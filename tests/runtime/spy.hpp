@@ -26,6 +26,12 @@ extern thread_local int next_launch_status, next_build_status;
 /// How many of this thread's next queries of CL_MEM_MAP_COUNT find one mapping too many.
 extern thread_local int stale_map_counts;
 
+/// Unless zero, each of this thread's calls of clSetKernelArg fails with it.
+extern thread_local int argument_status;
+
+/// The events that this thread's last clEnqueueNDRangeKernel was to wait for.
+extern thread_local unsigned last_wait_count;
+
 /// How much `counter` grows during `action`.
 template <class Counter, class Action>
 int growth(const Counter &counter, Action action) {

@@ -76,7 +76,7 @@ std::uint64_t Check::hash_of(const Ranges &ranges, const kb_arg *args) const {
   return hash;
 }
 
-size_t Check::learn_bytes(const kb_arg &arg) {
+size_t Check::learn_bytes(kb_arg arg) {
   if (arg.identity == KB_IDENTITY_SVM)
     return value_of<void *>(arg) ? unmeasured : 0;
   const size_t bytes = measure(value_of<cl_mem>(arg));
@@ -84,8 +84,7 @@ size_t Check::learn_bytes(const kb_arg &arg) {
   return bytes;
 }
 
-size_t Check::bytes_of(const Memory &memory, const kb_arg *args) {
-  const kb_arg &arg = args[memory.parameter];
+size_t Check::bytes_of(const Memory &memory, kb_arg arg) {
   if (memory.kind == Memory::local)
     return value_of<size_t>(arg) * kernel_.parameters[memory.parameter].size;
   if (memory.kind == Memory::present)
@@ -93,13 +92,8 @@ size_t Check::bytes_of(const Memory &memory, const kb_arg *args) {
   return buffer_bytes(arg);
 }
 
-bool Check::have_same_sizes(const kb_arg *args) {
-  return std::ranges::all_of(
-      others_, [&](const auto &other) { return bytes_of(other.first, args) == other.second; });
-}
-
 void Check::remember(const Ranges &ranges, const std::vector<Scalar> &scalars, const kb_arg *args) {
-  passed_ = {}; // Until all is in place.
+  passed_ = no_launch; // Until all is in place.
   scalars_.clear();
   present_.clear();
   measured_.clear();
@@ -124,11 +118,20 @@ void Check::check(const Ranges &ranges, const kb_arg *args) {
 
 void Check::check_anew(const Ranges &ranges, const kb_arg *args) {
   for (const Memory &memory : memories_)
-    sizes_[memory.parameter] = bytes_of(memory, args);
+    sizes_[memory.parameter] = bytes_of(memory, args[memory.parameter]);
   const std::uint64_t hash = hash_of(ranges, args);
   std::uint64_t &listed = hashes_[hash % hashes_.size()];
   remember(ranges, listed == hash ? all_scalars_ : prover_.check({ranges, args, sizes_}), args);
   listed = hash;
+}
+
+void Check::check_anew(const kb_range &global, const kb_range &local, const kb_arg *args) {
+  check_anew({global, local, {}}, args);
+}
+
+void Check::check_anew(const kb_range &global, const kb_range &local, const kb_packed_arg *packed) {
+  UnpackedArgs args;
+  check_anew(global, local, unpack(kernel_, packed, args));
 }
 
 } // namespace kernelbind::bounds

@@ -20,14 +20,21 @@ public:
   /// Throws if the launch is proved to overrun. The driver must have accepted the arguments.
   void check(const Ranges &ranges, const kb_arg *args);
 
-  /// The same, in line.
-  [[gnu::always_inline]] void check_without_offset(const kb_launch &how, const kb_arg *args) {
-    if (!is_same(how.global, passed_.global) || !is_same(how.local, passed_.local) ||
-        passed_.offset.dimensions != 0 || !has_passed(args)) [[unlikely]]
-      check_anew({how.global, how.local, {}}, args);
+  /// Whether a launch with no offset is like the last that passed. `args` may be packed.
+  [[gnu::always_inline]] bool has_passed(const kb_range &global, const kb_range &local,
+                                         const auto *args) {
+    return is_same(global, passed_.global) && is_same(local, passed_.local) &&
+           passed_.offset.dimensions == 0 && has_passed(args);
   }
 
+  /// check(), for one that is not.
+  void check_anew(const kb_range &global, const kb_range &local, const kb_arg *args);
+  void check_anew(const kb_range &global, const kb_range &local, const kb_packed_arg *packed);
+
 private:
+  /// Like no launch that is checked: its offset has more dimensions than its size.
+  static constexpr Ranges no_launch{{}, {}, {.dimensions = 1, .size = {}}};
+
   struct WatchedScalar {
     Scalar scalar;
     std::uint64_t bits;
@@ -68,43 +75,46 @@ private:
     return known.bytes;
   }
 
-  [[gnu::always_inline]] static size_t measure(cl_mem buffer) {
+  [[gnu::always_inline]] size_t measure(cl_mem buffer) {
     if (!buffer) [[unlikely]]
       return 0;
-    size_t bytes;
-    kernelbind::check(clGetMemObjectInfo(buffer, CL_MEM_SIZE, sizeof bytes, &bytes, nullptr),
+    kernelbind::check(clGetMemObjectInfo(buffer, CL_MEM_SIZE, sizeof answer_, &answer_, nullptr),
                       "clGetMemObjectInfo");
-    return bytes;
+    return answer_;
   }
 
-  [[gnu::always_inline]] bool has_passed(const kb_arg *args) {
+  [[gnu::always_inline]] bool has_passed(const auto *args) {
     for (const auto &[scalar, bits] : scalars_)
       if (scalar.bits_in(args) != bits)
         return false;
     for (const size_t parameter : present_)
-      if (!value_of<cl_mem>(args[parameter]))
+      if (!value_of<cl_mem>(unpacked(args[parameter])))
         return false;
     for (const auto &[parameter, least_bytes] : measured_)
-      if (buffer_bytes(args[parameter]) < least_bytes)
+      if (buffer_bytes(unpacked(args[parameter])) < least_bytes)
         return false;
-    return others_.empty() || have_same_sizes(args);
+    for (const auto &[memory, bytes] : others_)
+      if (bytes_of(memory, unpacked(args[memory.parameter])) != bytes)
+        return false;
+    return true;
   }
 
-  size_t learn_bytes(const kb_arg &arg);
-  size_t bytes_of(const Memory &memory, const kb_arg *args);
-  bool have_same_sizes(const kb_arg *args);
+  size_t learn_bytes(kb_arg arg);
+  size_t bytes_of(const Memory &memory, kb_arg arg);
   void remember(const Ranges &ranges, const std::vector<Scalar> &scalars, const kb_arg *args);
   void check_anew(const Ranges &ranges, const kb_arg *args);
   std::uint64_t hash_of(const Ranges &ranges, const kb_arg *args) const;
 
   /// With the next four, the last launch that passed. At first it matches none.
-  Ranges passed_{};
+  Ranges passed_ = no_launch;
   std::vector<WatchedScalar> scalars_;
   std::vector<size_t> present_;
   std::vector<WatchedBuffer> measured_;
   /// Local memory, and null buffers, which may have kept the kernel from its other accesses.
   std::vector<std::pair<Memory, size_t>> others_;
   std::array<KnownSize, 16> known_sizes_;
+  /// For measure(). A local variable would keep the launch path from making tail calls.
+  size_t answer_ = 0;
 
   const kb_kernel &kernel_;
   Prover prover_;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/bounds/search.hpp"
+#include "support/parameter_kinds.hpp"
 
 #include <kernelbind/abi.h>
 
@@ -33,8 +34,8 @@ struct Scalar {
   }
   bool operator==(const Scalar &) const = default;
   /// Without its sign extended.
-  std::uint64_t bits_in(const kb_arg *args) const {
-    const auto *place = static_cast<const char *>(args[parameter].value) + offset;
+  std::uint64_t bits_in(const auto *args) const {
+    const auto *place = static_cast<const char *>(unpacked(args[parameter]).value) + offset;
     const auto read = [&](auto value) { return std::memcpy(&value, place, sizeof value), value; };
     if (bytes == 4) [[likely]]
       return read(std::uint32_t{});

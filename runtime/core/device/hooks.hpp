@@ -17,7 +17,7 @@ struct Hooks {
   void (*release_builds)(cl_context context);
   /// Retires the builds that have a Tenancy of the device.
   void (*release_loaded_builds)(cl_device_id device);
-  /// Call after retiring a build or a queue, or changing the default queue.
+  /// Call after retiring a build or a queue, changing the default queue, or starting a trace.
   void (*drop_stale_launchers)();
   /// Call after a wait of the user's, for a queue that may be null and for events. Throws if a
   /// checked launch that it is to report had a bad access.

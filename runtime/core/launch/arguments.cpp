@@ -3,6 +3,7 @@
 #include "core/program/tables.hpp"
 #include "support/info.hpp"
 
+#include <algorithm>
 #include <atomic>
 
 namespace kernelbind {
@@ -12,33 +13,41 @@ void fail_missing_argument(const kb_kernel &kernel, cl_uint index) {
 }
 
 Arguments::Arguments(const kb_kernel &kernel, cl_kernel handle, const DeviceFacts &device)
-    : kernel_(kernel), handle_(handle), device_(device) {
+    : kernel_(kernel), handle_(handle), device_(device), values_(kernel.parameter_count) {
   for (cl_uint index = 0; index < kernel.parameter_count; ++index) {
     const kb_parameter &parameter = kernel.parameters[index];
-    Slot slot{Method::other, index, is_object(parameter) ? sizeof(cl_mem) : parameter.size};
+    Slot slot{Method::other, sizeof(cl_mem), index};
     if (is_buffer(parameter)) {
       slot.method = Method::buffer;
     } else if (parameter.kind == KB_PARAMETER_VALUE && parameter.size == sizeof(uint32_t)) {
-      slot.method = Method::four_bytes;
+      slot = {Method::four_bytes, sizeof(uint32_t), index};
     } else if (parameter.kind == KB_PARAMETER_VALUE && parameter.size == sizeof(uint64_t)) {
-      slot.method = Method::eight_bytes;
+      slot = {Method::eight_bytes, sizeof(uint64_t), index};
     } else if (parameter.kind == KB_PARAMETER_VALUE) {
-      slot.value_offset = values_.size();
-      values_.resize(values_.size() + parameter.size);
+      values_[index].resize(parameter.size);
     }
     slots_.push_back(slot);
   }
-  slots_.push_back({Method::end, kernel.parameter_count, 0});
+  slots_.push_back({Method::end, 0, kernel.parameter_count});
 }
 
-const kb_arg *Arguments::start_over(cl_kernel handle, const kb_arg *args) {
+bool Arguments::takes_packed() const {
+  return kernel_.parameter_count != 0 && std::ranges::none_of(slots_, [](const Slot &slot) {
+           return slot.method == Method::svm || slot.method == Method::other;
+         });
+}
+
+void Arguments::start_over(cl_kernel handle, const kb_arg *args) {
   handle_ = handle;
-  for (Slot &slot : slots_) {
-    slot.mark = unknown;
+  forget();
+  for (Slot &slot : slots_)
     if (slot.method == Method::buffer || slot.method == Method::svm)
       slot.method = args[slot.index].identity == KB_IDENTITY_SVM ? Method::svm : Method::buffer;
-  }
-  return set(args, [](const kb_arg *all) { return all; });
+}
+
+void Arguments::forget() noexcept {
+  for (Slot &slot : slots_)
+    slot.mark = unknown;
 }
 
 size_t Arguments::local_bytes() const {
@@ -67,20 +76,21 @@ bool Arguments::set_other(Slot &slot, const kb_arg &arg) {
 }
 
 void Arguments::set_value(Slot &slot, const kb_arg &arg) {
-  unsigned char *kept = values_.data() + slot.value_offset;
-  if (slot.mark != unknown && std::memcmp(kept, arg.value, slot.size) == 0)
+  std::vector<unsigned char> &kept = values_[slot.index];
+  if (slot.mark != unknown && std::memcmp(kept.data(), arg.value, kept.size()) == 0)
     return;
-  std::memcpy(kept, arg.value, slot.size);
-  send(slot, 0, slot.size, arg.value);
+  std::memcpy(kept.data(), arg.value, kept.size());
+  send(slot, 0, kept.size(), arg.value);
 }
 
 void Arguments::set_local(Slot &slot, const kb_arg &arg) {
   const auto count = value_of<size_t>(arg);
+  const size_t size = kernel_.parameters[slot.index].size;
   size_t bytes = 0;
-  if (__builtin_mul_overflow(count, slot.size, &bytes) || bytes > device_.local_memory_bytes)
+  if (__builtin_mul_overflow(count, size, &bytes) || bytes > device_.local_memory_bytes)
     fail(CL_OUT_OF_RESOURCES, describe_argument(kernel_, slot.index), " asks for ", count,
-         " elements of ", slot.size, " bytes, but ", device_.name, " has ",
-         device_.local_memory_bytes, " bytes of local memory");
+         " elements of ", size, " bytes, but ", device_.name, " has ", device_.local_memory_bytes,
+         " bytes of local memory");
   if (bytes == slot.mark)
     return;
   if (bytes == 0)

@@ -22,7 +22,6 @@ public:
   /// start_over() with a new cl_kernel.
   /// Returns the end of `args`, as `renew` must: the loop has that in a register anyway.
   [[gnu::always_inline]] const kb_arg *set(const kb_arg *args, auto renew) {
-    cl_kernel handle = handle_;
     for (Slot *slot = slots_.data();; ++slot, ++args) {
       uint64_t mark = 0;
       if (slot->method == Method::buffer) {
@@ -50,14 +49,39 @@ public:
         continue;
       }
       slot->mark = mark;
-      if (const cl_int status = clSetKernelArg(handle, slot->index, slot->size, args->value))
+      if (const cl_int status = clSetKernelArg(handle_, slot->index, slot->size, args->value))
           [[unlikely]]
         refuse(*slot, status);
     }
   }
 
-  /// Goes on with another cl_kernel, which has no arguments yet, and sets them.
-  const kb_arg *start_over(cl_kernel handle, const kb_arg *args);
+  /// Whether set_packed() may be called. It changes only in start_over().
+  bool takes_packed() const;
+
+  /// set() with one loop for all kinds. Unless it returns zero, the driver has refused one, and
+  /// forget() must follow.
+  [[gnu::always_inline]] cl_int set_packed(const kb_packed_arg *args) {
+    // One offset serves both arrays, and counts down. That saves two instructions of fourteen.
+    static_assert(sizeof(Slot) == sizeof(kb_packed_arg));
+    Slot *const slots = slots_.data();
+    cl_int refusals = CL_SUCCESS;
+    ptrdiff_t offset = last_offset_;
+    do {
+      Slot &slot = *reinterpret_cast<Slot *>(reinterpret_cast<char *>(slots) + offset);
+      const auto &arg =
+          *reinterpret_cast<const kb_packed_arg *>(reinterpret_cast<const char *>(args) + offset);
+      if (arg.identity != slot.mark || !slot.knows_argument()) [[likely]] {
+        slot.mark = arg.identity;
+        refusals |= clSetKernelArg(handle_, slot.index, slot.size, &arg.value);
+      }
+    } while ((offset -= ptrdiff_t{sizeof(Slot)}) >= 0);
+    return refusals;
+  }
+  [[gnu::cold]] void forget() noexcept;
+
+  /// Goes on with another cl_kernel, which has no arguments yet. `args` says which pointers are
+  /// shared virtual memory from now on.
+  void start_over(cl_kernel handle, const kb_arg *args);
 
   /// The sum over the local pointers, as last set.
   size_t local_bytes() const;
@@ -71,12 +95,16 @@ private:
 
   struct Slot {
     Method method;
+    uint8_t size; ///< of a handle, or of a value that is set in line
     cl_uint index;
-    size_t size;
     /// Tells what the argument is: an object's identity, a value of 4 or 8 bytes, or the bytes of
     /// local memory. For another value it is zero when `values_` holds it.
     uint64_t mark = unknown;
-    size_t value_offset = 0;
+
+    /// For set_packed(), once it has found the mark equal. No identity is all ones.
+    bool knows_argument() const {
+      return mark != (method == Method::buffer ? uint64_t{KB_IDENTITY_UNKNOWN} : unknown);
+    }
   };
 
   /// False if the slot takes shared virtual memory, and `arg` is a buffer.
@@ -93,7 +121,8 @@ private:
   cl_kernel handle_;
   const DeviceFacts &device_;
   std::vector<Slot> slots_; ///< one a parameter, and one that ends them
-  std::vector<unsigned char> values_;
+  ptrdiff_t last_offset_ = (ptrdiff_t{kernel_.parameter_count} - 1) * ptrdiff_t{sizeof(Slot)};
+  std::vector<std::vector<unsigned char>> values_; ///< one a parameter
 };
 
 } // namespace kernelbind

@@ -62,10 +62,13 @@ void launch_checked(const kb_kernel &kernel, const kb_launch &how, const kb_arg 
     return launch(checked_form, how, args);
 
   std::vector<Extent> extents;
-  for (cl_uint index = 0; index < kernel.parameter_count; ++index)
-    if (const kb_parameter &each = kernel.parameters[index];
-        is_buffer(each) || each.kind == KB_PARAMETER_LOCAL)
+  bool has_svm = false;
+  for (cl_uint index = 0; index < kernel.parameter_count; ++index) {
+    const kb_parameter &each = kernel.parameters[index];
+    if (is_buffer(each) || each.kind == KB_PARAMETER_LOCAL)
       extents.push_back(extent_of(kernel, index, args[index]));
+    has_svm = has_svm || (is_buffer(each) && args[index].identity == KB_IDENTITY_SVM);
+  }
 
   const std::shared_ptr<Queue> queue = find_queue(how.queue);
   reports::Launch record{.event = {},
@@ -81,11 +84,8 @@ void launch_checked(const kb_kernel &kernel, const kb_launch &how, const kb_arg 
     find_build(checked_form, how.options, *queue)->program(queue->handle());
   reports::Reservation reservation(*queue);
   // Pointers in memory may lead to shared virtual memory that is no argument.
-  const cl_uint is_open = how.indirect_count != 0 ||
-                          (queue->device().svm & CL_DEVICE_SVM_FINE_GRAIN_SYSTEM &&
-                           std::any_of(args, args + kernel.parameter_count, [](const kb_arg &arg) {
-                             return arg.identity == KB_IDENTITY_SVM;
-                           }));
+  const cl_uint is_open =
+      how.indirect_count != 0 || (queue->device().svm & CL_DEVICE_SVM_FINE_GRAIN_SYSTEM && has_svm);
   std::vector<kb_arg> all(args, args + kernel.parameter_count);
   all.push_back(reservation.argument());
   all.push_back({&is_open, KB_IDENTITY_UNKNOWN});

@@ -11,12 +11,25 @@ struct Geometry {
   kb_range global, local, offset;
 };
 
+inline const size_t *sizes_of(const kb_range &range) {
+  return range.dimensions ? range.size : nullptr;
+}
+
 /// Whether the range has one to three dimensions, and work-items in each.
 inline bool is_populated(const kb_range &range) {
+  if (range.size[0] == 0) [[unlikely]]
+    return false;
   if (range.dimensions == 1) [[likely]]
-    return range.size[0] != 0;
-  return range.size[0] != 0 && range.size[1] != 0 &&
+    return true;
+  return range.size[1] != 0 &&
          (range.dimensions == 2 || (range.dimensions == 3 && range.size[2] != 0));
+}
+
+/// Whether the driver may be handed these sizes as they are.
+[[gnu::always_inline]] inline bool are_ordinary(const kb_range &global, const kb_range &local) {
+  if (local.dimensions == 0) [[likely]]
+    return is_populated(global);
+  return local.dimensions == global.dimensions && is_populated(global) && is_populated(local);
 }
 
 class GeometryRules {

@@ -37,47 +37,73 @@ std::optional<Submission> enqueue(const kb_kernel &kernel, const kb_launch &how,
       how, guard_kernel(kernel, [&] { launch(*kernel, how ? *how : defaults, args); }));
 }
 
+[[gnu::noinline]] cl_int unlock_and_enqueue(const kb_kernel *kernel, const kb_launch *how,
+                                            const kb_arg *args) noexcept {
+  ThreadLaunchers::current().unlock();
+  return enqueue_general(kernel, how, args);
+}
+
+[[gnu::noinline]] cl_int enqueue_unpacked(const kb_kernel *kernel, cl_command_queue queue,
+                                          const kb_range *sizes, const kb_packed_arg *packed,
+                                          cl_event *event) noexcept {
+  kb_launch how{};
+  how.queue = queue;
+  how.global = sizes[0];
+  how.local = sizes[1];
+  how.event = event;
+  UnpackedArgs args;
+  return kb_enqueue(kernel, &how, unpack(*kernel, packed, args));
+}
+
+[[gnu::noinline]] cl_int unlock_and_unpack(const kb_kernel *kernel, cl_command_queue queue,
+                                           const kb_range *sizes, const kb_packed_arg *packed,
+                                           cl_event *event) noexcept {
+  ThreadLaunchers::current().unlock();
+  return enqueue_unpacked(kernel, queue, sizes, packed, event);
+}
+
+/// Returns the status that was last recorded.
+[[gnu::noinline]] cl_int unlock_after_failure(cl_event *event) noexcept {
+  const cl_int status = kb_last_status();
+  ThreadLaunchers::current().unlock();
+  if (event)
+    *event = nullptr;
+  return status;
+}
+
 template <bool has_bounds>
 [[gnu::always_inline]] inline cl_int enqueue_and_unlock(const kb_launch &how, const kb_arg *args,
                                                         ThreadLaunchers &launchers,
                                                         Launcher &launcher) noexcept {
   try {
     launcher.enqueue_fast<has_bounds>(how, args);
+    launchers.unlock();
+    return CL_SUCCESS;
   } catch (...) {
-    const cl_int status = record_exception_about(launcher.kernel());
-    launchers.unlock();
-    return clear_event_on_failure(&how, status);
+    record_exception_about(launcher.kernel());
   }
-  launchers.unlock();
-  return CL_SUCCESS;
+  return unlock_after_failure(how.event);
 }
 
-[[gnu::noinline]] cl_int enqueue_with_bounds(const kb_kernel *kernel, const kb_launch *how,
-                                             const kb_arg *args, ThreadLaunchers &launchers,
-                                             Launcher &launcher) noexcept {
-  if (!launcher.has_bounds() || !Launcher::has_ordinary_sizes(*how)) [[unlikely]] {
-    launchers.unlock();
-    return enqueue_general(kernel, how, args);
-  }
-  return enqueue_and_unlock<true>(*how, args, launchers, launcher);
-}
-
-/// `launchers` is locked.
-[[gnu::noinline]] cl_int enqueue_other(const kb_kernel *kernel, const kb_launch *how,
-                                       const kb_arg *args, ThreadLaunchers &launchers) noexcept {
+/// Takes the fast path if the thread has a launcher, and the launch needs nothing else.
+template <bool has_options>
+[[gnu::noinline]] cl_int enqueue_known(const kb_kernel *kernel, const kb_launch *how,
+                                       const kb_arg *args) noexcept {
+  ThreadLaunchers &launchers = ThreadLaunchers::current();
   // A struct that was not initialised is refused before its pointer is followed.
-  const bool has_options = how->options && (how->flags | how->reserved[0] | how->reserved[1]) == 0;
-  Launcher *const launcher =
-      has_options ? launchers.find(kernel, how->queue, how->options->key()) : nullptr;
-  if (launcher && Launcher::has_ordinary_sizes(*how)) {
+  if ((has_options && (how->flags | how->reserved[0] | how->reserved[1]) != 0) ||
+      !launchers.try_lock()) [[unlikely]]
+    return enqueue_general(kernel, how, args);
+  if (Launcher *const launcher = launchers.find(
+          kernel, how->queue, has_options ? how->options->key() : nullptr)) [[likely]] {
     const uintptr_t extras = launcher->extras(*how);
-    if (extras == 0) [[likely]]
+    if (extras == 0 && Launcher::has_ordinary_sizes(*how)) [[likely]]
       return enqueue_and_unlock<false>(*how, args, launchers, *launcher);
-    if (extras == Launcher::checks_bounds)
-      return enqueue_with_bounds(kernel, how, args, launchers, *launcher);
+    if (extras == Launcher::checks_bounds && launcher->has_bounds() &&
+        Launcher::has_ordinary_sizes(*how)) [[likely]]
+      return enqueue_and_unlock<true>(*how, args, launchers, *launcher);
   }
-  launchers.unlock();
-  return enqueue_general(kernel, how, args);
+  return unlock_and_enqueue(kernel, how, args);
 }
 
 } // namespace
@@ -127,19 +153,30 @@ void launch(const kb_kernel &kernel, const kb_launch &how, const kb_arg *args) {
 using namespace kernelbind;
 
 cl_int kb_enqueue(const kb_kernel *kernel, const kb_launch *how, const kb_arg *args) {
-  ThreadLaunchers *const launchers = ThreadLaunchers::if_made();
-  if (!launchers || !how || !launchers->try_lock()) [[unlikely]]
+  if (!how) [[unlikely]]
     return enqueue_general(kernel, how, args);
-  Launcher *const launcher = launchers->find(kernel, how->queue, nullptr);
+  if (how->options) [[unlikely]]
+    return enqueue_known<true>(kernel, how, args);
+  return enqueue_known<false>(kernel, how, args);
+}
+
+cl_int kb_enqueue_packed(const kb_kernel *kernel, cl_command_queue queue, const kb_range *sizes,
+                         const kb_packed_arg *args, cl_event *event) {
+  ThreadLaunchers &launchers = ThreadLaunchers::current();
+  if (!launchers.try_lock()) [[unlikely]]
+    return enqueue_unpacked(kernel, queue, sizes, args, event);
+  Launcher *const launcher = launchers.find_packed(kernel, queue);
   if (!launcher) [[unlikely]]
-    return enqueue_other(kernel, how, args, *launchers);
-  const uintptr_t extras = launcher->extras(*how) | reinterpret_cast<uintptr_t>(how->options);
-  if (extras != 0 || !Launcher::has_ordinary_sizes(*how)) [[unlikely]] {
-    if (extras == Launcher::checks_bounds)
-      return enqueue_with_bounds(kernel, how, args, *launchers, *launcher);
-    return enqueue_other(kernel, how, args, *launchers);
+    return unlock_and_unpack(kernel, queue, sizes, args, event);
+  try {
+    if (!launcher->enqueue_packed(sizes, args, event)) [[unlikely]]
+      return unlock_and_unpack(launcher->kernel(), launcher->given_queue(), sizes, args, event);
+    ThreadLaunchers::current().unlock();
+    return CL_SUCCESS;
+  } catch (...) {
+    record_exception_about(launcher->kernel());
   }
-  return enqueue_and_unlock<false>(*how, args, *launchers, *launcher);
+  return unlock_after_failure(event);
 }
 
 cl_int kb_enqueue_named(const kb_kernel *kernel, const kb_launch *how, const kb_arg *args) {

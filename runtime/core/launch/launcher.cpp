@@ -53,8 +53,6 @@ struct PendingLaunch {
   kb_bound arguments;
 };
 
-const size_t *sizes_of(const kb_range &range) { return range.dimensions ? range.size : nullptr; }
-
 } // namespace
 
 Launcher::Launcher(const kb_kernel &kernel, cl_command_queue queue, const kb_option_set *options)
@@ -77,6 +75,8 @@ void Launcher::choose_paths() {
   const bool is_general = debug_ || local_room_ || !rules_.is_free() || reconfigures_ ||
                           has_partners_ || keeps_arguments_ || has_indirect_svm_;
   own_extras_ = is_general ? 1 : bounds_ ? checks_bounds : 0;
+  packed_kernel = !is_general && arguments_.takes_packed() ? kernel_ : nullptr;
+  packed_queue = given_queue_;
 }
 
 bool Launcher::is_stale() const {
@@ -166,6 +166,12 @@ void Launcher::fail_fast_path(cl_int status, const kb_launch &how,
   fail_enqueue(status, {how.global, how.local, how.offset}, end_of_args - kernel_->parameter_count);
 }
 
+void Launcher::fail_packed(cl_int status, const kb_range *sizes,
+                           const kb_packed_arg *packed) const {
+  UnpackedArgs args;
+  fail_enqueue(status, {sizes[0], sizes[1], {}}, unpack(*kernel_, packed, args));
+}
+
 void Launcher::fail_enqueue(cl_int status, const Geometry &geometry, const kb_arg *args) const {
   const DeviceFacts &device = queue_->device();
   std::string message = describe_refusal(status, geometry, handle_.get(), device);
@@ -185,8 +191,9 @@ void Launcher::fail_enqueue(cl_int status, const Geometry &geometry, const kb_ar
 const kb_arg *Launcher::start_over(const kb_arg *args) {
   handle_ = build_->create_kernel(*kernel_);
   has_indirect_svm_ = false;
+  arguments_.start_over(handle_.get(), args);
   choose_paths();
-  return arguments_.start_over(handle_.get(), args);
+  return arguments_.set(args, std::identity());
 }
 
 void Launcher::check_local_memory() const {

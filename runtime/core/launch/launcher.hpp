@@ -10,7 +10,13 @@
 
 namespace kernelbind {
 
-class Launcher {
+/// The launches that a launcher takes from kb_enqueue_packed(). With a null kernel, there are none.
+struct PackedKey {
+  const kb_kernel *packed_kernel = nullptr;
+  cl_command_queue packed_queue = nullptr;
+};
+
+class Launcher : public PackedKey {
 public:
   /// Builds the kernel's program if need be. A null `queue` is the default one, and `options` may
   /// be null.
@@ -32,9 +38,7 @@ public:
 
   /// Whether a launch's sizes suit enqueue_fast(), and nothing is being traced.
   [[gnu::always_inline]] static bool has_ordinary_sizes(const kb_launch &how) {
-    return !trace::on() && is_populated(how.global) &&
-           (how.local.dimensions == 0 ||
-            (how.local.dimensions == how.global.dimensions && is_populated(how.local)));
+    return !trace::on() && are_ordinary(how.global, how.local);
   }
 
   /// Zero if the launch needs nothing else, `checks_bounds` if it needs only that, and otherwise
@@ -50,12 +54,39 @@ public:
   template <bool has_bounds>
   [[gnu::always_inline]] void enqueue_fast(const kb_launch &how, const kb_arg *args) {
     const kb_arg *const end = set_arguments(args);
-    if constexpr (has_bounds)
-      bounds_->check_without_offset(how, args);
-    if (const cl_int status = clEnqueueNDRangeKernel(
-            queue_handle_, handle_.get(), how.global.dimensions, nullptr, how.global.size,
-            how.local.dimensions ? how.local.size : nullptr, 0, nullptr, how.event)) [[unlikely]]
+    if (has_bounds && !bounds_->has_passed(how.global, how.local, args)) [[unlikely]]
+      bounds_->check_anew(how.global, how.local, args);
+    if (const cl_int status = call_driver(how.global, sizes_of(how.local), how.event)) [[unlikely]]
       fail_fast_path(status, how, end);
+  }
+
+  /// The same for a launch that its PackedKey names. False if the sizes are not ordinary, or the
+  /// driver has refused an argument: enqueue() knows what to do or say then.
+  [[gnu::always_inline]] bool enqueue_packed(const kb_range *sizes, const kb_packed_arg *args,
+                                             cl_event *event) {
+    const kb_range &global = sizes[0], &local = sizes[1];
+    // OpenCL's failures are negative, so one test finds both a refusal and a check to make.
+    const cl_int state = arguments_.set_packed(args) | has_bounds_;
+    const auto enqueue = [&](const size_t *local_size) {
+      if (const cl_int status = call_driver(global, local_size, event)) [[unlikely]]
+        fail_packed(status, sizes, args);
+      return true;
+    };
+    if (state == 0) [[likely]] {
+      if (local.dimensions == 0) [[likely]]
+        return is_populated(global) && enqueue(nullptr);
+      return are_ordinary(global, local) && enqueue(local.size);
+    }
+    if (state < 0) [[unlikely]] {
+      arguments_.forget();
+      return false;
+    }
+    if (!bounds_->has_passed(global, local, args)) [[unlikely]] {
+      if (!are_ordinary(global, local))
+        return false;
+      bounds_->check_anew(global, local, args);
+    }
+    return enqueue(sizes_of(local));
   }
 
   /// Any launch that passes check_members(). What is left to do is the submission's finish(), which
@@ -63,6 +94,13 @@ public:
   std::optional<Submission> enqueue(const kb_launch &how, const kb_arg *args);
 
 private:
+  /// A call with nine arguments that may throw would cost its caller a register, for the frame.
+  [[gnu::always_inline]] cl_int call_driver(const kb_range &global, const size_t *local,
+                                            cl_event *event) noexcept {
+    return clEnqueueNDRangeKernel(queue_handle_, handle_.get(), global.dimensions, nullptr,
+                                  global.size, local, 0, nullptr, event);
+  }
+
   [[gnu::always_inline]] const kb_arg *set_arguments(const kb_arg *args) {
     // `all` is `args` again. It is passed in so that the loop need not keep `args` in a register.
     return arguments_.set(args, [this](const kb_arg *all) { return start_over(all); });
@@ -70,6 +108,8 @@ private:
 
   [[noreturn, gnu::cold]] void fail_fast_path(cl_int status, const kb_launch &how,
                                               const kb_arg *end_of_args) const;
+  [[noreturn, gnu::cold]] void fail_packed(cl_int status, const kb_range *sizes,
+                                           const kb_packed_arg *packed) const;
   [[noreturn, gnu::cold]] void fail_enqueue(cl_int status, const Geometry &geometry,
                                             const kb_arg *args) const;
   [[gnu::cold]] const kb_arg *start_over(const kb_arg *args);
@@ -102,6 +142,7 @@ private:
   bool has_indirect_svm_ = false;
   std::unique_ptr<bounds::Check> bounds_;
   uintptr_t own_extras_ = 0;
+  cl_int has_bounds_ = bounds_ != nullptr;
 };
 
 } // namespace kernelbind

@@ -17,13 +17,15 @@ std::atomic<ThreadLaunchers *> newest = nullptr;
 
 } // namespace
 
+constinit ThreadLaunchers ThreadLaunchers::none_(taken);
+
 ThreadLaunchers &ThreadLaunchers::for_this_thread() {
-  if (current_)
+  if (current_ != &none_)
     return *current_;
   static const os::ThreadSlot at_thread_end = [] {
     os::on_fork_in_child(forget_all);
     return os::ThreadSlot([](void *set) {
-      current_ = nullptr;
+      current_ = &none_;
       static_cast<ThreadLaunchers *>(set)->has_thread_ = false;
     });
   }();
@@ -44,7 +46,7 @@ ThreadLaunchers &ThreadLaunchers::for_this_thread() {
 
 /// A forked child makes its launchers again, and so finds out whether its driver still works.
 void ThreadLaunchers::forget_all() noexcept {
-  current_ = nullptr;
+  current_ = &none_;
   // The parent's sets stay reachable, so that no checker calls them a leak.
   [[gnu::used, maybe_unused]] static ThreadLaunchers *parents = nullptr;
   if (ThreadLaunchers *sets = newest.exchange(nullptr))
@@ -71,10 +73,13 @@ void ThreadLaunchers::link(std::unique_ptr<Entry> entry) noexcept {
   bucket = std::move(entry);
 }
 
-void ThreadLaunchers::sweep_and_unlock() noexcept {
+void ThreadLaunchers::sweep() noexcept {
+  if (state_.fetch_or(taken | needs_sweep) & taken)
+    return;
   unsigned expected = 0;
   do {
     state_.exchange(taken);
+    recent_ = &no_key_;
     for (std::unique_ptr<Entry> &bucket : buckets_)
       for (std::unique_ptr<Entry> *place = &bucket; *place;) {
         if ((*place)->launcher.is_stale()) {
@@ -90,8 +95,7 @@ void ThreadLaunchers::sweep_and_unlock() noexcept {
 
 void ThreadLaunchers::drop_stale() noexcept {
   for (ThreadLaunchers *set = newest; set; set = set->older_)
-    if (!(set->state_.fetch_or(taken | needs_sweep) & taken))
-      set->sweep_and_unlock();
+    set->sweep();
 }
 
 } // namespace kernelbind

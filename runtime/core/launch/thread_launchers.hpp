@@ -11,20 +11,16 @@ namespace kernelbind {
 
 class alignas(64) ThreadLaunchers {
 public:
-  /// Null until the thread has called for_this_thread().
-  static ThreadLaunchers *if_made() { return current_; }
+  /// Until the thread has called for_this_thread(), a set that nobody can lock.
+  static ThreadLaunchers &current() { return *current_; }
   static ThreadLaunchers &for_this_thread();
 
   /// Fails during another thread's sweep, and in a callback that a driver runs inside an enqueue.
-  bool try_lock() {
-    unsigned expected = 0;
-    return state_.compare_exchange_strong(expected, taken, std::memory_order_acquire);
-  }
+  bool try_lock() { return !(state_.fetch_or(taken, std::memory_order_acquire) & taken); }
 
   void unlock() noexcept {
-    unsigned expected = taken;
-    if (!state_.compare_exchange_strong(expected, 0, std::memory_order_release)) [[unlikely]]
-      sweep_and_unlock();
+    if (state_.fetch_sub(taken, std::memory_order_release) != taken) [[unlikely]]
+      sweep();
   }
 
   Launcher *find(const kb_kernel *kernel, cl_command_queue queue, OptionsKey options) const {
@@ -33,6 +29,18 @@ public:
       if (entry->launcher.is_for(kernel, queue, options)) [[likely]]
         return &entry->launcher;
     return nullptr;
+  }
+
+  /// The launcher for kb_enqueue_packed(), or null. The last one is found soonest. Starting a trace
+  /// sweeps every set, which forgets that one.
+  Launcher *find_packed(const kb_kernel *kernel, cl_command_queue queue) {
+    if (kernel != recent_->packed_kernel || queue != recent_->packed_queue) [[unlikely]] {
+      Launcher *const found = find(kernel, queue, nullptr);
+      if (!found || !found->packed_kernel || trace::on())
+        return nullptr;
+      recent_ = found;
+    }
+    return &static_cast<Launcher &>(*recent_);
   }
 
   struct Entry {
@@ -50,27 +58,34 @@ public:
 private:
   enum : unsigned { taken = 1, needs_sweep = 2 };
 
+  ThreadLaunchers() : buckets_(size_t{1} << 6) {}
+  constexpr explicit ThreadLaunchers(unsigned state) : state_(state) {}
+
   size_t bucket_of(const kb_kernel *kernel, cl_command_queue queue, OptionsKey options) const {
-    const auto key = static_cast<uint32_t>(reinterpret_cast<uintptr_t>(kernel) ^
-                                           reinterpret_cast<uintptr_t>(queue) ^
+    const auto key = static_cast<uint32_t>(reinterpret_cast<uintptr_t>(kernel) +
+                                           reinterpret_cast<uintptr_t>(queue) +
                                            reinterpret_cast<uintptr_t>(options));
     return key * 0x9E3779B1U >> shift_;
   }
 
   static void forget_all() noexcept;
   void link(std::unique_ptr<Entry> entry) noexcept;
-  [[gnu::cold]] void sweep_and_unlock() noexcept;
+  /// Drops the stale launchers, or leaves that to the holder of the lock.
+  [[gnu::cold]] void sweep() noexcept;
 
+  static ThreadLaunchers none_;
   // The default TLS model costs a call at each use. Only glibc allows this one after a dlopen.
 #ifdef __GLIBC__
   [[gnu::tls_model("initial-exec")]]
 #endif
-  static inline constinit thread_local ThreadLaunchers *current_ = nullptr;
+  static inline constinit thread_local ThreadLaunchers *current_ = &none_;
 
   std::atomic<unsigned> state_ = 0;
   unsigned shift_ = 32 - 6;
-  std::vector<std::unique_ptr<Entry>> buckets_{size_t{1} << 6};
+  std::vector<std::unique_ptr<Entry>> buckets_;
   size_t count_ = 0;
+  static inline constinit PackedKey no_key_;
+  PackedKey *recent_ = &no_key_;
   std::atomic<bool> has_thread_ = true;
   ThreadLaunchers *older_ = nullptr;
 };

@@ -229,9 +229,12 @@ cl_int kb_start_trace(const char *path) {
     stop();
     auto session =
         std::make_shared<Session>(path ? std::optional(expand_path(path)) : std::nullopt);
-    const std::lock_guard lock(trace_state().mutex);
-    trace_state().session.swap(session);
-    recording = true;
+    {
+      const std::lock_guard lock(trace_state().mutex);
+      trace_state().session.swap(session);
+      recording = true;
+    }
+    hooks.drop_stale_launchers();
   });
 }
 

@@ -253,18 +253,33 @@ enum { KB_IDENTITY_UNKNOWN = 0, KB_IDENTITY_SVM = 1 };
 
 typedef struct kb_arg {
   const void *value; /* null if it was never given, which is an error */
-  uint64_t identity;
+  uint64_t identity; /* of an object; ignored for other arguments */
 } kb_arg;
+
+/* A buffer, or a value of 4 or 8 bytes, held in place. */
+typedef struct kb_packed_arg {
+  uint64_t value;    /* starts with the argument's bytes */
+  uint64_t identity; /* a buffer's, or a value's bits as an unsigned integer */
+} kb_packed_arg;
 
 /* A new number, above KB_IDENTITY_SVM and unique in this process. The caller uses it for only
  * one object, and keeps that object alive while it uses the number. */
 KB_API uint64_t kb_new_identity(void);
 
 /* `args` has an entry for each parameter. */
-KB_API cl_int kb_enqueue(const kb_kernel *kernel, const kb_launch *how, const kb_arg *args);
+KB_API KB_NO_PLT cl_int kb_enqueue(const kb_kernel *kernel, const kb_launch *how,
+                                   const kb_arg *args);
 
 /* The same for a C struct of arguments, where a null handle is taken for a forgotten member. */
 KB_API cl_int kb_enqueue_named(const kb_kernel *kernel, const kb_launch *how, const kb_arg *args);
+
+/* The same as kb_enqueue, in fewer steps, for a launch that has only a queue, sizes and an event.
+ * `sizes` points to the global size and then the local size. Only `queue` and `event` may be null.
+ * The kernel has 1 to KB_MAX_PACKED_ARGS parameters, and no argument is shared virtual memory. */
+enum { KB_MAX_PACKED_ARGS = 64 };
+KB_API KB_NO_PLT cl_int kb_enqueue_packed(const kb_kernel *kernel, cl_command_queue queue,
+                                          const kb_range *sizes, const kb_packed_arg *args,
+                                          cl_event *event);
 
 KB_API cl_int kb_bind(const kb_kernel *kernel, kb_bound **bound, const kb_arg *args);
 

@@ -15,6 +15,17 @@ KB_BEGIN_NAMES
 namespace kb {
 namespace detail {
 
+/// A value of 4 or 8 bytes, with its bits for an identity.
+template <class T>
+kb_packed_arg packed_arg_of(const T &value) noexcept {
+  std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t> bits;
+  static_assert(sizeof bits == sizeof(T));
+  std::memcpy(&bits, &value, sizeof bits);
+  kb_packed_arg made{0, bits};
+  std::memcpy(&made.value, &bits, sizeof bits);
+  return made;
+}
+
 /// An object as an argument. It owns nothing, and lasts for one call.
 template <class Handle>
 class object_argument {
@@ -30,6 +41,9 @@ public:
 protected:
   object_argument(Handle handle, std::uint64_t identity) noexcept
       : handle_(handle), identity_(identity) {}
+
+  kb_packed_arg packed_arg() const noexcept { return {packed_arg_of(handle_).value, identity_}; }
+  bool is_svm() const noexcept { return identity_ == KB_IDENTITY_SVM; }
 
 private:
   Handle handle_;
@@ -79,7 +93,9 @@ class buffer : public detail::object_argument<cl_mem> {
 public:
   template <class U, detail::require<detail::suits<U, T>> = 0>
   buffer(const kb::buffer<U> &memory) noexcept
-      : object_argument(memory.handle(), memory.identity()) {}
+      : object_argument(memory.handle(), memory.identity()) {
+    KB_ASSUME(memory.identity() != KB_IDENTITY_SVM);
+  }
 
   template <class U, detail::require<detail::suits<U, T>> = 0>
   buffer(svm_ptr<U> pointer) noexcept
@@ -95,6 +111,9 @@ public:
                                            std::is_null_pointer_v<Untyped>> = 0>
   buffer(const Untyped &memory) noexcept
       : object_argument(detail::any<cl_mem>(memory).raw, KB_IDENTITY_UNKNOWN) {}
+
+  using object_argument::is_svm;
+  using object_argument::packed_arg;
 
 private:
   static const void *erased(const void *pointer) noexcept { return pointer; }
@@ -135,6 +154,7 @@ public:
   integer(const Number &number) : value_(static_cast<T>(number)) {}
 
   kb_arg raw() const noexcept { return {&value_, KB_IDENTITY_UNKNOWN}; }
+  kb_packed_arg packed_arg() const noexcept { return detail::packed_arg_of(value_); }
 
 private:
   T value_;

@@ -55,6 +55,39 @@ inline event enqueue(const kb_kernel *kernel, const launch &how, const kb_arg *a
   return event::adopt(done);
 }
 
+/// Launches of a kernel that takes only buffers, and values of 4 or 8 bytes.
+struct packed_launch {
+  template <std::size_t Count>
+  static event enqueue(const kb_kernel *kernel, const launch &how,
+                       const kb_packed_arg (&args)[Count], bool has_svm) {
+    if (KB_UNLIKELY(has_svm) || KB_UNLIKELY(how.has_extras()) ||
+        KB_UNLIKELY(!how.gives_event_at_once()))
+      return enqueue_other<Count>(kernel, how, args, has_svm);
+    cl_event done;
+    check(kb_enqueue_packed(kernel, how.queue_handle(), how.sizes_, args, &done));
+    KB_ASSUME(done != nullptr);
+    return event::adopt(done);
+  }
+
+  /// Out of line, so that each call of a kernel stays small.
+  template <std::size_t Count>
+  KB_NOINLINE static event enqueue_other(const kb_kernel *kernel, const launch &how,
+                                         const kb_packed_arg *given, bool has_svm) {
+    if (!how.wants_event() && !how.is_blocking() && !how.has_extras() && !has_svm) {
+      check(kb_enqueue_packed(kernel, how.queue_handle(), how.sizes_, given, nullptr));
+      return {};
+    }
+    return enqueue_unpacked(kernel, how, given, std::make_index_sequence<Count>());
+  }
+
+  template <std::size_t... Index>
+  static event enqueue_unpacked(const kb_kernel *kernel, const launch &how,
+                                const kb_packed_arg *given, std::index_sequence<Index...>) {
+    const kb_arg args[] = {{&given[Index].value, given[Index].identity}...};
+    return detail::enqueue(kernel, how, args);
+  }
+};
+
 inline bound bind(const kb_kernel *kernel, const kb_arg *args) {
   kb_bound *made = nullptr;
   check(kb_bind(kernel, &made, args));

@@ -12,6 +12,9 @@
 
 KB_BEGIN_NAMES
 namespace kb {
+namespace detail {
+struct packed_launch;
+}
 
 /// kb::launch(w, h).local(16, 16).on(queue).after(done)
 ///
@@ -22,16 +25,16 @@ class launch : public detail::command<launch> {
 public:
   /// For a single-work-item kernel.
   launch() noexcept {}
-  explicit launch(count x) : global_(detail::range_of(x)) {}
-  launch(count x, count y) : global_(detail::range_of(x, y)) {}
-  launch(count x, count y, count z) : global_(detail::range_of(x, y, z)) {}
-  explicit launch(const kb_range &global) noexcept : global_(global) {}
+  explicit launch(count x) : launch(detail::range_of(x)) {}
+  launch(count x, count y) : launch(detail::range_of(x, y)) {}
+  launch(count x, count y, count z) : launch(detail::range_of(x, y, z)) {}
+  explicit launch(const kb_range &global) noexcept : sizes_{global, {}} {}
 
   /// The size of a work-group, in one to three numbers or a kb_range. Default: the kernel's
   /// required size, else the driver's choice.
   template <class... Sizes>
   launch &local(const Sizes &...sizes) & {
-    local_ = detail::range_of(sizes...);
+    sizes_[1] = detail::range_of(sizes...);
     return *this;
   }
   template <class... Sizes>
@@ -82,8 +85,8 @@ public:
   kb_launch raw() const noexcept {
     kb_launch how;
     describe(how);
-    how.global = global_;
-    how.local = local_;
+    how.global = sizes_[0];
+    how.local = sizes_[1];
     how.offset = offset_;
     how.event = nullptr;
     how.indirect = indirect_.data();
@@ -95,6 +98,15 @@ public:
   }
 
 private:
+  friend struct detail::packed_launch;
+
+  /// Whether it has more than a queue and sizes. With `|`, that takes one jump.
+  bool has_extras() const noexcept {
+    return (wait_count() | offset_.dimensions | flags_ |
+            reinterpret_cast<std::uintptr_t>(indirect_.data()) |
+            reinterpret_cast<std::uintptr_t>(options_.handle())) != 0;
+  }
+
   void add_indirect(const void *pointer) {
     if (pointer)
       indirect_.push_back(const_cast<void *>(pointer));
@@ -105,7 +117,8 @@ private:
     return *this;
   }
 
-  kb_range global_{}, local_{}, offset_{};
+  kb_range sizes_[2]{}; ///< global and local
+  kb_range offset_{};
   std::vector<void *> indirect_;
   detail::object<const kb_option_set *> options_;
   std::uintptr_t flags_ = 0;

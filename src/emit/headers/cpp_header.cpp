@@ -7,9 +7,12 @@
 #include "ir/spelling.hpp"
 #include "support/strings.hpp"
 
+#include <kernelbind/abi.h>
+
 #include <fmt/format.h>
 #include <llvm/ADT/StringExtras.h>
 
+#include <algorithm>
 #include <map>
 
 namespace kernelbind::emit {
@@ -66,6 +69,46 @@ private:
   std::map<Key, Passing> known_;
 };
 
+/// Whether kb_enqueue_packed() takes its arguments, and would be of use: it saves nothing on the
+/// way to a layer, or to the rules of a required size.
+bool takes_packed(const ir::Program &program, const ir::Kernel &kernel) {
+  return !kernel.builtin && !kernel.network && !kernel.required_group_size &&
+         kernel.parameters.size() <= KB_MAX_PACKED_ARGS &&
+         std::ranges::all_of(kernel.parameters, [&](const ir::Parameter &parameter) {
+           if (parameter.kind != ir::ParameterKind::Value)
+             return ir::is_buffer(parameter.kind);
+           const std::uint64_t size = program.types[parameter.type].size;
+           return size == 4 || size == 8;
+         });
+}
+
+/// The body of the call operator. `values` lists the arguments as kb_arg.
+std::string render_call(const Binding &binding, const Wrapper &wrapper, Passings &passings,
+                        std::string_view values) {
+  static const Template usual = template_named("cpp/call.hpp.in");
+  static const Template packed = template_named("cpp/packed_call.hpp.in");
+  const ir::Program &program = binding.module->programs[wrapper.program];
+  std::string text;
+  if (!takes_packed(program, *wrapper.kernel)) {
+    usual.append(text, "tables"_a = binding.tables, "index"_a = wrapper.index, "values"_a = values);
+    return text;
+  }
+  CommaList packed_values("        ");
+  llvm::SmallString<256> has_svm;
+  for (const Argument &argument : wrapper.arguments) {
+    if (passings.of(program, argument).is_plain_data)
+      packed_values.add({"kb::detail::packed_arg_of(", argument.name, ")"});
+    else
+      packed_values.add({argument.name, ".packed_arg()"});
+    if (ir::is_buffer(argument.parameter->kind))
+      has_svm.append({has_svm.empty() ? "" : " || ", argument.name, ".is_svm()"});
+  }
+  packed.append(text, "tables"_a = binding.tables, "index"_a = wrapper.index,
+                "values"_a = packed_values.text(),
+                "has_svm"_a = has_svm.empty() ? "false" : has_svm.str());
+  return text;
+}
+
 void append_object(std::string &out, const Binding &binding, const Wrapper &wrapper,
                    Passings &passings) {
   static const Template usual = template_named("cpp/kernel.hpp.in");
@@ -94,6 +137,7 @@ void append_object(std::string &out, const Binding &binding, const Wrapper &wrap
               "tables"_a = binding.tables, "index"_a = wrapper.index,
               "parameters"_a = parameters.text(), "bind_parameters"_a = bind_parameters.text(),
               "members"_a = members.str(), "values"_a = values.text(),
+              "call"_a = render_call(binding, wrapper, passings, values.text()),
               "named_values"_a = named_values.text());
 }
 

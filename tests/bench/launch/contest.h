@@ -33,6 +33,7 @@ enum { mean_bonus = 2 };
 
 /* Each returns the first failure. */
 cl_int launch_raw(const contest *c);
+cl_int launch_raw_changes(const contest *c);
 cl_int launch_c_wrapper(const contest *c);
 cl_int launch_c_alternating(const contest *c, const kb_option_set *const options[2]);
 
@@ -64,9 +65,10 @@ std::vector<Buffer> wrap_buffers(const contest &c, auto wrap) {
 
 /// Calls `few` or `many` with each launch's arguments.
 void for_each_launch(const contest &c, const auto &buffers, auto &&few, auto &&many) {
+  const auto *const first = buffers.data();
   for (cl_int n = 0; n < c.launches; ++n) {
     const cl_int i = n & c.changing;
-    const auto *b = &buffers[(i & 1) * buffer_count];
+    const auto *b = i & 1 ? first + buffer_count : first;
     if (c.many)
       many(b, n, i, static_cast<cl_float>(i), cl_long{i});
     else

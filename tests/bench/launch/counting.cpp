@@ -4,12 +4,16 @@
 
 #include <kernelbind/kernelbind.h>
 
+#include <malloc.h>
+
 extern "C" [[gnu::noinline]] void counted(const Runner &run) {
   run();
   asm volatile("" ::: "memory");
 }
 
 void hold_up(cl_command_queue queue) {
+  // The queue's commands fill the heap, whose growth would be counted against whoever meets it.
+  mallopt(M_TOP_PAD, 1 << 28);
   cl_event never = clCreateUserEvent(kb_default_context(), nullptr);
   clEnqueueBarrierWithWaitList(queue, 1, &never, nullptr);
 }

@@ -46,6 +46,22 @@ cl_int launch_raw(const contest *c) {
   return CL_SUCCESS;
 }
 
+/* As one who knows which arguments change would write it. */
+cl_int launch_raw_changes(const contest *c) {
+  if (c->changing)
+    return launch_raw(c);
+  contest first = *c;
+  first.launches = 1;
+  TRY(launch_raw(&first));
+  const cl_kernel kernel = c->kernel;
+  const size_t global = 1;
+  for (cl_int n = 1; n < c->launches; ++n) {
+    SET(c->many ? 12 : 2, n);
+    TRY(clEnqueueNDRangeKernel(c->queue, kernel, 1, NULL, &global, NULL, 0, NULL, NULL));
+  }
+  return CL_SUCCESS;
+}
+
 cl_int launch_c_wrapper(const contest *c) {
   const kb_launch how = {.queue = c->queue, .global = kb_range1(1)};
   for (cl_int n = 0; n < c->launches; ++n) {

@@ -50,6 +50,7 @@ constexpr Contestant contestants[] = {
     {"cl::KernelFunctor", kernel_functor},
     {"Boost.Compute", boost_compute},
     {"C++, new launches", [](const contest &c) { return cpp_new_launches(c, false); }},
+    {"raw C, only changes", [](const contest &c) { return from_c(launch_raw_changes, c); }},
     {"C wrapper", c_alternating, 1},
     {"C++ wrapper", cpp_alternating, 3},
     {"C++, new launches", [](const contest &c) { return cpp_new_launches(c, true); }, 6}};

@@ -16,24 +16,22 @@ namespace {
 /// If set, it stands in for each program that is made from source.
 cl_program reused_program = nullptr;
 
-/// `launch_for(count)` gives each call's kb::launch.
-Runner with_launches(const contest &c, bool alternates, auto launch_for) {
-  const auto terms =
-      wrap_buffers<kb::buffer<cl_int>>(c, [](cl_mem raw) { return kb::borrow<cl_int>(raw); });
-  const auto totals =
+/// `launches(count)` gives each call's kb::launch.
+Runner with_launches(const contest &c, bool alternates, auto launches) {
+  const auto buffers =
       wrap_buffers<kb::buffer<cl_long>>(c, [](cl_mem raw) { return kb::borrow<cl_long>(raw); });
   return [=] {
+    // Stored launches are local variables, as in the rows without options.
+    const auto launch_for = launches;
     for (cl_int count = 0; count < c.launches; ++count) {
       const cl_int n = alternates ? ALTERNATING_NUMBER(count) : count, i = n & c.changing;
-      const size_t first = (i & 1) * size_t{buffer_count};
-      const auto *b = &terms[first];
+      const auto *b = &buffers[(i & 1) * size_t{buffer_count}];
       const auto f = static_cast<cl_float>(i);
       const cl_long l = i;
       if (c.many)
-        calls::many(launch_for(count), totals[first], b[1], b[2], b[3], b[4], b[5], b[6], b[7],
-                    b[8], b[9], b[10], b[11], n, i, i, i, i, f, f, f, f, l, l, l, l);
+        calls::many(launch_for(count), MANY_ARGUMENTS(b, n, i, f, l));
       else
-        calls::few(launch_for(count), totals[first], b[1], n);
+        calls::few(launch_for(count), FEW_ARGUMENTS(b, n));
     }
   };
 }
@@ -104,7 +102,7 @@ void watch_option_sets(int count, Builds builds) {
   const kernelbind::test::ScratchFolder cache;
   kb::set_cache_dir(cache.path().string());
   const kb::buffer<cl_long> total(std::vector<cl_long>{0});
-  const kb::buffer<cl_int> terms(std::vector<cl_int>{0});
+  const kb::buffer<cl_long> terms(std::vector<cl_long>{0});
   kb::program_handle reused;
   if (builds == Builds::reused) {
     kb::set_cache_dir("");

@@ -14,7 +14,7 @@ namespace {
 /// Launches with a total and a term of its own, and checks the total.
 void count_up(const kb::queue &queue, cl_int term, cl_long launches) {
   const kb::buffer<cl_long> total(std::vector<cl_long>{0});
-  const kb::buffer<cl_int> terms(std::vector<cl_int>{term});
+  const kb::buffer<cl_long> terms(std::vector<cl_long>{term});
   const kb::launch how = kb::launch(1).on(queue);
   for (cl_int n = 1; n <= launches; ++n) {
     const kb::event done = calls::few(how, total, terms, n);

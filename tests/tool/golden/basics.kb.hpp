@@ -50,8 +50,10 @@ struct KB_TAG(kb_basics_25acde17bcd1f25d) saxpy_kernel {
       cl_float a,
       kb::arg::buffer<const cl_float> x,
       kb::arg::buffer<cl_float> y) const {
-    const kb_arg kb_args[] = {{&a, 0}, x.raw(), y.raw()};
-    return kb::detail::enqueue(&kb_basics_25acde17bcd1f25d_kernels[0], kb_how, kb_args);
+    const kb_packed_arg kb_args[] = {kb::detail::packed_arg_of(a), x.packed_arg(), y.packed_arg()};
+    const bool kb_has_svm = x.is_svm() || y.is_svm();
+    return kb::detail::packed_launch::enqueue(
+        &kb_basics_25acde17bcd1f25d_kernels[0], kb_how, kb_args, kb_has_svm);
   }
   kb::bound bind(
       cl_float a,

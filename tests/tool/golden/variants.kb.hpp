@@ -40,8 +40,10 @@ struct KB_TAG(kb_variants_cfebbafc599d39c3) scale_kernel {
       const kb::launch &kb_how,
       cl_float factor,
       kb::arg::buffer<cl_float> values) const {
-    const kb_arg kb_args[] = {{&factor, 0}, values.raw()};
-    return kb::detail::enqueue(&kb_variants_cfebbafc599d39c3_kernels[0], kb_how, kb_args);
+    const kb_packed_arg kb_args[] = {kb::detail::packed_arg_of(factor), values.packed_arg()};
+    const bool kb_has_svm = values.is_svm();
+    return kb::detail::packed_launch::enqueue(
+        &kb_variants_cfebbafc599d39c3_kernels[0], kb_how, kb_args, kb_has_svm);
   }
   kb::bound bind(cl_float factor, kb::arg::buffer<cl_float> values) const {
     const kb_arg kb_args[] = {{&factor, 0}, values.raw()};
@@ -69,8 +71,10 @@ struct KB_TAG(kb_variants_cfebbafc599d39c3) scale_kernel {
       const kb::launch &kb_how,
       kb::arg::integer<cl_long> factor,
       kb::arg::buffer<cl_long> values) const {
-    const kb_arg kb_args[] = {factor.raw(), values.raw()};
-    return kb::detail::enqueue(&kb_variants_cfebbafc599d39c3_kernels[1], kb_how, kb_args);
+    const kb_packed_arg kb_args[] = {factor.packed_arg(), values.packed_arg()};
+    const bool kb_has_svm = values.is_svm();
+    return kb::detail::packed_launch::enqueue(
+        &kb_variants_cfebbafc599d39c3_kernels[1], kb_how, kb_args, kb_has_svm);
   }
   kb::bound bind(kb::arg::integer<cl_long> factor, kb::arg::buffer<cl_long> values) const {
     const kb_arg kb_args[] = {factor.raw(), values.raw()};

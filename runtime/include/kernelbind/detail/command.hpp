@@ -40,17 +40,22 @@ public:
 
   /// Returns an empty event, which saves the driver some work.
   Self &no_event() & {
-    wants_event_ = false;
+    wants_event_ = 0;
     return self();
   }
   Self no_event() && { return std::move(no_event()); }
 
-  bool wants_event() const noexcept { return wants_event_; }
+  bool wants_event() const noexcept { return wants_event_ != 0; }
 
 protected:
   // Not defaulted, or value-initialisation would clear the whole object first.
   command() noexcept {}
   explicit command(queue_ref target) noexcept : queue_(std::move(target)) {}
+
+  cl_command_queue queue_handle() const noexcept { return queue_.handle(); }
+  cl_uint wait_count() const noexcept { return wait_.size(); }
+  bool is_blocking() const noexcept { return blocking_ != 0; }
+  bool gives_event_at_once() const noexcept { return blocking_ == 0 && wants_event_ == 1; }
 
   template <class Raw>
   void describe(Raw &raw) const noexcept {
@@ -65,8 +70,8 @@ private:
 
   queue_ref queue_;
   wait_list wait_;
-  bool blocking_ = false;
-  bool wants_event_ = true;
+  // Unlike two bools, GCC tests these in one step.
+  unsigned char blocking_ = 0, wants_event_ = 1;
 };
 
 } // namespace kb::detail

@@ -7,10 +7,21 @@
 #define KB_MSVC 1
 #define KB_COLD
 #define KB_NOINLINE __declspec(noinline)
+#define KB_ASSUME(condition) __assume(condition)
+#define KB_UNLIKELY(condition) (condition)
 #else
 #define KB_MSVC 0
 #define KB_COLD __attribute__((__cold__))
 #define KB_NOINLINE __attribute__((__noinline__))
+#define KB_ASSUME(condition) ((condition) ? (void)0 : __builtin_unreachable())
+#define KB_UNLIKELY(condition) __builtin_expect((condition), 0)
+#endif
+
+/* Saves the jump in each call of a shared library's function. */
+#if defined(__ELF__) && defined(__GNUC__) && !defined(__clang__)
+#define KB_NO_PLT __attribute__((__noplt__))
+#else
+#define KB_NO_PLT
 #endif
 
 /* A Windows library exports what its link names, and calls need no dllimport. So the same objects

@@ -5,6 +5,7 @@ endif()
 
 add_executable(bench_builtins_cpu main.cpp)
 add_opencl_wrappers(bench_builtins_cpu MODULE nn BUILTINS pocl.dnn.conv2d.nchw.f32)
+target_include_directories(bench_builtins_cpu PRIVATE "${PROJECT_SOURCE_DIR}/tests")
 target_include_directories(bench_builtins_cpu SYSTEM PRIVATE "${KERNELBIND_ONEDNN_INCLUDE_DIR}")
 target_link_libraries(bench_builtins_cpu PRIVATE "${KERNELBIND_ONEDNN_LIBRARY}")
 kernelbind_add_benchmark(builtins_cpu COMMAND bench_builtins_cpu)

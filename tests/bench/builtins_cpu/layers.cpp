@@ -80,7 +80,7 @@ bool attention(const char *name, int heads, int tokens, int depth) {
 int main() try {
   use_cpu();
   std::printf("Median microseconds for each of %d calls in a row.\n%-38s %-14s %8s %8s\n",
-              calls_at_once, "call", "tuned kernel", "tuned", "oneDNN");
+              calls_at_once, "call", "tuned kernel", "tuned", "provider");
   const bool agree[] = {convolution("16x4x4, 16 filters 1x1", 16, 4, 16, 1),
                         convolution("3x224x224, 64 filters 7x7, stride 2", 3, 224, 64, 7, 2),
                         convolution("24x56x56, 144 filters 1x1", 24, 56, 144, 1),

@@ -1,4 +1,7 @@
-"""Times cuBLAS and cuDNN through PyTorch, at their best: searched algorithms, replayed graphs."""
+"""Times cuBLAS and cuDNN through PyTorch, at their best: searched algorithms, replayed graphs.
+
+By default PyTorch lets f32 convolutions round their factors to TF32, but not matrix products.
+"""
 
 import math
 import statistics
@@ -10,8 +13,6 @@ CALLS = 20
 ROUNDS = 9
 TYPES = {"f32": torch.float32, "f16": torch.float16}
 
-torch.backends.cuda.matmul.allow_tf32 = False
-torch.backends.cudnn.allow_tf32 = False
 torch.backends.cudnn.benchmark = True
 
 
@@ -54,12 +55,18 @@ def convolution(kind: str, *shape: int) -> dict[str, float]:
     weights = uniform(kind, filters, channels // groups, window, window)
     strides, padding, dilation = [stride] * 2, [window // 2] * 2, [1, 1]
 
-    def with_cudnn() -> object:
-        return torch.cudnn_convolution(
-            data, weights, padding, strides, dilation, groups, True, False, allow_tf32=False
+    def with_cudnn(layout: torch.memory_format, allow_tf32: bool = True) -> float:
+        x, w = (each.contiguous(memory_format=layout) for each in (data, weights))
+        return microseconds(
+            lambda: torch.cudnn_convolution(
+                x, w, padding, strides, dilation, groups, True, False, allow_tf32=allow_tf32
+            )
         )
 
-    times = {"cuDNN": microseconds(with_cudnn)}
+    times = {"cuDNN": with_cudnn(torch.contiguous_format)}
+    if kind == "f32":
+        times["cuDNN without TF32"] = with_cudnn(torch.contiguous_format, allow_tf32=False)
+    times["cuDNN with channels last"] = with_cudnn(torch.channels_last)
     if groups > 1:  # Left to itself, PyTorch has a depthwise kernel of its own.
         times["PyTorch"] = microseconds(
             lambda: torch.conv2d(data, weights, None, strides, padding, dilation, groups)

@@ -15,6 +15,7 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import busy
 import cases
 import measures
 import peers
@@ -150,8 +151,8 @@ def parse_options(scratch: Path) -> argparse.Namespace:
     ):
         add(name, nargs="+", choices=choices, default=choices)
     add("--batches", nargs="+", type=int, default=[1, 16] if ON_GPU else [1])
-    both = ["speed", "first-run"]
-    add("--measure", nargs="*", choices=both, default=both, help="with neither, it only checks")
+    known = ["speed", "first-run", "busy"]
+    add("--measure", nargs="*", choices=known, default=known, help="with none, it only checks")
     add("--profile", type=Path, metavar="FOLDER", help="writes each case's steps and their times")
     add(
         "--minilm",
@@ -191,6 +192,9 @@ def main(options: argparse.Namespace) -> int:
     devices = ", ".join({result.device for result in results} - {""}) or "No device"
     print(f"\n{devices}, beside {peers.describe(ON_GPU)}")
     report.summarise(results)
+    small = [each.case for each in results if each.case.network == busy.MODEL and not each.fault]
+    if "busy" in options.measure and small and not ON_GPU:
+        busy.compare(small[0], benchmark.start, options.rounds)
     return 1 if any(result.fault or result.is_wrong for result in results) else 0
 
 

@@ -39,12 +39,20 @@ def largest_error(actual: Array, expected: Array) -> float:
     return np.inf if np.isnan(largest) else largest
 
 
-def milliseconds(call: Callable[[], object], seconds: float) -> float:
-    """The median of the calls that fit in that time, of at least three, after one to warm up."""
+def time_calls(call: Callable[[], object], seconds: float) -> list[float]:
+    """The times of the calls that fit in that time, of at least three, after one to warm up."""
     call()
     times: list[float] = []
     end = time.perf_counter() + seconds
     while (start := time.perf_counter()) < end or len(times) < 3:
         call()
         times.append(time.perf_counter() - start)
-    return 1000 * statistics.median(times)
+    return times
+
+
+def milliseconds(call: Callable[[], object], seconds: float) -> float:
+    return 1000 * statistics.median(time_calls(call, seconds))
+
+
+def mean_milliseconds(call: Callable[[], object], seconds: float) -> float:
+    return 1000 * statistics.mean(time_calls(call, seconds))

@@ -68,6 +68,13 @@ class Module:
     def milliseconds(self, seconds: float) -> float:
         return measures.milliseconds(self.run, seconds)
 
+    def mean_milliseconds(self, seconds: float) -> float:
+        return measures.mean_milliseconds(self.run, seconds)
+
+    def has_loaded(self, library: str) -> bool:
+        self.run()
+        return library in Path("/proc/self/maps").read_text()
+
     def profile(self, runs: int = 5) -> str:
         """Each kernel's median time in a trace. Only a queue made during one has exact times."""
         self.call("kb_start_trace", None)
@@ -105,7 +112,7 @@ class Worker:
                 text=True,
             )
 
-    def ask(self, method: str, *arguments: float) -> Any:  # noqa: ANN401
+    def ask(self, method: str, *arguments: float | str) -> Any:  # noqa: ANN401
         assert self.process.stdin and self.process.stdout
         print(json.dumps([method, *arguments]), file=self.process.stdin, flush=True)
         if answer := self.process.stdout.readline():

@@ -1,5 +1,5 @@
-"""compare.py LIBRARY [opencv] [bandwidth] times OpenVX graphs, beside OpenCV's OpenCL path and
-beside a triad. LIBRARY is libkernelbind-openvx.so."""
+"""compare.py LIBRARY [opencv] [bandwidth] times OpenVX graphs, beside OpenCV's native code, its
+OpenCL path and a triad. LIBRARY is libkernelbind-openvx.so."""
 
 import os
 import statistics
@@ -8,6 +8,7 @@ import tempfile
 import time
 from collections.abc import Callable
 from ctypes import byref, c_float, c_int32, c_uint32, c_void_p
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -17,7 +18,26 @@ import cv2
 import numpy as np
 
 WIDTH, HEIGHT, SIDE, LEVEL = 1920, 1080, 640, 100
+CHAIN = "Blur, Sobel, magnitude, threshold"
 Step = Callable[[], Any]
+# OpenCV runs its native code on the first kind of array, and OpenCL on the second.
+Place = Callable[[np.ndarray], Any]
+PLACES: list[Place] = [np.copy, cv2.UMat]
+
+
+@dataclass
+class Peer:
+    steps: list[Step]
+    outputs: list[Any]
+
+    def run(self) -> None:
+        for step in self.steps:
+            step()
+        if isinstance(self.outputs[0], cv2.UMat):
+            cv2.ocl.finish()
+
+    def result(self) -> np.ndarray:
+        return np.stack([cv2.UMat(each).get() for each in self.outputs]).astype(float)
 
 
 def medians(runs: list[Step], rounds: int) -> list[float]:
@@ -47,22 +67,39 @@ class Contest:
             sys.exit(f"OpenCV built no program for {step}")
         self.seen.add(step)
 
-    def row(self, name: str, graph: c_void_p, steps: list[Step], error: Step, most: float) -> None:
-        """`error` gives the differences between the results, whose mean may be `most`."""
+    def row(self, name: str, graph: c_void_p, result: Step, peers: list[Peer], most: float) -> None:
+        """There is a peer for each of PLACES. Their results may differ by `most` on average."""
         ours = partial(self.library.do, "vxProcessGraph", graph)
-
-        def theirs() -> None:
-            for step in steps:
-                step()
-            cv2.ocl.finish()
-
         ours()
-        for step in steps:
+        native, on_device = peers
+        native.run()
+        for step in on_device.steps:
             self.check_on_device(step)
-        if not (mean := np.abs(error()).mean()) <= most:
-            sys.exit(f"{name}: the results differ by {mean} on average")
-        own, peer = medians([ours, theirs], 21)
-        print(f"{name:<32}{own * 1e6:>12.0f}{peer * 1e6:>12.0f}{peer / own:>8.1f}x", flush=True)
+        for peer in peers:
+            if not (mean := np.abs(result() - peer.result()).mean()) <= most:
+                sys.exit(f"{name}: the results differ by {mean} on average")
+        own, *others = medians([ours, native.run, on_device.run], 21)
+        cells = "".join(f"{each * 1e6:>10.0f}{each / own:>7.2f}x" for each in others)
+        print(f"{name:<34}{own * 1e6:>10.0f}{cells}", flush=True)
+
+
+def tensor_peer(place: Place, nv12: np.ndarray) -> Peer:
+    given = place(nv12)
+    full, small = (
+        place(np.zeros((*size, 3), np.uint8)) for size in ((HEIGHT, WIDTH), (SIDE, SIDE))
+    )
+    planes = [place(np.zeros((SIDE, SIDE), np.uint8)) for _ in range(3)]
+    floats = [place(np.zeros((SIDE, SIDE), np.float32)) for _ in range(3)]
+    steps: list[Step] = [
+        partial(cv2.cvtColor, given, cv2.COLOR_YUV2RGB_NV12, full),
+        partial(cv2.resize, full, (SIDE, SIDE), small),
+        lambda: [cv2.extractChannel(small, index, x) for index, x in enumerate(planes)],
+        lambda: [
+            cv2.multiply(x, (1 / 255,) * 4, y, dtype=cv2.CV_32F)
+            for x, y in zip(planes, floats, strict=True)
+        ],
+    ]
+    return Peer(steps, floats)
 
 
 def frames_to_tensors(contest: Contest, grey: np.ndarray) -> None:
@@ -79,25 +116,10 @@ def frames_to_tensors(contest: Contest, grey: np.ndarray) -> None:
         library.do("vxSetImageAttribute", image, vx.IMAGE_SPACE, byref(c_int32(vx.BT601)), 4)
     library.do("vxSetImageAttribute", frame, vx.IMAGE_RANGE, byref(c_int32(vx.RESTRICTED)), 4)
 
-    given = cv2.UMat(np.vstack([luma, chroma.reshape(-1, WIDTH)]))
-    full, small = cv2.UMat(HEIGHT, WIDTH, cv2.CV_8UC3), cv2.UMat(SIDE, SIDE, cv2.CV_8UC3)
-    planes = [cv2.UMat(SIDE, SIDE, cv2.CV_8U) for _ in range(3)]
-    floats = [cv2.UMat(SIDE, SIDE, cv2.CV_32F) for _ in range(3)]
-    steps: list[Step] = [
-        partial(cv2.cvtColor, given, cv2.COLOR_YUV2RGB_NV12, full),
-        partial(cv2.resize, full, (SIDE, SIDE), small),
-        lambda: [cv2.extractChannel(small, index, x) for index, x in enumerate(planes)],
-        lambda: [
-            cv2.multiply(x, (1 / 255,) * 4, y, dtype=cv2.CV_32F)
-            for x, y in zip(planes, floats, strict=True)
-        ],
-    ]
+    peers = [tensor_peer(place, np.vstack([luma, chroma.reshape(-1, WIDTH)])) for place in PLACES]
 
     def compare(name: str, graph: c_void_p, tensor: c_void_p) -> None:
-        def error() -> np.ndarray:
-            return library.read_floats(tensor, SIDE) - np.stack([x.get() for x in floats])
-
-        contest.row(name, graph, steps, error, 1 / 255)
+        contest.row(name, graph, partial(library.read_floats, tensor, SIDE), peers, 1 / 255)
 
     graph = library.make("vxCreateGraph", library.context)
     tensor = library.tensor(SIDE, vx.TYPE_FLOAT32)
@@ -120,36 +142,47 @@ def frames_to_tensors(contest: Contest, grey: np.ndarray) -> None:
     compare("The same, in standard nodes", graph, tensor)
 
 
-def edges(contest: Contest, grey: np.ndarray) -> None:
+def edge_peers(place: Place, grey: np.ndarray) -> dict[str, Peer]:
     """OpenCV's magnitude takes only floats, so its gradients are floats where they lead to it."""
+    given, blurred, marked = (place(grey) for _ in range(3))
+    shorts = [place(np.zeros_like(grey, np.int16)) for _ in range(2)]
+    dx, dy, length = (place(np.zeros_like(grey, np.float32)) for _ in range(3))
+    border = {"borderType": cv2.BORDER_REPLICATE}
+
+    def sobel(depth: int, across: object, down: object) -> Step:
+        return lambda: (
+            cv2.Sobel(blurred, depth, 1, 0, across, **border),
+            cv2.Sobel(blurred, depth, 0, 1, down, **border),
+        )
+
+    blur = partial(cv2.GaussianBlur, given, (3, 3), 0, blurred, **border)
+    magnitude = partial(cv2.magnitude, dx, dy, length)
+    mark = partial(cv2.compare, length, (LEVEL + 0.5,) * 4, cv2.CMP_GT, marked)
+    threshold = partial(cv2.threshold, given, LEVEL, 255, cv2.THRESH_BINARY, marked)
+    return {
+        CHAIN: Peer([blur, sobel(cv2.CV_32F, dx, dy), magnitude, mark], [marked]),
+        "Blur": Peer([blur], [blurred]),
+        "Sobel": Peer([sobel(cv2.CV_16S, *shorts)], shorts[1:]),
+        "Magnitude": Peer([magnitude], [length]),
+        "Threshold": Peer([threshold], [marked]),
+    }
+
+
+def edges(contest: Contest, grey: np.ndarray) -> None:
     library = contest.library
     shorts = np.zeros_like(grey, np.int16)
     given, blurred, marked = (library.image(grey) for _ in range(3))
     dx, dy, length = (library.image(shorts) for _ in range(3))
-    cv_given, cv_blurred, cv_marked = (cv2.UMat(grey) for _ in range(3))
-    cv_shorts = [cv2.UMat(shorts) for _ in range(2)]
-    cv_dx, cv_dy, cv_length = (cv2.UMat(shorts.astype(np.float32)) for _ in range(3))
-    border = {"borderType": cv2.BORDER_REPLICATE}
+    peers = [edge_peers(place, grey) for place in PLACES]
 
-    def sobel(depth: int, across: cv2.UMat, down: cv2.UMat) -> Step:
-        return lambda: (
-            cv2.Sobel(cv_blurred, depth, 1, 0, across, **border),
-            cv2.Sobel(cv_blurred, depth, 0, 1, down, **border),
-        )
-
-    def compare(
-        name: str, nodes: list[Any], steps: list[Step], ours: c_void_p, theirs: cv2.UMat
-    ) -> None:
+    def compare(name: str, nodes: list[Any], output: c_void_p) -> None:
         graph = library.make("vxCreateGraph", library.context)
         for node in nodes:
             library.node(graph, *node)
-        kind = shorts if ours in (dy, length) else grey
-
-        def error() -> np.ndarray:
-            return library.copy_plane(ours, kind.copy(), vx.READ) - theirs.get().astype(float)
-
+        room = (shorts if output in (dy, length) else grey).copy()
+        result = partial(library.copy_plane, output, room, vx.READ)
         # OpenCV's blur rounds to nearest, and OpenVX's down.
-        contest.row(name, graph, steps, error, 3)
+        contest.row(name, graph, result, [each[name] for each in peers], 3)
 
     nodes = [
         ("Gaussian3x3", given, blurred),
@@ -157,19 +190,11 @@ def edges(contest: Contest, grey: np.ndarray) -> None:
         ("Magnitude", dx, dy, length),
         ("Threshold", length, library.threshold(LEVEL, vx.S16), marked),
     ]
-    steps: list[Step] = [
-        partial(cv2.GaussianBlur, cv_given, (3, 3), 0, cv_blurred, **border),
-        sobel(cv2.CV_32F, cv_dx, cv_dy),
-        partial(cv2.magnitude, cv_dx, cv_dy, cv_length),
-        partial(cv2.compare, cv_length, (LEVEL + 0.5,) * 4, cv2.CMP_GT, cv_marked),
-    ]
-    compare("Blur, Sobel, magnitude, threshold", nodes, steps, marked, cv_marked)
-    compare("Blur", nodes[:1], steps[:1], blurred, cv_blurred)
-    compare("Sobel", nodes[1:2], [sobel(cv2.CV_16S, *cv_shorts)], dy, cv_shorts[1])
-    compare("Magnitude", nodes[2:3], steps[2:3], length, cv_length)
-    node = ("Threshold", given, library.threshold(LEVEL, vx.U8), marked)
-    step = partial(cv2.threshold, cv_given, LEVEL, 255, cv2.THRESH_BINARY, cv_marked)
-    compare("Threshold", [node], [step], marked, cv_marked)
+    compare(CHAIN, nodes, marked)
+    compare("Blur", nodes[:1], blurred)
+    compare("Sobel", nodes[1:2], dy)
+    compare("Magnitude", nodes[2:3], length)
+    compare("Threshold", [("Threshold", given, library.threshold(LEVEL, vx.U8), marked)], marked)
 
 
 def against_opencv(library: vx.Library) -> None:
@@ -179,7 +204,8 @@ def against_opencv(library: vx.Library) -> None:
         os.environ["OPENCV_OPENCL_DEVICE"] = f":CPU|GPU|ACCELERATOR:{name}"
         if not cv2.ocl.useOpenCL() or cv2.ocl.Device_getDefault().name() != name:
             sys.exit(f"OpenCV does not use {name}")
-        print(f"{'Microseconds at 1080p':<32}{'kernelbind':>12}{'OpenCV ' + cv2.__version__:>14}")
+        print(f"Beside OpenCV {cv2.__version__}: each one's time, and our speed over it")
+        print(f"{'Microseconds at 1080p':<34}{'kernelbind':>10}{'native':>18}{'OpenCL':>18}")
         coarse = np.random.default_rng(1).integers(0, 256, (HEIGHT // 8, WIDTH // 8), np.uint8)
         grey = cv2.resize(coarse, (WIDTH, HEIGHT))
         contest = Contest(library, Path(cache))

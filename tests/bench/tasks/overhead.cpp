@@ -11,6 +11,7 @@
 
 #include <cstdio>
 #include <numeric>
+#include <thread>
 
 namespace {
 
@@ -76,8 +77,12 @@ void compare(const char *name, Kind kind, unsigned tasks, unsigned counters) {
 #ifdef HAS_STARPU
   const double peer = kind == Kind::kernels
                           ? starpu_kernel_chain(kb::default_device().handle(), tasks)
-                          : starpu_host_tasks(tasks, counters);
+                          : starpu_host_tasks(tasks, counters, false);
   std::printf("; StarPU %6.2f us; ratio %.2f", 1e6 * peer, own / peer);
+  if (kind == Kind::host && std::thread::hardware_concurrency() > 1) {
+    const double spared = starpu_host_tasks(tasks, counters, true);
+    std::printf("; with a core to submit on %6.2f us; ratio %.2f", 1e6 * spared, own / spared);
+  }
 #endif
   std::printf("\n");
 }

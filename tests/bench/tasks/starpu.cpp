@@ -18,7 +18,7 @@ void check(int status, const char *doing) {
 }
 
 struct Session {
-  Session(int threads, int devices) {
+  Session(int threads, int devices, bool spares_a_core = false) {
     setenv("STARPU_SILENT", "1", 1);
     setenv("STARPU_OPENCL_ON_CPUS", "1", 1);
     starpu_conf settings;
@@ -26,6 +26,8 @@ struct Session {
     settings.ncpus = threads;
     settings.nopencl = devices;
     settings.ncuda = 0;
+    if (spares_a_core)
+      settings.reserve_ncpus = 1;
     check(starpu_init(&settings), "start");
   }
   ~Session() { starpu_shutdown(); }
@@ -85,8 +87,8 @@ double starpu_kernel_chain(cl_device_id device, unsigned tasks) {
   return seconds;
 }
 
-double starpu_host_tasks(unsigned tasks, unsigned counters) {
-  const Session session(-1, 0);
+double starpu_host_tasks(unsigned tasks, unsigned counters, bool spares_a_core) {
+  const Session session(-1, 0, spares_a_core);
   starpu_codelet codelet;
   starpu_codelet_init(&codelet);
   codelet.cpu_funcs[0] = [](void **buffers, void *) {

@@ -8,8 +8,9 @@
 #include <cmath>
 
 double starpu_kernel_chain(cl_device_id device, unsigned tasks);
-/// The tasks take turns to update one of `counters` numbers.
-double starpu_host_tasks(unsigned tasks, unsigned counters);
+/// The tasks take turns to update one of `counters` numbers. By default StarPU has a worker on each
+/// core, and `spares_a_core` leaves one to the thread that submits.
+double starpu_host_tasks(unsigned tasks, unsigned counters, bool spares_a_core);
 
 constexpr unsigned rounds = 7;
 

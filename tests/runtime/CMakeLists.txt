@@ -38,7 +38,7 @@ add_dependencies(test_runtime runtime_plugin_41 runtime_plugin_42 runtime_scenar
 
 if(NOT WIN32)
   add_executable(runtime_forks forks.cpp)
-  target_link_libraries(runtime_forks PRIVATE runtime_kernels)
+  target_link_libraries(runtime_forks PRIVATE runtime_kernels ${CMAKE_DL_LIBS})
   target_compile_definitions(runtime_forks PRIVATE CL_USE_DEPRECATED_OPENCL_1_2_APIS)
   add_dependencies(test_runtime runtime_forks)
 endif()

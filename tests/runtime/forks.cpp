@@ -5,15 +5,21 @@
 
 #include <kernelbind/kernelbind.h>
 
+#include <dlfcn.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <atomic>
+#include <chrono>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
 #include <string_view>
+#include <thread>
 
 namespace {
+
+std::atomic<bool> delays_builds = false, has_begun_build = false;
 
 void report(const char *work, cl_int status) {
   const bool names_fork = std::strstr(kb_last_error(), "made by fork") != nullptr;
@@ -47,6 +53,17 @@ void make_own_context() {
 
 } // namespace
 
+cl_int clBuildProgram(cl_program program, cl_uint num_devices, const cl_device_id *device_list,
+                      const char *options, void(CL_CALLBACK *pfn_notify)(cl_program, void *),
+                      void *user_data) {
+  if (delays_builds && !has_begun_build.exchange(true)) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(100));
+    std::puts("the build goes on");
+  }
+  return reinterpret_cast<decltype(&clBuildProgram)>(dlsym(RTLD_NEXT, "clBuildProgram"))(
+      program, num_devices, device_list, options, pfn_notify, user_data);
+}
+
 int main(int argc, char **argv) {
   const std::string_view point = argc > 1 ? argv[1] : "";
   cl_mem out = nullptr;
@@ -56,7 +73,7 @@ int main(int argc, char **argv) {
     kb_list_devices(nullptr, 0, nullptr);
   } else if (point == "own-context") {
     make_own_context();
-  } else if (point == "launched" || point == "pending") {
+  } else if (point == "launched" || point == "pending" || point == "building") {
     out = new_buffer();
     if (fill(out, 1) || kb_allocate_pinned(nullptr, 64, &pinned) || kb_finish(nullptr))
       return 1;
@@ -78,6 +95,14 @@ int main(int argc, char **argv) {
   alarm(120);
   if (pending) {
     report("wait", kb_wait(&pending, 1));
+    return 0;
+  }
+  if (point == "building") {
+    delays_builds = true;
+    if (kb_start_build(pair_module(), nullptr))
+      return 1;
+    while (!has_begun_build)
+      std::this_thread::yield();
     return 0;
   }
   out = out ? out : new_buffer();

@@ -101,6 +101,7 @@ TEST_CASE("a forked child works, or is told that its driver cannot go on") {
   if (is_pocl) {
     CHECK(child("own-context") == refused);
     CHECK(child("launched", "POCL_DEVICES=basic") == works);
+    CHECK(child("building", "POCL_DEVICES=basic") == "the build goes on\n");
   }
 }
 

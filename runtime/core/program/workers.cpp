@@ -1,5 +1,6 @@
 #include "core/program/workers.hpp"
 
+#include "core/device/exit.hpp"
 #include "core/device/fork.hpp"
 
 #include <algorithm>
@@ -66,6 +67,9 @@ private:
 } // namespace
 
 void run_in_background(std::function<void()> job) {
+  // This may be a forked child's first work of its own.
+  if (is_forked())
+    protect_exit();
   immortal_per_process<Workers>().add(std::move(job));
 }
 

@@ -1,6 +1,7 @@
 #include "core/program/first_program.hpp"
 
 #include "core/device/tenancy.hpp"
+#include "core/device/watch.hpp"
 #include "core/program/module.hpp"
 
 #include <set>
@@ -36,6 +37,8 @@ std::optional<Offer> next_offer(const Queue &queue) {
 
 void prepare_for_transfers(const Queue &queue) {
   const DeviceFacts &device = queue.device();
+  // A program that is kept only for finished commands would leave before the transfer.
+  release_finished();
   while (!current_tenancy(device.id)) {
     const std::optional<Offer> offer = next_offer(queue);
     if (!offer)

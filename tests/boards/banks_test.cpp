@@ -1,5 +1,6 @@
 // A buffer on XRT gets its bank at its first launch, and every transfer works before and after.
 #include "boards/board.hpp"
+#include "support/comes_true.hpp"
 
 #include <thread>
 
@@ -114,6 +115,8 @@ TEST_CASE_METHOD(SplitBanks, "a warm-up copies a buffer that has no bank") {
 }
 
 TEST_CASE_METHOD(Board, "a buffer of the user's own loads a program for its bank", "[xrt]") {
+  // The runtime's own thread lets go of the last test's launches.
+  REQUIRE(comes_true([] { return ask(board::is_loaded_query) == 0; }));
   cl_mem own = clCreateBuffer(kb_default_context(), CL_MEM_READ_WRITE, 4, nullptr, nullptr);
   const auto x = Buffer::borrow(own);
   clReleaseMemObject(own);

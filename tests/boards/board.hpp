@@ -26,17 +26,17 @@ struct Board {
   Board() { kb::release_module(card_module()); }
 
   /// Of bitstreams, since the test began.
-  cl_uint loads() const { return all_loads() - earlier_loads; }
+  cl_uint loads() const { return ask(board::loads_query) - earlier_loads; }
 
-  static cl_uint all_loads() {
+  static cl_uint ask(cl_platform_info query) {
     cl_uint count = 0;
-    REQUIRE(clGetPlatformInfo(kb::default_device().info<cl_platform_id>(CL_DEVICE_PLATFORM),
-                              board::loads_query, sizeof count, &count, nullptr) == CL_SUCCESS);
+    REQUIRE(clGetPlatformInfo(kb::default_device().info<cl_platform_id>(CL_DEVICE_PLATFORM), query,
+                              sizeof count, &count, nullptr) == CL_SUCCESS);
     return count;
   }
 
   Setting bitstreams{"BOARD_BITSTREAMS"};
-  cl_uint earlier_loads = all_loads();
+  cl_uint earlier_loads = ask(board::loads_query);
 };
 
 struct Gate {

@@ -1,5 +1,6 @@
 // The choice of an implementation, the checks of a call, and its place among other commands.
 #include "builtins/common.hpp"
+#include "support/comes_true.hpp"
 
 #ifdef HAS_TASKS
 #include <kernelbind/tasks.hpp>
@@ -332,9 +333,7 @@ TEST_CASE("releasing a context leaves no reference to it") {
                                      CL_CONTEXT_REFERENCE_COUNT);
   };
   // The driver's threads let go of a finished command a little later.
-  for (int tries = 0; tries < 500 && references() != 1; ++tries)
-    std::this_thread::sleep_for(std::chrono::milliseconds(10));
-  CHECK(references() == 1);
+  CHECK(comes_true([&] { return references() == 1; }));
 }
 
 #ifdef HAS_ONEDNN

@@ -1,5 +1,6 @@
 // Several processes on one cache.
 #include "fixture.hpp"
+#include "support/comes_true.hpp"
 
 #include <map>
 #include <thread>
@@ -14,15 +15,6 @@ namespace {
 Child start(const char *program, std::vector<std::string> arguments) {
   arguments.insert(arguments.begin(), (programs() / program).string());
   return Child(std::move(arguments));
-}
-
-bool comes_true(auto condition) {
-  for (int tries = 0; tries < 60'000; ++tries) {
-    if (condition())
-      return true;
-    std::this_thread::sleep_for(1ms);
-  }
-  return false;
 }
 
 /// Runs the worker in 16 processes at once. Says how many ended with each status.

@@ -1,4 +1,5 @@
 #include "fixture.hpp"
+#include "support/comes_true.hpp"
 
 #include "basic.kb.h"
 #include "pair.kb.h"
@@ -252,13 +253,12 @@ TEST_CASE("releasing a context gives back every reference, those of idle threads
 
     REQUIRE_OK(kb_release_context(context.handle));
     // A driver lets go of a finished command's kernel in its own time.
-    cl_uint references = 0;
-    for (int tries = 0; tries < 5000 && references != 1; ++tries) {
-      std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    CHECK(comes_true([&] {
+      cl_uint references = 0;
       clGetProgramInfo(program, CL_PROGRAM_REFERENCE_COUNT, sizeof references, &references,
                        nullptr);
-    }
-    CHECK(references == 1);
+      return references == 1;
+    }));
     CHECK(spy::growth(spy::builds, [&] { REQUIRE_OK(pair_ten_one(&how, out)); }) == 1);
   }
 }

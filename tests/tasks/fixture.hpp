@@ -1,6 +1,7 @@
 #pragma once
 
 #include "jobs.kb.hpp"
+#include "support/comes_true.hpp"
 #include "support/platform.hpp"
 
 #include <kernelbind/tasks.hpp>

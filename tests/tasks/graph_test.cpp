@@ -269,7 +269,8 @@ TEST_CASE("data that is no longer tracked leaves the device") {
     CHECK(on_device(graph).peak_bytes == sizeof(cl_uint));
   }
   CHECK(a == Numbers(64, 1));
-  CHECK(faults.buffers == 0);
+  // For a board, the runtime's own thread lets go of a transfer's buffer.
+  CHECK(comes_true([&] { return faults.buffers == 0; }));
 }
 
 TEST_CASE("submit waits while too many tasks are unfinished, on any number of threads") {

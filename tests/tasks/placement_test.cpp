@@ -14,13 +14,6 @@ kb::graph_options two_devices() {
   return options;
 }
 
-bool comes_true(auto condition) {
-  const auto end = std::chrono::steady_clock::now() + std::chrono::seconds(60);
-  while (!condition() && std::chrono::steady_clock::now() < end)
-    std::this_thread::sleep_for(std::chrono::microseconds(200));
-  return condition();
-}
-
 } // namespace
 
 TEST_CASE("dependent kernels are queued without waiting for each other") {

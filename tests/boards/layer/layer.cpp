@@ -54,6 +54,10 @@ void install_devices() {
       return answer_text(is_xrt ? "Xilinx" : "Intel(R) FPGA SDK for OpenCL(TM)", rest...);
     if (name == loads_query)
       return answer_value(state.loads, rest...);
+    if (name == is_loaded_query) {
+      const std::lock_guard lock(state.mutex);
+      return answer_value(cl_uint{has_bitstream()}, rest...);
+    }
     if (name == CL_PLATFORM_VERSION)
       return answer_text("OpenCL 1.0", rest...);
     return driver.clGetPlatformInfo(platform, name, rest...);

@@ -74,9 +74,18 @@ void ControlChannel::accept(int peer, const Message &message, std::span<const st
   }
 }
 
-bool ControlChannel::collect(std::size_t most) {
-  while (!sending_.empty() && sending_.front().request.test())
+void ControlChannel::forget_sent() {
+  for (; !sending_.empty() && sending_.front().request.test(); ++forgotten_)
     sending_.pop_front();
+}
+
+bool ControlChannel::has_sent(std::uint64_t number) {
+  forget_sent();
+  return number <= forgotten_ || sending_[number - forgotten_ - 1].request.test();
+}
+
+bool ControlChannel::collect(std::size_t most) {
+  forget_sent();
   std::size_t count = 0;
   // A message that a closing group left behind might reach the next communicator that MPI makes.
   for (; count < most || closing_; ++count) {

@@ -12,6 +12,7 @@
 #include "requests.hpp"
 
 #include <array>
+#include <deque>
 #include <list>
 #include <map>
 #include <memory>
@@ -55,6 +56,11 @@ public:
   void stop_listening() noexcept;
   bool has_sent_all() const { return sending_.empty(); }
 
+  /// The number of the latest message, for has_sent().
+  std::uint64_t last_message() const { return forgotten_ + sending_.size(); }
+  /// Whether MPI is done with it. Those before it may wait for ranks that are not calling MPI.
+  bool has_sent(std::uint64_t number);
+
   /// No announce() may follow.
   void close();
   bool has_closed(int peer) const { return closed_.contains(peer); }
@@ -94,6 +100,7 @@ private:
   static std::shared_ptr<PeerState> match(const Envelope &envelope, Unmatched &others,
                                           Unmatched &own);
   void send(int peer, Message message, std::span<const std::byte> payload = {});
+  void forget_sent();
   void accept(int peer, const Message &message, std::span<const std::byte> payload);
 
   MPI_Comm comm_;
@@ -104,7 +111,8 @@ private:
   std::map<std::pair<int, std::uint64_t>, std::shared_ptr<PeerState>> awaiting_result_;
   std::set<int> heard_from_;
   std::set<int> closed_;
-  std::list<Outgoing> sending_;
+  std::deque<Outgoing> sending_;
+  std::uint64_t forgotten_ = 0; ///< How many messages came before those.
   Incoming incoming_{};
   MPI_Request listening_ = MPI_REQUEST_NULL;
 };

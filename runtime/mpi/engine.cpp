@@ -110,8 +110,10 @@ void Engine::begin(Transfer &transfer) {
 }
 
 void Engine::attend(Lock &lock, Transfer &transfer) {
+  // Only a shutdown waits for the messages of other transfers, whose ranks may be busy.
   const auto is_over = [&] {
-    return transfer.has_outcome && (transfer.failure || group_.control.has_sent_all());
+    return transfer.has_outcome &&
+           (transfer.failure || transfer.order || group_.control.has_sent_all());
   };
   transfer.is_attended = true;
   do {

@@ -127,6 +127,8 @@ private:
   bool advance(GroupState &group, Activity &activity) override {
     if (has_failed())
       return discard(group, activity);
+    if (sent_result_)
+      return has_answered(group, activity);
     const bool agreed = is_agreed(group);
     const bool reached = target_->is_reached();
     if (agreed && theirs_->has_result && (reached || !target_->is_in_place()))
@@ -140,8 +142,16 @@ private:
       return false;
     }
     send_result(group, activity);
+    answer_ = group.control.last_message();
     target_->release();
-    return true;
+    return has_answered(group, activity);
+  }
+
+  /// The sender waits for our result, and once this has finished, nothing may call MPI for long.
+  bool has_answered(GroupState &group, Activity &activity) const {
+    const bool sent = group.control.has_sent(answer_);
+    activity.awaits_peer |= !sent;
+    return sent;
   }
 
   void accept(GroupState &group, std::span<std::byte> memory, Activity &activity) {
@@ -179,6 +189,7 @@ private:
 
   std::unique_ptr<Target> target_;
   bool accepted_ = false;
+  std::uint64_t answer_ = 0;
   std::vector<std::byte> unwanted_;
 };
 

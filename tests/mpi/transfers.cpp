@@ -7,6 +7,8 @@
 
 #include <CL/cl_half.h>
 
+#include <atomic>
+#include <future>
 #include <numeric>
 #include <thread>
 
@@ -152,6 +154,49 @@ TEST_CASE_METHOD(Ring, "a blocking exchange follows its queue, whatever the size
   CHECK((received.read() == wanted));
   CHECK(first.read() == Ints{next});
   world.wait();
+}
+
+TEST_CASE_METHOD(Ring, "a rank that waits for its queue holds up no transfer between others") {
+  // Rank 0 is told through shared memory, as any call of MPI there would take its messages in.
+  MPI_Win window = MPI_WIN_NULL;
+  int *flag = nullptr, unit = 0;
+  MPI_Aint bytes = rank == 0 ? sizeof *flag : 0;
+  MPI_Win_allocate_shared(bytes, 1, MPI_INFO_NULL, MPI_COMM_WORLD, &flag, &window);
+  MPI_Win_shared_query(window, 0, &bytes, &unit, &flag);
+  const std::atomic_ref<int> finished(*flag);
+  if (rank == 0)
+    finished = 0;
+  MPI_Barrier(MPI_COMM_WORLD);
+
+  const kb::buffer<int> values(counting(500, rank));
+  const auto one = values.slice(0, 1);
+  if (rank == 0) {
+    const kb::event go = user_event();
+    cl_event raw = go.handle();
+    REQUIRE(clEnqueueBarrierWithWaitList(kb_default_queue(), 1, &raw, nullptr) == CL_SUCCESS);
+    auto was_told = std::async(std::launch::async, [&] {
+      for (int i = 0; i < 6000 && !finished; ++i)
+        std::this_thread::sleep_for(10ms);
+      const bool told = finished;
+      clSetUserEventStatus(raw, CL_COMPLETE);
+      return told;
+    });
+    // The wrong size lets rank 1 know that this call has begun.
+    check_fails([&] { world.exchange(values, 1, values, 1, 0, blocking); }, "has 1 x int");
+    CHECK(was_told.get());
+    CHECK(values.read() == counting(500, 1));
+  } else if (rank == 1) {
+    world.send(values, 0);
+    check_fails([&] { world.receive(one, 0, 0, blocking); }, "has 500 x int");
+    for (int i = 0; i < 3; ++i)
+      world.send(one, 2, 0, blocking);
+    finished = 1;
+  } else if (rank == 2) {
+    for (int i = 0; i < 3; ++i)
+      world.receive(one, 1, 0, blocking);
+  }
+  check_still_works();
+  MPI_Win_free(&window);
 }
 
 TEST_CASE_METHOD(Ring, "a transfer waits for events, while kernels of another queue run") {

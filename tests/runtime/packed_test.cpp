@@ -65,6 +65,24 @@ TEST_CASE_METHOD(Warm, "a packed buffer with no identity is always set", "[packe
   }
 }
 
+TEST_CASE("a kernel whose arguments do not fit the packed form is refused", "[packed]") {
+  const kb_range sizes[] = {kb_range1(1), {}};
+  const std::vector<kb_packed_arg> args(KB_MAX_PACKED_ARGS + 1);
+  const kb::event earlier = basic::nothing(kb::launch(1));
+  cl_event event = earlier.handle();
+  CHECK_FAILS(kb_enqueue_packed(basic::values.handle(), nullptr, sizes, args.data(), &event),
+              CL_INVALID_ARG_SIZE, "'d' (int4) is too large");
+  CHECK(event == nullptr);
+
+  const std::vector parameters(args.size(), basic::fill.handle()->parameters[1]);
+  kb_kernel wide = *basic::fill.handle();
+  wide.parameters = parameters.data();
+  wide.parameter_count = parameters.size();
+  CHECK_FAILS(kb_enqueue_packed(&wide, nullptr, sizes, args.data(), nullptr),
+              CL_INVALID_KERNEL_ARGS, "65 arguments are too many");
+  earlier.wait();
+}
+
 TEST_CASE_METHOD(Warm, "a warm C++ launch keeps its sizes and options", "[packed]") {
   CHECK(basic::fill(kb::launch(4).local(2).on(queue), out, 1));
   CHECK_FALSE(basic::fill(kb::launch(3).on(queue).no_event(), out, 2));

@@ -32,7 +32,8 @@ Arguments::Arguments(const kb_kernel &kernel, cl_kernel handle, const DeviceFact
 }
 
 bool Arguments::takes_packed() const {
-  return kernel_.parameter_count != 0 && std::ranges::none_of(slots_, [](const Slot &slot) {
+  return kernel_.parameter_count != 0 && kernel_.parameter_count <= KB_MAX_PACKED_ARGS &&
+         std::ranges::none_of(slots_, [](const Slot &slot) {
            return slot.method == Method::svm || slot.method == Method::other;
          });
 }

@@ -43,6 +43,17 @@ std::optional<Submission> enqueue(const kb_kernel &kernel, const kb_launch &how,
   return enqueue_general(kernel, how, args);
 }
 
+void check_packable(const kb_kernel &kernel) {
+  if (kernel.parameter_count > KB_MAX_PACKED_ARGS)
+    fail(CL_INVALID_KERNEL_ARGS, "its ", kernel.parameter_count,
+         " arguments are too many for kb_enqueue_packed: use kb_enqueue");
+  for (cl_uint index = 0; index < kernel.parameter_count; ++index)
+    if (const kb_parameter &each = kernel.parameters[index];
+        each.kind == KB_PARAMETER_VALUE && each.size > sizeof(kb_packed_arg::value))
+      fail(CL_INVALID_ARG_SIZE, describe_argument(kernel, index),
+           " is too large for kb_enqueue_packed: use kb_enqueue");
+}
+
 [[gnu::noinline]] cl_int enqueue_unpacked(const kb_kernel *kernel, cl_command_queue queue,
                                           const kb_range *sizes, const kb_packed_arg *packed,
                                           cl_event *event) noexcept {
@@ -51,6 +62,8 @@ std::optional<Submission> enqueue(const kb_kernel &kernel, const kb_launch &how,
   how.global = sizes[0];
   how.local = sizes[1];
   how.event = event;
+  if (const cl_int status = guard_kernel(kernel, [&] { check_packable(*kernel); }))
+    return clear_event_on_failure(&how, status);
   UnpackedArgs args;
   return kb_enqueue(kernel, &how, unpack(*kernel, packed, args));
 }

@@ -20,6 +20,7 @@ Value value_of(const kb_arg &arg) {
 
 /// Lets a template take either form of argument.
 inline kb_arg unpacked(const kb_packed_arg &arg) { return {&arg.value, arg.identity}; }
+// NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): callers pass elements of an array.
 inline const kb_arg &unpacked(const kb_arg &arg) { return arg; }
 
 using UnpackedArgs = std::array<kb_arg, KB_MAX_PACKED_ARGS>;

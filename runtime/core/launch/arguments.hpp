@@ -121,7 +121,8 @@ private:
   cl_kernel handle_;
   const DeviceFacts &device_;
   std::vector<Slot> slots_; ///< one a parameter, and one that ends them
-  ptrdiff_t last_offset_ = (ptrdiff_t{kernel_.parameter_count} - 1) * ptrdiff_t{sizeof(Slot)};
+  ptrdiff_t last_offset_ =
+      (static_cast<ptrdiff_t>(kernel_.parameter_count) - 1) * ptrdiff_t{sizeof(Slot)};
   std::vector<std::vector<unsigned char>> values_; ///< one a parameter
 };
 

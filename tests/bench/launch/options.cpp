@@ -22,7 +22,7 @@ Runner with_launches(const contest &c, bool alternates, auto launches) {
       wrap_buffers<kb::buffer<cl_long>>(c, [](cl_mem raw) { return kb::borrow<cl_long>(raw); });
   return [=] {
     // Stored launches are local variables, as in the rows without options.
-    const auto launch_for = launches;
+    const auto launch_for = launches; // NOLINT(performance-unnecessary-copy-initialization)
     for (cl_int count = 0; count < c.launches; ++count) {
       const cl_int n = alternates ? ALTERNATING_NUMBER(count) : count, i = n & c.changing;
       const auto *b = &buffers[(i & 1) * size_t{buffer_count}];

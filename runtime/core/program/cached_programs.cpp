@@ -68,9 +68,7 @@ bool is_left_to_pocl(cl_program program) {
 bool is_safe_beside_launches(cl_program program, cl_device_id device) noexcept {
   try {
     const auto is_safe = [&](const std::string &name) {
-      cl_int status = CL_SUCCESS;
-      const Ref<cl_kernel> kernel(clCreateKernel(program, name.c_str(), &status));
-      check(status, "clCreateKernel");
+      const auto kernel = create("clCreateKernel", clCreateKernel, program, name.c_str());
       return info<std::array<size_t, 3>>(KernelOn{kernel.get(), device},
                                          CL_KERNEL_COMPILE_WORK_GROUP_SIZE)[0] == 0;
     };
